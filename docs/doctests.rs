@@ -1,0 +1,1 @@
+//! Runs every code block of the README and the manual as a doctest.

@@ -1,0 +1,67 @@
+//! Compiles a loop once for each instruction set, and picks one at run time.
+//!
+//! Rust neither contracts nor reorders floating-point arithmetic, so every path gives the same bits.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+static BASELINE_FORCED: AtomicBool = AtomicBool::new(false);
+
+/// The instruction set that system loops and [`Query::for_each`](crate::Query::for_each) use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CpuPath {
+    /// Whatever the program was compiled for.
+    Baseline,
+    /// 256-bit vectors, on x86-64 processors that have them.
+    Avx2,
+}
+
+impl CpuPath {
+    /// The path that loops take now.
+    #[inline]
+    pub fn current() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("avx2") && !BASELINE_FORCED.load(Ordering::Relaxed) {
+            return Self::Avx2;
+        }
+        Self::Baseline
+    }
+
+    /// Makes every loop in the process take the baseline path, or lets them choose again.
+    pub fn force_baseline(forced: bool) {
+        BASELINE_FORCED.store(forced, Ordering::Relaxed);
+    }
+}
+
+impl fmt::Display for CpuPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Baseline => "baseline",
+            Self::Avx2 => "AVX2",
+        })
+    }
+}
+
+/// Runs `kernel` on the best path. It must be `#[inline(always)]` to be compiled for that path.
+#[inline(always)]
+pub(crate) fn dispatch(kernel: impl FnOnce()) {
+    #[cfg(target_arch = "x86_64")]
+    if CpuPath::current() == CpuPath::Avx2 {
+        // SAFETY: `current` answers `Avx2` only where the processor has it.
+        return unsafe { avx2(kernel) };
+    }
+    baseline(kernel);
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+fn avx2(kernel: impl FnOnce()) {
+    kernel();
+}
+
+#[inline(never)]
+fn baseline(kernel: impl FnOnce()) {
+    kernel();
+}

@@ -1,0 +1,105 @@
+//! Helper threads from rayon. The calling thread always works too, and counts as one of them.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+/// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays put.
+pub(crate) const WORTH_A_THREAD: Duration = Duration::from_micros(100);
+
+/// A loop runs alone for this long before its speed is believed.
+const SAMPLE: Duration = Duration::from_micros(20);
+
+/// Enough pieces that a thread which starts late or meets slow rows does not hold up the rest.
+const PIECES_PER_THREAD: usize = 16;
+
+pub(crate) enum Workers {
+    /// Rayon's global pool, which starts when it is first needed.
+    Global,
+    Own(rayon::ThreadPool),
+    Caller,
+}
+
+impl Workers {
+    pub(crate) fn global() -> &'static Self {
+        &Self::Global
+    }
+
+    pub(crate) fn new(threads: Option<usize>) -> Result<Self, String> {
+        match threads {
+            None => Ok(Self::Global),
+            Some(1) => Ok(Self::Caller),
+            // One more than the caller needs beside it: a scope ends only when its tasks have
+            // started, so a loop must find a free worker while the others are in long systems.
+            Some(threads) => rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .thread_name(|index| format!("ecs-worker-{index}"))
+                .build()
+                .map(Self::Own)
+                .map_err(|error| error.to_string()),
+        }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        match self {
+            Self::Global => rayon::current_num_threads(),
+            Self::Own(pool) => pool.current_num_threads(),
+            Self::Caller => 1,
+        }
+    }
+
+    /// Runs `work` on the calling thread, and waits for the tasks that it spawns.
+    pub(crate) fn scope<'scope>(&self, work: impl FnOnce(&rayon::Scope<'scope>)) {
+        match self {
+            Self::Own(pool) => pool.in_place_scope(work),
+            Self::Global | Self::Caller => rayon::in_place_scope(work),
+        }
+    }
+
+    /// Calls `piece` with ranges that cover `0..rows` once, on several threads if that pays.
+    ///
+    /// The number of rows says little about their cost, so the loop starts on the caller's thread
+    /// with a clock running. Where the pieces are cut must not change the result.
+    pub(crate) fn split(&self, rows: usize, piece: &(dyn Fn(Range<usize>) + Sync)) {
+        if rows < 2 || self.threads() == 1 {
+            return piece(0..rows);
+        }
+        let start = Instant::now();
+        let mut done = 0;
+        loop {
+            let end = (done * 4).max((rows / 256).next_power_of_two()).min(rows);
+            piece(done..end);
+            done = end;
+            if done == rows {
+                return;
+            }
+            let spent = start.elapsed();
+            let ahead = spent.mul_f64((rows - done) as f64 / done as f64);
+            if spent >= SAMPLE && ahead >= WORTH_A_THREAD {
+                return self.share(done..rows, piece);
+            }
+        }
+    }
+
+    fn share(&self, rows: Range<usize>, piece: &(dyn Fn(Range<usize>) + Sync)) {
+        let threads = self.threads();
+        // A power of two keeps the pieces of a large table on cache-line boundaries.
+        let length = 1 << (rows.len() / (threads * PIECES_PER_THREAD)).max(1).ilog2();
+        let next = AtomicUsize::new(rows.start);
+        let work = || {
+            loop {
+                let start = next.fetch_add(length, Ordering::Relaxed);
+                if start >= rows.end {
+                    return;
+                }
+                piece(start..rows.end.min(start + length));
+            }
+        };
+        self.scope(|scope| {
+            for _ in 1..threads.min(rows.len()) {
+                scope.spawn(|_| work());
+            }
+            work();
+        });
+    }
+}

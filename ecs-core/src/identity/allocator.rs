@@ -1,0 +1,239 @@
+//! Hands out entities and records where each one is stored.
+//!
+//! A slot is free, pending (promised to a command that has yet to run), alive, or retired. The ids
+//! that it hands out depend only on the order of the calls.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::entities::Entities;
+use super::entity::Entity;
+
+/// A table's position in its world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TableId(u32);
+
+impl TableId {
+    pub(crate) fn new(index: usize) -> Self {
+        const LIMIT: usize = (Slot::PENDING >> TAG_BITS) as usize;
+        assert!(index < LIMIT, "a world holds at most {LIMIT} combinations of components");
+        Self(index as u32)
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Location {
+    pub(crate) table: TableId,
+    pub(crate) row: u32,
+}
+
+const TAG_BITS: u32 = 12;
+const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+
+/// Eight bytes, so that one load both checks a handle and finds its row.
+#[derive(Clone, Copy)]
+struct Slot {
+    /// The table above a tag. The tag is a living entity's generation if that fits, and otherwise 0.
+    key: u32,
+    /// The row; for a pending entity, its generation.
+    row: u32,
+}
+
+impl Slot {
+    const FREE: Self = Self { key: 0, row: 0 };
+    const PENDING: u32 = !TAG_MASK;
+
+    #[inline]
+    fn alive(entity: Entity, location: Location) -> Self {
+        let tag = if entity.generation() <= TAG_MASK { entity.generation() } else { 0 };
+        Self { key: location.table.0 << TAG_BITS | tag, row: location.row }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Allocator {
+    slots: Vec<Slot>,
+    /// By slot, the generations of living entities that are too large for a tag, and otherwise 0.
+    worn: Vec<u32>,
+    /// The next entity of each free slot. The last is used first.
+    free: Vec<Entity>,
+    /// How many entities `reserve` has promised that `free` and `slots` do not show yet.
+    reserved: AtomicUsize,
+    alive: usize,
+}
+
+impl Allocator {
+    pub(crate) fn len(&self) -> usize {
+        self.alive
+    }
+
+    #[inline(always)]
+    pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
+        let index = entity.slot() as usize;
+        let slot = self.slots.get(index)?;
+        let alive = slot.key & TAG_MASK == entity.generation()
+            || self.worn.get(index) == Some(&entity.generation());
+        alive.then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+    }
+
+    /// Promises the entity that `take` would give next. It is pending until it is placed or released.
+    pub(crate) fn reserve(&self) -> Entity {
+        let earlier = self.reserved.fetch_add(1, Ordering::Relaxed);
+        match earlier.checked_sub(self.free.len()) {
+            None => self.free[self.free.len() - 1 - earlier],
+            Some(fresh) => Entity::first_in(slot_number(self.slots.len() + fresh)),
+        }
+    }
+
+    pub(crate) fn is_pending(&mut self, entity: Entity) -> bool {
+        self.settle();
+        let slot = self.slots.get(entity.slot() as usize);
+        slot.is_some_and(|slot| slot.key == Slot::PENDING && slot.row == entity.generation())
+    }
+
+    /// Records what `reserve` promised. Whatever changes `free` or adds slots calls this first.
+    #[inline]
+    fn settle(&mut self) {
+        if *self.reserved.get_mut() != 0 {
+            self.mark_reserved();
+        }
+    }
+
+    #[cold]
+    fn mark_reserved(&mut self) {
+        for _ in 0..std::mem::take(self.reserved.get_mut()) {
+            let entity = self.take();
+            self.slots[entity.slot() as usize] = Slot { key: Slot::PENDING, row: entity.generation() };
+        }
+    }
+
+    /// An unused entity, which the caller goes on to place.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Entity {
+        self.settle();
+        self.free.pop().unwrap_or_else(|| {
+            let entity = Entity::first_in(slot_number(self.slots.len()));
+            self.slots.push(Slot::FREE);
+            entity
+        })
+    }
+
+    /// Brings a taken or pending entity to life.
+    #[inline]
+    pub(crate) fn place(&mut self, entity: Entity, location: Location) {
+        self.relocate(entity, location);
+        self.alive += 1;
+        if entity.generation() > TAG_MASK {
+            self.set_worn(entity, entity.generation());
+        }
+    }
+
+    fn set_worn(&mut self, entity: Entity, generation: u32) {
+        let index = entity.slot() as usize;
+        if index >= self.worn.len() {
+            self.worn.resize(index + 1, 0);
+        }
+        self.worn[index] = generation;
+    }
+
+    /// Takes and places `count` entities, as the next rows of `table`, whose entities are `rows`.
+    pub(crate) fn place_many(&mut self, count: usize, table: TableId, rows: &mut Vec<Entity>, list: &mut Entities) {
+        self.settle();
+        let reused = count.min(self.free.len());
+        let fresh = slot_number(self.slots.len())..slot_number(self.slots.len() + count - reused);
+
+        let first = rows.len();
+        rows.extend(self.free.drain(self.free.len() - reused..).rev());
+        for (&entity, row) in rows[first..].iter().zip(first as u32..) {
+            self.place(entity, Location { table, row });
+        }
+        list.extend_listed(&rows[first..]);
+
+        let fresh_rows = rows.len() as u32..(first + count) as u32;
+        self.slots.extend(fresh_rows.map(|row| Slot::alive(Entity::first_in(0), Location { table, row })));
+        rows.extend(fresh.clone().map(Entity::first_in));
+        self.alive += fresh.len();
+        list.extend_fresh(fresh);
+    }
+
+    #[inline]
+    pub(crate) fn relocate(&mut self, entity: Entity, location: Location) {
+        self.slots[entity.slot() as usize] = Slot::alive(entity, location);
+    }
+
+    /// Ends a living entity.
+    #[inline]
+    pub(crate) fn kill(&mut self, entity: Entity) {
+        self.alive -= 1;
+        if entity.generation() > TAG_MASK {
+            self.set_worn(entity, 0);
+        }
+        self.release(entity);
+    }
+
+    /// Frees the slot of an entity that is not alive, or retires it if its generations have run out.
+    #[inline]
+    pub(crate) fn release(&mut self, entity: Entity) {
+        self.settle();
+        self.slots[entity.slot() as usize] = Slot::FREE;
+        if let Some(next) = entity.successor() {
+            self.free.push(next);
+        }
+    }
+}
+
+#[inline]
+fn slot_number(index: usize) -> u32 {
+    // The last slot belongs to `Entity::DANGLING`.
+    assert!(index < u32::MAX as usize, "the world has run out of entity slots");
+    index as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroU32;
+
+    use super::*;
+
+    const HERE: Location = Location { table: TableId(3), row: 7 };
+
+    fn spawn(allocator: &mut Allocator) -> Entity {
+        let entity = allocator.take();
+        allocator.place(entity, HERE);
+        entity
+    }
+
+    #[test]
+    fn a_slot_whose_generations_run_out_is_retired() {
+        let mut allocator = Allocator::default();
+        let first = spawn(&mut allocator);
+        allocator.kill(first);
+        allocator.free[0] = Entity::new(0, NonZeroU32::MAX);
+
+        let last = spawn(&mut allocator);
+        assert_eq!((last.slot(), allocator.locate(last)), (0, Some(HERE)));
+        allocator.kill(last);
+
+        assert_eq!(spawn(&mut allocator).slot(), 1);
+        assert_eq!((allocator.locate(first), allocator.locate(last)), (None, None));
+    }
+
+    #[test]
+    fn reserved_entities_are_pending_and_are_not_given_out_again() {
+        let mut allocator = Allocator::default();
+        let dead = spawn(&mut allocator);
+        allocator.kill(dead);
+        let reserved = [allocator.reserve(), allocator.reserve()];
+
+        assert_eq!(spawn(&mut allocator).slot(), 2);
+        for entity in reserved {
+            assert!(allocator.is_pending(entity));
+            assert_eq!(allocator.locate(entity), None);
+        }
+        assert!(!allocator.is_pending(dead));
+    }
+}

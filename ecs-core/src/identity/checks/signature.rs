@@ -1,0 +1,201 @@
+//! Checks a system's parameters against each other and against its options.
+
+use super::const_for;
+use super::overlap::{Contradiction, Generics, Written, contradiction, find_written};
+use super::term::{Key, Mode, Need, Term};
+use super::text::{Finding, Text};
+
+/// The longest tuple, and so the most parameters.
+const MAX_PARAMS: usize = 16;
+
+/// A system as the compiler sees it.
+pub struct Signature<'a> {
+    /// The function's name.
+    pub system: &'static str,
+    /// Each parameter's name and need.
+    pub params: &'a [(&'static str, Need)],
+    /// The `filter` option.
+    pub filter: Option<Term<'static>>,
+    /// The `parallel` option.
+    pub parallel: bool,
+    /// The `rate` option.
+    pub rate: Option<f64>,
+}
+
+// The world words these refusals too, for the systems that the compiler cannot see into.
+pub(crate) const NOT_A_LOOP: &str = "` applies to a system that runs for each entity; add a `&T`, `&mut T` or \
+    `Entity` parameter, or remove the option";
+pub(crate) const NOT_SHARED: &str = "` cannot be shared by the threads of a `parallel` loop; take `Res`, a \
+    read-only `Query` or `Deferred` instead, or remove `parallel`";
+pub(crate) const NOT_ALONE: &str = "` is `&mut World`, which must be the only parameter, but there is also `";
+pub(crate) const SEPARATE: &str = "; take one of them, make them disjoint with `Without`, or put them in a `ParamSet`";
+pub(crate) const BAD_RATE: &str = "`rate` must be a number of runs a second, from 0.000001 to 1000000000";
+
+pub(crate) const fn is_valid_rate(rate: f64) -> bool {
+    rate >= 1e-6 && rate <= 1e9
+}
+
+impl Signature<'_> {
+    /// The first mistake. The places are each parameter, then `filter` or `parallel`, then `rate`.
+    pub const fn check(&self) -> Finding {
+        let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];
+        let mut count = 0;
+        const_for!((_, need) in self.params => {
+            if let Need::Row(term) = need {
+                rows[count] = **term;
+                count += 1;
+            }
+        });
+        let is_loop = count > 0;
+        if let Some(filter) = self.filter {
+            rows[count] = filter;
+            count += 1;
+        }
+        let rows = Term::All(rows.split_at(count).0);
+
+        let mut index = 0;
+        while index < self.params.len() {
+            let (name, need) = &self.params[index];
+            if let Some(text) = self.check_alone(name, need, is_loop) {
+                return Finding(Some((index, text)));
+            }
+            const_for!((earlier_name, earlier) in self.params.split_at(index).0 => {
+                if let Some(text) = self.check_pair((earlier_name, earlier), (name, need), &rows) {
+                    return Finding(Some((index, text)));
+                }
+            });
+            index += 1;
+        }
+        if let Some(text) = self.check_options(is_loop, &rows) {
+            return Finding(Some((index, text)));
+        }
+        Finding(match self.rate {
+            Some(rate) if !is_valid_rate(rate) => Some((index + 1, Text::new(&["system `", self.system, "`: ", BAD_RATE]))),
+            _ => None,
+        })
+    }
+
+    const fn say(&self, parts: &[&str]) -> Option<Text> {
+        let mut text = Text::new(&["system `", self.system, "`: "]);
+        text.push(parts);
+        Some(text)
+    }
+
+    const fn check_options(&self, is_loop: bool, rows: &Term<'_>) -> Option<Text> {
+        if !is_loop && (self.parallel || self.filter.is_some()) {
+            return self.say(&["`", if self.parallel { "parallel" } else { "filter" }, NOT_A_LOOP]);
+        }
+        if self.filter.is_some() { self.check_matches("filter", rows) } else { None }
+    }
+
+    const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Text> {
+        let Some(Contradiction { lacks, asked }) = contradiction(term, Generics::MayDiffer) else { return None };
+        let mut text = self.say(&["`", name, "` can never match: `Without<", lacks.name, ">` contradicts `", asked.name, "`"]);
+        if let Some(text) = &mut text
+            && asked.hash != lacks.hash
+        {
+            text.push(&[", which requires `", lacks.name, "`"]);
+        }
+        text
+    }
+
+    const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Text> {
+        if self.parallel && is_loop && !can_be_shared(need) {
+            return self.say(&["`", name, NOT_SHARED]);
+        }
+        match need {
+            Need::Row(term) | Need::Query(term) => {
+                if let Some(key) = find_written(term, Written::BorrowedBy(term, 2)) {
+                    return self.say(&["`", name, "` borrows `", key.name, "` twice, once mutably; remove one"]);
+                }
+                if let Some(key) = find_written(term, Written::Immutable) {
+                    let remedy = "`; replace it with `insert`, or remove `#[component(immutable)]`";
+                    return self.say(&["`", name, "` writes the immutable `", key.name, remedy]);
+                }
+                return self.check_matches(name, term);
+            }
+            Need::Resource(resource, Mode::Write) if resource.key.immutable => {
+                return self.say(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
+            }
+            Need::OneOf(members) => const_for!(member in members => {
+                if let Some(text) = self.check_alone(name, member, is_loop) {
+                    return Some(text);
+                }
+            }),
+            _ => {}
+        }
+        None
+    }
+
+    const fn check_pair(&self, a: (&str, &Need), b: (&str, &Need), rows: &Term<'_>) -> Option<Text> {
+        match (a.1, b.1) {
+            (Need::World(Mode::Write), _) => return self.say(&["`", a.0, NOT_ALONE, b.0, "`"]),
+            (_, Need::World(Mode::Write)) => return self.say(&["`", b.0, NOT_ALONE, a.0, "`"]),
+            _ => {}
+        }
+        const_for!((writer, other) in &[(a, b), (b, a)] => {
+            if let Some(key) = written_while_borrowed(writer.1, other.1, rows) {
+                return self.say(&["`", writer.0, "` writes `", key.name, "` while `", other.0, "` also borrows it", SEPARATE]);
+            }
+        });
+        None
+    }
+}
+
+/// Whether every thread of a `parallel` loop can have the parameter at once.
+pub(crate) const fn can_be_shared(need: &Need) -> bool {
+    match need {
+        Need::Row(_) | Need::Deferred => true,
+        Need::Query(term) => find_written(term, Written::Any).is_none(),
+        Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
+        Need::Commands | Need::Private => false,
+        Need::OneOf(members) => {
+            const_for!(member in members => {
+                if !can_be_shared(member) {
+                    return false;
+                }
+            });
+            true
+        }
+    }
+}
+
+/// A type that `writer` borrows mutably and that `other` can reach at the same time.
+const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) -> Option<&'static Key> {
+    match (writer, other) {
+        (Need::OneOf(members), _) => const_for!(member in members => {
+            if let Some(key) = written_while_borrowed(member, other, rows) {
+                return Some(key);
+            }
+        }),
+        (_, Need::OneOf(members)) => const_for!(member in members => {
+            if let Some(key) = written_while_borrowed(writer, member, rows) {
+                return Some(key);
+            }
+        }),
+        (Need::Resource(written, Mode::Write), Need::World(_)) => return Some(&written.key),
+        (Need::Resource(written, Mode::Write), Need::Resource(used, _)) if written.key.certainly_is(&used.key) => {
+            return Some(&written.key);
+        }
+        (Need::Row(written) | Need::Query(written), Need::World(_)) => return find_written(written, Written::Any),
+        (Need::Row(written), Need::Row(used)) => return find_written(written, Written::BorrowedBy(used, 1)),
+        (Need::Row(written) | Need::Query(written), Need::Row(used) | Need::Query(used)) => {
+            // A row is visited only if all the system's row parameters and its filter match.
+            let both = [*reach(writer, rows), *reach(other, rows)];
+            if let Some(key) = find_written(written, Written::BorrowedBy(used, 1))
+                && contradiction(&Term::All(&both), Generics::MayBeSame).is_none()
+            {
+                return Some(key);
+            }
+        }
+        _ => {}
+    }
+    None
+}
+
+const fn reach<'a>(need: &'a Need, rows: &'a Term<'a>) -> &'a Term<'a> {
+    match need {
+        Need::Query(term) => term,
+        _ => rows,
+    }
+}

@@ -1,0 +1,118 @@
+//! What queries and system parameters ask for, as constants.
+//!
+//! The compiler's checks read the keys in them. The world reads the same constants for the types.
+
+use super::set::{Implied, Set};
+use crate::identity::component::{Component, ComponentInfo};
+use crate::identity::resource::{Resource, ResourceInfo};
+
+/// A type's identity in constant evaluation.
+#[derive(Clone, Copy)]
+pub struct Key {
+    /// Equal for equal types, and for all instances of a generic one.
+    pub hash: u64,
+    /// Whether it has generic arguments, which `hash` leaves out.
+    pub generic: bool,
+    /// Whether borrowing it mutably is refused.
+    pub immutable: bool,
+    /// Its name in the source.
+    pub name: &'static str,
+}
+
+impl Key {
+    pub(crate) const fn certainly_is(&self, other: &Key) -> bool {
+        self.hash == other.hash && !self.generic
+    }
+}
+
+/// How something is borrowed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Shared.
+    Read,
+    /// Exclusively.
+    Write,
+}
+
+impl Mode {
+    pub(crate) const fn writes(self) -> bool {
+        matches!(self, Self::Write)
+    }
+
+    pub(crate) const fn clashes_with(self, other: Self) -> bool {
+        self.writes() || other.writes()
+    }
+}
+
+/// A component type that a term names.
+pub struct Named {
+    pub(crate) key: Key,
+    pub(crate) info: fn() -> &'static ComponentInfo,
+    /// That an entity has it and all that it requires.
+    pub(crate) implied: Term<'static>,
+}
+
+impl Named {
+    pub(crate) const fn of<T: Component>() -> &'static Self {
+        const { &Self { key: T::KEY, info: ComponentInfo::of::<T>, implied: Implied::<T>::PRESENT } }
+    }
+}
+
+/// Part of a query: a condition on an entity's components, and which of them it borrows.
+#[derive(Clone, Copy)]
+pub enum Term<'a> {
+    /// The entity has the component, which is borrowed.
+    Borrow(&'static Named, Mode),
+    /// No condition: the query only asks whether the entity has it.
+    Peek(&'static Named),
+    /// The entity has it.
+    With(&'static Named),
+    /// The entity lacks it.
+    Without(&'static Named),
+    /// The entity has it, as a consequence. Found only in [`Named`].
+    Implied(&'static Key),
+    /// No condition, but the borrows count.
+    Optional(&'a Term<'a>),
+    /// Every one holds.
+    All(&'a [Term<'a>]),
+    /// At least one holds.
+    Any(&'a [Term<'a>]),
+}
+
+impl Term<'_> {
+    /// Holds for every entity.
+    pub const ALWAYS: Self = Self::All(&[]);
+}
+
+/// A resource type that a parameter names.
+pub struct NamedResource {
+    pub(crate) key: Key,
+    pub(crate) info: fn() -> &'static ResourceInfo,
+}
+
+impl NamedResource {
+    pub(crate) const fn of<R: Resource>() -> &'static Self {
+        const { &Self { key: R::KEY, info: ResourceInfo::of::<R> } }
+    }
+}
+
+/// What a system parameter needs.
+#[derive(Clone, Copy)]
+pub enum Need {
+    /// Data of the entity that the system is visiting.
+    Row(&'static Term<'static>),
+    /// Data of any entity that matches.
+    Query(&'static Term<'static>),
+    /// A resource.
+    Resource(&'static NamedResource, Mode),
+    /// The whole world.
+    World(Mode),
+    /// To queue commands, and to be the only one that hands out entity ids.
+    Commands,
+    /// To queue commands.
+    Deferred,
+    /// State of the system's own, which two threads cannot share.
+    Private,
+    /// Several things, one at a time.
+    OneOf(&'static [Need]),
+}

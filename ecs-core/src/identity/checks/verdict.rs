@@ -1,0 +1,68 @@
+//! The outcome of checking a bundle, and the words in which the compiler reports it.
+//!
+//! A check computes one verdict and then asks for one bound on it. That gives one error for a
+//! mistake, with none of the search in the notes below it.
+
+use std::marker::PhantomData;
+
+use super::set::Rules;
+
+/// Nothing is wrong.
+pub struct Valid;
+/// `By` requires `C`, which is absent.
+pub struct Lacking<By, C>(PhantomData<(By, C)>);
+/// `By` excludes `C`, which is present.
+pub struct Clash<By, C>(PhantomData<(By, C)>);
+/// `C` is present twice.
+pub struct Repeated<C>(PhantomData<C>);
+
+/// [`Valid`], or what is wrong.
+pub trait Verdict {
+    /// This verdict, or if it is `Valid`, the next.
+    type And<Next: Verdict>: Verdict;
+}
+
+impl Verdict for Valid {
+    type And<Next: Verdict> = Next;
+}
+
+impl<By, C> Verdict for Lacking<By, C> {
+    type And<Next: Verdict> = Self;
+}
+
+impl<By, C> Verdict for Clash<By, C> {
+    type And<Next: Verdict> = Self;
+}
+
+impl<C> Verdict for Repeated<C> {
+    type And<Next: Verdict> = Self;
+}
+
+/// Something to ask of each component in a set.
+pub trait Question {
+    /// The verdict on `C`.
+    type Of<C: Rules>: Verdict;
+}
+
+/// Holds for [`Valid`] alone. Each other verdict leads to a trait that nothing implements, whose
+/// message can name the components.
+#[diagnostic::on_unimplemented(
+    message = "the components of this bundle are not known here, so its rules cannot be checked",
+    label = "depends on a generic parameter",
+    note = "bound the whole bundle by `Spawnable`, or use `try_spawn` to check it at run time"
+)]
+pub trait Accepted {}
+
+impl Accepted for Valid {}
+impl<By, C> Accepted for Lacking<By, C> where Self: RequirementMet<By, C> {}
+impl<By, C> Accepted for Clash<By, C> where Self: ExclusionKept<By, C> {}
+impl<C> Accepted for Repeated<C> where Self: GivenOnce<C> {}
+
+#[diagnostic::on_unimplemented(message = "`{By}` requires `{C}`", label = "add `{C}` to this bundle")]
+pub trait RequirementMet<By, C> {}
+
+#[diagnostic::on_unimplemented(message = "`{By}` excludes `{C}`", label = "this bundle has both; leave one out")]
+pub trait ExclusionKept<By, C> {}
+
+#[diagnostic::on_unimplemented(message = "`{C}` appears twice in this bundle", label = "remove one `{C}`")]
+pub trait GivenOnce<C> {}

@@ -1,0 +1,96 @@
+//! What `#[derive(Component)]` says about a type. It is built through typed, safe calls, so even a
+//! hand-written one cannot make storage misread a value.
+#![allow(unsafe_code)]
+
+use super::component::{Component, ComponentInfo};
+
+/// Drops the value at the pointer, which must be a valid one of the function's type.
+pub(crate) type DropFn = unsafe fn(*mut u8);
+
+pub(crate) fn drop_fn<T>() -> Option<DropFn> {
+    // SAFETY: the contract of `DropFn`.
+    std::mem::needs_drop::<T>().then_some(|value| unsafe { value.cast::<T>().drop_in_place() })
+}
+
+/// A field of a component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    name: &'static str,
+    type_name: &'static str,
+}
+
+impl Field {
+    #[doc(hidden)]
+    pub const fn new(name: &'static str, type_name: &'static str) -> Self {
+        Self { name, type_name }
+    }
+
+    /// `x` for a named field, `0` for one of a tuple struct, `Chasing.target` for one of a variant.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// The type, as the source spells it.
+    pub fn type_name(&self) -> &'static str {
+        self.type_name
+    }
+}
+
+/// Makes the value that `#[required(T = ..)]` supplies.
+pub(crate) struct DefaultValue(Box<dyn Fn(*mut u8) + Send + Sync>);
+
+impl DefaultValue {
+    /// Runs the user's expression. If that panics, nothing is written.
+    ///
+    /// # Safety
+    /// `place` must be aligned and writable for the required component.
+    pub(crate) unsafe fn write(&self, place: *mut u8) {
+        self.0(place);
+    }
+}
+
+pub(crate) struct Requirement {
+    /// Looked up late, because requirements may be mutual.
+    component: fn() -> &'static ComponentInfo,
+    pub(crate) default: Option<DefaultValue>,
+}
+
+impl Requirement {
+    pub(crate) fn component(&self) -> &'static ComponentInfo {
+        (self.component)()
+    }
+}
+
+/// The attributes and fields of a component type.
+pub struct Declaration {
+    pub(crate) name: &'static str,
+    pub(crate) aliases: &'static [&'static str],
+    pub(crate) fields: &'static [Field],
+    /// Line and column, which tell apart two types of one path.
+    pub(crate) site: (u32, u32),
+    pub(crate) required: Vec<Requirement>,
+    pub(crate) excluded: Vec<fn() -> &'static ComponentInfo>,
+}
+
+impl Declaration {
+    /// A component with no rules.
+    pub fn new(name: &'static str, aliases: &'static [&'static str], fields: &'static [Field], site: (u32, u32)) -> Self {
+        Self { name, aliases, fields, site, required: Vec::new(), excluded: Vec::new() }
+    }
+
+    /// `#[required(T)]`, or with `make`, `#[required(T = ..)]`.
+    pub fn requires<T: Component>(mut self, make: Option<fn() -> T>) -> Self {
+        let default = make.map(|make| {
+            // SAFETY: only `DefaultValue::write` calls this, with a place for a `T`.
+            DefaultValue(Box::new(move |place| unsafe { place.cast::<T>().write(make()) }))
+        });
+        self.required.push(Requirement { component: ComponentInfo::of::<T>, default });
+        self
+    }
+
+    /// `#[excludes(T)]`.
+    pub fn excludes<T: Component>(mut self) -> Self {
+        self.excluded.push(ComponentInfo::of::<T>);
+        self
+    }
+}

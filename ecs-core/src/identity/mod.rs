@@ -1,0 +1,12 @@
+//! Layer 1: what entities, components and resources are, and what the compiler can check of them.
+
+pub(crate) mod allocator;
+pub(crate) mod checks;
+pub(crate) mod component;
+pub(crate) mod declaration;
+pub(crate) mod entities;
+pub(crate) mod entity;
+pub(crate) mod error;
+pub(crate) mod registry;
+pub(crate) mod resource;
+pub(crate) mod type_cache;

@@ -1,0 +1,160 @@
+//! Finds component types by name. Typed calls never come here.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use super::component::{Component, ComponentInfo};
+use super::error::Error;
+
+/// Which optional traits a concrete type has. The macros find that out, as generic code cannot.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "each field is named for its trait")]
+pub struct Traits {
+    pub clone: bool,
+    pub debug: bool,
+    pub default: bool,
+    pub serialize: bool,
+    pub deserialize: bool,
+}
+
+/// A component type in the [`Registry`]. It dereferences to the type's [`ComponentInfo`].
+pub struct Registration {
+    info: fn() -> &'static ComponentInfo,
+    traits: Traits,
+}
+
+inventory::collect!(Registration);
+
+impl Registration {
+    #[doc(hidden)]
+    pub const fn new<T: Component>(traits: Traits) -> Self {
+        Self { info: ComponentInfo::of::<T>, traits }
+    }
+
+    /// The type's name, fields and rules.
+    pub fn info(&self) -> &'static ComponentInfo {
+        (self.info)()
+    }
+
+    /// Whether the type implements `Clone`.
+    pub fn is_clone(&self) -> bool {
+        self.traits.clone
+    }
+
+    /// Whether the type implements `Debug`.
+    pub fn is_debug(&self) -> bool {
+        self.traits.debug
+    }
+
+    /// Whether the type implements `Default`.
+    pub fn is_default(&self) -> bool {
+        self.traits.default
+    }
+
+    /// Whether the type implements `Serialize`. Always `false` without the `serde` feature.
+    pub fn is_serialize(&self) -> bool {
+        self.traits.serialize
+    }
+
+    /// Whether the type implements `DeserializeOwned`. Always `false` without the `serde` feature.
+    pub fn is_deserialize(&self) -> bool {
+        self.traits.deserialize
+    }
+}
+
+impl Deref for Registration {
+    type Target = ComponentInfo;
+
+    fn deref(&self) -> &ComponentInfo {
+        self.info()
+    }
+}
+
+impl fmt::Debug for Registration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.info().fmt(f)
+    }
+}
+
+/// Every component type in the program, by name.
+///
+/// `#[derive(Component)]` registers a type. An instance of a generic type is registered by
+/// [`register_component!`](crate::register_component).
+#[derive(Debug)]
+pub struct Registry {
+    types: Vec<&'static Registration>,
+    by_name: BTreeMap<String, Vec<&'static Registration>>,
+}
+
+impl Registry {
+    /// The program's registry.
+    pub fn global() -> &'static Self {
+        static GLOBAL: OnceLock<Registry> = OnceLock::new();
+        GLOBAL.get_or_init(|| Self::new(inventory::iter::<Registration>().collect()))
+    }
+
+    fn new(mut types: Vec<&'static Registration>) -> Self {
+        types.sort_by(|a, b| a.stable_order(b));
+        types.dedup_by(|a, b| a.info() == b.info());
+        let mut by_name = BTreeMap::<_, Vec<&Registration>>::new();
+        for &entry in &types {
+            for name in entry.aliases().chain([entry.name().to_owned(), entry.path().to_owned()]) {
+                let entries = by_name.entry(name).or_default();
+                if entries.last().is_none_or(|last| last.info() != entry.info()) {
+                    entries.push(entry);
+                }
+            }
+        }
+        Self { types, by_name }
+    }
+
+    /// The type with this name, alias or full path.
+    ///
+    /// # Errors
+    /// If no type has the name, or several have.
+    pub fn get(&self, name: &str) -> Result<&'static Registration, Error> {
+        match self.by_name.get(name).map_or(&[][..], Vec::as_slice) {
+            [entry] => Ok(entry),
+            [] => Err(Error::UnknownComponent { name: name.to_owned() }),
+            several => Err(Error::AmbiguousComponent {
+                name: name.to_owned(),
+                paths: several.iter().map(|entry| entry.path()).collect(),
+            }),
+        }
+    }
+
+    /// Every registered type, ordered by path.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &'static Registration> {
+        self.types.iter().copied()
+    }
+
+    /// The rules between components, as a [Mermaid](https://mermaid.js.org) flowchart.
+    pub fn to_mermaid(&self) -> String {
+        let mut nodes: Vec<&ComponentInfo> = self.iter().map(Registration::info).collect();
+        let mut edges = String::new();
+        for (from, entry) in self.iter().enumerate() {
+            let required = entry.declaration.required.iter().map(|rule| {
+                let arrow = if rule.default.is_some() { "-. default .->" } else { "-- requires -->" };
+                (arrow, rule.component())
+            });
+            for (arrow, other) in required.chain(entry.excluded().map(|other| ("-- excludes --x", other))) {
+                // A rule may name an instance of a generic type that nobody registered.
+                let to = nodes.iter().position(|node| *node == other).unwrap_or_else(|| {
+                    nodes.push(other);
+                    nodes.len() - 1
+                });
+                _ = writeln!(edges, "    c{from} {arrow} c{to}");
+            }
+        }
+        let mut chart = String::from("flowchart LR\n");
+        for (index, node) in nodes.iter().enumerate() {
+            let shared = self.by_name.get(node.name()).is_some_and(|entries| entries.len() > 1);
+            let label = if shared { node.path() } else { node.name() };
+            let label = label.replace('"', "#quot;").replace('<', "#lt;").replace('>', "#gt;");
+            _ = writeln!(chart, "    c{index}[\"{label}\"]");
+        }
+        chart + &edges
+    }
+}

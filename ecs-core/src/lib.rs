@@ -1,0 +1,96 @@
+//! An entity-component-system library in which you declare the rules and the library keeps them:
+//! the compiler refuses what it can see, the world refuses the rest, and system loops vectorise.
+//!
+//! ```
+//! use ecs_core::prelude::*;
+//! use std::time::Duration;
+//!
+//! #[derive(Component, Default)]
+//! struct Position { x: f32, y: f32 }
+//!
+//! #[derive(Component)]
+//! #[required(Position)]
+//! struct Lift { speed: f32 }
+//!
+//! #[system]
+//! fn rise(position: &mut Position, lift: &Lift, time: Res<Time>) {
+//!     position.y += lift.speed * time.delta_secs();
+//! }
+//!
+//! fn main() -> Result<(), Error> {
+//!     let mut world = World::new();
+//!     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+//!     let lift = world.spawn((Position::default(), Lift { speed: 2.0 }));
+//!
+//!     schedule.run(&mut world, Duration::from_millis(500))?;
+//!     assert_eq!(world.get::<Position>(lift).unwrap().y, 1.0);
+//!     Ok(())
+//! }
+//! ```
+//!
+//! Start with [`World`], [`Component`](macro@Component), [`system`] and [`Schedule`].
+#![deny(unsafe_code)]
+
+// From the ground up. A module imports only from those above it in this list.
+mod base;
+
+mod identity;
+
+mod storage;
+
+mod view;
+
+mod world;
+
+mod schedule;
+
+mod probe;
+
+#[doc(hidden)]
+#[path = "macro_support.rs"]
+pub mod __private;
+
+/// Everything that a program usually needs: `use ecs_core::prelude::*;`.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::{
+        Bundle, Commands, Component, CpuPath, Deferred, Entities, Entity, EntityBuilder, Error, Has, Local, Or, ParamSet,
+        Query, QueryData, QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable, Stage, System, Time, With,
+        Without, World, register_component, system,
+    };
+}
+
+/// The types that queries give, for the rare signature that has to name them.
+pub mod query {
+    pub use crate::view::query::data::{Chunk, Item, SharedChunk, SharedItem};
+    pub use crate::view::query::iter::{Chunks, ChunksMut, Iter, IterMut};
+}
+
+pub use ecs_derive::{Bundle, Component, QueryData, Resource, system};
+
+pub use crate::base::cpu::CpuPath;
+pub use crate::identity::component::{Component, ComponentInfo};
+pub use crate::identity::declaration::Field;
+pub use crate::identity::entities::{Entities, EntitiesIter};
+pub use crate::identity::entity::Entity;
+pub use crate::identity::error::Error;
+pub use crate::identity::registry::{Registration, Registry};
+pub use crate::identity::resource::Resource;
+pub use crate::schedule::builder::ScheduleBuilder;
+pub use crate::schedule::frame::Schedule;
+pub use crate::schedule::systems::Systems;
+pub use crate::storage::bundle::{Bundle, Spawnable};
+pub use crate::view::query::data::{Has, QueryData, ReadOnlyData};
+pub use crate::view::query::filter::{Or, QueryFilter, With, Without};
+pub use crate::view::query::handle::Query;
+pub use crate::world::builder::EntityBuilder;
+pub use crate::world::command::commands::Commands;
+pub use crate::world::command::deferred::{Deferred, Issued};
+pub use crate::world::param::local::Local;
+pub use crate::world::param::resource::{Res, ResMut};
+pub use crate::world::param::set::ParamSet;
+pub use crate::world::param::source::SystemParam;
+pub use crate::world::state::World;
+pub use crate::world::system::description::{Stage, System};
+pub use crate::world::system::output::SystemOutput;
+pub use crate::world::time::view::Time;

@@ -1,0 +1,48 @@
+//! What the macros' output names. None of it is public API, and any release may change it.
+
+pub use inventory;
+
+pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};
+pub use crate::identity::checks::set::{Both, Empty, Identified, Is, Rules, Set};
+pub use crate::identity::checks::signature::Signature;
+pub use crate::identity::checks::term::Key;
+pub use crate::identity::checks::type_hash::{Digit, Exact, Generic, hash};
+pub use crate::identity::declaration::Declaration;
+pub use crate::identity::registry::Traits;
+pub use crate::identity::type_cache::IdCell;
+pub use crate::probe::{BundleOrUnknown, Checked, ComponentOrUnknown, Fallback, Probe};
+pub use crate::schedule::discovery::Discoverable;
+pub use crate::storage::bundle::{Sink, Source};
+pub use crate::view::query::derived::{Derived, Naming};
+pub use crate::view::query::fetch::Fetch;
+pub use crate::world::param::row::Row;
+pub use crate::world::system::description::Description;
+
+/// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be
+/// found by name. Typed calls work without it.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Component)]
+/// struct Handle<T: Send + Sync + 'static>(T);
+///
+/// register_component!(Handle<u32>);
+///
+/// assert!(Registry::global().get("Handle<u32>").is_ok());
+/// ```
+#[macro_export]
+macro_rules! register_component {
+    ($($Component:ty),+ $(,)?) => {$(
+        $crate::__private::inventory::submit! {{
+            #[allow(unused_imports)]
+            use $crate::__private::Fallback as _;
+            $crate::Registration::new::<$Component>($crate::__private::Traits {
+                clone: $crate::__private::Probe::<$Component>::IS_CLONE,
+                debug: $crate::__private::Probe::<$Component>::IS_DEBUG,
+                default: $crate::__private::Probe::<$Component>::IS_DEFAULT,
+                serialize: $crate::__private::Probe::<$Component>::IS_SERIALIZE,
+                deserialize: $crate::__private::Probe::<$Component>::IS_DESERIALIZE,
+            })
+        }}
+    )+};
+}

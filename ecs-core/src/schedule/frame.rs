@@ -1,0 +1,108 @@
+//! `Schedule`: what happens in one frame.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::slot::Pass;
+use super::stage::{StagePlan, flush};
+use crate::base::panics::Panics;
+use crate::base::workers::Workers;
+use crate::identity::error::Error;
+use crate::world::state::{World, WorldId};
+use crate::world::system::description::Stage;
+use crate::world::time::clock::ClockId;
+use crate::world::time::view::Time;
+
+/// Systems in an order, bound to one world.
+///
+/// Given deterministic systems, a frame has the same result, ids and iteration order included, on
+/// any number of threads.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # use std::time::Duration;
+/// #[derive(Component)]
+/// struct Age(Duration);
+///
+/// #[system]
+/// fn grow(age: &mut Age, time: Res<Time>) {
+///     age.0 += time.delta();
+/// }
+///
+/// let mut world = World::new();
+/// let tree = world.spawn(Age(Duration::ZERO));
+/// let mut schedule = Schedule::builder().with::<grow>().build(&mut world)?;
+/// schedule.run(&mut world, Duration::from_secs(2))?;
+/// assert_eq!(world.get::<Age>(tree).unwrap().0.as_secs(), 2);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Schedule {
+    world: WorldId,
+    clock: ClockId,
+    stages: Vec<StagePlan>,
+    workers: Workers,
+    max_catch_up: u32,
+}
+
+impl Schedule {
+    pub(super) fn new(stages: Vec<StagePlan>, workers: Workers, max_catch_up: u32, world: &mut World) -> Self {
+        if world.resource::<Time>().is_none() {
+            world.insert_resource(Time::default());
+        }
+        Self { world: world.id, clock: world.clocks.start(), stages, workers, max_catch_up }
+    }
+
+    /// Runs one frame of length `delta`: [`World::update`], and then each stage.
+    ///
+    /// # Errors
+    /// At once, for another world than the one that it was built for. Otherwise it finishes the
+    /// frame and then reports every failed system, missing resource and refused command.
+    ///
+    /// # Panics
+    /// If user code does. The commands issued so far are applied, and the rest of the frame is lost.
+    pub fn run(&mut self, world: &mut World, delta: Duration) -> Result<(), Error> {
+        if world.id != self.world {
+            return Err(Error::WrongWorld);
+        }
+        let (mut failures, mut panics) = (Vec::new(), Panics::default());
+        if panics.catch(|| self.run_stages(world, delta, &mut failures)).is_none() || world.id != self.world {
+            // No command may be left for the next frame, or an entity would stay pending.
+            for stage in &mut self.stages {
+                flush(&mut stage.slots, world, &mut failures, &mut panics);
+            }
+            panics.resume();
+            failures.push(Error::WrongWorld);
+        }
+        Error::report(failures)
+    }
+
+    fn run_stages(&mut self, world: &mut World, delta: Duration, failures: &mut Vec<Error>) {
+        let (before, now) = world.clocks.advance(&self.clock, delta);
+        world.insert_resource(now);
+        world.update_collecting(failures);
+        for stage in self.stages.iter_mut().filter(|stage| stage.stage != Stage::Startup || before.frame() == 0) {
+            for number in 0..stage.plan_frame(&before, &now, self.max_catch_up) {
+                if world.id != self.world {
+                    return;
+                }
+                stage.run(world, Pass { number, now: &now, workers: &self.workers }, failures);
+            }
+        }
+    }
+
+    /// The names of the systems, in the order in which they run.
+    pub fn systems(&self) -> impl Iterator<Item = &'static str> {
+        self.stages.iter().flat_map(|stage| &stage.slots).map(|slot| slot.system.name)
+    }
+
+    /// How many threads may work on a frame.
+    pub fn threads(&self) -> usize {
+        self.workers.threads()
+    }
+}
+
+impl fmt::Debug for Schedule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Schedule").field("systems", &self.systems().collect::<Vec<_>>()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,11 @@
+//! Layer 5: running many systems, frame after frame, with one result on any number of threads.
+
+pub(crate) mod builder;
+pub(crate) mod discovery;
+pub(crate) mod frame;
+mod order;
+#[cfg(feature = "parallel")]
+mod overlap;
+mod slot;
+mod stage;
+pub(crate) mod systems;

@@ -1,0 +1,47 @@
+//! Runs systems side by side, when they allow it and it pays.
+//!
+//! Two systems overlap only if neither can see what the other does, so the result is that of running
+//! them in order. Timing decides only which thread does the work.
+
+mod board;
+mod costs;
+mod graph;
+
+use std::time::Instant;
+
+use self::board::Start;
+use self::costs::{Costs, Strategy};
+use self::graph::Graph;
+use super::slot::{Pass, Slot};
+use crate::world::state::World;
+
+pub(super) struct Overlap {
+    graph: Graph,
+    costs: Costs,
+}
+
+impl Overlap {
+    /// `None` if no two of `slots` can overlap. `first` is the position of the first in its stage.
+    pub(super) fn new(slots: &[Slot], first: usize) -> Option<Self> {
+        let graph = Graph::new(slots, first);
+        graph.has_overlap().then(|| Self { graph, costs: Costs::new(slots.len()) })
+    }
+
+    pub(super) fn run(&mut self, slots: &mut [Slot], world: &mut World, pass: Pass<'_>) {
+        let mut in_turn = |slots: &mut [Slot]| slots.iter_mut().for_each(|slot| _ = pass.run(slot, world));
+        if pass.workers.threads() == 1 {
+            return in_turn(slots);
+        }
+        let start = match self.costs.choose(&self.graph, |index| slots[index].is_due(pass.number)) {
+            Strategy::InTurn { expected } => {
+                let started = Instant::now();
+                in_turn(slots);
+                return self.costs.compare(expected, started.elapsed());
+            }
+            Strategy::Timed => Start::Never,
+            Strategy::Watched => Start::IfStuck,
+            Strategy::Threaded => Start::AtOnce,
+        };
+        board::run(&self.graph, slots, world, pass, start, &mut self.costs);
+    }
+}

@@ -1,0 +1,66 @@
+//! A system in a schedule, with how often it is due in the current frame.
+
+use std::borrow::Cow;
+
+use crate::world::system::instance::Instance;
+use crate::world::time::rate::Rate;
+use crate::world::time::view::Time;
+
+pub(super) struct Slot {
+    pub(super) system: Instance,
+    /// Positions in the stage of the systems that `before` and `after` put ahead of it.
+    pub(super) follows: Vec<usize>,
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is only one thread"))]
+    pub(super) main_thread: bool,
+    pub(super) rate: Option<Rate>,
+    /// How many passes of this frame it runs in.
+    passes: u32,
+    /// The number of the fixed step before those.
+    steps_before: u128,
+}
+
+impl Slot {
+    pub(super) fn new(system: Instance, follows: Vec<usize>, main_thread: bool, rate: Option<Rate>) -> Self {
+        Self { system, follows, main_thread, rate, passes: 1, steps_before: 0 }
+    }
+
+    /// Works out its runs in the frame from `before` to `now`. Past `limit`, the oldest are lost.
+    pub(super) fn plan_frame(&mut self, before: &Time, now: &Time, limit: u32) -> u32 {
+        if let Some(rate) = self.rate {
+            let total = rate.runs_by(now.elapsed());
+            let passes = (total - rate.runs_by(before.elapsed())).min(limit.into());
+            (self.passes, self.steps_before) = (passes as u32, total - passes);
+        }
+        self.passes
+    }
+
+    #[inline]
+    pub(super) fn is_due(&self, pass: u32) -> bool {
+        pass < self.passes
+    }
+
+    /// What the system is shown in `pass` of the frame `now`.
+    #[inline]
+    pub(super) fn time<'a>(&self, now: &'a Time, pass: u32) -> Cow<'a, Time> {
+        match self.rate {
+            None => Cow::Borrowed(now),
+            Some(rate) => Cow::Owned(now.fixed_step(rate, self.steps_before + u128::from(pass) + 1)),
+        }
+    }
+}
+
+/// One pass of a stage.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub(super) number: u32,
+    pub(super) now: &'a Time,
+    pub(super) workers: &'a crate::base::workers::Workers,
+}
+
+impl Pass<'_> {
+    /// Runs the system if it is due, with the world to itself, and tells whether it ran.
+    #[inline]
+    pub(super) fn run(self, slot: &mut Slot, world: &mut crate::world::state::World) -> bool {
+        slot.is_due(self.number) && slot.system.run(world, &slot.time(self.now, self.number), self.workers)
+    }
+}

@@ -1,0 +1,30 @@
+//! Naming several systems at once.
+
+use crate::base::tuples::for_each_tuple;
+use crate::world::system::description::{Description, System};
+
+/// A [`System`], or a tuple of up to 16 of these, for [`ScheduleBuilder::with`](crate::ScheduleBuilder::with).
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a system: add `#[system]` to a function of this name", label = "not a system")]
+pub trait Systems {
+    #[doc(hidden)]
+    fn describe_each(systems: &mut Vec<Description>);
+}
+
+#[diagnostic::do_not_recommend]
+impl<S: System> Systems for S {
+    fn describe_each(systems: &mut Vec<Description>) {
+        systems.push(S::describe());
+    }
+}
+
+macro_rules! tuple_systems {
+    ($($T:ident $t:ident),*) => {
+        impl<$($T: Systems),*> Systems for ($($T,)*) {
+            #[allow(unused_variables)]
+            fn describe_each(systems: &mut Vec<Description>) {
+                $($T::describe_each(systems);)*
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_systems);

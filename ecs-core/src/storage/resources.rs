@@ -1,0 +1,78 @@
+//! One value of each resource type.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::UnsafeCell;
+use std::ptr::NonNull;
+
+use super::tables::entry;
+use crate::base::panics::Panics;
+use crate::identity::resource::{Resource, ResourceInfo};
+
+/// Lets a system write a resource while others share the world.
+struct Slot<R>(UnsafeCell<R>);
+
+// SAFETY: writing through a shared `Slot` takes `unsafe`, whose author rules out other borrows.
+unsafe impl<R: Resource> Sync for Slot<R> {}
+
+#[derive(Default)]
+pub(crate) struct Resources {
+    /// In order of insertion, which is the order in which they are dropped.
+    values: Vec<Box<dyn Any + Send + Sync>>,
+    /// By resource number, the index in `values`.
+    places: Vec<Option<usize>>,
+}
+
+impl Resources {
+    /// Gives the value that it replaces.
+    pub(crate) fn insert<R: Resource>(&mut self, value: R) -> Option<R> {
+        if let Some(old) = self.get_mut() {
+            return Some(std::mem::replace(old, value));
+        }
+        *entry(&mut self.places, ResourceInfo::index_of::<R>()) = Some(self.values.len());
+        self.values.push(Box::new(Slot(UnsafeCell::new(value))));
+        None
+    }
+
+    pub(crate) fn remove<R: Resource>(&mut self) -> Option<R> {
+        let slot = self.remove_at(ResourceInfo::index_of::<R>())?.downcast::<Slot<R>>().ok()?;
+        Some(slot.0.into_inner())
+    }
+
+    fn remove_at(&mut self, number: usize) -> Option<Box<dyn Any + Send + Sync>> {
+        let removed = self.places.get_mut(number)?.take()?;
+        for place in self.places.iter_mut().flatten().filter(|place| **place > removed) {
+            *place -= 1;
+        }
+        Some(self.values.remove(removed))
+    }
+
+    /// The resource's address, which may be written through if nothing else is borrowing it.
+    #[inline]
+    pub(crate) fn find<R: Resource>(&self) -> Option<NonNull<R>> {
+        let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
+        NonNull::new(self.values[place].downcast_ref::<Slot<R>>()?.0.get())
+    }
+
+    #[inline]
+    pub(crate) fn get<R: Resource>(&self) -> Option<&R> {
+        // SAFETY: whoever writes through `find` rules out readers.
+        self.find().map(|value| unsafe { value.as_ref() })
+    }
+
+    #[inline]
+    pub(crate) fn get_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        // SAFETY: `&mut self` rules out other borrows.
+        self.find().map(|mut value| unsafe { value.as_mut() })
+    }
+}
+
+impl Drop for Resources {
+    fn drop(&mut self) {
+        let mut panics = Panics::default();
+        for value in self.values.drain(..) {
+            panics.catch(|| drop(value));
+        }
+        panics.resume_in_drop();
+    }
+}

@@ -1,0 +1,119 @@
+//! What a query, a parameter or a system borrows, by real type. Memory safety rests on this.
+
+use std::sync::Arc;
+
+use super::shape::Shape;
+use crate::identity::checks::term::{Mode, Named, Need, Term};
+use crate::identity::component::ComponentInfo;
+use crate::identity::resource::ResourceInfo;
+
+/// Calls `visit` for each component that `term` fetches, in order, with its mode if it is borrowed.
+pub(crate) fn for_each_fetched(term: &Term<'_>, visit: &mut dyn FnMut(&'static Named, Option<Mode>)) {
+    match term {
+        Term::Borrow(named, mode) => visit(named, Some(*mode)),
+        Term::Peek(named) => visit(named, None),
+        Term::Optional(inner) => for_each_fetched(inner, visit),
+        Term::All(terms) | Term::Any(terms) => terms.iter().for_each(|term| for_each_fetched(term, visit)),
+        Term::With(_) | Term::Without(_) | Term::Implied(_) => {}
+    }
+}
+
+/// Why `term` cannot be borrowed even by itself.
+pub(crate) fn flaw_in(term: &Term<'_>) -> Option<String> {
+    let mut earlier: Vec<(&ComponentInfo, Mode)> = Vec::new();
+    let mut flaw = None;
+    for_each_fetched(term, &mut |named, mode| {
+        let (info, Some(mode)) = ((named.info)(), mode) else { return };
+        if earlier.iter().any(|&(other, its)| other == info && its.clashes_with(mode)) {
+            flaw.get_or_insert(format!("borrows `{}` twice, once mutably; remove one", info.name()));
+        } else if mode.writes() && named.key.immutable {
+            flaw.get_or_insert(format!("writes the immutable `{}`; replace it with `insert`", info.name()));
+        }
+        earlier.push((info, mode));
+    });
+    flaw
+}
+
+enum Claim {
+    /// The component, on the entities of a shape.
+    Component(&'static ComponentInfo, Mode, Arc<Shape>),
+    Resource(&'static ResourceInfo, Mode),
+    World(Mode),
+    Queue,
+    Ids,
+}
+
+impl Claim {
+    /// The name of what this writes, if `other` can reach it too.
+    fn writes_under(&self, other: &Self) -> Option<&'static str> {
+        match (self, other) {
+            (Self::World(Mode::Write), _) => Some("World"),
+            (Self::Component(info, Mode::Write, _), Self::World(_)) => Some(info.name()),
+            (Self::Component(info, Mode::Write, shape), Self::Component(its, _, its_shape)) => {
+                (info == its && shape.overlaps(its_shape)).then(|| info.name())
+            }
+            (Self::Resource(info, Mode::Write), Self::World(_)) => Some(&info.name),
+            (Self::Resource(info, Mode::Write), Self::Resource(its, _)) => (info == its).then_some(&info.name),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Access(Vec<Claim>);
+
+impl Access {
+    /// What `need` borrows. `rows` is the shape that its system's loop visits.
+    pub(crate) fn of(need: &Need, rows: &Arc<Shape>) -> Self {
+        let mut access = Self::default();
+        access.add(need, rows);
+        access
+    }
+
+    fn add(&mut self, need: &Need, rows: &Arc<Shape>) {
+        match need {
+            Need::Row(term) => self.add_borrows(term, rows),
+            Need::Query(term) => self.add_borrows(term, &Arc::new(Shape::of(term))),
+            Need::Resource(resource, mode) => self.0.push(Claim::Resource((resource.info)(), *mode)),
+            Need::World(mode) => self.0.push(Claim::World(*mode)),
+            Need::Commands => self.0.extend([Claim::Queue, Claim::Ids]),
+ Need::Deferred => self.0.push(Claim::Queue),
+            Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
+            Need::Private => {}
+        }
+    }
+
+    fn add_borrows(&mut self, term: &Term<'_>, shape: &Arc<Shape>) {
+        for_each_fetched(term, &mut |named, mode| {
+            self.0.extend(mode.map(|mode| Claim::Component((named.info)(), mode, shape.clone())));
+        });
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
+    /// The name of something that this writes and `other` also borrows.
+    pub(crate) fn writes_under(&self, other: &Self) -> Option<&'static str> {
+        self.0.iter().find_map(|own| other.0.iter().find_map(|its| own.writes_under(its)))
+    }
+
+    /// Whether two systems must not overlap, for safety or for a result that depends on their order.
+    pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
+        let takes_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::Ids));
+        self.world() == Some(Mode::Write)
+            || other.world() == Some(Mode::Write)
+            || (takes_ids(self) && takes_ids(other))
+            || self.writes_under(other).or_else(|| other.writes_under(self)).is_some()
+    }
+
+    pub(crate) fn issues_commands(&self) -> bool {
+        self.0.iter().any(|claim| matches!(claim, Claim::Queue))
+    }
+
+    /// How it borrows the world as a whole, if it does.
+    pub(crate) fn world(&self) -> Option<Mode> {
+        let modes = self.0.iter().filter_map(|claim| if let Claim::World(mode) = claim { Some(*mode) } else { None });
+        modes.max_by_key(|mode| mode.writes())
+    }
+}

@@ -1,0 +1,380 @@
+//! How query data is borrowed from a table.
+//!
+//! A fetch goes in three steps, each cheaper and more frequent than the last: a `State` for a
+//! query, `Columns` for a stretch of rows, and an item for a row.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::ptr::NonNull;
+use std::slice;
+
+use crate::identity::allocator::TableId;
+use crate::identity::checks::term::{Mode, Named, Term};
+use crate::identity::component::{Component, ComponentId};
+use crate::identity::entity::Entity;
+use crate::storage::tables::{ColumnStarts, Storage};
+
+/// The ids of the components that a fetch's `TERM` names, in order.
+pub type Ids<'a> = slice::Iter<'a, ComponentId>;
+
+/// The machinery behind [`QueryData`](crate::QueryData). It cannot be implemented outside this crate.
+///
+/// # Safety
+/// `TERM` names every component that is fetched, in the order in which `state` takes their ids,
+/// with `Mode::Write` for each that an item or a slice can change. Views change nothing. `Writes`
+/// is `ReadOnly` only if items and slices change nothing either.
+pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
+    /// What it matches and borrows.
+    const TERM: Term<'static>;
+    /// Whether items can change components.
+    type Writes: Writes;
+
+    /// What one row gives.
+    type Item<'a>;
+    /// What one row gives through a shared borrow of the query.
+    type View<'a>;
+    /// What a stretch gives.
+    type Slices<'a>;
+    /// What a stretch gives through a shared borrow of the query.
+    type SliceViews<'a>;
+
+    /// Finds columns by table.
+    type State<'w>: Copy;
+    /// The start of a stretch in each column.
+    type Columns: Copy;
+    /// Columns with no rows.
+    const NONE: Self::Columns;
+
+    /// Looks up this fetch's components.
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w>;
+
+    /// Whether `table` has what this needs.
+    fn matches(state: Self::State<'_>, table: TableId) -> bool;
+
+    /// Opens `rows` of `table`, for items and slices under `Mode::Write`, or else only for views.
+    ///
+    /// # Safety
+    /// `table` matches, and `rows` are in use.
+    unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns;
+
+    /// # Safety
+    /// `row` is within the stretch, and the borrows of `TERM` on it are the caller's for `'a`.
+    unsafe fn item<'a>(columns: Self::Columns, row: usize) -> Self::Item<'a>;
+
+    /// # Safety
+    /// `row` is within the stretch, and nothing writes what `TERM` borrows of it for `'a`.
+    unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a>;
+
+    /// # Safety
+    /// As `item`, for the first `len` rows.
+    unsafe fn slices<'a>(columns: Self::Columns, len: usize) -> Self::Slices<'a>;
+
+    /// # Safety
+    /// As `view`, for the first `len` rows.
+    unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a>;
+
+    /// What a loop takes as a function argument, so that the optimiser knows that it has no alias.
+    type Unaliased<'a>;
+
+    /// # Safety
+    /// As `slices`.
+    unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a>;
+
+    /// The columns that `unaliased` was made from.
+    fn reopen(unaliased: Self::Unaliased<'_>) -> Self::Columns;
+
+    /// Calls `visit` with each row of a stretch, and the columns from which to take its item.
+    ///
+    /// # Safety
+    /// As `slices`.
+    #[inline(always)]
+    unsafe fn each(columns: Self::Columns, len: usize, mut visit: impl FnMut(Self::Columns, usize))
+    where
+        Self: Sized,
+    {
+        // SAFETY: the same contract.
+        unsafe {
+            <(Self,)>::each((columns,), len, #[inline(always)] |(columns,), row| visit(columns, row));
+        }
+    }
+}
+
+/// Whether a fetch can change components: [`ReadOnly`] or [`Writing`].
+pub trait Writes {
+    /// Whether this or the other can.
+    type Or<Other: Writes>: Writes;
+    /// `R` for a read-only fetch, and otherwise `W`.
+    type Pick<R, W>;
+    /// Calls the function for `Pick`.
+    fn pick<R, W>(read_only: impl FnOnce() -> R, writing: impl FnOnce() -> W) -> Self::Pick<R, W>;
+}
+
+/// The fetch changes nothing.
+pub struct ReadOnly;
+/// The fetch can change components.
+pub struct Writing;
+
+impl Writes for ReadOnly {
+    type Or<Other: Writes> = Other;
+    type Pick<R, W> = R;
+
+    #[inline(always)]
+    fn pick<R, W>(read_only: impl FnOnce() -> R, _: impl FnOnce() -> W) -> R {
+        read_only()
+    }
+}
+
+impl Writes for Writing {
+    type Or<Other: Writes> = Self;
+    type Pick<R, W> = W;
+
+    #[inline(always)]
+    fn pick<R, W>(_: impl FnOnce() -> R, writing: impl FnOnce() -> W) -> W {
+        writing()
+    }
+}
+
+#[inline(always)]
+fn next_starts<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
+    storage.starts(*ids.next().expect("a plan has an id for each fetched component"))
+}
+
+/// The methods of a fetch whose `Columns` is a `NonNull<$T>` into one array.
+macro_rules! array_methods {
+    ($T:ty, $as_item:ident) => {
+        type View<'a> = &'a $T;
+        type SliceViews<'a> = &'a [$T];
+        type Unaliased<'a> = Self::Slices<'a>;
+        type State<'w> = ColumnStarts<'w>;
+        type Columns = NonNull<$T>;
+        const NONE: Self::Columns = NonNull::dangling();
+
+        #[inline(always)]
+        fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
+            next_starts(storage, ids)
+        }
+
+        #[inline(always)]
+        fn matches(starts: ColumnStarts<'_>, table: TableId) -> bool {
+            starts.get(table).is_some()
+        }
+
+        #[inline(always)]
+        unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<$T> {
+            // SAFETY: the table has the column, and the column has the rows.
+            unsafe { starts.get_unchecked(table).cast::<$T>().add(rows.start) }
+        }
+
+        #[inline(always)]
+        unsafe fn item<'a>(start: NonNull<$T>, row: usize) -> Self::Item<'a> {
+            // SAFETY: the row has a value, which the caller may borrow.
+            unsafe { start.add(row).$as_item() }
+        }
+
+        #[inline(always)]
+        unsafe fn view<'a>(start: NonNull<$T>, row: usize) -> &'a $T {
+            // SAFETY: as in `item`.
+            unsafe { start.add(row).as_ref() }
+        }
+
+        #[inline(always)]
+        unsafe fn slices<'a>(start: NonNull<$T>, len: usize) -> Self::Slices<'a> {
+            // SAFETY: as in `item`, for each row.
+            unsafe { NonNull::slice_from_raw_parts(start, len).$as_item() }
+        }
+
+        #[inline(always)]
+        unsafe fn slice_views<'a>(start: NonNull<$T>, len: usize) -> &'a [$T] {
+            // SAFETY: as in `item`, for each row.
+            unsafe { NonNull::slice_from_raw_parts(start, len).as_ref() }
+        }
+
+        #[inline(always)]
+        unsafe fn unaliased<'a>(start: NonNull<$T>, len: usize) -> Self::Slices<'a> {
+            // SAFETY: the same contract.
+            unsafe { Self::slices(start, len) }
+        }
+
+        #[inline(always)]
+        fn reopen(slice: Self::Slices<'_>) -> NonNull<$T> {
+            NonNull::from(slice).cast()
+        }
+    };
+}
+
+/// Fetches `&T`.
+pub struct Read<T>(PhantomData<fn(T) -> T>);
+
+// SAFETY: `TERM` reads `T`, and so does everything below.
+unsafe impl<T: Component> Fetch for Read<T> {
+    const TERM: Term<'static> = Term::Borrow(Named::of::<T>(), Mode::Read);
+    type Writes = ReadOnly;
+    type Item<'a> = &'a T;
+    type Slices<'a> = &'a [T];
+    array_methods!(T, as_ref);
+}
+
+/// Fetches `&mut T`.
+pub struct Write<T>(PhantomData<fn(T) -> T>);
+
+// SAFETY: `TERM` writes `T`, and the views are shared references.
+unsafe impl<T: Component> Fetch for Write<T> {
+    const TERM: Term<'static> = Term::Borrow(Named::of::<T>(), Mode::Write);
+    type Writes = Writing;
+    type Item<'a> = &'a mut T;
+    type Slices<'a> = &'a mut [T];
+    array_methods!(T, as_mut);
+}
+
+/// The methods of a fetch that borrows no component, whose views are therefore its items.
+macro_rules! unborrowed_methods {
+    () => {
+        type Writes = ReadOnly;
+        type View<'a> = Self::Item<'a>;
+        type SliceViews<'a> = Self::Slices<'a>;
+        type Unaliased<'a> = Self::Columns;
+
+        #[inline(always)]
+        fn matches(_: Self::State<'_>, _: TableId) -> bool {
+            true
+        }
+
+        #[inline(always)]
+        unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a> {
+            // SAFETY: the contracts differ only in borrows, and there are none.
+            unsafe { Self::item(columns, row) }
+        }
+
+        #[inline(always)]
+        unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a> {
+            // SAFETY: as in `view`.
+            unsafe { Self::slices(columns, len) }
+        }
+
+        #[inline(always)]
+        unsafe fn unaliased<'a>(columns: Self::Columns, _: usize) -> Self::Unaliased<'a> {
+            columns
+        }
+
+        #[inline(always)]
+        fn reopen(columns: Self::Unaliased<'_>) -> Self::Columns {
+            columns
+        }
+    };
+}
+
+// SAFETY: it fetches no component. A table's entities change only under `&mut Storage`.
+unsafe impl Fetch for Entity {
+    const TERM: Term<'static> = Term::ALWAYS;
+    type Item<'a> = Entity;
+    type Slices<'a> = &'a [Entity];
+    type State<'w> = &'w Storage;
+    type Columns = NonNull<Entity>;
+    const NONE: Self::Columns = NonNull::dangling();
+    unborrowed_methods!();
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, _: &mut Ids<'_>) -> &'w Storage {
+        storage
+    }
+
+    #[inline(always)]
+    unsafe fn columns(storage: &Storage, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<Entity> {
+        // SAFETY: the table exists, and the rows are in use.
+        unsafe { NonNull::from(storage.tables().get_unchecked(table.index()).entities()).cast().add(rows.start) }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(start: NonNull<Entity>, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row is within the stretch.
+        unsafe { start.add(row).read() }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(start: NonNull<Entity>, len: usize) -> Self::Slices<'a> {
+        // SAFETY: the rows are within the stretch.
+        unsafe { NonNull::slice_from_raw_parts(start, len).as_ref() }
+    }
+}
+
+/// Fetches whether the entity has a `T`.
+pub struct Peek<T>(PhantomData<fn(T) -> T>);
+
+// SAFETY: `TERM` names `T`, whose values are never touched.
+unsafe impl<T: Component> Fetch for Peek<T> {
+    const TERM: Term<'static> = Term::Peek(Named::of::<T>());
+    type Item<'a> = bool;
+    type Slices<'a> = bool;
+    type State<'w> = ColumnStarts<'w>;
+    type Columns = bool;
+    const NONE: bool = false;
+    unborrowed_methods!();
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
+        next_starts(storage, ids)
+    }
+
+    #[inline(always)]
+    unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, _: &Range<usize>, _: Mode) -> bool {
+        starts.get(table).is_some()
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(has: bool, _: usize) -> Self::Item<'a> {
+        has
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(has: bool, _: usize) -> Self::Slices<'a> {
+        has
+    }
+}
+
+/// Defines each getter of `Option<F>` as that of `F`, where there are columns.
+macro_rules! optional_getters {
+    ($($getter:ident -> $Output:ident),*) => {$(
+        type $Output<'a> = Option<F::$Output<'a>>;
+
+        #[inline(always)]
+        unsafe fn $getter<'a>(columns: Self::Columns, at: usize) -> Self::$Output<'a> {
+            match columns {
+                // SAFETY: the same contract.
+                Some(columns) => Some(unsafe { F::$getter(columns, at) }),
+                None => None,
+            }
+        }
+    )*};
+}
+
+// SAFETY: it fetches what `F` does, in the tables that match `F`.
+unsafe impl<F: Fetch> Fetch for Option<F> {
+    const TERM: Term<'static> = Term::Optional(&F::TERM);
+    type Writes = F::Writes;
+    type State<'w> = F::State<'w>;
+    type Columns = Option<F::Columns>;
+    const NONE: Self::Columns = None;
+    optional_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> F::State<'w> {
+        F::state(storage, ids)
+    }
+
+    #[inline(always)]
+    fn matches(_: F::State<'_>, _: TableId) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+        // SAFETY: the table matches `F`, and the rows are in use.
+        if F::matches(state, table) { Some(unsafe { F::columns(state, table, rows, mode) }) } else { None }
+    }
+
+    #[inline(always)]
+    fn reopen(unaliased: Self::Unaliased<'_>) -> Self::Columns {
+        unaliased.map(F::reopen)
+    }
+}

@@ -1,0 +1,117 @@
+//! The tables that a query matches, kept from one use to the next.
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use foldhash::HashMap;
+
+use super::fetch::Fetch;
+use super::filter::QueryFilter;
+use crate::base::names::shorten;
+use crate::identity::allocator::TableId;
+use crate::identity::checks::term::Term;
+use crate::identity::component::ComponentId;
+use crate::storage::tables::Storage;
+use crate::view::access::{flaw_in, for_each_fetched};
+use crate::view::shape::Shape;
+
+/// A fetch and a filter, without their types.
+#[derive(Clone, Copy)]
+pub(crate) struct QueryType {
+    pub(crate) id: TypeId,
+    pub(crate) term: &'static Term<'static>,
+}
+
+impl QueryType {
+    pub(crate) const fn of<D: Fetch, F: QueryFilter>() -> Self {
+        Self { id: TypeId::of::<(D, F)>(), term: const { &Term::All(&[D::TERM, F::TERM]) } }
+    }
+}
+
+/// One query's view of one storage.
+#[derive(Clone)]
+pub struct Plan {
+    pub(super) query: TypeId,
+    /// The components that are fetched, in order.
+    ids: Box<[ComponentId]>,
+    /// The tables that match, oldest first.
+    pub(super) tables: Vec<TableId>,
+    /// For every table that it has seen, whether it matches.
+    pub(super) matches: Vec<bool>,
+    shape: Shape,
+}
+
+impl Plan {
+    pub(crate) fn new(query: QueryType) -> Self {
+        let mut ids = Vec::new();
+        for_each_fetched(query.term, &mut |named, _| ids.push((named.info)().id()));
+        Self { query: query.id, ids: ids.into(), tables: Vec::new(), matches: Vec::new(), shape: Shape::of(query.term) }
+    }
+
+    /// The state of `D`, which must fetch the components that this plan was made for.
+    #[inline(always)]
+    pub(crate) fn state<'w, D: Fetch>(&self, storage: &'w Storage) -> D::State<'w> {
+        D::state(storage, &mut self.ids.iter())
+    }
+
+    #[inline]
+    fn is_current(&self, storage: &Storage) -> bool {
+        self.matches.len() == storage.tables().len()
+    }
+
+    /// Looks at the tables that are new since the last time.
+    #[inline]
+    pub(crate) fn refresh(&mut self, storage: &Storage) {
+        if !self.is_current(storage) {
+            self.catch_up(storage);
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self, storage: &Storage) {
+        for table in (self.matches.len()..storage.tables().len()).map(TableId::new) {
+            let matches = self.shape.matches(storage, table);
+            self.matches.push(matches);
+            self.tables.extend(matches.then_some(table));
+        }
+    }
+}
+
+/// The plans of the queries that belong to no system.
+#[derive(Default)]
+pub(crate) struct Plans(RwLock<HashMap<TypeId, Arc<Plan>>>);
+
+impl Plans {
+    /// The current plan of `query`.
+    ///
+    /// # Panics
+    /// If the query aliases itself. `name` names it.
+    ///
+    /// # Safety
+    /// Every call on one `Plans` passes the same storage.
+    pub(crate) unsafe fn get<'w>(&'w self, storage: &'w Storage, query: QueryType, name: &str) -> &'w Plan {
+        let current = {
+            let plans = self.0.read().unwrap_or_else(PoisonError::into_inner);
+            plans.get(&query.id).filter(|plan| plan.is_current(storage)).map(Arc::as_ptr)
+        };
+        let plan = current.unwrap_or_else(|| self.update(storage, query, name));
+        // SAFETY: a plan is never removed or moved, and changes only while it is not current. This
+        // one is current until a table is added, which the borrow of `storage` prevents.
+        unsafe { &*plan }
+    }
+
+    #[cold]
+    fn update(&self, storage: &Storage, query: QueryType, name: &str) -> *const Plan {
+        if let Some(flaw) = flaw_in(query.term) {
+            panic!("`{}` {flaw}", shorten(name));
+        }
+        let mut plans = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let plan = plans.entry(query.id).or_insert_with(|| Arc::new(Plan::new(query)));
+        // Another thread may have got here first, and be reading it.
+        if !plan.is_current(storage) {
+            Arc::make_mut(plan).refresh(storage);
+        }
+        Arc::as_ptr(plan)
+    }
+}

@@ -1,0 +1,108 @@
+//! Fetching several things at once, and the innermost loop of every system and `for_each`.
+#![allow(unsafe_code)]
+
+use std::ops::Range;
+
+use super::data::{QueryData, Sealed};
+use super::fetch::{Fetch, Ids, ReadOnly, Writes};
+use crate::base::tuples::for_each_tuple;
+use crate::identity::allocator::TableId;
+use crate::identity::checks::term::{Mode, Term};
+use crate::storage::tables::Storage;
+
+/// Rows go in blocks of this many, which lets the optimiser treat 12-byte structs as whole vectors.
+const BLOCK: usize = 4;
+
+#[inline(always)]
+fn visit_rows<C: Copy>(columns: C, len: usize, mut visit: impl FnMut(C, usize)) {
+    let mut row = 0;
+    while row < len {
+        visit(columns, row);
+        row += 1;
+    }
+}
+
+macro_rules! any_writes {
+    () => { ReadOnly };
+    ($First:ident $($Rest:ident)*) => { <$First::Writes as Writes>::Or<any_writes!($($Rest)*)> };
+}
+
+/// Defines a getter of a tuple as the tuple of its elements' getters.
+macro_rules! tuple_getter {
+    ($getter:ident -> $Output:ident: $($T:ident $t:ident),*) => {
+        type $Output<'a> = ($($T::$Output<'a>,)*);
+
+        #[inline(always)]
+        unsafe fn $getter<'a>(($($t,)*): Self::Columns, at: usize) -> Self::$Output<'a> {
+            // SAFETY: the same contract, which covers every element.
+            unsafe { ($($T::$getter($t, at),)*) }
+        }
+    };
+}
+
+macro_rules! tuple_fetch {
+    ($($T:ident $t:ident),*) => {
+        impl<$($T),*> Sealed for ($($T,)*) {}
+
+        // SAFETY: the fetch has the elements' own types.
+        unsafe impl<$($T: QueryData),*> QueryData for ($($T,)*) {
+            type Fetch = ($($T::Fetch,)*);
+        }
+
+        // SAFETY: everything goes through the elements from left to right.
+        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        unsafe impl<$($T: Fetch),*> Fetch for ($($T,)*) {
+            const TERM: Term<'static> = Term::All(&[$($T::TERM),*]);
+            type Writes = any_writes!($($T)*);
+            type State<'w> = ($($T::State<'w>,)*);
+            type Columns = ($($T::Columns,)*);
+            const NONE: Self::Columns = ($($T::NONE,)*);
+            tuple_getter!(item -> Item: $($T $t),*);
+            tuple_getter!(view -> View: $($T $t),*);
+            tuple_getter!(slices -> Slices: $($T $t),*);
+            tuple_getter!(slice_views -> SliceViews: $($T $t),*);
+            tuple_getter!(unaliased -> Unaliased: $($T $t),*);
+
+            #[inline(always)]
+            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w> {
+                ($($T::state(storage, ids),)*)
+            }
+
+            #[inline(always)]
+            fn matches(($($t,)*): Self::State<'_>, table: TableId) -> bool {
+                true $(&& $T::matches($t, table))*
+            }
+
+            #[inline(always)]
+            unsafe fn columns(($($t,)*): Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+                // SAFETY: the same contract, which covers every element.
+                unsafe { ($($T::columns($t, table, rows, mode),)*) }
+            }
+
+            #[inline(always)]
+            fn reopen(($($t,)*): Self::Unaliased<'_>) -> Self::Columns {
+                ($($T::reopen($t),)*)
+            }
+
+            #[inline(always)]
+            unsafe fn each(($($t,)*): Self::Columns, len: usize, visit: impl FnMut(Self::Columns, usize)) {
+                // Only a reference that is an argument of its own is marked as having no alias.
+                #[inline(always)]
+                #[allow(clippy::too_many_arguments)]
+                fn over_slices<$($T: Fetch),*>(
+                    $($t: $T::Unaliased<'_>,)*
+                    len: usize,
+                    visit: impl FnMut(($($T::Columns,)*), usize),
+                ) {
+                    visit_rows(($($T::reopen($t),)*), len, visit);
+                }
+                // Called through a pointer so that LLVM inlines it, which keeps those marks, and
+                // not rustc, which drops them.
+                let over_slices: fn($($T::Unaliased<'_>,)* usize, _) = over_slices::<$($T),*>;
+                // SAFETY: the same contract, which covers every element.
+                unsafe { over_slices($($T::unaliased($t, len),)* len, visit) }
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_fetch);

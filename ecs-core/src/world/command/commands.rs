@@ -1,0 +1,118 @@
+//! The commands that give an entity's id before it exists.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use super::deferred::Deferred;
+use crate::base::panics::Panics;
+use crate::identity::entities::Entities;
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::storage::bundle::{Bundle, Spawnable};
+use crate::storage::tables::Storage;
+use crate::world::builder::EntityBuilder;
+use crate::world::state::World;
+
+/// A system parameter that queues changes to the world. It has every method of [`Deferred`], but
+/// its spawns give the [`Entity`] at once.
+///
+/// That entity is pending: later commands can name it, and it is alive once the command has been
+/// applied. So that ids never depend on timing, two systems that take `Commands` do not overlap.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Component)]
+/// struct Egg;
+/// #[derive(Component)]
+/// struct Chick;
+///
+/// #[system]
+/// fn hatch(egg: Entity, _: &Egg, mut commands: Commands) {
+///     commands.despawn(egg);
+///     commands.spawn(Chick);
+/// }
+///
+/// let mut world = World::new();
+/// world.spawn(Egg);
+/// world.run_system::<hatch>()?;
+/// assert_eq!(world.query::<&Chick>().count(), 1);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Commands<'w> {
+    deferred: Deferred<'w>,
+    /// Used only to reserve ids.
+    storage: &'w Storage,
+}
+
+impl<'w> Commands<'w> {
+    #[inline]
+    pub(crate) fn new(deferred: Deferred<'w>, storage: &'w Storage) -> Self {
+        Self { deferred, storage }
+    }
+
+    /// The same queue for a shorter time, to pass to a function that takes one by value.
+    #[inline]
+    pub fn reborrow(&mut self) -> Commands<'_> {
+        Commands { deferred: self.deferred.reborrow(), storage: self.storage }
+    }
+
+    /// Queues [`World::spawn`], and gives the entity that it will be.
+    #[inline]
+    pub fn spawn(&mut self, bundle: impl Spawnable) -> Entity {
+        self.try_spawn(bundle)
+    }
+
+    /// Queues [`World::try_spawn`]. If that is refused, the entity never comes alive.
+    #[inline]
+    pub fn try_spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.promise(|world, entity| world.spawn_as(bundle, Some(entity)))
+    }
+
+    /// Queues a spawn for each bundle, and gives the entities that they will be.
+    pub fn spawn_batch<B: Spawnable>(&mut self, bundles: impl IntoIterator<Item = B>) -> Entities {
+        let mut list = Entities::default();
+        for bundle in bundles {
+            list.extend_listed(&[self.spawn(bundle)]);
+        }
+        list
+    }
+
+    /// Queues [`World::spawn_built`]. If that is refused, the entity never comes alive.
+    pub fn spawn_built(&mut self, builder: EntityBuilder) -> Entity {
+        self.promise(|world, entity| world.spawn_built_as(builder, Some(entity)))
+    }
+
+    #[inline]
+    fn promise(&mut self, spawn: impl FnOnce(&mut World, Entity) -> Result<Entity, Error> + Send + 'static) -> Entity {
+        let entity = self.storage.reserve();
+        self.try_queue(move |world| {
+            if !world.viewed.storage.is_pending(entity) {
+                return Ok(());
+            }
+            Panics::finally(world, |world| spawn(world, entity).map(drop), |world| world.viewed.storage.abandon(entity))
+        });
+        entity
+    }
+}
+
+impl<'w> Deref for Commands<'w> {
+    type Target = Deferred<'w>;
+
+    #[inline]
+    fn deref(&self) -> &Deferred<'w> {
+        &self.deferred
+    }
+}
+
+impl DerefMut for Commands<'_> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.deferred
+    }
+}
+
+impl fmt::Debug for Commands<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Commands").finish_non_exhaustive()
+    }
+}

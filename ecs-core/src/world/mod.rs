@@ -1,0 +1,11 @@
+//! Layer 4: the world, the one path by which it changes, and the functions that run on it.
+
+pub(crate) mod builder;
+pub(crate) mod command;
+pub(crate) mod param;
+pub(crate) mod resources;
+pub(crate) mod state;
+pub(crate) mod structure;
+pub(crate) mod system;
+pub(crate) mod time;
+pub(crate) mod update;

@@ -1,0 +1,9 @@
+//! System parameters: how each borrows its part of the world.
+#![allow(unsafe_code)]
+
+pub(crate) mod local;
+pub(crate) mod resource;
+pub(crate) mod row;
+pub(crate) mod set;
+pub(crate) mod source;
+pub(crate) mod whole;

@@ -1,0 +1,121 @@
+//! What `#[system]` says about a function.
+
+use std::any::{TypeId, type_name};
+
+use super::condition::{Condition, IntoCondition};
+use super::output::SystemOutput;
+use super::runner::{Function, Runner};
+use crate::base::names::with_arguments;
+use crate::identity::checks::order::{Edge, Ordered};
+use crate::identity::checks::term::{Need, Term};
+use crate::identity::type_cache::TypeCache;
+use crate::view::query::filter::QueryFilter;
+use crate::view::query::plan::QueryType;
+use crate::world::param::source::Sources;
+use crate::world::state::World;
+
+/// The type that [`#[system]`](macro@crate::system) makes, under the name of the function.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a system: add `#[system]` to a function of this name", label = "not a system")]
+pub trait System: Ordered {
+    #[doc(hidden)]
+    fn describe() -> Description;
+}
+
+/// A part of a frame. Stages run in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Once, at the start of a schedule's first frame.
+    Startup,
+    /// Before `Update`.
+    First,
+    /// Where systems run unless they say otherwise.
+    #[default]
+    Update,
+    /// After `Update`.
+    Last,
+}
+
+/// When and where a schedule runs a system.
+#[derive(Default)]
+pub(crate) struct Placement {
+    pub(crate) stage: Stage,
+    pub(crate) after: Vec<TypeId>,
+    pub(crate) before: Vec<TypeId>,
+    pub(crate) rate: Option<f64>,
+    pub(crate) main_thread: bool,
+}
+
+/// A system that belongs to no world yet.
+pub struct Description {
+    pub(crate) id: TypeId,
+    pub(crate) name: &'static str,
+    pub(crate) placement: Placement,
+    pub(super) param_names: &'static [&'static str],
+    pub(super) needs: &'static [Need],
+    /// What the row parameters and the filter ask of an entity.
+    pub(super) rows: &'static Term<'static>,
+    pub(super) filtered: bool,
+    pub(super) parallel: bool,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) start: Box<dyn FnOnce(&mut World) -> Box<dyn Runner> + Send>,
+}
+
+fn name_of<S: Ordered>() -> &'static str {
+    static NAMES: TypeCache<String> = TypeCache::new();
+    NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::NODE.get().name, type_name::<S>()))
+}
+
+impl Description {
+    /// Describes the system `S`. `_types` is never called: it only says what `P` and `F` are.
+    pub fn new<S: Ordered, const PARALLEL: bool, P: Sources + 'static, F: QueryFilter, R: SystemOutput + 'static>(
+        param_names: &'static [&'static str],
+        _types: impl FnOnce() -> (P, F),
+        call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let name = name_of::<S>();
+        Self {
+            id: TypeId::of::<S>(),
+            name,
+            placement: Placement::default(),
+            param_names,
+            needs: P::NEEDS,
+            rows: QueryType::of::<P::Row, F>().term,
+            filtered: TypeId::of::<F>() != TypeId::of::<()>(),
+            parallel: PARALLEL,
+            conditions: Vec::new(),
+            start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
+        }
+    }
+
+    /// The `stage` option.
+    pub fn stage(mut self, stage: Stage) -> Self {
+        self.placement.stage = stage;
+        self
+    }
+
+    /// The `after` and `before` options.
+    pub fn order(mut self, [after, before]: [&[Edge]; 2]) -> Self {
+        self.placement.after.extend(after.iter().map(|edge| edge.target));
+        self.placement.before.extend(before.iter().map(|edge| edge.target));
+        self
+    }
+
+    /// The `rate` option.
+    pub fn rate(mut self, rate: f64) -> Self {
+        self.placement.rate = Some(rate);
+        self
+    }
+
+    /// The `main_thread` option.
+    pub fn main_thread(mut self) -> Self {
+        self.placement.main_thread = true;
+        self
+    }
+
+    /// One function of the `run_if` option.
+    pub fn run_if<Params>(mut self, condition: impl IntoCondition<Params>) -> Self {
+        self.conditions.push(condition.into_condition());
+        self
+    }
+}

@@ -1,0 +1,9 @@
+//! Calling a function with system parameters: once, for each entity, or on several threads.
+
+pub(crate) mod condition;
+pub(crate) mod description;
+pub(crate) mod instance;
+pub(crate) mod output;
+pub(crate) mod run_once;
+pub(crate) mod runner;
+pub(crate) mod validate;

@@ -1,0 +1,55 @@
+//! What a system leaves behind: commands and failures.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+
+use crate::view::query::data::Sealed;
+use crate::identity::error::Error;
+use crate::world::command::queue::Queue;
+
+/// What a system can return: `()`, or `Result<(), E>` for any `E` that implements `Display`.
+#[diagnostic::on_unimplemented(
+    message = "a system returns `()` or `Result<(), E>` where `E` implements `Display`, not `{Self}`",
+    label = "cannot be returned from a system"
+)]
+pub trait SystemOutput: Sealed {
+    #[doc(hidden)]
+    fn failure(self) -> Option<Box<str>>;
+}
+
+#[diagnostic::do_not_recommend]
+impl SystemOutput for () {
+    #[inline(always)]
+    fn failure(self) -> Option<Box<str>> {
+        None
+    }
+}
+
+impl<E> Sealed for Result<(), E> {}
+
+#[diagnostic::do_not_recommend]
+impl<E: Display> SystemOutput for Result<(), E> {
+    #[inline(always)]
+    fn failure(self) -> Option<Box<str>> {
+        // The alternate form is the one in which error-chaining crates print their causes.
+        self.err().map(|error| format!("{error:#}").into())
+    }
+}
+
+/// The commands and failures of one system, or of one piece of its loop, in order.
+#[derive(Default)]
+pub(crate) struct Outbox {
+    pub(crate) queue: RefCell<Queue>,
+    pub(crate) failures: Vec<Error>,
+}
+
+impl Outbox {
+    pub(super) fn is_empty(&mut self) -> bool {
+        self.queue.get_mut().is_empty() && self.failures.is_empty()
+    }
+
+    pub(super) fn append(&mut self, later: &mut Self) {
+        self.queue.get_mut().append(later.queue.get_mut());
+        self.failures.append(&mut later.failures);
+    }
+}

@@ -1,0 +1,76 @@
+//! Checks a system's parameters by real type. The compiler has done so by hash, where it could.
+
+use std::sync::Arc;
+
+use super::description::Description;
+use super::runner::is_loop;
+use crate::identity::checks::signature::{NOT_A_LOOP, NOT_ALONE, NOT_SHARED, SEPARATE, can_be_shared};
+use crate::identity::checks::term::{Mode, Need};
+use crate::identity::error::Error;
+use crate::view::access::{Access, flaw_in};
+use crate::view::shape::Shape;
+
+/// A system whose parameters can all be held at once, with all that it and its conditions borrow.
+pub(crate) struct Validated {
+    pub(super) description: Description,
+    pub(super) access: Access,
+}
+
+impl Validated {
+    pub(crate) fn new(description: Description) -> Result<Self, Error> {
+        match access_of(&description) {
+            Ok(access) => Ok(Self { description, access }),
+            Err(reason) => Err(Error::InvalidSystem { system: description.name, reason }),
+        }
+    }
+
+    pub(crate) fn description(&self) -> &Description {
+        &self.description
+    }
+}
+
+fn access_of(system: &Description) -> Result<Access, String> {
+    if !is_loop(system.needs) && (system.parallel || system.filtered) {
+        return Err(format!("`{}{NOT_A_LOOP}", if system.parallel { "parallel" } else { "filter" }));
+    }
+    let rows = Arc::new(Shape::of(system.rows));
+    let mut params: Vec<(&str, &Need, Access)> = Vec::new();
+    for (index, need) in system.needs.iter().enumerate() {
+        let name = system.param_names.get(index).copied().unwrap_or("_");
+        if let Some(flaw) = flaw_in_need(need) {
+            return Err(format!("`{name}` {flaw}"));
+        }
+        if system.parallel && !can_be_shared(need) {
+            return Err(format!("`{name}{NOT_SHARED}"));
+        }
+        let param = (name, need, Access::of(need, &rows));
+        for earlier in &params {
+            for ((writer, need, access), (other, _, its_access)) in [(earlier, &param), (&param, earlier)] {
+                if matches!(need, Need::World(Mode::Write)) {
+                    return Err(format!("`{writer}{NOT_ALONE}{other}`"));
+                }
+                if let Some(written) = access.writes_under(its_access) {
+                    return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{SEPARATE}"));
+                }
+            }
+        }
+        params.push(param);
+    }
+    let conditions = system.conditions.iter().flat_map(|condition| condition.needs).map(|need| Access::of(need, &rows));
+    let mut all = Access::default();
+    for access in params.into_iter().map(|(_, _, access)| access).chain(conditions) {
+        all.extend(access);
+    }
+    Ok(all)
+}
+
+fn flaw_in_need(need: &Need) -> Option<String> {
+    match need {
+        Need::Row(term) | Need::Query(term) => flaw_in(term),
+        Need::Resource(resource, Mode::Write) if resource.key.immutable => {
+            Some(format!("writes `{}`, which is read-only; take `Res`", resource.key.name))
+        }
+        Need::OneOf(members) => members.iter().find_map(flaw_in_need),
+        _ => None,
+    }
+}

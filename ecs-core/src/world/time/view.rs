@@ -1,0 +1,102 @@
+//! The time as a system sees it.
+
+use std::time::Duration;
+
+use super::rate::Rate;
+use crate::identity::checks::signature::BAD_RATE;
+use crate::identity::checks::term::Key;
+use crate::identity::checks::type_hash::hash;
+use crate::identity::resource::Resource;
+use crate::identity::type_cache::IdCell;
+
+/// The frame that a schedule is running, or, for a system with a `rate`, its fixed step.
+///
+/// Systems take it as `Res<Time>`. Between frames it is a resource that shows the last one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Time {
+    delta: Duration,
+    // Converted once, so that a loop has only a load to hoist.
+    delta_secs: f32,
+    delta_secs_f64: f64,
+    elapsed: Duration,
+    frame: u64,
+    /// The schedule's own `elapsed`, which a fixed step lags behind.
+    clock: Duration,
+}
+
+impl Resource for Time {
+    const KEY: Key = Key { hash: hash("ecs_core::Time"), generic: false, immutable: true, name: "Time" };
+
+    fn id_cell() -> Option<&'static IdCell<Self>> {
+        static ID: IdCell<Time> = IdCell::new();
+        Some(&ID)
+    }
+}
+
+impl Time {
+    /// The frame after this one.
+    pub(super) fn advanced(&self, delta: Duration) -> Self {
+        let elapsed = self.elapsed.saturating_add(delta);
+        let secs = delta.as_secs_f64();
+        Self { delta, delta_secs: secs as f32, delta_secs_f64: secs, elapsed, frame: self.frame + 1, clock: elapsed }
+    }
+
+    /// Run number `run` of `rate`, within this frame.
+    pub(crate) fn fixed_step(&self, rate: Rate, run: u128) -> Self {
+        let secs = rate.step_secs();
+        Self {
+            delta: rate.time_of(1),
+            delta_secs: secs as f32,
+            delta_secs_f64: secs,
+            elapsed: rate.time_of(run),
+            frame: run as u64,
+            clock: self.clock,
+        }
+    }
+
+    /// The length of this frame or step.
+    #[inline]
+    pub fn delta(&self) -> Duration {
+        self.delta
+    }
+
+    /// [`delta`](Self::delta) in seconds.
+    #[inline]
+    pub fn delta_secs(&self) -> f32 {
+        self.delta_secs
+    }
+
+    /// [`delta`](Self::delta) in seconds.
+    #[inline]
+    pub fn delta_secs_f64(&self) -> f64 {
+        self.delta_secs_f64
+    }
+
+    /// The time from the schedule's start to the end of this frame or step.
+    #[inline]
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// [`elapsed`](Self::elapsed) in seconds.
+    #[inline]
+    pub fn elapsed_secs(&self) -> f32 {
+        self.elapsed.as_secs_f32()
+    }
+
+    /// The number of this frame or step. The first is 1.
+    #[inline]
+    pub fn frame(&self) -> u64 {
+        self.frame
+    }
+
+    /// How far the schedule's clock is between two runs of a system with this `rate`, in
+    /// `0.0..1.0`. Drawing code blends the last two steps by it.
+    ///
+    /// # Panics
+    /// If `#[system]` would refuse the rate.
+    #[track_caller]
+    pub fn overstep(&self, rate: impl Into<f64>) -> f32 {
+        Rate::new(rate.into()).expect(BAD_RATE).overstep(self.clock)
+    }
+}

@@ -1,0 +1,59 @@
+//! `#[derive(Bundle)]`.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::{Data, DeriveInput, parse_quote};
+
+use crate::common::generics::{fields_of, mentions, storable};
+use crate::common::library::Library;
+use crate::common::mistakes::Mistakes;
+use crate::common::sets::{bind, member, union};
+
+pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
+    let library = Library::from_attribute("bundle", input, mistakes);
+    let mut generics = storable(input, "a bundle", mistakes);
+    let (private, name, arguments) = (library.private(), &input.ident, input.generics.split_for_impl().1);
+
+    let is_struct = matches!(input.data, Data::Struct(_));
+    let fields = if is_struct { fields_of(&input.data) } else { Vec::new() };
+    let (members, types): (Vec<_>, Vec<_>) = fields.iter().map(|field| (&field.member, &field.field.ty)).unzip();
+    let take = if is_struct {
+        quote!(Self { #(#members: <#types as #library::Bundle>::take(__source),)* })
+    } else {
+        mistakes.add(name, "a bundle must be a struct, since its components cannot vary; use `EntityBuilder` for that");
+        quote!(::core::unreachable!())
+    };
+
+    for ty in types.iter().filter(|ty| mentions(ty, &input.generics)) {
+        generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Bundle));
+    }
+    let sets: Vec<_> = types.iter().map(|ty| member(&library, ty, &input.generics, "BUNDLE")).collect();
+    bind(&library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(&library, &sets));
+    let (impl_generics, _, bounds) = generics.split_for_impl();
+    quote! {
+        const _: () = {
+            #[allow(unused_imports)]
+            use #private::Fallback as _;
+
+            // Safety: each method visits the fields in the order of their declaration.
+            #[automatically_derived]
+            unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+                type Set = __Set;
+
+                fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
+                    #(<#types as #library::Bundle>::list(__components);)*
+                }
+
+                #[inline(always)]
+                fn put(self, __sink: &mut impl #private::Sink) {
+                    #(<#types as #library::Bundle>::put(self.#members, __sink);)*
+                }
+
+                #[inline(always)]
+                fn take(__source: &mut impl #private::Source) -> Self {
+                    #take
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,8 @@
+//! What several macros share.
+
+pub(crate) mod generics;
+pub(crate) mod identity;
+pub(crate) mod library;
+pub(crate) mod mistakes;
+pub(crate) mod options;
+pub(crate) mod sets;

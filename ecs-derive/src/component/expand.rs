@@ -1,0 +1,110 @@
+//! Writes a component's impls: its identity and rules for the compiler, and again for the world.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{LitStr, Type};
+
+use super::parse::Component;
+use crate::common::generics::{fields_of, spelled};
+use crate::common::identity::{hash, id_cell, key};
+use crate::common::sets::{bind, member, union};
+
+/// Ten hexadecimal digits. Each costs the compiler a constant to evaluate.
+const DIGITS: u64 = 10;
+
+pub(super) fn expand(component: &Component<'_>) -> TokenStream {
+    let Component { input, library, generics, .. } = component;
+    let (private, name) = (library.private(), &input.ident);
+    let (impl_generics, arguments, bounds) = generics.split_for_impl();
+    let is_generic = !generics.params.is_empty();
+
+    let hash = hash(library, name);
+    let end = if is_generic { quote!(#private::Generic) } else { quote!(#private::Exact) };
+    let digits = (0..DIGITS).fold(end, |rest, digit| quote!(#private::Digit<{ (__HASH >> (4 * #digit)) & 15 }, #rest>));
+    let key = key(library, input, quote!(__HASH), false);
+
+    let (rules, declaration, id_cell) = (rules(component), declaration(component), id_cell(library, input));
+    let registration = (!is_generic).then(|| quote!(#library::register_component!(#name);));
+    quote! {
+        const _: () = {
+            #[allow(unused_imports)]
+            use #private::Fallback as _;
+
+            const __HASH: u64 = #hash;
+
+            #[automatically_derived]
+            impl #impl_generics #private::Identified for #name #arguments #bounds {
+                type Hash = #digits;
+                #key
+            }
+
+            #rules
+
+            #[automatically_derived]
+            impl #impl_generics #library::Component for #name #arguments #bounds {
+                fn declaration() -> #private::Declaration {
+                    #declaration
+                }
+
+                #id_cell
+            }
+
+            #registration
+        };
+    }
+}
+
+fn rules(component: &Component<'_>) -> TokenStream {
+    let Component { input, library, required, excluded, .. } = component;
+    let private = library.private();
+    let requirements = |defaulted| required.iter().filter(move |rule| rule.default.is_some() == defaulted).map(|rule| &rule.ty);
+    let lists: [(_, Vec<&Type>); 3] = [
+        ("Strict", requirements(false).collect()),
+        ("Defaults", requirements(true).collect()),
+        ("Excludes", excluded.iter().collect()),
+    ];
+
+    let mut generics = component.generics.clone();
+    let types = lists.map(|(list, types)| {
+        let (list, parameter) = (format_ident!("{list}"), format_ident!("__{list}"));
+        if types.is_empty() {
+            return quote!(type #list = #private::Empty;);
+        }
+        let members: Vec<_> = types.into_iter().map(|ty| member(library, ty, &input.generics, "COMPONENT")).collect();
+        bind(library, &mut generics, &parameter, quote!(#private::Set), union(library, &members));
+        quote!(type #list = #parameter;)
+    });
+    let (name, arguments) = (&input.ident, input.generics.split_for_impl().1);
+    let (impl_generics, _, bounds) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #private::Rules for #name #arguments #bounds {
+            #(#types)*
+        }
+    }
+}
+
+fn declaration(component: &Component<'_>) -> TokenStream {
+    let Component { input, library, aliases, excluded, .. } = component;
+    let private = library.private();
+    let name = component.name.as_ref().map_or_else(|| spelled(&input.ident), LitStr::value);
+    let fields = fields_of(&input.data).into_iter().map(|field| {
+        let variant = field.variant.map_or_else(String::new, |variant| spelled(variant) + ".");
+        let (name, ty) = (variant + &spelled(field.member), spelled(&field.field.ty));
+        quote!(#library::Field::new(#name, #ty))
+    });
+    let required = component.required.iter().map(|rule| {
+        let ty = &rule.ty;
+        let make = match &rule.default {
+            Some(default) => quote!(::core::option::Option::Some(|| #default)),
+            None => quote!(::core::option::Option::None),
+        };
+        quote_spanned!(ty.span()=> .requires::<#ty>(#make))
+    });
+    quote! {
+        #private::Declaration::new(#name, &[#(#aliases),*], const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
+            #(#required)*
+            #(.excludes::<#excluded>())*
+    }
+}
