@@ -1,1 +1,22 @@
 //! Runs every code block of the README and the manual as a doctest.
+
+#[cfg(doctest)]
+macro_rules! pages {
+    ($($name:ident: $path:literal,)*) => {$(
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+#[cfg(doctest)]
+pages! {
+    readme: "../README.md",
+    world: "world.md",
+    components: "components.md",
+    queries: "queries.md",
+    systems: "systems.md",
+    schedules: "schedules.md",
+    compile_errors: "compile-errors.md",
+    performance: "performance.md",
+    architecture: "architecture.md",
+}

@@ -54,9 +54,9 @@ pub mod __private;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Bundle, Commands, Component, CpuPath, Deferred, Entities, Entity, EntityBuilder, Error, Has, Local, Or, ParamSet,
-        Query, QueryData, QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable, Stage, System, Time, With,
-        Without, World, register_component, system,
+        Bundle, Commands, Component, CpuPath, Deferred, Entities, Entity, EntityBuilder, Error, Has, Local, Or,
+        ParamSet, Query, QueryData, QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable,
+        Stage, System, Time, With, Without, World, register_component, system,
     };
 }
 
@@ -66,9 +66,19 @@ pub mod query {
     pub use crate::view::query::iter::{Chunks, ChunksMut, Iter, IterMut};
 }
 
-pub use ecs_derive::{Bundle, Component, QueryData, Resource, system};
+#[doc = include_str!("macro_docs/bundle.md")]
+pub use ecs_derive::Bundle;
+#[doc = include_str!("macro_docs/component.md")]
+pub use ecs_derive::Component;
+#[doc = include_str!("macro_docs/query_data.md")]
+pub use ecs_derive::QueryData;
+#[doc = include_str!("macro_docs/resource.md")]
+pub use ecs_derive::Resource;
+#[doc = include_str!("macro_docs/system.md")]
+pub use ecs_derive::system;
 
 pub use crate::base::cpu::CpuPath;
+pub use crate::identity::bundle::{Bundle, Spawnable};
 pub use crate::identity::component::{Component, ComponentInfo};
 pub use crate::identity::declaration::Field;
 pub use crate::identity::entities::{Entities, EntitiesIter};
@@ -78,8 +88,6 @@ pub use crate::identity::registry::{Registration, Registry};
 pub use crate::identity::resource::Resource;
 pub use crate::schedule::builder::ScheduleBuilder;
 pub use crate::schedule::frame::Schedule;
-pub use crate::schedule::systems::Systems;
-pub use crate::storage::bundle::{Bundle, Spawnable};
 pub use crate::view::query::data::{Has, QueryData, ReadOnlyData};
 pub use crate::view::query::filter::{Or, QueryFilter, With, Without};
 pub use crate::view::query::handle::Query;
@@ -92,5 +100,6 @@ pub use crate::world::param::set::ParamSet;
 pub use crate::world::param::source::SystemParam;
 pub use crate::world::state::World;
 pub use crate::world::system::description::{Stage, System};
+pub use crate::world::system::list::Systems;
 pub use crate::world::system::output::SystemOutput;
 pub use crate::world::time::view::Time;

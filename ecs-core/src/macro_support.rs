@@ -2,20 +2,24 @@
 
 pub use inventory;
 
+pub use crate::identity::bundle::{Sink, Source};
 pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};
-pub use crate::identity::checks::set::{Both, Empty, Identified, Is, Rules, Set};
+pub use crate::identity::checks::set::{Both, Empty, Identified, Is, One, Rules, Set};
 pub use crate::identity::checks::signature::Signature;
 pub use crate::identity::checks::term::Key;
+pub use crate::identity::checks::text::Finding;
 pub use crate::identity::checks::type_hash::{Digit, Exact, Generic, hash};
+pub use crate::identity::checks::verdict::{
+    Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
+};
 pub use crate::identity::declaration::Declaration;
 pub use crate::identity::registry::Traits;
 pub use crate::identity::type_cache::IdCell;
-pub use crate::probe::{BundleOrUnknown, Checked, ComponentOrUnknown, Fallback, Probe};
+pub use crate::probe::{AsBundle, AsComponent, AsQueryData, Checked, Fallback, Needs, Probe, expect_query_data};
 pub use crate::schedule::discovery::Discoverable;
-pub use crate::storage::bundle::{Sink, Source};
 pub use crate::view::query::derived::{Derived, Naming};
 pub use crate::view::query::fetch::Fetch;
-pub use crate::world::param::row::Row;
+pub use crate::world::param::row::{Row, RowData};
 pub use crate::world::system::description::Description;
 
 /// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be

@@ -8,11 +8,11 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
+use crate::identity::bundle::Bundle;
 use crate::identity::checks::set::{Identified, One, Unknown};
 use crate::identity::checks::term::Need;
-use crate::storage::bundle::Bundle;
 use crate::identity::error::Error;
-use crate::view::query::data::Sealed;
+use crate::view::query::data::{QueryData, Sealed};
 use crate::view::query::filter::QueryFilter;
 use crate::world::param::source::{At, Context, Source, SystemParam};
 use crate::world::state::World;
@@ -51,6 +51,7 @@ macro_rules! probes {
 probes! {
     IS_COMPONENT: Identified;
     IS_BUNDLE: Bundle;
+    IS_QUERY_DATA: QueryData;
     IS_CLONE: Clone;
     IS_DEBUG: Debug;
     IS_DEFAULT: Default;
@@ -105,22 +106,53 @@ unsafe impl<T> Source for StandIn<T> {
 /// `T`, with the answer to whether it is what it should be.
 pub struct Checked<T, const OK: bool>(PhantomData<T>);
 
-macro_rules! or_unknown {
-    ($Trait:ident, T: $Bound:ident => $Set:ty) => {
-        /// The components of a checked type, or unknown ones if it failed the check.
+macro_rules! or_stand_in {
+    ($Trait:ident, T: $Bound:ident => $Real:ty, $StandIn:ty) => {
+        /// Something about a checked type, or a stand-in for it if the type failed the check.
         pub trait $Trait {
-            /// The set.
-            type Set;
+            /// The one or the other.
+            type Type;
         }
 
         impl<T: $Bound> $Trait for Checked<T, true> {
-            type Set = $Set;
+            type Type = $Real;
         }
 
         impl<T> $Trait for Checked<T, false> {
-            type Set = Unknown;
+            type Type = $StandIn;
         }
     };
 }
-or_unknown!(ComponentOrUnknown, T: Identified => One<T>);
-or_unknown!(BundleOrUnknown, T: Bundle => T::Set);
+or_stand_in!(AsComponent, T: Identified => One<T>, Unknown);
+or_stand_in!(AsBundle, T: Bundle => T::Set, Unknown);
+or_stand_in!(AsQueryData, T: QueryData => T::Fetch, ());
+
+impl<T> Checked<T, true> {
+    /// Makes a field of a derived struct from its item.
+    #[inline(always)]
+    pub fn field<Item, Field: From<Item>>(item: Item) -> Field {
+        item.into()
+    }
+}
+
+impl<T> Checked<T, false> {
+    /// Stands in for that.
+    pub fn field<Item, Field>(_: Item) -> Field {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+/// The need of the parameter `P`, for `(P,)`. Asked of `&T` itself, the compiler would say that it is
+/// not a parameter, when the news is that `T` is not a component.
+pub trait Needs {
+    /// What it borrows.
+    const NEED: Need;
+}
+
+impl<P: SystemParam> Needs for (P,) {
+    const NEED: Need = P::Source::NEED;
+}
+
+/// Fails to compile unless `D` is query data.
+#[inline(always)]
+pub const fn expect_query_data<D: QueryData>() {}

@@ -16,11 +16,7 @@ impl Panics {
     }
 
     /// Runs `code`, then `cleanup` whether or not it panicked, and then lets any panic go on.
-    pub(crate) fn finally<C, R>(
-        context: &mut C,
-        code: impl FnOnce(&mut C) -> R,
-        cleanup: impl FnOnce(&mut C),
-    ) -> R {
+    pub(crate) fn finally<C, R>(context: &mut C, code: impl FnOnce(&mut C) -> R, cleanup: impl FnOnce(&mut C)) -> R {
         let outcome = catch_unwind(AssertUnwindSafe(|| code(context)));
         cleanup(context);
         outcome.unwrap_or_else(|payload| resume_unwind(payload))

@@ -75,8 +75,7 @@ impl Allocator {
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
         let index = entity.slot() as usize;
         let slot = self.slots.get(index)?;
-        let alive = slot.key & TAG_MASK == entity.generation()
-            || self.worn.get(index) == Some(&entity.generation());
+        let alive = slot.key & TAG_MASK == entity.generation() || self.worn.get(index) == Some(&entity.generation());
         alive.then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
     }
 

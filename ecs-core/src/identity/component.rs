@@ -6,7 +6,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use super::checks::set::Rules;
+use super::bundle::Bundle;
+use super::checks::set::Identified;
 use super::declaration::{Declaration, DropFn, Field, Requirement, drop_fn};
 use super::type_cache::{IdCell, TypeCache};
 use crate::base::names::with_arguments;
@@ -16,7 +17,7 @@ use crate::base::names::with_arguments;
     message = "`{Self}` is not a component: add `#[derive(Component)]` to it",
     label = "not a component"
 )]
-pub trait Component: Rules + Send + Sync + Sized + 'static {
+pub trait Component: Identified + Bundle {
     #[doc(hidden)]
     fn declaration() -> Declaration;
 
@@ -62,7 +63,13 @@ impl ComponentInfo {
         })
     }
 
-    fn new(number: NonZeroUsize, path: &'static str, layout: Layout, drop: Option<DropFn>, declaration: Declaration) -> Self {
+    fn new(
+        number: NonZeroUsize,
+        path: &'static str,
+        layout: Layout,
+        drop: Option<DropFn>,
+        declaration: Declaration,
+    ) -> Self {
         Self { number, name: with_arguments(declaration.name, path), path, layout, drop, declaration }
     }
 

@@ -74,7 +74,12 @@ pub struct Declaration {
 
 impl Declaration {
     /// A component with no rules.
-    pub fn new(name: &'static str, aliases: &'static [&'static str], fields: &'static [Field], site: (u32, u32)) -> Self {
+    pub fn new(
+        name: &'static str,
+        aliases: &'static [&'static str],
+        fields: &'static [Field],
+        site: (u32, u32),
+    ) -> Self {
         Self { name, aliases, fields, site, required: Vec::new(), excluded: Vec::new() }
     }
 

@@ -247,7 +247,7 @@ impl fmt::Display for Error {
             Self::NotSingle { query, count } => write!(
                 f,
                 "`{}` matches {count} entities, not exactly one; iterate it, or change its filter",
- shorten(query)
+                shorten(query)
             ),
             Self::InvalidSystem { system, reason } => write!(f, "system `{system}`: {reason}"),
             Self::OrderingCycle { systems } => {

@@ -1,6 +1,7 @@
 //! Layer 1: what entities, components and resources are, and what the compiler can check of them.
 
 pub(crate) mod allocator;
+pub(crate) mod bundle;
 pub(crate) mod checks;
 pub(crate) mod component;
 pub(crate) mod declaration;

@@ -9,13 +9,13 @@ use super::frame::Schedule;
 use super::order::{Order, order};
 use super::slot::Slot;
 use super::stage::StagePlan;
-use super::systems::Systems;
 use crate::base::workers::Workers;
 use crate::identity::checks::signature::BAD_RATE;
 use crate::identity::error::Error;
 use crate::world::state::World;
 use crate::world::system::description::Description;
 use crate::world::system::instance::Instance;
+use crate::world::system::list::Systems;
 use crate::world::system::validate::Validated;
 use crate::world::time::rate::Rate;
 
@@ -83,7 +83,8 @@ impl ScheduleBuilder {
         let mut seen = HashSet::default();
         self.systems.retain(|system| seen.insert(system.id));
         for (setting, is_zero) in [("threads", self.threads == Some(0)), ("max_catch_up", self.max_catch_up == 0)] {
-            self.mistakes.extend(is_zero.then(|| Error::InvalidSetting { setting, reason: "it must be at least 1".into() }));
+            self.mistakes
+                .extend(is_zero.then(|| Error::InvalidSetting { setting, reason: "it must be at least 1".into() }));
         }
         let mut systems = Vec::new();
         for system in self.systems {
@@ -94,7 +95,8 @@ impl ScheduleBuilder {
         }
         Error::report(self.mistakes)?;
         let order = order(&systems.iter().map(|(system, _)| system.description()).collect::<Vec<_>>())?;
-        let workers = Workers::new(self.threads).map_err(|reason| Error::InvalidSetting { setting: "threads", reason })?;
+        let workers =
+            Workers::new(self.threads).map_err(|reason| Error::InvalidSetting { setting: "threads", reason })?;
 
         Ok(Schedule::new(into_stages(systems, order, world), workers, self.max_catch_up, world))
     }

@@ -19,7 +19,8 @@ inventory::collect!(Discoverable);
 
 /// The systems in the module `path` and below it, by module path and then by line.
 pub(super) fn discover(path: &str) -> Result<impl Iterator<Item = Description>, Error> {
-    let is_under = |module: &str| module.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"));
+    let is_under =
+        |module: &str| module.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"));
     let mut found: Vec<_> = inventory::iter::<Discoverable>().filter(|entry| is_under(entry.module)).collect();
     if found.is_empty() {
         return Err(Error::NothingDiscovered { path: path.to_owned() });

@@ -8,4 +8,3 @@ mod order;
 mod overlap;
 mod slot;
 mod stage;
-pub(crate) mod systems;

@@ -41,7 +41,8 @@ impl StagePlan {
         let (mut grouped, mut applied) = (0, 0);
         for (position, slot) in slots.iter().enumerate() {
             let world = slot.system.access().world();
-            let is_unapplied_issuer = |&earlier: &usize| earlier >= applied && slots[earlier].system.access().issues_commands();
+            let is_unapplied_issuer =
+                |&earlier: &usize| earlier >= applied && slots[earlier].system.access().issues_commands();
             let apply = world == Some(Mode::Write) || slot.follows.iter().any(is_unapplied_issuer);
             let alone = world == Some(Mode::Write) || (world.is_some() && slot.rate.is_some());
             if apply || alone {

@@ -1,6 +1,5 @@
 //! Layer 2: where values live. It knows no rules, and is safe to call in any order.
 
-pub(crate) mod bundle;
 pub(crate) mod column;
 pub(crate) mod loose;
 pub(crate) mod moves;

@@ -7,7 +7,6 @@
 use std::any::TypeId;
 use std::slice;
 
-use super::bundle::{Bundle, Sink, Source};
 use super::column::Column;
 use super::loose::Loose;
 use super::table::Table;
@@ -15,6 +14,7 @@ use super::tables::Storage;
 use super::transition::{Transition, TransitionId};
 use crate::base::panics::Panics;
 use crate::identity::allocator::{Location, TableId};
+use crate::identity::bundle::{Bundle, Sink, Source};
 use crate::identity::component::Component;
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
@@ -160,7 +160,13 @@ impl Storage {
 
     /// Spawns `first` and then every bundle. If the iterator or a default panics, those before it stay spawned.
     #[inline]
-    pub(crate) fn spawn_batch<B: Bundle>(&mut self, id: TransitionId, mut first: B, mut bundles: impl Iterator<Item = B>, list: &mut Entities) {
+    pub(crate) fn spawn_batch<B: Bundle>(
+        &mut self,
+        id: TransitionId,
+        mut first: B,
+        mut bundles: impl Iterator<Item = B>,
+        list: &mut Entities,
+    ) {
         self.transitions.get(id).assert_is_for::<(), B>(None);
         let target = self.transitions.get(id).target;
         loop {
@@ -191,7 +197,12 @@ impl Storage {
 
     /// Takes `Removed` from the entity at `location`, and gives it `given`.
     #[inline]
-    pub(crate) fn exchange<Removed: Bundle, Given: Bundle>(&mut self, id: TransitionId, location: Location, given: Given) -> (Removed, Panics) {
+    pub(crate) fn exchange<Removed: Bundle, Given: Bundle>(
+        &mut self,
+        id: TransitionId,
+        location: Location,
+        given: Given,
+    ) -> (Removed, Panics) {
         self.transitions.get(id).assert_is_for::<Removed, Given>(Some(location.table));
         assert!((location.row as usize) < self.table(location.table).len());
         self.open_row(id);
@@ -272,7 +283,8 @@ impl Storage {
         let (table, row) = (self.table(location.table), location.row as usize);
         let entity = table.entities[row];
         // SAFETY: the row is in use, and `close` forgets its values.
-        let values = table.columns.iter().map(|column| unsafe { Loose::take_from(column.info, column.at(row)) }).collect();
+        let values =
+            table.columns.iter().map(|column| unsafe { Loose::take_from(column.info, column.at(row)) }).collect();
         self.close(location);
         self.allocator.kill(entity);
         values

@@ -6,9 +6,9 @@ use std::any::TypeId;
 
 use foldhash::HashMap;
 
-use super::bundle::Bundle;
 use super::tables::Storage;
 use crate::identity::allocator::TableId;
+use crate::identity::bundle::Bundle;
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::identity::declaration::Requirement;
 
@@ -30,7 +30,11 @@ impl Change {
         Self { bundles: Some(TypeId::of::<(Removed, Given)>()), source, removed, given }
     }
 
-    pub(crate) fn listed(source: Option<TableId>, removed: Vec<&'static ComponentInfo>, given: Vec<&'static ComponentInfo>) -> Self {
+    pub(crate) fn listed(
+        source: Option<TableId>,
+        removed: Vec<&'static ComponentInfo>,
+        given: Vec<&'static ComponentInfo>,
+    ) -> Self {
         Self { bundles: None, source, removed, given }
     }
 
@@ -92,7 +96,9 @@ impl Transitions {
     #[inline]
     fn find(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
         match self.all.get(self.recent) {
-            Some(recent) if recent.bundles == Some(bundles) && recent.source == source => Some(TransitionId(self.recent)),
+            Some(recent) if recent.bundles == Some(bundles) && recent.source == source => {
+                Some(TransitionId(self.recent))
+            }
             _ => self.look_up(bundles, source),
         }
     }
@@ -104,7 +110,10 @@ impl Transitions {
 
 impl Storage {
     #[inline]
-    pub(crate) fn known_transition<Removed: Bundle, Given: Bundle>(&mut self, source: Option<TableId>) -> Option<TransitionId> {
+    pub(crate) fn known_transition<Removed: Bundle, Given: Bundle>(
+        &mut self,
+        source: Option<TableId>,
+    ) -> Option<TransitionId> {
         self.transitions.find(TypeId::of::<(Removed, Given)>(), source)
     }
 

@@ -77,7 +77,7 @@ impl Access {
             Need::Resource(resource, mode) => self.0.push(Claim::Resource((resource.info)(), *mode)),
             Need::World(mode) => self.0.push(Claim::World(*mode)),
             Need::Commands => self.0.extend([Claim::Queue, Claim::Ids]),
- Need::Deferred => self.0.push(Claim::Queue),
+            Need::Deferred => self.0.push(Claim::Queue),
             Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
             Need::Private => {}
         }
@@ -99,6 +99,7 @@ impl Access {
     }
 
     /// Whether two systems must not overlap, for safety or for a result that depends on their order.
+    #[cfg(feature = "parallel")]
     pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
         let takes_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::Ids));
         self.world() == Some(Mode::Write)

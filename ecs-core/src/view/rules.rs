@@ -4,11 +4,11 @@
 //! `With<Lift>` and `Without<Position>` never meet.
 
 use crate::identity::allocator::TableId;
+use crate::identity::bundle::Bundle;
 use crate::identity::component::ComponentInfo;
 use crate::identity::declaration::Requirement;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
-use crate::storage::bundle::Bundle;
 use crate::storage::tables::Storage;
 use crate::storage::transition::{Change, TransitionId};
 
@@ -36,7 +36,11 @@ fn plan_anew(
 }
 
 /// [`plan`] for components that are known only at run time.
-pub(crate) fn plan_listed(storage: &mut Storage, change: &Change, entity: Option<Entity>) -> Result<TransitionId, Error> {
+pub(crate) fn plan_listed(
+    storage: &mut Storage,
+    change: &Change,
+    entity: Option<Entity>,
+) -> Result<TransitionId, Error> {
     storage.known_listed_transition(change).map_or_else(|| admit(storage, change, entity), Ok)
 }
 

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use crate::identity::bundle::{Bundle, Sink};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::error::Error;
-use crate::storage::bundle::{Bundle, Sink};
 use crate::storage::loose::Loose;
 use crate::view::rules;
 

@@ -6,12 +6,12 @@
 use super::builder::EntityBuilder;
 use super::state::World;
 use crate::base::panics::Panics;
+use crate::identity::bundle::{Bundle, Spawnable};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::registry::Registry;
-use crate::storage::bundle::{Bundle, Spawnable};
 use crate::storage::transition::Change;
 use crate::view::rules;
 
@@ -151,7 +151,11 @@ impl World {
     }
 
     #[inline]
-    fn exchange_bundles<Removed: Bundle, Given: Bundle>(&mut self, entity: Entity, given: Given) -> Result<Removed, Error> {
+    fn exchange_bundles<Removed: Bundle, Given: Bundle>(
+        &mut self,
+        entity: Entity,
+        given: Given,
+    ) -> Result<Removed, Error> {
         let location = self.locate(entity)?;
         let storage = &mut self.viewed.storage;
         let transition = rules::plan::<Removed, Given>(storage, Some(location.table), Some(entity))?;

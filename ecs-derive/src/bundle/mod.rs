@@ -4,10 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, parse_quote};
 
+use crate::common::checked::Expected;
 use crate::common::generics::{fields_of, mentions, storable};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
-use crate::common::sets::{bind, member, union};
+use crate::common::sets::{bind, union};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let library = Library::from_attribute("bundle", input, mistakes);
@@ -27,7 +28,7 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     for ty in types.iter().filter(|ty| mentions(ty, &input.generics)) {
         generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Bundle));
     }
-    let sets: Vec<_> = types.iter().map(|ty| member(&library, ty, &input.generics, "BUNDLE")).collect();
+    let sets: Vec<_> = types.iter().map(|ty| Expected::BUNDLE.of(&library, ty, &input.generics)).collect();
     bind(&library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(&library, &sets));
     let (impl_generics, _, bounds) = generics.split_for_impl();
     quote! {

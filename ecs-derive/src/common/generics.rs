@@ -97,6 +97,7 @@ pub(crate) fn mentions(tokens: impl ToTokens, generics: &Generics) -> bool {
 /// Tokens as a person would type them: `Vec<u8>`, not `Vec < u8 >`.
 pub(crate) fn spelled(tokens: impl ToTokens) -> String {
     let spaced = tokens.into_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
-    let tight = [(" <", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), (" ;", ";"), (" ::", "::"), (":: ", "::"), ("& ", "&")];
+    let tight =
+        [(" <", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), (" ;", ";"), (" ::", "::"), (":: ", "::"), ("& ", "&")];
     tight.into_iter().fold(spaced, |text, (loose, tight)| text.replace(loose, tight)).replace("r#", "")
 }

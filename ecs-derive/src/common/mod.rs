@@ -1,5 +1,6 @@
 //! What several macros share.
 
+pub(crate) mod checked;
 pub(crate) mod generics;
 pub(crate) mod identity;
 pub(crate) mod library;

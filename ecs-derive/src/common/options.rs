@@ -24,14 +24,17 @@ impl Entry<'_> {
     }
 
     fn equals(&self, example: &str) -> Result<()> {
-        let missing = || Error::new(self.name.span(), format!("`{0}` needs a value, as in `{0} = {example}`", self.name));
+        let missing =
+            || Error::new(self.name.span(), format!("`{0}` needs a value, as in `{0} = {example}`", self.name));
         self.input.parse::<Token![=]>().map_err(|_| missing())?;
         if self.input.is_empty() || self.input.peek(Token![,]) { Err(missing()) } else { Ok(()) }
     }
 
     pub(crate) fn value<T: Parse>(&self, example: &str) -> Result<T> {
         self.equals(example)?;
-        self.input.parse().map_err(|error| Error::new(error.span(), format!("{error}, as in `{} = {example}`", self.name)))
+        self.input
+            .parse()
+            .map_err(|error| Error::new(error.span(), format!("{error}, as in `{} = {example}`", self.name)))
     }
 
     /// One value, or several in parentheses.
@@ -57,7 +60,12 @@ pub(crate) struct Options<'a> {
 
 impl Options<'_> {
     /// Calls `read` with each known option in the attributes of this name.
-    pub(crate) fn read_attributes(&self, attributes: &[Attribute], mistakes: &mut Mistakes, read: impl FnMut(&Entry<'_>) -> Result<()>) {
+    pub(crate) fn read_attributes(
+        &self,
+        attributes: &[Attribute],
+        mistakes: &mut Mistakes,
+        read: impl FnMut(&Entry<'_>) -> Result<()>,
+    ) {
         let mut lists = Vec::new();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(self.attribute)) {
             match &attribute.meta {
@@ -68,7 +76,12 @@ impl Options<'_> {
         self.read(lists, mistakes, read);
     }
 
-    pub(crate) fn read(&self, lists: Vec<TokenStream>, mistakes: &mut Mistakes, mut read: impl FnMut(&Entry<'_>) -> Result<()>) {
+    pub(crate) fn read(
+        &self,
+        lists: Vec<TokenStream>,
+        mistakes: &mut Mistakes,
+        mut read: impl FnMut(&Entry<'_>) -> Result<()>,
+    ) {
         let mut seen = Vec::new();
         for list in lists {
             let each = |input: ParseStream<'_>| {
@@ -84,8 +97,14 @@ impl Options<'_> {
         }
     }
 
-    fn read_one(&self, input: ParseStream<'_>, seen: &mut Vec<String>, read: &mut impl FnMut(&Entry<'_>) -> Result<()>) -> Result<()> {
-        let name = Ident::parse_any(input).map_err(|error| Error::new(error.span(), format!("expected an option; {}", self.listing())))?;
+    fn read_one(
+        &self,
+        input: ParseStream<'_>,
+        seen: &mut Vec<String>,
+        read: &mut impl FnMut(&Entry<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let name = Ident::parse_any(input)
+            .map_err(|error| Error::new(error.span(), format!("expected an option; {}", self.listing())))?;
         let text = name.to_string();
         if !self.known.contains(&text.as_str()) {
             return Err(Error::new(name.span(), format!("unknown option `{text}`; {}", self.listing())));
@@ -105,7 +124,8 @@ impl Options<'_> {
     fn skip_to_next(&self, input: ParseStream<'_>) -> Result<()> {
         while !input.is_empty() {
             let is_comma = matches!(input.parse()?, TokenTree::Punct(punct) if punct.as_char() == ',');
-            if is_comma && input.cursor().ident().is_some_and(|(name, _)| self.known.iter().any(|known| name == known)) {
+            if is_comma && input.cursor().ident().is_some_and(|(name, _)| self.known.iter().any(|known| name == known))
+            {
                 break;
             }
         }

@@ -36,17 +36,3 @@ pub(crate) fn nested_tuple(items: &[TokenStream]) -> TokenStream {
     }
     nested_tuple(&items.chunks(LONGEST).map(nested_tuple).collect::<Vec<_>>())
 }
-
-/// The set of the `kind` (`COMPONENT` or `BUNDLE`) that `ty` should be.
-///
-/// If it is not one, that is reported elsewhere, and this is the unknown set: otherwise every use of
-/// the type that names it would fail too. The compiler cannot ask that of a generic type.
-pub(crate) fn member(library: &Library, ty: &syn::Type, generics: &Generics, kind: &str) -> TokenStream {
-    let private = library.private();
-    let question = quote::format_ident!("IS_{kind}");
-    let answer = if super::generics::mentions(ty, generics) { quote!(true) } else { quote!({ #private::Probe::<#ty>::#question }) };
-    match kind {
-        "COMPONENT" => quote!(<#private::Checked<#ty, #answer> as #private::ComponentOrUnknown>::Set),
-        _ => quote!(<#private::Checked<#ty, #answer> as #private::BundleOrUnknown>::Set),
-    }
-}

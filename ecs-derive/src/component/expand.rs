@@ -6,9 +6,10 @@ use syn::spanned::Spanned;
 use syn::{LitStr, Type};
 
 use super::parse::Component;
+use crate::common::checked::Expected;
 use crate::common::generics::{fields_of, spelled};
 use crate::common::identity::{hash, id_cell, key};
-use crate::common::sets::{bind, member, union};
+use crate::common::sets::{bind, union};
 
 /// Ten hexadecimal digits. Each costs the compiler a constant to evaluate.
 const DIGITS: u64 = 10;
@@ -50,6 +51,26 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
                 #id_cell
             }
 
+            // Safety: each method visits the type once.
+            #[automatically_derived]
+            unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+                type Set = #private::One<Self>;
+
+                fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
+                    __components.push(#library::ComponentInfo::of::<Self>());
+                }
+
+                #[inline(always)]
+                fn put(self, __sink: &mut impl #private::Sink) {
+                    #private::Sink::put(__sink, self);
+                }
+
+                #[inline(always)]
+                fn take(__source: &mut impl #private::Source) -> Self {
+                    #private::Source::take(__source)
+                }
+            }
+
             #registration
         };
     }
@@ -58,7 +79,8 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
 fn rules(component: &Component<'_>) -> TokenStream {
     let Component { input, library, required, excluded, .. } = component;
     let private = library.private();
-    let requirements = |defaulted| required.iter().filter(move |rule| rule.default.is_some() == defaulted).map(|rule| &rule.ty);
+    let requirements =
+        |defaulted| required.iter().filter(move |rule| rule.default.is_some() == defaulted).map(|rule| &rule.ty);
     let lists: [(_, Vec<&Type>); 3] = [
         ("Strict", requirements(false).collect()),
         ("Defaults", requirements(true).collect()),
@@ -71,7 +93,8 @@ fn rules(component: &Component<'_>) -> TokenStream {
         if types.is_empty() {
             return quote!(type #list = #private::Empty;);
         }
-        let members: Vec<_> = types.into_iter().map(|ty| member(library, ty, &input.generics, "COMPONENT")).collect();
+        let members: Vec<_> =
+            types.into_iter().map(|ty| Expected::COMPONENT.of(library, ty, &input.generics)).collect();
         bind(library, &mut generics, &parameter, quote!(#private::Set), union(library, &members));
         quote!(type #list = #parameter;)
     });

@@ -9,7 +9,8 @@ use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
 use crate::common::options::{Options, refuse_on_members};
 
-const OPTIONS: Options<'_> = Options { attribute: "component", known: &["name", "alias", "crate"], repeatable: &["alias"] };
+const OPTIONS: Options<'_> =
+    Options { attribute: "component", known: &["name", "alias", "crate"], repeatable: &["alias"] };
 
 pub(super) struct Component<'a> {
     pub(super) input: &'a DeriveInput,
@@ -76,7 +77,12 @@ fn list<T: Parse>(attributes: &[Attribute], name: &str, mistakes: &mut Mistakes)
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
         match &attribute.meta {
             Meta::List(list) => {
-                items.extend(mistakes.keep(list.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated)).into_iter().flatten());
+                items.extend(
+                    mistakes
+                        .keep(list.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated))
+                        .into_iter()
+                        .flatten(),
+                );
             }
             other => mistakes.add(other, format!("list components in parentheses, as in `#[{name}(Position)]`")),
         }

@@ -4,9 +4,11 @@
 //! come as a generated struct with the same field names and a type parameter for each.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Fields, Type, parse_quote};
 
+use crate::common::checked::Expected;
 use crate::common::generics::{fields_of, phantom, relive, without_lifetimes};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
@@ -15,7 +17,8 @@ use crate::common::sets::{bind, nested_tuple};
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let library = Library::from_attribute("query_data", input, mistakes);
     let Data::Struct(data) = &input.data else {
-        mistakes.add(&input.ident, "query data must be a struct, such as `struct Body<'a> { position: &'a mut Position }`");
+        mistakes
+            .add(&input.ident, "query data must be a struct, such as `struct Body<'a> { position: &'a mut Position }`");
         return TokenStream::new();
     };
     let (private, name) = (library.private(), &input.ident);
@@ -25,9 +28,12 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
 
     let fields = fields_of(&input.data);
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
-    let types: Vec<_> = fields.iter().map(|field| relive(&field.field.ty, &input.generics, parse_quote!('static))).collect();
+    let types: Vec<_> =
+        fields.iter().map(|field| relive(&field.field.ty, &input.generics, parse_quote!('static))).collect();
     let values: Vec<_> = (0..fields.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
-    let fetches: Vec<_> = types.iter().map(|ty| quote!(<#ty as #library::QueryData>::Fetch)).collect();
+    let fetches: Vec<_> = types.iter().map(|ty| Expected::QUERY_DATA.of(&library, ty, &input.generics)).collect();
+    let alone = types.iter().map(|ty| quote_spanned!(ty.span()=> (#ty,)));
+    let checked = types.iter().map(|ty| Expected::QUERY_DATA.check(&library, ty, &input.generics));
     let (pattern, fetch) = (nested_tuple(&values), nested_tuple(&fetches));
 
     let mirror = format_ident!("{name}Fields");
@@ -55,10 +61,14 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     let mut bound_generics = own_generics.clone();
     let derived = quote!(#private::Derived<__Naming #naming_arguments>);
     bind(&library, &mut bound_generics, &format_ident!("__Fetch"), quote!(#private::Fetch), derived);
-    let ((own_impl, _, own_bounds), (bound_impl, _, bound_bounds)) = (own_generics.split_for_impl(), bound_generics.split_for_impl());
+    let ((own_impl, _, own_bounds), (bound_impl, _, bound_bounds)) =
+        (own_generics.split_for_impl(), bound_generics.split_for_impl());
 
     quote! {
         const _: () = {
+            #[allow(unused_imports)]
+            use #private::Fallback as _;
+
             #mirror_struct
 
             // Private, so that its impl can name the user's private components.
@@ -71,7 +81,9 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
 
                 #[inline(always)]
                 fn item<'__a>(#pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
-                    #name { #(#members: ::core::convert::From::from(#values)),* }
+                    // This is where a field that is not query data is reported.
+                    #(#private::expect_query_data::<#alone>();)*
+                    #name { #(#members: <#checked>::field(#values)),* }
                 }
 
                 #(#mirrored)*
@@ -81,6 +93,16 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
             #[automatically_derived]
             unsafe impl #bound_impl #library::QueryData for #own #bound_bounds {
                 type Fetch = __Fetch;
+            }
+
+            #[automatically_derived]
+            impl #own_impl #private::RowData for #own #own_bounds {
+                type Argument<'__a> = #item;
+
+                #[inline(always)]
+                fn argument<'__a>(__item: #library::query::Item<'__a, Self>) -> Self::Argument<'__a> {
+                    __item
+                }
             }
 
             #[automatically_derived]

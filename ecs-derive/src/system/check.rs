@@ -19,7 +19,10 @@ pub(super) fn check(function: &ItemFn, options: &SystemOptions, mistakes: &mut M
         let remedy = "group per-entity ones in a `#[derive(QueryData)]` struct";
         mistakes.add(extra, format!("a system takes at most {MAX_PARAMS} parameters; {remedy}"));
     }
-    let params = signature.inputs.iter().filter_map(|input| if let FnArg::Typed(param) = input { Some(&*param.ty) } else { None });
+    let params = signature
+        .inputs
+        .iter()
+        .filter_map(|input| if let FnArg::Typed(param) = input { Some(&*param.ty) } else { None });
     let output = if let ReturnType::Type(_, ty) = &signature.output { Some(&**ty) } else { None };
     for ty in params.chain(output).filter(|ty| matches!(ty, Type::ImplTrait(_))) {
         mistakes.add(ty, "a system cannot use `impl Trait`; name the type, or give the function a type parameter");
@@ -30,6 +33,9 @@ pub(super) fn check(function: &ItemFn, options: &SystemOptions, mistakes: &mut M
         mistakes.add(rate, "a `Startup` system runs once, so it cannot have a `rate`; remove one of them");
     }
     if let (Some(_), Some(main_thread)) = (&options.parallel, &options.main_thread) {
-        mistakes.add(main_thread, "a `parallel` loop runs on several threads, so it cannot be `main_thread`; remove one of them");
+        mistakes.add(
+            main_thread,
+            "a `parallel` loop runs on several threads, so it cannot be `main_thread`; remove one of them",
+        );
     }
 }

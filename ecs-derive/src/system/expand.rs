@@ -30,7 +30,9 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
     if !function.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
         function.attrs.push(parse_quote!(#[inline(always)]));
     }
-    function.attrs.push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value)]));
+    function.attrs.push(
+        parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value)]),
+    );
 
     let system = System::new(&function, options);
     let (library, private) = (&options.library, options.library.private());
@@ -70,6 +72,13 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
                 }
             }
 
+            #[automatically_derived]
+            impl #impl_generics #library::Systems for #type_name #arguments #bounds {
+                fn describe_each(__systems: &mut ::std::vec::Vec<#private::Description>) {
+                    __systems.push(<Self as #library::System>::describe());
+                }
+            }
+
             #discovery
             #checks
         };
@@ -79,7 +88,10 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
 impl<'a> System<'a> {
     fn new(function: &'a ItemFn, options: &'a SystemOptions) -> Self {
         let signature = &function.sig;
-        let typed = signature.inputs.iter().filter_map(|input| if let FnArg::Typed(param) = input { Some(param) } else { None });
+        let typed = signature
+            .inputs
+            .iter()
+            .filter_map(|input| if let FnArg::Typed(param) = input { Some(param) } else { None });
         let params = typed.map(|param| Param {
             name: match &*param.pat {
                 Pat::Ident(pattern) => spelled(&pattern.ident),
@@ -135,8 +147,8 @@ impl<'a> System<'a> {
 
         // The checks report a bad type. A generic system has none, so it is reported here.
         let reports = self.is_generic().then(|| {
-            let filter = filter.iter();
-            quote!(#(_ = <#types as #library::SystemParam>::NEED;)* #(_ = <#filter as #library::QueryFilter>::TERM;)*)
+            let (needs, filter) = (self.needs(), filter.iter());
+            quote!(#(_ = #needs;)* #(_ = <#filter as #library::QueryFilter>::TERM;)*)
         });
         let filter = filter.as_ref().map_or_else(|| quote!(()), |filter| quote!(#private::Probe::<#filter>::filter()));
         let edges = if self.is_generic() { self.edges() } else { quote!(__NODE.edges) };
@@ -157,6 +169,15 @@ impl<'a> System<'a> {
             #(.#main_thread())*
             #(.run_if(#run_if))*
         }
+    }
+
+    /// What each parameter needs. This is where one that is not a parameter is reported.
+    fn needs(&self) -> impl Iterator<Item = TokenStream> {
+        let private = self.options.library.private();
+        self.params.iter().map(move |Param { ty, .. }| {
+            let alone = quote_spanned!(ty.span()=> (#ty,));
+            quote!(<#alone as #private::Needs>::NEED)
+        })
     }
 
     fn rate(&self) -> Option<TokenStream> {
@@ -187,7 +208,7 @@ impl<'a> System<'a> {
         }
         let SystemOptions { library, filter, after, before, .. } = self.options;
         let (private, name, parallel) = (library.private(), &self.name, self.options.parallel.is_some());
-        let params = self.params.iter().map(|Param { name, ty, .. }| quote!((#name, <#ty as #library::SystemParam>::NEED)));
+        let params = self.params.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
         let optional = |value: Option<TokenStream>| match value {
             Some(value) => quote!(::core::option::Option::Some(#value)),
             None => quote!(::core::option::Option::None),
@@ -196,22 +217,32 @@ impl<'a> System<'a> {
         let rate = optional(self.rate());
 
         let options_span = filter.as_ref().map(Spanned::span).or(self.options.parallel.as_ref().map(Ident::span));
-        let places = self.params.iter().map(|param| Some(param.span)).chain([options_span, self.options.rate.as_ref().map(Spanned::span)]);
+        let places = self
+            .params
+            .iter()
+            .map(|param| Some(param.span))
+            .chain([options_span, self.options.rate.as_ref().map(Spanned::span)]);
         let signature = report(
+            &private,
             quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, parallel: #parallel, rate: #rate }),
             places,
         );
-        let order = report(quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));
+        let order = report(&private, quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));
         Some(quote!(#signature #order))
     }
 }
 
 /// Checks `subject`, and reports the finding at the span of the place that it concerns.
-fn report(subject: TokenStream, places: impl IntoIterator<Item = Option<Span>>) -> Option<TokenStream> {
-    let reports = places.into_iter().enumerate().filter_map(|(place, span)| {
-        // Placed there, but named here: the user's tokens may come from another macro's hygiene.
-        span.map(|span| quote_spanned!(Span::call_site().located_at(span)=> __finding.report(#place);))
-    });
+fn report(
+    private: &TokenStream,
+    subject: TokenStream,
+    places: impl IntoIterator<Item = Option<Span>>,
+) -> Option<TokenStream> {
+    // A constant and not a variable, whose name would be subject to the hygiene of each span.
+    let reports = places
+        .into_iter()
+        .enumerate()
+        .filter_map(|(place, span)| span.map(|span| quote_spanned!(span=> __FINDING.report(#place);)));
     let reports: Vec<_> = reports.collect();
-    (!reports.is_empty()).then(|| quote!({ let __finding = #subject.check(); #(#reports)* }))
+    (!reports.is_empty()).then(|| quote!({ const __FINDING: #private::Finding = #subject.check(); #(#reports)* }))
 }

@@ -13,11 +13,15 @@ pub(crate) fn attribute(options: TokenStream, item: TokenStream, mistakes: &mut 
     let function = match syn::parse2::<ItemFn>(item.clone()) {
         Ok(function) if function.sig.receiver().is_none() => function,
         Ok(function) => {
-            mistakes.add(function.sig.receiver(), "a system is a free function, not a method; take the value as `Res` or `ResMut`");
+            mistakes.add(
+                function.sig.receiver(),
+                "a system is a free function, not a method; take the value as `Res` or `ResMut`",
+            );
             return item;
         }
         Err(_) => {
-            mistakes.keep::<()>(Err(syn::Error::new(proc_macro2::Span::call_site(), "`#[system]` belongs on a function")));
+            mistakes
+                .keep::<()>(Err(syn::Error::new(proc_macro2::Span::call_site(), "`#[system]` belongs on a function")));
             return item;
         }
     };

@@ -9,7 +9,19 @@ use crate::common::options::{Entry, Options, listed};
 
 const OPTIONS: Options<'_> = Options {
     attribute: "system",
-    known: &["stage", "after", "before", "filter", "rate", "run_if", "parallel", "main_thread", "manual", "type_name", "crate"],
+    known: &[
+        "stage",
+        "after",
+        "before",
+        "filter",
+        "rate",
+        "run_if",
+        "parallel",
+        "main_thread",
+        "manual",
+        "type_name",
+        "crate",
+    ],
     repeatable: &[],
 };
 

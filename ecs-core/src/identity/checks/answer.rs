@@ -1,6 +1,6 @@
 //! Three-valued logic, in types. A trait bound can only hold or fail; an answer can also be "no".
 
-use super::set::{Both, Edges, One, Rules, Set};
+use super::set::{Both, Edges, Identified, One, Set};
 use super::verdict::{Valid, Verdict};
 
 /// Certainly.
@@ -19,14 +19,14 @@ pub trait Answer {
     /// `Broken` on a `No`, and otherwise `Valid`.
     type IfNo<Broken: Verdict>: Verdict;
     /// Given the answer to "is `C` in `Seen`?", adds it and walks on from it if it is not.
-    type Visit<C: Rules, E: Edges, Seen: Set>: Set;
+    type Visit<C: Identified, E: Edges, Seen: Set>: Set;
 }
 
 impl Answer for Yes {
     type Or<Other: Answer> = Yes;
     type IfYes<Broken: Verdict> = Broken;
     type IfNo<Broken: Verdict> = Valid;
-    type Visit<C: Rules, E: Edges, Seen: Set> = Seen;
+    type Visit<C: Identified, E: Edges, Seen: Set> = Seen;
 }
 
 impl Answer for Maybe {
@@ -34,12 +34,12 @@ impl Answer for Maybe {
     type IfYes<Broken: Verdict> = Valid;
     type IfNo<Broken: Verdict> = Valid;
     // What this instance would have added is unknown, so from here on anything may be present.
-    type Visit<C: Rules, E: Edges, Seen: Set> = Both<Seen, super::set::Unknown>;
+    type Visit<C: Identified, E: Edges, Seen: Set> = Both<Seen, super::set::Unknown>;
 }
 
 impl Answer for No {
     type Or<Other: Answer> = Other;
     type IfYes<Broken: Verdict> = Valid;
     type IfNo<Broken: Verdict> = Broken;
-    type Visit<C: Rules, E: Edges, Seen: Set> = E::From<C, Both<One<C>, Seen>>;
+    type Visit<C: Identified, E: Edges, Seen: Set> = E::From<C, Both<One<C>, Seen>>;
 }

@@ -10,7 +10,10 @@ use super::type_hash::TypeHash;
 use super::verdict::{Clash, Lacking, Question, Repeated, Valid, Verdict};
 
 /// A component type's identity at compile time.
-pub trait Identified {
+///
+/// Sets ask for this and reach the rules through it. Asking for `Rules` would send the solver round
+/// in a circle on mutual requirements.
+pub trait Identified: Rules {
     /// For the trait solver.
     type Hash: TypeHash;
     /// For constant evaluation.
@@ -18,7 +21,7 @@ pub trait Identified {
 }
 
 /// A component type's rules at compile time.
-pub trait Rules: Identified {
+pub trait Rules {
     /// What `#[required]` names with no default.
     type Strict: Set;
     /// What `#[required]` names with a default.
@@ -49,7 +52,7 @@ pub struct Unknown;
 /// A set of component types. It may hold one twice.
 pub trait Set {
     /// Whether `C` is in it.
-    type Has<C: Rules>: Answer;
+    type Has<C: Identified>: Answer;
     /// `Seen`, with all that is reached from these components along `E`. Cycles end at `Seen`.
     type Walk<E: Edges, Seen: Set>: Set;
     /// `Seen`, with the defaults that these components bring, and theirs.
@@ -65,7 +68,7 @@ pub trait Set {
 macro_rules! leaf_without_components {
     ($Leaf:ty, $Has:ty) => {
         impl Set for $Leaf {
-            type Has<C: Rules> = $Has;
+            type Has<C: Identified> = $Has;
             type Walk<E: Edges, Seen: Set> = Seen;
             type AddDefaults<Seen: Set> = Seen;
             type Ask<Q: Question> = Valid;
@@ -77,8 +80,8 @@ macro_rules! leaf_without_components {
 leaf_without_components!(Empty, No);
 leaf_without_components!(Unknown, Maybe);
 
-impl<T: Rules> Set for One<T> {
-    type Has<C: Rules> = <T::Hash as TypeHash>::Equals<C::Hash>;
+impl<T: Identified> Set for One<T> {
+    type Has<C: Identified> = <T::Hash as TypeHash>::Equals<C::Hash>;
     type Walk<E: Edges, Seen: Set> = <Seen::Has<T> as Answer>::Visit<T, E, Seen>;
     type AddDefaults<Seen: Set> = <T::Defaults as Set>::Walk<DefaultEdges, Seen>;
     type Ask<Q: Question> = Q::Of<T>;
@@ -87,7 +90,7 @@ impl<T: Rules> Set for One<T> {
 }
 
 impl<A: Set, B: Set> Set for Both<A, B> {
-    type Has<C: Rules> = <A::Has<C> as Answer>::Or<B::Has<C>>;
+    type Has<C: Identified> = <A::Has<C> as Answer>::Or<B::Has<C>>;
     type Walk<E: Edges, Seen: Set> = B::Walk<E, A::Walk<E, Seen>>;
     type AddDefaults<Seen: Set> = B::AddDefaults<A::AddDefaults<Seen>>;
     type Ask<Q: Question> = <A::Ask<Q> as Verdict>::And<B::Ask<Q>>;
@@ -98,7 +101,7 @@ impl<A: Set, B: Set> Set for Both<A, B> {
 /// Which requirements a walk follows.
 pub trait Edges {
     /// `Seen`, with all that is reached from the requirements of `C`.
-    type From<C: Rules, Seen: Set>: Set;
+    type From<C: Identified, Seen: Set>: Set;
 }
 
 /// Requirements that have a default.
@@ -107,11 +110,11 @@ pub struct DefaultEdges;
 pub struct AllEdges;
 
 impl Edges for DefaultEdges {
-    type From<C: Rules, Seen: Set> = <C::Defaults as Set>::Walk<Self, Seen>;
+    type From<C: Identified, Seen: Set> = <C::Defaults as Set>::Walk<Self, Seen>;
 }
 
 impl Edges for AllEdges {
-    type From<C: Rules, Seen: Set> = <C::Strict as Set>::Walk<Self, <C::Defaults as Set>::Walk<Self, Seen>>;
+    type From<C: Identified, Seen: Set> = <C::Strict as Set>::Walk<Self, <C::Defaults as Set>::Walk<Self, Seen>>;
 }
 
 /// `C` and all that it requires, directly or not.
@@ -134,18 +137,18 @@ pub struct PresentIn<S, By>(PhantomData<(S, By)>);
 pub struct AbsentFrom<S, By>(PhantomData<(S, By)>);
 
 impl<S: Set> Question for NotAgainIn<S> {
-    type Of<C: Rules> = <S::Has<C> as Answer>::IfYes<Repeated<C>>;
+    type Of<C: Identified> = <S::Has<C> as Answer>::IfYes<Repeated<C>>;
 }
 
 impl<S: Set> Question for ContentIn<S> {
-    type Of<C: Rules> =
+    type Of<C: Identified> =
         <<C::Strict as Set>::Ask<PresentIn<S, C>> as Verdict>::And<<C::Excludes as Set>::Ask<AbsentFrom<S, C>>>;
 }
 
 impl<S: Set, By> Question for PresentIn<S, By> {
-    type Of<C: Rules> = <S::Has<C> as Answer>::IfNo<Lacking<By, C>>;
+    type Of<C: Identified> = <S::Has<C> as Answer>::IfNo<Lacking<By, C>>;
 }
 
 impl<S: Set, By> Question for AbsentFrom<S, By> {
-    type Of<C: Rules> = <S::Has<C> as Answer>::IfYes<Clash<By, C>>;
+    type Of<C: Identified> = <S::Has<C> as Answer>::IfYes<Clash<By, C>>;
 }

@@ -70,7 +70,9 @@ impl Signature<'_> {
             return Finding(Some((index, text)));
         }
         Finding(match self.rate {
-            Some(rate) if !is_valid_rate(rate) => Some((index + 1, Text::new(&["system `", self.system, "`: ", BAD_RATE]))),
+            Some(rate) if !is_valid_rate(rate) => {
+                Some((index + 1, Text::new(&["system `", self.system, "`: ", BAD_RATE])))
+            }
             _ => None,
         })
     }
@@ -90,7 +92,8 @@ impl Signature<'_> {
 
     const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Text> {
         let Some(Contradiction { lacks, asked }) = contradiction(term, Generics::MayDiffer) else { return None };
-        let mut text = self.say(&["`", name, "` can never match: `Without<", lacks.name, ">` contradicts `", asked.name, "`"]);
+        let mut text =
+            self.say(&["`", name, "` can never match: `Without<", lacks.name, ">` contradicts `", asked.name, "`"]);
         if let Some(text) = &mut text
             && asked.hash != lacks.hash
         {

@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::set::Rules;
+use super::set::Identified;
 
 /// Nothing is wrong.
 pub struct Valid;
@@ -41,28 +41,31 @@ impl<C> Verdict for Repeated<C> {
 /// Something to ask of each component in a set.
 pub trait Question {
     /// The verdict on `C`.
-    type Of<C: Rules>: Verdict;
+    type Of<C: Identified>: Verdict;
 }
 
-/// Holds for [`Valid`] alone. Each other verdict leads to a trait that nothing implements, whose
+/// Holds for `Valid` alone. Each other verdict leads to a trait that nothing implements, whose
 /// message can name the components.
 #[diagnostic::on_unimplemented(
     message = "the components of this bundle are not known here, so its rules cannot be checked",
     label = "depends on a generic parameter",
     note = "bound the whole bundle by `Spawnable`, or use `try_spawn` to check it at run time"
 )]
-pub trait Accepted {}
+pub trait Accepts<V> {}
 
-impl Accepted for Valid {}
-impl<By, C> Accepted for Lacking<By, C> where Self: RequirementMet<By, C> {}
-impl<By, C> Accepted for Clash<By, C> where Self: ExclusionKept<By, C> {}
-impl<C> Accepted for Repeated<C> where Self: GivenOnce<C> {}
+impl Accepts<Valid> for () {}
+impl<By, C> Accepts<Lacking<By, C>> for () where Self: RequirementMet<By, C> {}
+impl<By, C> Accepts<Clash<By, C>> for () where Self: ExclusionKept<By, C> {}
+impl<C> Accepts<Repeated<C>> for () where Self: GivenOnce<C> {}
 
+/// Words [`Lacking`].
 #[diagnostic::on_unimplemented(message = "`{By}` requires `{C}`", label = "add `{C}` to this bundle")]
 pub trait RequirementMet<By, C> {}
 
+/// Words [`Clash`].
 #[diagnostic::on_unimplemented(message = "`{By}` excludes `{C}`", label = "this bundle has both; leave one out")]
 pub trait ExclusionKept<By, C> {}
 
+/// Words [`Repeated`].
 #[diagnostic::on_unimplemented(message = "`{C}` appears twice in this bundle", label = "remove one `{C}`")]
 pub trait GivenOnce<C> {}

@@ -53,7 +53,14 @@ struct State<'a> {
 }
 
 /// Runs `slots`, whose graph is `graph`. After a panic, no more are started.
-pub(super) fn run(graph: &Graph, slots: &mut [Slot], world: &mut World, pass: Pass<'_>, start: Start, costs: &mut Costs) {
+pub(super) fn run(
+    graph: &Graph,
+    slots: &mut [Slot],
+    world: &mut World,
+    pass: Pass<'_>,
+    start: Start,
+    costs: &mut Costs,
+) {
     assert!(slots.iter().all(|slot| slot.system.belongs_to(world)));
     let helpers = pass.workers.threads() - 1;
     let mut state = State {
@@ -131,7 +138,12 @@ impl<'a> Board<'a> {
         }
     }
 
-    fn work_on<'s>(&'s self, index: usize, mut state: MutexGuard<'s, State<'a>>, scope: &Scope<'s>) -> MutexGuard<'s, State<'a>> {
+    fn work_on<'s>(
+        &'s self,
+        index: usize,
+        mut state: MutexGuard<'s, State<'a>>,
+        scope: &Scope<'s>,
+    ) -> MutexGuard<'s, State<'a>> {
         let slot = state.slots[index].take().expect("a system is ready once");
         if slot.is_due(self.pass.number) && !state.panics.any() {
             for _ in 0..state.spare_helpers.min(state.ready.len()) {
@@ -141,7 +153,8 @@ impl<'a> Board<'a> {
             state.running += 1;
             drop(state);
 
-            let (mut panics, time, started) = (Panics::default(), slot.time(self.pass.now, self.pass.number), Instant::now());
+            let (mut panics, time, started) =
+                (Panics::default(), slot.time(self.pass.now, self.pass.number), Instant::now());
             // SAFETY: `run` checked the world. The graph orders every two systems that conflict,
             // and this one is ready, so none of those that are running conflicts with it.
             let ran = panics.catch(|| unsafe { slot.system.run_beside_others(self.frame.at(&time)) });

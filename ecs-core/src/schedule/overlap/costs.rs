@@ -16,7 +16,9 @@ const RUNS_BETWEEN_TIMINGS: u32 = 256;
 
 pub(super) enum Strategy {
     /// On the calling thread, with one clock reading for them all.
-    InTurn { expected: Duration },
+    InTurn {
+        expected: Duration,
+    },
     /// On the calling thread, timing each.
     Timed,
     /// Nothing is known yet: timed, with threads that join in if a system turns out to be long.
@@ -58,7 +60,9 @@ impl Costs {
 
     /// The time that enough threads would save: all the work, less its longest chain.
     fn gain(&self, graph: &Graph, is_due: impl Fn(usize) -> bool) -> Duration {
-        let cost = |index: usize| self.each[index].filter(|cost| *cost >= WORTH_HANDING_OVER && is_due(index)).unwrap_or_default();
+        let cost = |index: usize| {
+            self.each[index].filter(|cost| *cost >= WORTH_HANDING_OVER && is_due(index)).unwrap_or_default()
+        };
         let total: Duration = (0..self.each.len()).map(cost).sum();
         if total < WORTH_A_THREAD {
             return Duration::ZERO;

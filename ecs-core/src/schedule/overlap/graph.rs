@@ -19,7 +19,8 @@ impl Graph {
             for earlier in (0..later).rev() {
                 let (word, bit) = (earlier / 64, 1 << (earlier % 64));
                 let is_needed = || {
-                    slot.follows.contains(&(first + earlier)) || slot.system.access().conflicts_with(slots[earlier].system.access())
+                    slot.follows.contains(&(first + earlier))
+                        || slot.system.access().conflicts_with(slots[earlier].system.access())
                 };
                 if known[word] & bit == 0 && is_needed() {
                     graph.waits_for[later].push(earlier);

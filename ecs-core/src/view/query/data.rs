@@ -15,7 +15,7 @@ use crate::identity::entity::Entity;
 /// # Safety
 /// Do not implement it by hand. Types that differ only in lifetimes must fetch alike.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not query data: borrow a component as `&{Self}`, or add `#[derive(QueryData)]` to a struct of borrows",
+    message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
     label = "not query data"
 )]
 pub unsafe trait QueryData {
@@ -24,24 +24,27 @@ pub unsafe trait QueryData {
 }
 
 /// [`QueryData`] that changes nothing.
-pub trait ReadOnlyData: QueryData + sealed::IsReadOnly {}
+///
+/// # Safety
+/// Do not implement it by hand: all data that only reads has it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
+    label = "not query data"
+)]
+pub unsafe trait ReadOnlyData: QueryData {}
 
-impl<D: QueryData> ReadOnlyData for D where D: sealed::IsReadOnly {}
+// SAFETY: the bound says so.
+unsafe impl<D: QueryData> ReadOnlyData for D where <D::Fetch as Fetch>::Writes: OnlyReads<D> {}
 
-mod sealed {
-    use super::{Fetch, QueryData, ReadOnly};
+/// Holds for a fetch that changes nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{D}` borrows a component mutably, and this only reads: use `query_mut`, or `&T`",
+    label = "has a `&mut`"
+)]
+pub trait OnlyReads<D> {}
 
-    pub trait IsReadOnly {}
-    impl<D: QueryData> IsReadOnly for D where <D::Fetch as Fetch>::Writes: OnlyReads<D> {}
-
-    #[diagnostic::on_unimplemented(
-        message = "`{D}` borrows a component mutably, and this only reads: use `query_mut`, or `&T`",
-        label = "has a `&mut`"
-    )]
-    pub trait OnlyReads<D> {}
-    #[diagnostic::do_not_recommend]
-    impl<D> OnlyReads<D> for ReadOnly {}
-}
+#[diagnostic::do_not_recommend]
+impl<D> OnlyReads<D> for ReadOnly {}
 
 /// Keeps the traits that `unsafe` relies on from being implemented elsewhere.
 pub trait Sealed {}

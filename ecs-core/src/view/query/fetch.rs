@@ -95,7 +95,12 @@ pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
     {
         // SAFETY: the same contract.
         unsafe {
-            <(Self,)>::each((columns,), len, #[inline(always)] |(columns,), row| visit(columns, row));
+            <(Self,)>::each(
+                (columns,),
+                len,
+                #[inline(always)]
+                |(columns,), row| visit(columns, row),
+            );
         }
     }
 }

@@ -58,8 +58,12 @@ impl<Filters: Alternatives> QueryFilter for Or<Filters> {
 }
 
 macro_rules! tuple_and {
-    ($G:ident;) => { $G };
-    ($G:ident; $($T:ident)+) => { (Self, $G) };
+    ($G:ident;) => {
+        $G
+    };
+    ($G:ident; $($T:ident)+) => {
+        (Self, $G)
+    };
 }
 
 macro_rules! tuple_filter {

@@ -145,7 +145,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn for_each<'a>(&'a mut self, mut visit: impl FnMut(Item<'a, D>)) {
         // SAFETY: `&mut self` has the borrows for `'a`, and each row is visited once.
         unsafe {
-            run_loop::<D::Fetch>(self.state(), self.stretches(), #[inline(always)] move |columns, row, _| visit(D::Fetch::item(columns, row)));
+            run_loop::<D::Fetch>(
+                self.state(),
+                self.stretches(),
+                #[inline(always)]
+                move |columns, row, _| visit(D::Fetch::item(columns, row)),
+            );
         }
     }
 
@@ -155,7 +160,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         this.workers.split(this.count(), &|positions| {
             // SAFETY: as in `for_each`, since the pieces share no row.
             unsafe {
-                run_loop::<D::Fetch>(this.state(), this.stretches().within(positions), #[inline(always)] |columns, row, _| visit(D::Fetch::item(columns, row)));
+                run_loop::<D::Fetch>(
+                    this.state(),
+                    this.stretches().within(positions),
+                    #[inline(always)]
+                    |columns, row, _| visit(D::Fetch::item(columns, row)),
+                );
             }
         });
     }
@@ -249,7 +259,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     fn only_entity(&self) -> Result<Entity, Error> {
         let mut stretches = self.stretches();
         match (stretches.next(), stretches.next()) {
-            (Some((table, rows)), None) if rows.len() == 1 => Ok(self.viewed.storage.table(table).entities()[rows.start]),
+            (Some((table, rows)), None) if rows.len() == 1 => {
+                Ok(self.viewed.storage.table(table).entities()[rows.start])
+            }
             _ => Err(Error::NotSingle { query: type_name::<Self>(), count: self.count() }),
         }
     }

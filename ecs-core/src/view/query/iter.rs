@@ -47,7 +47,12 @@ impl<'a, D: QueryData> Cursor<'a, D> {
 
     /// Two nested loops, which optimise better than calling `next_row` does.
     #[inline(always)]
-    fn fold_rows<B>(mut self, mode: Mode, mut value: B, mut step: impl FnMut(B, <D::Fetch as Fetch>::Columns, usize) -> B) -> B {
+    fn fold_rows<B>(
+        mut self,
+        mode: Mode,
+        mut value: B,
+        mut step: impl FnMut(B, <D::Fetch as Fetch>::Columns, usize) -> B,
+    ) -> B {
         loop {
             for row in self.row..self.len {
                 value = step(value, self.columns, row);
@@ -73,7 +78,10 @@ impl<D: QueryData> Clone for Cursor<'_, D> {
 /// `row` is within the stretch. Nothing writes what `D` borrows of it for `'a`, or, if `D` is
 /// read-only, for `'w`.
 #[inline(always)]
-pub(super) unsafe fn shared_item<'w, 'a, D: QueryData>(columns: <D::Fetch as Fetch>::Columns, row: usize) -> SharedItem<'w, 'a, D> {
+pub(super) unsafe fn shared_item<'w, 'a, D: QueryData>(
+    columns: <D::Fetch as Fetch>::Columns,
+    row: usize,
+) -> SharedItem<'w, 'a, D> {
     // SAFETY: a read-only item needs no more than a view does.
     unsafe { <D::Fetch as Fetch>::Writes::pick(|| D::Fetch::item(columns, row), || D::Fetch::view(columns, row)) }
 }

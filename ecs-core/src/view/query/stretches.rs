@@ -94,7 +94,12 @@ pub(crate) unsafe fn run_loop<D: Fetch>(
             for (table, rows) in stretches {
                 // SAFETY: the plan's tables match `D`, and the caller has the borrows.
                 unsafe {
-                    D::each(D::columns(state, table, &rows, Mode::Write), rows.end - rows.start, #[inline(always)] |columns, row| visit(columns, row, Location { table, row: (rows.start + row) as u32 }));
+                    D::each(
+                        D::columns(state, table, &rows, Mode::Write),
+                        rows.end - rows.start,
+                        #[inline(always)]
+                        |columns, row| visit(columns, row, Location { table, row: (rows.start + row) as u32 }),
+                    );
                 }
             }
         },

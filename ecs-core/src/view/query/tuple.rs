@@ -10,9 +10,7 @@ use crate::identity::allocator::TableId;
 use crate::identity::checks::term::{Mode, Term};
 use crate::storage::tables::Storage;
 
-/// Rows go in blocks of this many, which lets the optimiser treat 12-byte structs as whole vectors.
-const BLOCK: usize = 4;
-
+/// One plain loop: unrolling it by hand keeps the optimiser from using 256-bit vectors well.
 #[inline(always)]
 fn visit_rows<C: Copy>(columns: C, len: usize, mut visit: impl FnMut(C, usize)) {
     let mut row = 0;

@@ -5,10 +5,10 @@ use std::ops::{Deref, DerefMut};
 
 use super::deferred::Deferred;
 use crate::base::panics::Panics;
+use crate::identity::bundle::{Bundle, Spawnable};
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
-use crate::storage::bundle::{Bundle, Spawnable};
 use crate::storage::tables::Storage;
 use crate::world::builder::EntityBuilder;
 use crate::world::state::World;

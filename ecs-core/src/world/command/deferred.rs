@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::fmt;
 
 use super::queue::Queue;
+use crate::identity::bundle::{Bundle, Spawnable};
 use crate::identity::component::Component;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::resource::Resource;
-use crate::storage::bundle::{Bundle, Spawnable};
 use crate::world::builder::EntityBuilder;
 use crate::world::state::World;
 use crate::world::system::description::System;
@@ -64,7 +64,11 @@ impl<'w> Deferred<'w> {
     }
 
     #[inline]
-    fn if_alive<T>(&mut self, entity: Entity, command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static) -> Issued<'_> {
+    fn if_alive<T>(
+        &mut self,
+        entity: Entity,
+        command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static,
+    ) -> Issued<'_> {
         self.try_queue(move |world| if world.is_alive(entity) { command(world).map(drop) } else { Ok(()) })
     }
 

@@ -105,7 +105,8 @@ impl Queue {
             };
             let mut place = Some(place);
             // SAFETY: the command is of this kind, and `take` lets it be consumed only once.
-            let mut consume = |world: Option<&mut World>| place.take().map_or(Ok(()), |at| unsafe { (kind.consume)(at, world) });
+            let mut consume =
+                |world: Option<&mut World>| place.take().map_or(Ok(()), |at| unsafe { (kind.consume)(at, world) });
             panics.catch(|| each(position, &mut consume));
             position += HEADER + kind.size;
         }

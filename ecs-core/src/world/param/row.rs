@@ -11,55 +11,64 @@ use crate::view::query::data::{Has, Item, QueryData, Sealed};
 use crate::view::query::fetch::Fetch;
 use crate::world::state::World;
 
+/// Query data that a system's function can take.
+pub trait RowData: QueryData {
+    /// The type as the function declares it, with the lifetime of one call.
+    type Argument<'a>;
+
+    /// Makes the argument from the query's item.
+    fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a>;
+}
+
 /// Lends the item of the query data `D`.
 pub struct Row<D>(PhantomData<D>);
 
-/// Lends the `bool` of a `Has<T>` as a `Has<T>`, which is what the function declares.
-pub struct HasRow<T>(PhantomData<T>);
+impl<D> Sealed for Row<D> {}
 
-macro_rules! row_source {
-    ($Source:ident<$T:ident: $Bound:ident>, $Data:ty, $Item:ty) => {
-        impl<$T> Sealed for $Source<$T> {}
+// SAFETY: the need is the term of the fetch that gives the item.
+unsafe impl<D: RowData> Source for Row<D> {
+    const NEED: Need = Need::Row(&D::Fetch::TERM);
+    type Row = D::Fetch;
+    type State = ();
+    type Held<'w> = ();
+    type Item<'a> = D::Argument<'a>;
 
-        // SAFETY: the need is the term of the fetch that gives the item.
-        unsafe impl<$T: $Bound> Source for $Source<$T> {
-            const NEED: Need = Need::Row(&Self::Row::TERM);
-            type Row = <$Data as QueryData>::Fetch;
-            type State = ();
-            type Held<'w> = ();
-            type Item<'a> = $Item;
+    fn init(_: &mut World) {}
 
-            fn init(_: &mut World) {}
+    #[inline(always)]
+    unsafe fn hold(_: &(), _: Context<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<Self::Row>) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        D::argument(unsafe { D::Fetch::item(columns, row) })
+    }
+}
+
+macro_rules! row_params {
+    ($([$($generics:tt)*] $Param:ty => $Argument:ty;)*) => {$(
+        impl<$($generics)*> RowData for $Param {
+            type Argument<'a> = $Argument;
 
             #[inline(always)]
-            unsafe fn hold(_: &(), _: Context<'_>) -> Result<(), Error> {
-                Ok(())
-            }
-
-            #[inline(always)]
-            unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<Self::Row>) -> Self::Item<'a> {
-                // SAFETY: the same contract.
-                unsafe { Self::Row::item::<'a>(columns, row) }.into()
+            fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+                item.into()
             }
         }
-    };
-}
-row_source!(Row<D: QueryData>, D, Item<'a, D>);
-row_source!(HasRow<T: Component>, Has<T>, Has<T>);
 
-impl SystemParam for Entity {
-    type Source = Row<Self>;
-}
-
-impl<T: Component> SystemParam for Has<T> {
-    type Source = HasRow<T>;
-}
-
-macro_rules! component_params {
-    ($($Param:ty),*) => {$(
-        impl<T: Component> SystemParam for $Param {
+        impl<$($generics)*> SystemParam for $Param {
             type Source = Row<Self>;
         }
     )*};
 }
-component_params!(&T, &mut T, Option<&T>, Option<&mut T>);
+
+row_params! {
+    [] Entity => Entity;
+    [T: Component] &T => &'a T;
+    [T: Component] &mut T => &'a mut T;
+    [T: Component] Option<&T> => Option<&'a T>;
+    [T: Component] Option<&mut T> => Option<&'a mut T>;
+    [T: Component] Has<T> => Has<T>;
+}

@@ -25,10 +25,6 @@ use crate::world::time::view::Time;
 pub trait SystemParam {
     #[doc(hidden)]
     type Source: Source;
-
-    /// For the compiler's checks alone. The world asks the source.
-    #[doc(hidden)]
-    const NEED: Need = <Self::Source as Source>::NEED;
 }
 
 /// What a system runs in. Having one gives no right to borrow anything.

@@ -33,7 +33,10 @@ unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     }
 
     #[inline(always)]
-    unsafe fn hold<'w>((plan, _): &'w Self::State, Context { frame, .. }: Context<'w>) -> Result<Self::Held<'w>, Error> {
+    unsafe fn hold<'w>(
+        (plan, _): &'w Self::State,
+        Context { frame, .. }: Context<'w>,
+    ) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the plan is current, and a need is granted only if it does not alias itself.
         Ok(unsafe { Query::new(&frame.world().viewed, plan, frame.workers) })
     }
@@ -87,7 +90,8 @@ macro_rules! stateless_param {
     };
 }
 
-stateless_param!(Deferred<'_>, Deferred<'a>, Need::Deferred, |context| Deferred::new(context.queue), |held| held.reborrow());
+stateless_param!(Deferred<'_>, Deferred<'a>, Need::Deferred, |context| Deferred::new(context.queue), |held| held
+    .reborrow());
 
 stateless_param!(
     Commands<'_>,

@@ -1,12 +1,12 @@
 //! The functions that `run_if` names.
 #![allow(unsafe_code)]
 
+use super::runner::Start;
 use crate::base::tuples::for_each_tuple;
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
 use crate::view::query::fetch::Fetch;
 use crate::world::param::source::{Context, Reader, Source, Sources, SystemParam};
-use crate::world::state::World;
 
 /// A function of the read-only system parameters `Params` that returns `bool`.
 #[diagnostic::on_unimplemented(
@@ -21,7 +21,7 @@ pub trait IntoCondition<Params> {
 /// A condition that belongs to no world yet.
 pub struct Condition {
     pub(super) needs: &'static [Need],
-    pub(super) start: Box<dyn FnOnce(&mut World) -> Box<dyn Test> + Send>,
+    pub(super) start: Start<dyn Test>,
 }
 
 pub(super) trait Test: Send {

@@ -3,8 +3,9 @@
 use std::any::{TypeId, type_name};
 
 use super::condition::{Condition, IntoCondition};
+use super::list::Systems;
 use super::output::SystemOutput;
-use super::runner::{Function, Runner};
+use super::runner::{Function, Runner, Start};
 use crate::base::names::with_arguments;
 use crate::identity::checks::order::{Edge, Ordered};
 use crate::identity::checks::term::{Need, Term};
@@ -12,11 +13,13 @@ use crate::identity::type_cache::TypeCache;
 use crate::view::query::filter::QueryFilter;
 use crate::view::query::plan::QueryType;
 use crate::world::param::source::Sources;
-use crate::world::state::World;
 
 /// The type that [`#[system]`](macro@crate::system) makes, under the name of the function.
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a system: add `#[system]` to a function of this name", label = "not a system")]
-pub trait System: Ordered {
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system: add `#[system]` to a function of this name",
+    label = "not a system"
+)]
+pub trait System: Ordered + Systems {
     #[doc(hidden)]
     fn describe() -> Description;
 }
@@ -58,7 +61,7 @@ pub struct Description {
     pub(super) filtered: bool,
     pub(super) parallel: bool,
     pub(super) conditions: Vec<Condition>,
-    pub(super) start: Box<dyn FnOnce(&mut World) -> Box<dyn Runner> + Send>,
+    pub(super) start: Start<dyn Runner>,
 }
 
 fn name_of<S: Ordered>() -> &'static str {

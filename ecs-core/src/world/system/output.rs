@@ -3,8 +3,8 @@
 use std::cell::RefCell;
 use std::fmt::Display;
 
-use crate::view::query::data::Sealed;
 use crate::identity::error::Error;
+use crate::view::query::data::Sealed;
 use crate::world::command::queue::Queue;
 
 /// What a system can return: `()`, or `Result<(), E>` for any `E` that implements `Display`.

@@ -16,6 +16,9 @@ use crate::view::query::stretches::{Stretches, run_loop};
 use crate::world::param::source::{Context, Frame, Sources};
 use crate::world::state::World;
 
+/// Gives a function its state in a world.
+pub(super) type Start<T> = Box<dyn FnOnce(&mut World) -> Box<T> + Send>;
+
 pub(super) trait Runner: Send {
     /// # Errors
     /// If the function could not be called. Its own failures go to `outbox`.
@@ -77,7 +80,11 @@ where
                 #[inline(always)]
                 move |columns, row, location| {
                     if let Some(message) = call(P::lend(&mut held, (columns, row))).failure() {
-                        failures.push(Error::SystemFailed { system, entity: Some(storage.entity_at(location)), message });
+                        failures.push(Error::SystemFailed {
+                            system,
+                            entity: Some(storage.entity_at(location)),
+                            message,
+                        });
                     }
                 },
             );
@@ -89,7 +96,12 @@ where
     ///
     /// # Safety
     /// As `run`, after refreshing.
-    unsafe fn visit_in_pieces(&self, frame: Frame<'_>, stretches: Stretches<'_>, outbox: &mut Outbox) -> Result<(), Error> {
+    unsafe fn visit_in_pieces(
+        &self,
+        frame: Frame<'_>,
+        stretches: Stretches<'_>,
+        outbox: &mut Outbox,
+    ) -> Result<(), Error> {
         struct Shared<T>(T);
         // SAFETY: `validate` lets a parallel loop take only parameters whose state threads can share.
         unsafe impl<T> Sync for Shared<T> {}
@@ -133,14 +145,21 @@ where
             self.rows.refresh(&world.viewed.storage);
             let stretches = Stretches::new(&world.viewed.storage, &self.rows);
             // SAFETY: the caller's promise, and everything has been refreshed.
-            unsafe { if PARALLEL { self.visit_in_pieces(frame, stretches, outbox) } else { self.visit(frame, stretches, outbox) } }
+            unsafe {
+                if PARALLEL {
+                    self.visit_in_pieces(frame, stretches, outbox)
+                } else {
+                    self.visit(frame, stretches, outbox)
+                }
+            }
         } else {
             // SAFETY: the caller's promise. No parameter takes anything from a row.
             let output = unsafe {
                 let mut held = P::hold(&self.state, Context { frame, queue: &outbox.queue })?;
                 (self.call)(P::lend(&mut held, (P::Row::NONE, 0)))
             };
-            let failure = output.failure().map(|message| Error::SystemFailed { system: self.name, entity: None, message });
+            let failure =
+                output.failure().map(|message| Error::SystemFailed { system: self.name, entity: None, message });
             outbox.failures.extend(failure);
             Ok(())
         }

@@ -68,7 +68,9 @@ mod tests {
 
     #[test]
     fn a_rate_becomes_the_fraction_that_was_meant() {
-        for (runs, seconds) in [(60, 1), (1, 10), (1, 3), (2997, 50), (30_000, 1001), (1, 1_000_000), (1_000_000_000, 1)] {
+        for (runs, seconds) in
+            [(60, 1), (1, 10), (1, 3), (2997, 50), (30_000, 1001), (1, 1_000_000), (1_000_000_000, 1)]
+        {
             assert_eq!(Rate::new(f64::from(runs) / f64::from(seconds)), Some(Rate { runs, seconds }));
         }
         let pi = Rate::new(std::f64::consts::PI).unwrap();

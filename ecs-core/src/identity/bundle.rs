@@ -2,11 +2,14 @@
 #![allow(unsafe_code)]
 
 use crate::base::tuples::for_each_tuple;
-use crate::identity::checks::set::{Both, Empty, One, Set, SpawnVerdict};
-use crate::identity::checks::verdict::Accepted;
+use crate::identity::checks::set::{Both, Empty, Set, SpawnVerdict};
+use crate::identity::checks::verdict::Accepts;
 use crate::identity::component::{Component, ComponentInfo};
 
 /// A component, a tuple of up to 16 bundles, or a struct with [`#[derive(Bundle)]`](macro@crate::Bundle).
+///
+/// Each component has an impl of its own, so that the compiler can point into a tuple at the type
+/// that is not one.
 ///
 /// # Safety
 /// Do not implement it by hand. Its hidden methods must visit the same types in the same order.
@@ -38,7 +41,7 @@ pub unsafe trait Bundle: Send + Sync + Sized + 'static {
 )]
 pub trait Spawnable: Bundle + sealed::Sealed {}
 
-impl<B: Bundle> Spawnable for B where SpawnVerdict<B::Set>: Accepted {}
+impl<B: Bundle> Spawnable for B where (): Accepts<SpawnVerdict<B::Set>> {}
 
 mod sealed {
     pub trait Sealed {}
@@ -55,26 +58,6 @@ pub trait Sink {
 pub trait Source {
     /// Gives the next one.
     fn take<T: Component>(&mut self) -> T;
-}
-
-// SAFETY: each method visits `T` once.
-#[diagnostic::do_not_recommend]
-unsafe impl<T: Component> Bundle for T {
-    type Set = One<T>;
-
-    fn list(components: &mut Vec<&'static ComponentInfo>) {
-        components.push(ComponentInfo::of::<T>());
-    }
-
-    #[inline(always)]
-    fn put(self, sink: &mut impl Sink) {
-        sink.put(self);
-    }
-
-    #[inline(always)]
-    fn take(source: &mut impl Source) -> Self {
-        source.take()
-    }
 }
 
 /// Joins sets pairwise, into a tree of the least depth.

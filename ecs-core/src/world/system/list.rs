@@ -1,20 +1,16 @@
 //! Naming several systems at once.
 
 use crate::base::tuples::for_each_tuple;
-use crate::world::system::description::{Description, System};
+use crate::world::system::description::Description;
 
-/// A [`System`], or a tuple of up to 16 of these, for [`ScheduleBuilder::with`](crate::ScheduleBuilder::with).
-#[diagnostic::on_unimplemented(message = "`{Self}` is not a system: add `#[system]` to a function of this name", label = "not a system")]
+/// A [`System`](crate::System), or a tuple of up to 16 of these, for [`ScheduleBuilder::with`](crate::ScheduleBuilder::with).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system: add `#[system]` to a function of this name",
+    label = "not a system"
+)]
 pub trait Systems {
     #[doc(hidden)]
     fn describe_each(systems: &mut Vec<Description>);
-}
-
-#[diagnostic::do_not_recommend]
-impl<S: System> Systems for S {
-    fn describe_each(systems: &mut Vec<Description>) {
-        systems.push(S::describe());
-    }
 }
 
 macro_rules! tuple_systems {

@@ -1,0 +1,127 @@
+//! One loop over one table.
+
+use std::hint::black_box;
+
+use ecs_core::{Res, Time, system};
+
+use super::{FRAME, filled, run_frame, scheduled};
+use crate::data::*;
+use crate::race::Entrant;
+use crate::race::Library::*;
+
+#[inline]
+fn integrate(position: &mut Position, velocity: &Velocity, dt: f32) {
+    for axis in 0..3 {
+        position.0[axis] += velocity.0[axis] * dt;
+    }
+}
+
+#[inline]
+fn bounce(position: &mut Position, velocity: &mut Velocity, dt: f32) {
+    const TOP_SPEED: f32 = 50.0;
+    const WALL: f32 = 60.0;
+    let [x, y, z] = velocity.0;
+    let speed = (x * x + y * y + z * z).sqrt();
+    let scale = if speed > TOP_SPEED { TOP_SPEED / speed } else { 1.0 };
+    for axis in 0..3 {
+        let pace = velocity.0[axis] * scale;
+        position.0[axis] += pace * dt;
+        velocity.0[axis] = if position.0[axis].abs() > WALL { -pace } else { pace };
+    }
+}
+
+#[system]
+fn integrate_system(position: &mut Position, velocity: &Velocity, time: Res<Time>) {
+    integrate(position, velocity, time.delta_secs());
+}
+
+#[system]
+fn bounce_system(position: &mut Position, velocity: &mut Velocity, time: Res<Time>) {
+    bounce(position, velocity, time.delta_secs());
+}
+
+fn dt() -> f32 {
+    black_box(FRAME.as_secs_f32())
+}
+
+/// Every entrant for `$body`, which borrows the velocity as `&` or as `&mut`.
+macro_rules! entrants {
+    ($entities:expr, $system:ty, $body:ident, [$($mut:tt)?], |$column:ident| $bevy_slice:expr) => {{
+        let movers = || (0..$entities).map(mover);
+        let hecs_world = || filled(|world: &mut hecs::World| drop(world.spawn_batch(movers())));
+        let bevy_world = || {
+            let mut world = filled(|world: &mut bevy_ecs::world::World| drop(world.spawn_batch(movers())));
+            (world.query::<(&mut Position, &$($mut)? Velocity)>(), world)
+        };
+        let over_slices = |positions: &mut [Position], velocities: &$($mut)? [Velocity]| {
+            let dt = dt();
+            positions.iter_mut().zip(velocities).for_each(|(position, velocity)| $body(position, velocity, dt));
+        };
+        vec![
+            Ours.enter(
+                "#[system]",
+                scheduled::<$system>(filled(|world: &mut ecs_core::World| world.spawn_batch(movers()))),
+                run_frame,
+                |(world, _)| our_positions(world),
+            ),
+            Plain.enter(
+                "two vectors",
+                movers().unzip::<_, _, Vec<_>, Vec<_>>(),
+                move |(positions, velocities)| over_slices(positions, velocities),
+                |(positions, _)| plain_positions(positions),
+            ),
+            Hecs.enter(
+                "query_mut",
+                hecs_world(),
+                |world| {
+                    let dt = dt();
+                    for (position, velocity) in world.query_mut::<(&mut Position, &$($mut)? Velocity)>() {
+                        $body(position, velocity, dt);
+                    }
+                },
+                hecs_positions,
+            ),
+            Hecs.enter(
+                "archetype columns",
+                hecs_world(),
+                move |world| {
+                    for table in world.archetypes() {
+                        if let (Some(mut positions), Some($($mut)? velocities)) =
+                            (table.get::<&mut Position>(), table.get::<&$($mut)? Velocity>())
+                        {
+                            over_slices(&mut positions, &$($mut)? velocities);
+                        }
+                    }
+                },
+                hecs_positions,
+            ),
+            Bevy.enter(
+                "for_each",
+                bevy_world(),
+                |(query, world)| {
+                    let dt = dt();
+                    query.iter_mut(world).for_each(|(mut position, $($mut)? velocity)| $body(&mut position, &$($mut)? *velocity, dt));
+                },
+                |(_, world)| bevy_positions(world),
+            ),
+            Bevy.enter(
+                "contiguous_iter_mut, without change detection",
+                bevy_world(),
+                move |(query, world)| {
+                    for (mut positions, $($mut)? $column) in query.contiguous_iter_mut(world).unwrap() {
+                        over_slices(positions.bypass_change_detection(), $bevy_slice);
+                    }
+                },
+                |(_, world)| bevy_positions(world),
+            ),
+        ]
+    }};
+}
+
+pub fn integrating(entities: usize) -> Vec<Entrant> {
+    entrants!(entities, integrate_system, integrate, [], |velocities| velocities)
+}
+
+pub fn bouncing(entities: usize) -> Vec<Entrant> {
+    entrants!(entities, bounce_system, bounce, [mut], |velocities| velocities.bypass_change_detection())
+}

@@ -1,0 +1,44 @@
+//! Runs the examples as a user would, and reads what they print.
+
+use std::process::{Command, Output};
+
+fn run(example: &str, arguments: &[&str]) -> Output {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["run", "--quiet", "--example", example, "--"]);
+    cargo.args(arguments).output().unwrap()
+}
+
+fn output_of(example: &str, arguments: &[&str]) -> String {
+    let output = run(example, arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn orbits_reaches_the_published_energies() {
+    let output = output_of("orbits", &[]);
+    for line in [" 0  -0.169075164\n", " 1000  -0.169087605\n", " 100000  -0.169079859\n"] {
+        assert!(output.contains(line), "{output}");
+    }
+}
+
+#[test]
+fn swarm_has_one_checksum_on_any_threads_and_cpu_path() {
+    let line = |arguments: &[&str], name: &str| {
+        let output = output_of("swarm", &[&["--particles", "20000", "--frames", "60"], arguments].concat());
+        output.lines().find_map(|line| line.strip_prefix(name)).unwrap().trim().to_owned()
+    };
+    let alone = line(&["--threads", "1"], "checksum:");
+    assert_eq!(line(&["--threads", "2"], "checksum:"), alone);
+    assert_eq!(line(&["--baseline"], "checksum:"), alone);
+    assert_ne!(line(&["--frames", "59"], "checksum:"), alone);
+    assert_eq!(line(&["--baseline"], "CPU path:"), "baseline");
+    assert!(!line(&[], "particles:").ends_with(" 0 died"));
+}
+
+#[test]
+fn swarm_names_a_bad_argument() {
+    let output = run("swarm", &["--threads", "two"]);
+    assert!(!output.status.success());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("`--threads` needs a whole number"));
+}

@@ -1,0 +1,18 @@
+//! The library through its public API, a module for each feature. One program, so that it links once.
+#![forbid(unsafe_code)]
+
+mod builder;
+mod commands;
+mod entities;
+mod examples;
+mod hazards;
+mod ordering;
+mod project;
+mod queries;
+mod registry;
+mod resources;
+mod rules;
+mod support;
+mod systems;
+mod threads;
+mod time;

@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+struct Position;
+
+#[derive(Component)]
+#[required(Position)]
+struct Lift;
+
+fn main() {
+    let mut world = World::new();
+    world.spawn(Lift);
+}

@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Name;
+
+#[derive(Component)]
+struct Player;
+
+#[system]
+fn greet(_names: Query<&Name, Player>) {}
+
+fn main() {}

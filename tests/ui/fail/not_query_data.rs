@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Name;
+
+#[system]
+fn greet(_names: Query<Name>) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system(stage = Startup, rate = 20)]
+fn tick() {}
+
+fn main() {}

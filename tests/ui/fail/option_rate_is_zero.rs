@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system(rate = 0)]
+fn tick() {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system(stage = PostUpdate)]
+fn tick() {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system(before = draw)]
+fn draw() {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+struct Physics;
+
+#[system(before = Physics)]
+fn input() {}
+
+fn main() {}

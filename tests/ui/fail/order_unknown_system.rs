@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+#[system]
+fn movement() {}
+
+#[system(after = movment)]
+fn draw() {}
+
+fn main() {}

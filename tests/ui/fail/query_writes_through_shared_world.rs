@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Health;
+
+fn main() {
+    World::new().query::<&mut Health>();
+}

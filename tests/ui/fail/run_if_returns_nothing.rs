@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+fn playing() {}
+
+#[system(run_if = playing)]
+fn tick() {}
+
+fn main() {}

@@ -1,0 +1,73 @@
+//! Signatures that look like conflicts, and are not.
+#![deny(warnings)]
+#![forbid(unsafe_code)]
+
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Position;
+
+#[derive(Component)]
+#[required(Position)]
+struct Lift;
+
+#[derive(Component)]
+struct Player;
+
+#[derive(Component)]
+struct Ally;
+
+#[derive(Component)]
+struct Handle<T>(T);
+
+#[derive(Component, Resource)]
+struct Both;
+
+type Movers<'w> = Query<'w, &'w mut Position, With<Player>>;
+type Others<'w> = Query<'w, &'static Position, Without<Player>>;
+
+#[system]
+fn aliases(_movers: Movers, _others: Others) {}
+
+#[system]
+fn lifetimes<'a>(_position: &'a mut Position, _players: Query<'a, &'a Player>) {}
+
+#[system]
+fn every_branch(
+    _friends: Query<&mut Position, Or<(With<Player>, With<Ally>)>>,
+    _foes: Query<&mut Position, (Without<Player>, Without<Ally>)>,
+) {
+}
+
+#[system]
+fn by_requirement(_lifts: Query<&mut Ally, With<Lift>>, _loose: Query<&mut Ally, Without<Position>>) {}
+
+#[system(filter = Without<Player>)]
+fn by_filter(_own: &mut Position, _players: Query<(&Position, &Player)>) {}
+
+#[system]
+fn instances(_a: &mut Handle<u8>, _b: Query<&Handle<i8>, Without<Handle<u8>>>) {}
+
+#[system]
+fn kinds(_component: &mut Both, _resource: Option<ResMut<Both>>, _asked: Has<Both>) {}
+
+#[system]
+fn one_branch(_rows: Query<&Player, Or<(Without<Player>, With<Ally>)>>) {}
+
+#[system(parallel)]
+fn shared(_own: &mut Position, _all: Query<&Player>, _time: Res<Time>, _deferred: Deferred) {}
+
+mod movement {}
+
+#[system(type_name = Movement, after = (aliases, kinds), before = r#loop)]
+fn movement() {}
+
+#[system(after = (aliases, Movement))]
+fn r#loop() {}
+
+fn main() {
+    let mut world = World::new();
+    let mut schedule = Schedule::discover(&mut world, module_path!()).unwrap();
+    schedule.run(&mut world, std::time::Duration::ZERO).unwrap();
+    assert_eq!(schedule.systems().count(), 11);
+}
