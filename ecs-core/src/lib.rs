@@ -42,6 +42,7 @@ mod view;
 
 mod world;
 
+mod builtin;
 mod schedule;
 
 mod probe;
@@ -54,14 +55,20 @@ pub mod __private;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Bundle, Commands, Component, CpuPath, Deferred, Entities, Entity, EntityBuilder, Error, Has, Local, Or,
-        ParamSet, Query, QueryData, QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable,
-        Stage, System, Time, With, Without, World, register_component, system,
+        Added, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, Disabled, Entities, Entity,
+        EntityBuilder, EntityLinks, Error, Event, Family, FamilyId, Has, In, Indexed, LinkChange, Links, Local, Lookup,
+        Matcher, Members, Mut, Mutable, MutableData, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn,
+        OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn, Or, ParamSet, Query, QueryData, QueryFilter, Registry,
+        Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable, StableId, Stage, System, Time, Tracked, With,
+        Without, World, observer, register_component, system,
     };
 }
 
-/// The types that queries give, for the rare signature that has to name them.
+/// The types that queries and lookups give, for the rare signature that has to name them.
 pub mod query {
+    pub use crate::view::family::members::MemberIter;
+    pub use crate::view::index::Group;
+    pub use crate::view::links::walk::{Ancestors, Descendants, Sources};
     pub use crate::view::query::data::{Chunk, Item, SharedChunk, SharedItem};
     pub use crate::view::query::iter::{Chunks, ChunksMut, Iter, IterMut};
 }
@@ -70,30 +77,51 @@ pub mod query {
 pub use ecs_derive::Bundle;
 #[doc = include_str!("macro_docs/component.md")]
 pub use ecs_derive::Component;
+#[doc = include_str!("macro_docs/entity_links.md")]
+pub use ecs_derive::EntityLinks;
+#[doc = include_str!("macro_docs/family.md")]
+pub use ecs_derive::Family;
 #[doc = include_str!("macro_docs/query_data.md")]
 pub use ecs_derive::QueryData;
 #[doc = include_str!("macro_docs/resource.md")]
 pub use ecs_derive::Resource;
+#[doc = include_str!("macro_docs/observer.md")]
+pub use ecs_derive::observer;
 #[doc = include_str!("macro_docs/system.md")]
 pub use ecs_derive::system;
 
 pub use crate::base::cpu::CpuPath;
+pub use crate::builtin::{ChildOf, StableId};
 pub use crate::identity::bundle::{Bundle, Spawnable};
-pub use crate::identity::component::{Component, ComponentInfo};
+pub use crate::identity::component::{Component, ComponentInfo, Indexed, Mutable, Tracked};
 pub use crate::identity::declaration::Field;
 pub use crate::identity::entities::{Entities, EntitiesIter};
 pub use crate::identity::entity::Entity;
 pub use crate::identity::error::Error;
+pub use crate::identity::links::EntityLinks;
 pub use crate::identity::registry::{Registration, Registry};
 pub use crate::identity::resource::Resource;
 pub use crate::schedule::builder::ScheduleBuilder;
 pub use crate::schedule::frame::Schedule;
-pub use crate::view::query::data::{Has, QueryData, ReadOnlyData};
-pub use crate::view::query::filter::{Or, QueryFilter, With, Without};
+pub use crate::view::family::derived::Family;
+pub use crate::view::family::matcher::Matcher;
+pub use crate::view::family::tracked::FamilyId;
+pub use crate::view::family::value_filter::ValueFilter;
+pub use crate::view::links::store::LinkChange;
+pub use crate::view::query::data::{Has, MutableData, QueryData, ReadOnlyData};
+pub use crate::view::query::filter::{Added, Changed, Disabled, In, Or, QueryFilter, With, Without};
 pub use crate::view::query::handle::Query;
+pub use crate::view::query::write::Mut;
 pub use crate::world::builder::EntityBuilder;
 pub use crate::world::command::commands::Commands;
 pub use crate::world::command::deferred::{Deferred, Issued};
+pub use crate::world::observer::events::{
+    OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn,
+};
+pub use crate::world::observer::install::Observer;
+pub use crate::world::observer::list::ObserverId;
+pub use crate::world::observer::topic::Event;
+pub use crate::world::param::derived::{Links, Lookup, Members};
 pub use crate::world::param::local::Local;
 pub use crate::world::param::resource::{Res, ResMut};
 pub use crate::world::param::set::ParamSet;

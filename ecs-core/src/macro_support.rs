@@ -5,22 +5,34 @@ pub use inventory;
 pub use crate::identity::bundle::{Sink, Source};
 pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};
 pub use crate::identity::checks::set::{Both, Empty, Identified, Is, One, Rules, Set};
-pub use crate::identity::checks::signature::Signature;
-pub use crate::identity::checks::term::Key;
-pub use crate::identity::checks::text::Finding;
+pub use crate::identity::checks::signature::{Signature, check_family};
+pub use crate::identity::checks::term::{Key, Term};
+pub use crate::identity::checks::text::{Finding, refuse_if};
 pub use crate::identity::checks::type_hash::{Digit, Exact, Generic, hash};
 pub use crate::identity::checks::verdict::{
     Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
 };
 pub use crate::identity::declaration::Declaration;
+pub use crate::identity::links::{LinkField, LinkFields, OnDead};
 pub use crate::identity::registry::Traits;
+pub use crate::identity::resource::ResourceInfo;
 pub use crate::identity::type_cache::IdCell;
-pub use crate::probe::{AsBundle, AsComponent, AsQueryData, Checked, Fallback, Needs, Probe, expect_query_data};
+pub use crate::probe::{
+    AsBundle, AsComponent, AsQueryData, Checked, EventParam, LinkAccess, Needs, Probe, expect_query_data, has_link,
+};
 pub use crate::schedule::discovery::Discoverable;
+pub use crate::view::family::derived::{Filter, Part, with_parts};
+pub use crate::view::index::IndexOps;
+pub use crate::view::links::ops::LinkOps;
 pub use crate::view::query::derived::{Derived, Naming};
 pub use crate::view::query::fetch::Fetch;
 pub use crate::world::param::row::{Row, RowData};
 pub use crate::world::system::description::Description;
+
+/// A glob import of this is never called unused, so the macros need no `allow` that a user forbids.
+pub mod fallback {
+    pub use crate::probe::Fallback as _;
+}
 
 /// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be
 /// found by name. Typed calls work without it.
@@ -38,8 +50,7 @@ pub use crate::world::system::description::Description;
 macro_rules! register_component {
     ($($Component:ty),+ $(,)?) => {$(
         $crate::__private::inventory::submit! {{
-            #[allow(unused_imports)]
-            use $crate::__private::Fallback as _;
+            use $crate::__private::fallback::*;
             $crate::Registration::new::<$Component>($crate::__private::Traits {
                 clone: $crate::__private::Probe::<$Component>::IS_CLONE,
                 debug: $crate::__private::Probe::<$Component>::IS_DEBUG,

@@ -9,21 +9,27 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use crate::identity::bundle::Bundle;
+use crate::identity::checks::const_for;
 use crate::identity::checks::set::{Identified, One, Unknown};
 use crate::identity::checks::term::Need;
+use crate::identity::checks::type_hash::hash;
+use crate::identity::entity::Entity;
 use crate::identity::error::Error;
+use crate::identity::links::{EntityLinks, LinkField};
 use crate::view::query::data::{QueryData, Sealed};
 use crate::view::query::filter::QueryFilter;
+use crate::world::observer::topic::{Event, Trigger};
+use crate::world::param::event::EventRef;
 use crate::world::param::source::{At, Context, Source, SystemParam};
 use crate::world::state::World;
 
 /// Asks about `T`.
-pub struct Probe<T>(PhantomData<T>);
+pub struct Probe<T: ?Sized>(PhantomData<T>);
 
 macro_rules! probes {
     ($($(#[$cfg:meta])* $NAME:ident: $Trait:path;)*) => {
         /// The answers for a type that lacks the trait.
-        pub trait Fallback<T> {
+        pub trait Fallback<T: ?Sized> {
             $(
                 #[doc = concat!("Whether `T` implements `", stringify!($Trait), "`.")]
                 const $NAME: bool = false;
@@ -31,6 +37,11 @@ macro_rules! probes {
 
             /// Has the type of the parameter's source. It is never called.
             fn source() -> StandIn<T> {
+                StandIn(PhantomData)
+            }
+
+            /// The same for an observer's first parameter.
+            fn event_source() -> StandIn<T> {
                 StandIn(PhantomData)
             }
 
@@ -52,6 +63,7 @@ probes! {
     IS_COMPONENT: Identified;
     IS_BUNDLE: Bundle;
     IS_QUERY_DATA: QueryData;
+    IS_LINKS: EntityLinks;
     IS_CLONE: Clone;
     IS_DEBUG: Debug;
     IS_DEFAULT: Default;
@@ -61,7 +73,7 @@ probes! {
     IS_DESERIALIZE: serde::de::DeserializeOwned;
 }
 
-impl<T> Fallback<T> for Probe<T> {}
+impl<T: ?Sized> Fallback<T> for Probe<T> {}
 
 const NEVER_CALLED: &str = "the macros use only the type of this function";
 
@@ -80,7 +92,7 @@ impl<T: QueryFilter> Probe<T> {
 }
 
 /// The source of a parameter that has none, in a program that will not compile.
-pub struct StandIn<T>(PhantomData<T>);
+pub struct StandIn<T: ?Sized>(PhantomData<T>);
 
 impl<T> Sealed for StandIn<T> {}
 
@@ -156,3 +168,74 @@ impl<P: SystemParam> Needs for (P,) {
 /// Fails to compile unless `D` is query data.
 #[inline(always)]
 pub const fn expect_query_data<D: QueryData>() {}
+
+/// The links of a checked field. One that cannot hold links has none.
+pub trait LinkAccess<T> {
+    /// As in [`EntityLinks`].
+    const SINGLE: bool = false;
+    /// As in [`EntityLinks`].
+    const CLEARABLE: bool = true;
+    /// Whether the field has that trait.
+    const HOLDS_LINKS: bool = false;
+
+    /// As in [`EntityLinks`].
+    fn for_each_link(_field: &T, _visit: &mut dyn FnMut(Entity)) {}
+
+    /// As in [`EntityLinks`].
+    fn update_links(_field: &mut T, _update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        true
+    }
+}
+
+impl<T> LinkAccess<T> for Checked<T, false> {}
+
+impl<T: EntityLinks> LinkAccess<T> for Checked<T, true> {
+    const SINGLE: bool = T::SINGLE;
+    const CLEARABLE: bool = T::CLEARABLE;
+    const HOLDS_LINKS: bool = true;
+
+    #[inline(always)]
+    fn for_each_link(field: &T, visit: &mut dyn FnMut(Entity)) {
+        field.for_each_link(visit);
+    }
+
+    #[inline(always)]
+    fn update_links(field: &mut T, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        field.update_links(update)
+    }
+}
+
+/// The type of an observer's first parameter.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a reference to an event: an observer's first parameter is one, such as `&OnAdd<Health>`",
+    label = "not a reference to an event"
+)]
+pub trait EventParam {
+    /// The event.
+    type Event: Event;
+    /// How it is delivered.
+    const TRIGGER: Trigger = Trigger::of::<Self::Event>();
+    /// The link fields that it is about.
+    const LINKS: &'static [LinkField] = Self::Event::LINKS;
+}
+
+impl<T: EventParam> Probe<T> {
+    /// See [`Fallback::event_source`].
+    pub fn event_source() -> EventRef<T::Event> {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+impl<E: Event> EventParam for &E {
+    type Event = E;
+}
+
+/// Whether one of `links` has this name.
+pub const fn has_link(links: &[LinkField], name: &str) -> bool {
+    const_for!(link in links => {
+        if hash(link.name) == hash(name) {
+            return true;
+        }
+    });
+    false
+}

@@ -8,6 +8,8 @@
 mod bundle;
 mod common;
 mod component;
+mod family;
+mod links;
 mod query_data;
 mod resource;
 mod system;
@@ -16,13 +18,14 @@ use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
 
 use crate::common::mistakes::Mistakes;
+use crate::system::Kind;
 
 fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Mistakes) -> proc_macro2::TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     Mistakes::beside(|mistakes| expand(&input, mistakes)).into()
 }
 
-#[proc_macro_derive(Component, attributes(component, required, excludes))]
+#[proc_macro_derive(Component, attributes(component, required, excludes, entity_link))]
 pub fn component(input: TokenStream) -> TokenStream {
     derive(input, component::derive)
 }
@@ -32,7 +35,7 @@ pub fn bundle(input: TokenStream) -> TokenStream {
     derive(input, bundle::derive)
 }
 
-#[proc_macro_derive(Resource, attributes(resource))]
+#[proc_macro_derive(Resource, attributes(resource, entity_link))]
 pub fn resource(input: TokenStream) -> TokenStream {
     derive(input, resource::derive)
 }
@@ -44,5 +47,20 @@ pub fn query_data(input: TokenStream) -> TokenStream {
 
 #[proc_macro_attribute]
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
-    Mistakes::beside(|mistakes| system::attribute(options.into(), item.into(), mistakes)).into()
+    Mistakes::beside(|mistakes| system::attribute(Kind::System, options.into(), item.into(), mistakes)).into()
+}
+
+#[proc_macro_attribute]
+pub fn observer(options: TokenStream, item: TokenStream) -> TokenStream {
+    Mistakes::beside(|mistakes| system::attribute(Kind::Observer, options.into(), item.into(), mistakes)).into()
+}
+
+#[proc_macro_derive(EntityLinks, attributes(entity_links, entity_link))]
+pub fn entity_links(input: TokenStream) -> TokenStream {
+    derive(input, links::derive)
+}
+
+#[proc_macro_derive(Family, attributes(family))]
+pub fn family(input: TokenStream) -> TokenStream {
+    derive(input, family::derive)
 }

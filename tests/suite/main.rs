@@ -3,9 +3,15 @@
 
 mod builder;
 mod commands;
+mod disabled;
 mod entities;
 mod examples;
+mod families;
 mod hazards;
+mod links;
+mod lookup;
+mod model;
+mod observers;
 mod ordering;
 mod project;
 mod queries;
@@ -16,3 +22,4 @@ mod support;
 mod systems;
 mod threads;
 mod time;
+mod tracking;

@@ -1,8 +1,8 @@
 //! What several test modules use.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use ecs_core::Systems;
@@ -117,5 +117,25 @@ impl<const KIND: u8> Drop for Counted<KIND> {
     fn drop(&mut self) {
         self.drops.0.fetch_add(1, Ordering::Relaxed);
         assert!(!self.panics, "bomb");
+    }
+}
+
+/// Keeps something of each event that it observes.
+pub struct Recorder<T>(Arc<Mutex<Vec<T>>>);
+
+impl<T: Send + 'static> Recorder<T> {
+    pub fn new<E: Event>(world: &mut World, describe: impl Fn(&E, &World) -> T + Send + 'static) -> Self {
+        let recorder = Self(Arc::default());
+        recorder.add(world, describe);
+        recorder
+    }
+
+    pub fn add<E: Event>(&self, world: &mut World, describe: impl Fn(&E, &World) -> T + Send + 'static) {
+        let kept = self.0.clone();
+        world.on(move |event, world, _| kept.lock().unwrap().push(describe(event, world)));
+    }
+
+    pub fn take(&self) -> Vec<T> {
+        std::mem::take(&mut self.0.lock().unwrap())
     }
 }

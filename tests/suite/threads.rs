@@ -226,3 +226,34 @@ fn ids_order_and_failures_are_the_same_on_any_number_of_threads() {
     assert!(alone.contains("Slot(") && alone.contains("true"));
     assert!(history(2) == alone && history(8) == alone);
 }
+
+#[test]
+fn a_panic_in_a_parallel_loop_keeps_the_commands_before_it() {
+    #[system(parallel)]
+    fn breed(a: &A, mut deferred: Deferred) {
+        assert!(a.0 != 5, "five");
+        deferred.spawn(Marker);
+    }
+    let mut game = spied::<breed>(1);
+    game.0.spawn_batch((0..10).map(A));
+    assert_eq!((panic_of(|| run(1, &mut game)), game.0.len()), ("five".into(), 15));
+}
+
+#[test]
+fn a_thread_that_waits_for_its_loop_starts_no_other_system() {
+    thread_local!(static INSIDE: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
+    #[system]
+    fn looping<const N: u8>(mut all: Query<&A>) {
+        assert!(!INSIDE.replace(true), "one system ran on top of another");
+        all.par_for_each(|_| thread::sleep(LONG / 60));
+        INSIDE.set(false);
+    }
+    #[system(after = looping<N>)]
+    fn later<const N: u8, const K: u8>(all: Query<&A>) {
+        looping::<N>(all);
+    }
+    let mut game =
+        spied::<(looping<0>, looping<1>, later<0, 0>, later<0, 1>, later<1, 0>, later<1, 1>, later<1, 2>)>(4);
+    game.0.spawn_batch((0..12).map(A));
+    assert_eq!(run(200, &mut game), Ok(()));
+}

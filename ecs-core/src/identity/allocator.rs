@@ -3,6 +3,7 @@
 //! A slot is free, pending (promised to a command that has yet to run), alive, or retired. The ids
 //! that it hands out depend only on the order of the calls.
 
+use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::entities::Entities;
@@ -25,8 +26,9 @@ impl TableId {
     }
 }
 
+/// Where an entity is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Location {
+pub struct Location {
     pub(crate) table: TableId,
     pub(crate) row: u32,
 }
@@ -77,6 +79,20 @@ impl Allocator {
         let slot = self.slots.get(index)?;
         let alive = slot.key & TAG_MASK == entity.generation() || self.worn.get(index) == Some(&entity.generation());
         alive.then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+    }
+
+    /// The living entity in `slot`.
+    #[inline]
+    pub(crate) fn occupant(&self, slot: u32) -> Option<(Entity, Location)> {
+        let Slot { key, row } = *self.slots.get(slot as usize)?;
+        let generation = NonZeroU32::new(key & TAG_MASK).or_else(|| NonZeroU32::new(*self.worn.get(slot as usize)?))?;
+        Some((Entity::new(slot, generation), Location { table: TableId(key >> TAG_BITS), row }))
+    }
+
+    /// The entity that `take` would give.
+    pub(crate) fn peek(&mut self) -> Entity {
+        self.settle();
+        self.free.last().copied().unwrap_or_else(|| Entity::first_in(slot_number(self.slots.len())))
     }
 
     /// Promises the entity that `take` would give next. It is pending until it is placed or released.
@@ -194,8 +210,6 @@ fn slot_number(index: usize) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use std::num::NonZeroU32;
-
     use super::*;
 
     const HERE: Location = Location { table: TableId(3), row: 7 };

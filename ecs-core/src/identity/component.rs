@@ -9,24 +9,49 @@ use std::num::NonZeroUsize;
 use super::bundle::Bundle;
 use super::checks::set::Identified;
 use super::declaration::{Declaration, DropFn, Field, Requirement, drop_fn};
+use super::links::LinkFields;
 use super::type_cache::{IdCell, TypeCache};
 use crate::base::names::with_arguments;
 
 /// Data that an entity can have. Implement it with [`#[derive(Component)]`](macro@crate::Component).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component: add `#[derive(Component)]` to it",
-    label = "not a component"
+    label = "not a component",
+    note = "a system takes a resource as `Res<T>` or `ResMut<T>`, and takes `Commands`, `Query` and the like by value"
 )]
-pub trait Component: Identified + Bundle {
+pub trait Component: Identified + Bundle + LinkFields<ComponentInfo> {
     #[doc(hidden)]
     fn declaration() -> Declaration;
 
     #[doc(hidden)]
     #[inline(always)]
-    fn id_cell() -> Option<&'static IdCell<Self>> {
+    fn id_cell() -> Option<&'static IdCell<Self, ComponentInfo>> {
         None
     }
 }
+
+/// A [`Component`] that can be borrowed mutably: any that is not `immutable`. Generic code that calls
+/// [`World::get_mut`](crate::World::get_mut) or `query_mut` takes this bound.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is immutable: replace it with `insert`, or remove `#[component(immutable)]` and the options that imply it",
+    label = "cannot be borrowed mutably",
+    note = "`index`, `unique`, `acyclic` and `exclusive` imply `immutable`; generic code needs the bound `Mutable`"
+)]
+pub trait Mutable: Component {}
+
+/// A [`Component`] with `#[component(tracked)]`, for [`Added`](crate::Added) and [`Changed`](crate::Changed).
+#[diagnostic::on_unimplemented(
+    message = "changes to `{Self}` are not recorded: add `#[component(tracked)]` to it",
+    label = "not tracked"
+)]
+pub trait Tracked: Component {}
+
+/// A [`Component`] with `#[component(index)]` or `#[component(unique)]`, which can be found by value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be found by value: add `#[component(index)]` or `#[component(unique)]` to it",
+    label = "has no index"
+)]
+pub trait Indexed: Component {}
 
 /// A component type's dense number in this process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +84,9 @@ impl ComponentInfo {
     pub fn of<T: Component>() -> &'static Self {
         static ALL: TypeCache<ComponentInfo> = TypeCache::new();
         ALL.get(TypeId::of::<T>(), |number| {
-            Self::new(number, type_name::<T>(), Layout::new::<T>(), drop_fn::<T>(), T::declaration())
+            let mut declaration = T::declaration();
+            declaration.tracked = T::KEY.tracked;
+            Self::new(number, type_name::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
         })
     }
 

@@ -2,6 +2,8 @@
 //! hand-written one cannot make storage misread a value.
 #![allow(unsafe_code)]
 
+use std::any::Any;
+
 use super::component::{Component, ComponentInfo};
 
 /// Drops the value at the pointer, which must be a valid one of the function's type.
@@ -70,6 +72,9 @@ pub struct Declaration {
     pub(crate) site: (u32, u32),
     pub(crate) required: Vec<Requirement>,
     pub(crate) excluded: Vec<fn() -> &'static ComponentInfo>,
+    pub(crate) tracked: bool,
+    /// What the upper layers need to know of the type, each under a type of its own.
+    extras: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Declaration {
@@ -80,7 +85,16 @@ impl Declaration {
         fields: &'static [Field],
         site: (u32, u32),
     ) -> Self {
-        Self { name, aliases, fields, site, required: Vec::new(), excluded: Vec::new() }
+        Self {
+            name,
+            aliases,
+            fields,
+            site,
+            required: Vec::new(),
+            excluded: Vec::new(),
+            tracked: false,
+            extras: Vec::new(),
+        }
     }
 
     /// `#[required(T)]`, or with `make`, `#[required(T = ..)]`.
@@ -91,6 +105,16 @@ impl Declaration {
         });
         self.required.push(Requirement { component: ComponentInfo::of::<T>, default });
         self
+    }
+
+    /// Adds something for an upper layer to find.
+    pub fn with(mut self, extra: impl Any + Send + Sync) -> Self {
+        self.extras.push(Box::new(extra));
+        self
+    }
+
+    pub(crate) fn extra<T: Any>(&self) -> Option<&T> {
+        self.extras.iter().find_map(|extra| extra.downcast_ref())
     }
 
     /// `#[excludes(T)]`.

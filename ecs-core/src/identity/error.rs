@@ -64,6 +64,38 @@ pub enum Error {
         /// The type.
         component: &'static str,
     },
+    /// An `acyclic` link would close a loop.
+    #[non_exhaustive]
+    LinkCycle {
+        /// The entity with the link.
+        entity: Entity,
+        /// The entity that it would name.
+        target: Entity,
+        /// The component with the link.
+        component: &'static str,
+    },
+    /// Another entity has this value of a `unique` component.
+    #[non_exhaustive]
+    DuplicateValue {
+        /// The component.
+        component: &'static str,
+        /// The entity that has it, unless both are in one batch.
+        holder: Option<Entity>,
+    },
+    /// The family has been removed, or belongs to another world.
+    #[non_exhaustive]
+    UnknownFamily,
+    /// The observer has been removed, or belongs to another world.
+    #[non_exhaustive]
+    UnknownObserver,
+    /// Observers kept setting each other off, and were stopped.
+    #[non_exhaustive]
+    CascadeCut {
+        /// How many generations had run.
+        generations: usize,
+        /// The observer that ran last.
+        observer: &'static str,
+    },
     /// No registered component has the name.
     #[non_exhaustive]
     UnknownComponent {
@@ -224,6 +256,25 @@ impl fmt::Display for Error {
             Self::RepeatedComponent { entity, component } => {
                 write!(f, "`{component}` appears twice in the bundle for {}; remove one", subject(entity))
             }
+            Self::LinkCycle { entity, target, component } => write!(
+                f,
+                "`{component}` is acyclic, and linking entity {entity} to {target} would close a loop; \
+                 link to another entity, or break the chain first"
+            ),
+            Self::DuplicateValue { component, holder } => write!(
+                f,
+                "`{component}` is unique, and {} has this value; choose another, or remove that one first",
+                holder.map_or_else(|| "another bundle of the batch".to_owned(), |holder| format!("entity {holder}"))
+            ),
+            Self::UnknownFamily => {
+                f.write_str("this family has been removed, or is of another world; add it with `add_family`")
+            }
+            Self::UnknownObserver => f.write_str("this observer has been removed already, or is of another world"),
+            Self::CascadeCut { generations, observer } => write!(
+                f,
+                "a chain of observers was cut after {generations} generations, at `{observer}`; \
+                 break the loop, or raise `max_cascade` with `set_max_cascade`"
+            ),
             Self::UnknownComponent { name } => write!(
                 f,
                 "no component is named `{name}`; check the spelling, and register a generic type with \

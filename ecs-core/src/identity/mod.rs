@@ -8,6 +8,7 @@ pub(crate) mod declaration;
 pub(crate) mod entities;
 pub(crate) mod entity;
 pub(crate) mod error;
+pub(crate) mod links;
 pub(crate) mod registry;
 pub(crate) mod resource;
 pub(crate) mod type_cache;

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::num::NonZeroUsize;
 
 use super::checks::term::Key;
+use super::links::LinkFields;
 use super::type_cache::{IdCell, TypeCache};
 use crate::base::names::short_name_of;
 
@@ -12,13 +13,13 @@ use crate::base::names::short_name_of;
     message = "`{Self}` is not a resource: add `#[derive(Resource)]` to it",
     label = "not a resource"
 )]
-pub trait Resource: Send + Sync + Sized + 'static {
+pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const KEY: Key;
 
     #[doc(hidden)]
     #[inline(always)]
-    fn id_cell() -> Option<&'static IdCell<Self>> {
+    fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
         None
     }
 }

@@ -11,12 +11,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use once_cell::race::OnceNonZeroUsize;
 
-/// Where a derive keeps the number of `T`. Being typed, it cannot be shared by two types.
+/// Where a derive keeps the number of `T`. Being typed, it cannot be shared by two types, nor by
+/// the numberings of components and of resources, which `Of` tells apart.
 ///
 /// A static in a generic impl is shared by all its instances, so generic types have none.
-pub struct IdCell<T>(OnceNonZeroUsize, PhantomData<fn(T) -> T>);
+pub struct IdCell<T, Of>(OnceNonZeroUsize, PhantomData<fn(T, Of) -> T>);
 
-impl<T> IdCell<T> {
+impl<T, Of> IdCell<T, Of> {
     /// A cell that has no number yet.
     #[expect(clippy::new_without_default, reason = "only statics hold one")]
     pub const fn new() -> Self {
@@ -52,13 +53,23 @@ impl<V> TypeCache<V> {
         Self { buckets: [const { OnceLock::new() }; BUCKETS], count: AtomicUsize::new(0) }
     }
 
-    /// The value for `key`. The first time, `make` builds it from the type's new number.
-    pub(crate) fn get(&self, key: TypeId, make: fn(NonZeroUsize) -> V) -> &V {
-        let hash = foldhash::fast::FixedState::default().hash_one(key);
-        let mut link = &self.buckets[hash as usize % BUCKETS];
+    fn bucket(&self, key: TypeId) -> &OnceLock<Box<Node<V>>> {
+        &self.buckets[foldhash::fast::FixedState::default().hash_one(key) as usize % BUCKETS]
+    }
+
+    pub(crate) fn find(&self, key: TypeId) -> Option<&V> {
+        let mut nodes = std::iter::successors(self.bucket(key).get(), |node| node.next.get());
+        nodes.find(|node| node.key == key).map(|node| &node.value)
+    }
+
+    /// The value for `key`. The first time, `make` builds it from the type's new number. It must
+    /// not use this cache.
+    pub(crate) fn get(&self, key: TypeId, make: impl FnOnce(NonZeroUsize) -> V) -> &V {
+        let (mut link, mut make) = (self.bucket(key), Some(make));
         loop {
             let node = link.get_or_init(|| {
                 let number = NonZeroUsize::MIN.saturating_add(self.count.fetch_add(1, Ordering::Relaxed));
+                let make = make.take().expect("a new node is the one that is sought");
                 Box::new(Node { key, value: make(number), next: OnceLock::new() })
             });
             if node.key == key {

@@ -44,13 +44,13 @@ impl Schedule {
 }
 
 impl ScheduleBuilder {
-    /// Adds a system, or a tuple of them. One that is added again keeps its first place.
+    /// Adds a system or an observer, or a tuple of them. One that is added again keeps its first place.
     pub fn with<S: Systems>(mut self) -> Self {
         S::describe_each(&mut self.systems);
         self
     }
 
-    /// Adds the systems in the module `path` and below it, by module path and then by line.
+    /// Adds the systems and observers in the module `path` and below it, by module path and then by line.
     /// Those that are `manual` or generic are left out, and finding none is an error.
     pub fn discover(mut self, path: &str) -> Self {
         match discover(path) {
@@ -74,7 +74,7 @@ impl ScheduleBuilder {
         self
     }
 
-    /// Puts the systems in order and prepares them for `world`.
+    /// Puts the systems in order and prepares them for `world`, in which it installs the observers.
     ///
     /// # Errors
     /// If a discovery found nothing, the order is contradictory, a generic system's parameters
@@ -94,10 +94,15 @@ impl ScheduleBuilder {
             }
         }
         Error::report(self.mistakes)?;
+        let (observers, systems): (Vec<_>, Vec<_>) =
+            systems.into_iter().partition(|(system, _)| system.description().trigger.is_some());
         let order = order(&systems.iter().map(|(system, _)| system.description()).collect::<Vec<_>>())?;
         let workers =
             Workers::new(self.threads).map_err(|reason| Error::InvalidSetting { setting: "threads", reason })?;
 
+        for (observer, _) in observers {
+            world.install_observer(observer)?;
+        }
         Ok(Schedule::new(into_stages(systems, order, world), workers, self.max_catch_up, world))
     }
 }

@@ -60,32 +60,33 @@ impl Schedule {
     ///
     /// # Panics
     /// If user code does. The commands issued so far are applied, and the rest of the frame is lost.
+    /// Which systems had run beside the one that panicked can depend on the threads.
     pub fn run(&mut self, world: &mut World, delta: Duration) -> Result<(), Error> {
         if world.id != self.world {
             return Err(Error::WrongWorld);
         }
-        let (mut failures, mut panics) = (Vec::new(), Panics::default());
-        if panics.catch(|| self.run_stages(world, delta, &mut failures)).is_none() || world.id != self.world {
+        let mut panics = Panics::default();
+        if panics.catch(|| self.run_stages(world, delta)).is_none() || world.id != self.world {
             // No command may be left for the next frame, or an entity would stay pending.
             for stage in &mut self.stages {
-                flush(&mut stage.slots, world, &mut failures, &mut panics);
+                flush(&mut stage.slots, world, &mut panics);
             }
-            panics.resume();
-            failures.push(Error::WrongWorld);
+            world.settle(panics);
+            world.failures.push(Error::WrongWorld);
         }
-        Error::report(failures)
+        Error::report(std::mem::take(&mut world.failures))
     }
 
-    fn run_stages(&mut self, world: &mut World, delta: Duration, failures: &mut Vec<Error>) {
+    fn run_stages(&mut self, world: &mut World, delta: Duration) {
         let (before, now) = world.clocks.advance(&self.clock, delta);
         world.insert_resource(now);
-        world.update_collecting(failures);
+        world.update_collecting();
         for stage in self.stages.iter_mut().filter(|stage| stage.stage != Stage::Startup || before.frame() == 0) {
             for number in 0..stage.plan_frame(&before, &now, self.max_catch_up) {
                 if world.id != self.world {
                     return;
                 }
-                stage.run(world, Pass { number, now: &now, workers: &self.workers }, failures);
+                stage.run(world, Pass { number, now: &now, workers: &self.workers });
             }
         }
     }

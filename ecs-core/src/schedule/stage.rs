@@ -9,7 +9,6 @@ use super::overlap::Overlap;
 use super::slot::{Pass, Slot};
 use crate::base::panics::Panics;
 use crate::identity::checks::term::Mode;
-use crate::identity::error::Error;
 use crate::world::state::World;
 use crate::world::system::description::Stage;
 use crate::world::time::view::Time;
@@ -69,7 +68,7 @@ impl StagePlan {
         self.rated.iter().map(|&position| self.slots[position].plan_frame(before, now, limit)).fold(1, u32::max)
     }
 
-    pub(super) fn run(&mut self, world: &mut World, pass: Pass<'_>, failures: &mut Vec<Error>) {
+    pub(super) fn run(&mut self, world: &mut World, pass: Pass<'_>) {
         let id = world.id;
         for step in &mut self.steps {
             if world.id != id {
@@ -92,8 +91,8 @@ impl StagePlan {
                 }
                 Step::Apply(range) => {
                     let mut panics = Panics::default();
-                    flush(&mut self.slots[range.clone()], world, failures, &mut panics);
-                    panics.resume();
+                    flush(&mut self.slots[range.clone()], world, &mut panics);
+                    world.settle(panics);
                 }
             }
         }
@@ -102,9 +101,9 @@ impl StagePlan {
 
 /// Applies the commands of `slots` in order, and collects their failures.
 #[inline]
-pub(super) fn flush(slots: &mut [Slot], world: &mut World, failures: &mut Vec<Error>, panics: &mut Panics) {
+pub(super) fn flush(slots: &mut [Slot], world: &mut World, panics: &mut Panics) {
     for slot in slots {
-        slot.system.flush(world, failures, panics);
+        slot.system.flush(world, panics);
     }
 }
 

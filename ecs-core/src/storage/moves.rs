@@ -1,161 +1,36 @@
 //! Spawning, moving and despawning rows.
 //!
-//! User code runs at two points only. Defaults are made in the target's spare row before anything
-//! has changed. Old values are dropped with their panics held, and the move then finishes.
+//! Old values are dropped with their panics held, so a move that has begun always finishes.
 #![allow(unsafe_code)]
 
-use std::any::TypeId;
-use std::slice;
-
-use super::column::Column;
 use super::loose::Loose;
-use super::table::Table;
+use super::staging::Cursor;
 use super::tables::Storage;
-use super::transition::{Transition, TransitionId};
+use super::transition::TransitionId;
 use crate::base::panics::Panics;
 use crate::identity::allocator::{Location, TableId};
-use crate::identity::bundle::{Bundle, Sink, Source};
-use crate::identity::component::Component;
+use crate::identity::bundle::Bundle;
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 
 /// A batch's size hint is believed up to this many rows at a time, since it may be a lie.
 const BELIEVED_ROWS: usize = 1 << 24;
 
-/// Walks one row of a table in the order of a bundle.
-struct Cursor<'a> {
-    columns: &'a [Column],
-    order: slice::Iter<'a, usize>,
-    row: usize,
-}
-
-impl<'a> Cursor<'a> {
-    /// # Safety
-    /// Only the bundle whose columns are `order` may get the cursor. The table has room for `row`;
-    /// for reading, the row has values, which the caller gives up.
-    #[inline(always)]
-    unsafe fn new(table: &'a Table, order: &'a [usize], row: usize) -> Self {
-        Self { columns: &table.columns, order: order.iter(), row }
-    }
-
-    #[inline(always)]
-    fn next<T>(&mut self) -> *mut T {
-        // SAFETY: by the contract of `new`, `order` has an entry for this value, which is the index
-        // of a column of `T`s with room for the row.
-        unsafe {
-            let column = self.columns.get_unchecked(*self.order.next().unwrap_unchecked());
-            column.start().cast::<T>().as_ptr().add(self.row)
-        }
-    }
-}
-
-impl Sink for Cursor<'_> {
-    #[inline(always)]
-    fn put<T: Component>(&mut self, value: T) {
-        // SAFETY: `next` gives a place for a `T`.
-        unsafe { self.next::<T>().write(value) };
-    }
-}
-
-impl Source for Cursor<'_> {
-    #[inline(always)]
-    fn take<T: Component>(&mut self) -> T {
-        // SAFETY: `next` gives a `T` that the maker of the cursor has given up.
-        unsafe { self.next::<T>().read() }
-    }
-}
-
-impl Transition {
-    #[inline(always)]
-    fn assert_is_for<Removed: Bundle, Given: Bundle>(&self, source: Option<TableId>) {
-        assert!(self.bundles == Some(TypeId::of::<(Removed, Given)>()) && self.source == source);
-    }
-
-    /// Makes the defaults in `row`. If one panics, those before it are dropped.
-    ///
-    /// # Safety
-    /// `target` is this transition's, and has room for `row`, which is not in use.
-    #[inline(always)]
-    unsafe fn make_defaults(&self, target: &Table, row: usize) {
-        if !self.defaults.is_empty() {
-            // SAFETY: the same contract.
-            unsafe { self.make_each_default(target, row) };
-        }
-    }
-
-    unsafe fn make_each_default(&self, target: &Table, row: usize) {
-        let mut panics = Panics::default();
-        for (done, &(column, rule)) in self.defaults.iter().enumerate() {
-            let default = rule.default.as_ref().expect("only a rule with a default is listed");
-            // SAFETY: the column is of the rule's type, and has room.
-            if panics.catch(|| unsafe { default.write(target.columns[column].at(row)) }).is_none() {
-                for &(made, _) in &self.defaults[..done] {
-                    // SAFETY: it was written above, and the row stays out of use.
-                    unsafe { target.columns[made].drop_row(row, &mut panics) };
-                }
-                break;
-            }
-        }
-        panics.resume();
-    }
-}
-
 impl Storage {
-    /// Makes the defaults in the target's spare row. The caller goes on to write the given values.
+    /// Makes what is staged an entity: `pending`, or else a new one.
     #[inline]
-    fn open_row(&mut self, id: TransitionId) -> (&Transition, &Table) {
-        let Transition { source, target, .. } = *self.transitions.get(id);
-        if source != Some(target) {
-            self.make_room(target, 1);
+    pub(crate) fn spawn_staged(&mut self, pending: Option<Entity>) -> Entity {
+        assert!(pending.is_none_or(|entity| self.is_pending(entity)));
+        let id = self.claim_staged(None);
+        let (table, entity) = (self.target_of(id), pending.unwrap_or_else(|| self.allocator.take()));
+        let rows = &mut self.tables[table.index()];
+        let row = rows.len();
+        self.allocator.place(entity, Location { table, row: row as u32 });
+        rows.entities.push(entity);
+        if rows.tracked {
+            self.mark_spawned(table, row);
         }
-        let (transition, table) = (self.transitions.get(id), self.table(target));
-        assert!(source != Some(target) || table.len() > 0);
-        // SAFETY: a table that has room or a row has a spare row.
-        unsafe { transition.make_defaults(table, table.len()) };
-        (transition, table)
-    }
-
-    /// Makes the spare row of `table` count, as `pending` or else as a new entity.
-    ///
-    /// # Safety
-    /// The spare row has a value in every column, and there is room for another.
-    #[inline]
-    unsafe fn admit(&mut self, table: TableId, pending: Option<Entity>) -> Entity {
-        let entity = pending.unwrap_or_else(|| self.allocator.take());
-        let entities = &mut self.tables[table.index()].entities;
-        self.allocator.place(entity, Location { table, row: entities.len() as u32 });
-        entities.push(entity);
         entity
-    }
-
-    /// Spawns `bundle`, as the entity `pending` if there is one.
-    #[inline]
-    pub(crate) fn spawn<B: Bundle>(&mut self, id: TransitionId, bundle: B, pending: Option<Entity>) -> Entity {
-        self.transitions.get(id).assert_is_for::<(), B>(None);
-        assert!(pending.is_none_or(|entity| self.is_pending(entity)));
-        let (transition, table) = self.open_row(id);
-        let target = transition.target;
-        // SAFETY: the transition is `B`'s. With the defaults, its values fill the spare row.
-        unsafe {
-            bundle.put(&mut Cursor::new(table, &transition.given, table.len()));
-            self.admit(target, pending)
-        }
-    }
-
-    /// [`spawn`](Self::spawn) for a transition that was made from the list of `values`.
-    pub(crate) fn spawn_loose(&mut self, id: TransitionId, values: Vec<Loose>, pending: Option<Entity>) -> Entity {
-        assert!(pending.is_none_or(|entity| self.is_pending(entity)));
-        let Transition { source, target, ref given, .. } = *self.transitions.get(id);
-        let types = given.iter().map(|&column| self.table(target).columns[column].info);
-        assert!(source.is_none() && types.eq(values.iter().map(Loose::info)));
-
-        let (transition, table) = self.open_row(id);
-        for (value, &column) in values.into_iter().zip(&transition.given) {
-            // SAFETY: the types were compared above, and the row is the spare one.
-            unsafe { value.move_to(&table.columns[column], table.len()) };
-        }
-        // SAFETY: with the defaults, the values fill the spare row.
-        unsafe { self.admit(target, pending) }
     }
 
     /// Spawns `first` and then every bundle. If the iterator or a default panics, those before it stay spawned.
@@ -167,7 +42,9 @@ impl Storage {
         mut bundles: impl Iterator<Item = B>,
         list: &mut Entities,
     ) {
-        self.transitions.get(id).assert_is_for::<(), B>(None);
+        self.transitions.get(id).assert_is_for::<(), B>();
+        assert!(self.transitions.get(id).source.is_none());
+        self.staged = None;
         let target = self.transitions.get(id).target;
         loop {
             self.make_room(target, bundles.size_hint().0.min(BELIEVED_ROWS) + 1);
@@ -195,45 +72,37 @@ impl Storage {
         }
     }
 
-    /// Takes `Removed` from the entity at `location`, and gives it `given`.
+    /// Gives the staged values to the entity at `location`, and takes `Removed` from it.
     #[inline]
-    pub(crate) fn exchange<Removed: Bundle, Given: Bundle>(
+    pub(crate) fn exchange_staged<Removed: Bundle, Given: Bundle>(
         &mut self,
-        id: TransitionId,
         location: Location,
-        given: Given,
-    ) -> (Removed, Panics) {
-        self.transitions.get(id).assert_is_for::<Removed, Given>(Some(location.table));
-        assert!((location.row as usize) < self.table(location.table).len());
-        self.open_row(id);
-        let transition = self.transitions.get(id);
-        let (source, target) = (self.table(location.table), self.table(transition.target));
-        // SAFETY: the transition is for these bundles and this table. `finish_move` gets the spare
-        // row that it needs, and forgets the removed values.
+        panics: &mut Panics,
+    ) -> Removed {
+        let id = self.claim_staged(Some(location.table));
+        let (transition, source) = (self.transitions.get(id), self.table(location.table));
+        transition.assert_is_for::<Removed, Given>();
+        assert!((location.row as usize) < source.len());
+        // SAFETY: the transition is `Removed`'s, the row is in use, and `finish_move` forgets the
+        // removed values.
         unsafe {
-            given.put(&mut Cursor::new(target, &transition.given, target.len()));
             let removed = Removed::take(&mut Cursor::new(source, &transition.removed, location.row as usize));
-            let mut panics = Panics::default();
-            self.finish_move(id, location, &mut panics);
-            (removed, panics)
+            self.finish_move(id, location, panics);
+            removed
         }
     }
 
-    /// Follows a transition that gives nothing, and drops what it removes.
-    pub(crate) fn discard(&mut self, id: TransitionId, location: Location) -> Panics {
-        let transition = self.transitions.get(id);
-        assert!(transition.source == Some(location.table) && transition.given.is_empty());
+    /// [`exchange_staged`](Self::exchange_staged) that drops what it removes.
+    pub(crate) fn discard_staged(&mut self, location: Location, panics: &mut Panics) {
+        let id = self.claim_staged(Some(location.table));
         assert!((location.row as usize) < self.table(location.table).len());
-        self.open_row(id);
-        let mut panics = Panics::default();
         // SAFETY: the row is in use, and `finish_move` forgets the removed values.
         unsafe {
             for &column in &self.transitions.get(id).removed {
-                self.table(location.table).columns[column].drop_row(location.row as usize, &mut panics);
+                self.table(location.table).columns[column].drop_row(location.row as usize, panics);
             }
-            self.finish_move(id, location, &mut panics);
+            self.finish_move(id, location, panics);
         }
-        panics
     }
 
     /// # Safety
@@ -247,35 +116,40 @@ impl Storage {
             // SAFETY: the value is there, and its place is overwritten or closed below.
             unsafe { source.columns[column].drop_row(row, panics) };
         }
-        if transition.target == location.table {
+        let stays = transition.target == location.table;
+        let to = if stays { location } else { Location { table: transition.target, row: spare as u32 } };
+        if stays {
             for &column in transition.given.iter().chain(transition.defaults.iter().map(|(column, _)| column)) {
                 let column = &target.columns[column];
                 // SAFETY: the spare row has this value, and the old one is gone.
                 unsafe { column.write(row, column.at(spare)) };
             }
-            return;
+        } else {
+            for &(old, new) in &transition.kept {
+                // SAFETY: the columns are of one type, and `close` forgets the original.
+                unsafe { target.columns[new].write(spare, source.columns[old].at(row)) };
+            }
         }
-        for &(from, to) in &transition.kept {
-            // SAFETY: the columns are of one type, and `close` forgets the original.
-            unsafe { target.columns[to].write(spare, source.columns[from].at(row)) };
+        let entity = source.entities[row];
+        if source.has_marks() || target.tracked {
+            self.carry_marks(location, to, &self.delta_of(id));
         }
-        let (entity, table) = (source.entities[row], transition.target);
-        self.tables[table.index()].entities.push(entity);
-        self.allocator.relocate(entity, Location { table, row: spare as u32 });
-        self.close(location);
+        if !stays {
+            self.tables[to.table.index()].entities.push(entity);
+            self.allocator.relocate(entity, to);
+            self.close(location);
+        }
     }
 
     /// Drops the entity at `location` and its values.
     #[inline]
-    pub(crate) fn despawn(&mut self, location: Location) -> Panics {
+    pub(crate) fn despawn(&mut self, location: Location, panics: &mut Panics) {
         let table = &mut self.tables[location.table.index()];
         let entity = table.entities[location.row as usize];
-        let mut panics = Panics::default();
         // SAFETY: the row is in use, as the line above shows, and is closed next.
-        unsafe { table.drop_row(location.row as usize, &mut panics) };
+        unsafe { table.drop_row(location.row as usize, panics) };
         self.close(location);
         self.allocator.kill(entity);
-        panics
     }
 
     /// Ends the entity at `location`, and gives its values.
@@ -303,6 +177,8 @@ impl Drop for Batch<'_> {
     #[inline]
     fn drop(&mut self) {
         let rows = &mut self.storage.tables[self.target.index()].entities;
+        let first = rows.len();
         self.storage.allocator.place_many(self.written, self.target, rows, self.list);
+        self.storage.mark_spawned(self.target, first);
     }
 }

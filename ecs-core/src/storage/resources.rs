@@ -5,8 +5,8 @@ use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 
-use super::tables::entry;
 use crate::base::panics::Panics;
+use crate::base::slot_map::entry;
 use crate::identity::resource::{Resource, ResourceInfo};
 
 /// Lets a system write a resource while others share the world.

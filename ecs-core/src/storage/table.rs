@@ -15,12 +15,23 @@ pub(crate) struct Table {
     pub(super) columns: Box<[Column]>,
     capacity: usize,
     needs_drop: bool,
+    /// Whether a column has stamps.
+    pub(super) tracked: bool,
+    /// How many columns have a disabled row.
+    pub(super) disabled_columns: usize,
 }
 
 impl Table {
     pub(super) fn new(components: &[&'static ComponentInfo]) -> Self {
         let columns: Box<[Column]> = components.iter().map(|info| Column::new(info, 0)).collect();
-        Self { entities: Vec::new(), needs_drop: columns.iter().any(Column::needs_drop), columns, capacity: 0 }
+        Self {
+            entities: Vec::new(),
+            needs_drop: columns.iter().any(Column::needs_drop),
+            tracked: components.iter().any(|info| info.declaration.tracked),
+            disabled_columns: 0,
+            columns,
+            capacity: 0,
+        }
     }
 
     #[inline(always)]
@@ -31,6 +42,16 @@ impl Table {
     #[inline(always)]
     pub(crate) fn entities(&self) -> &[Entity] {
         &self.entities
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_disabled(&self) -> bool {
+        self.disabled_columns != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn has_marks(&self) -> bool {
+        self.tracked || self.has_disabled()
     }
 
     pub(crate) fn components(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> {

@@ -4,12 +4,18 @@
 //! never removed, so their ids, and the order in which queries visit them, follow their creation.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
 use std::ptr::NonNull;
 
 use foldhash::HashMap;
 
+use super::change_log::{ChangeLog, Subscription};
+use super::marks::Marks;
+use super::staging::Staged;
 use super::table::Table;
 use super::transition::Transitions;
+use crate::base::slot_map::entry;
+use crate::base::slot_set::SlotSet;
 use crate::identity::allocator::{Allocator, Location, TableId};
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
@@ -39,6 +45,9 @@ pub struct Storage {
     pub(super) allocator: Allocator,
     pub(super) tables: Vec<Table>,
     pub(super) transitions: Transitions,
+    pub(super) staged: Option<Staged>,
+    pub(crate) changes: ChangeLog,
+    pub(crate) marks: Marks,
     by_components: HashMap<Box<[ComponentId]>, TableId>,
     /// By component and then by table, a copy of each column's start.
     starts: Vec<Vec<Option<NonNull<u8>>>>,
@@ -72,11 +81,19 @@ impl Storage {
         self.allocator.is_pending(entity)
     }
 
-    /// Gives up `entity`, if it is still pending.
-    pub(crate) fn abandon(&mut self, entity: Entity) {
-        if self.is_pending(entity) {
-            self.allocator.release(entity);
-        }
+    /// Gives up `entity` if it is still pending, and tells whether it was.
+    pub(crate) fn abandon(&mut self, entity: Entity) -> bool {
+        self.is_pending(entity).then(|| self.allocator.release(entity)).is_some()
+    }
+
+    /// The entity that the next spawn will be.
+    pub(crate) fn next_entity(&mut self) -> Entity {
+        self.allocator.peek()
+    }
+
+    #[inline]
+    pub(crate) fn occupant(&self, slot: u32) -> Option<(Entity, Location)> {
+        self.allocator.occupant(slot)
     }
 
     #[inline(always)]
@@ -100,24 +117,62 @@ impl Storage {
     }
 
     #[inline(always)]
-    fn find<T: Component>(&self, entity: Entity) -> Option<NonNull<T>> {
+    fn find<T: Component>(&self, entity: Entity) -> Option<(NonNull<T>, Location)> {
         let starts = self.starts(ComponentId::of::<T>());
-        let Location { table, row } = self.locate(entity)?;
+        let at = self.locate(entity)?;
         // SAFETY: the column holds `T`s, and a living entity's row is in use.
-        Some(unsafe { starts.get(table)?.cast::<T>().add(row as usize) })
+        Some((unsafe { starts.get(at.table)?.cast::<T>().add(at.row as usize) }, at))
     }
 
     #[inline]
     pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
         // SAFETY: the value is valid. Only an unsafe query writes through a shared `Storage`, and
         // its maker rules out other readers of what it writes.
-        self.find(entity).map(|value| unsafe { value.as_ref() })
+        self.find(entity).map(|(value, _)| unsafe { value.as_ref() })
+    }
+
+    /// The entity's `T`, unless it is disabled.
+    #[inline]
+    pub(crate) fn get_enabled<T: Component>(&self, entity: Entity) -> Option<&T> {
+        let (value, at) = self.find(entity)?;
+        // SAFETY: as in `get`.
+        (!self.marks.is_disabled(ComponentId::of::<T>(), at)).then(|| unsafe { value.as_ref() })
     }
 
     #[inline]
     pub(crate) fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.hand_out(entity, true)
+    }
+
+    /// [`get_mut`](Self::get_mut) for a subscriber to `T`'s log, who needs no note of its own write.
+    #[inline]
+    pub(crate) fn get_mut_as_subscriber<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        let others_listen = self.changes.is_shared(ComponentId::of::<T>());
+        self.hand_out(entity, others_listen)
+    }
+
+    #[inline(always)]
+    fn hand_out<T: Component>(&mut self, entity: Entity, note: bool) -> Option<&mut T> {
+        let (mut value, at) = self.find(entity)?;
+        if note {
+            self.changes.note_row(ComponentId::of::<T>(), entity);
+        }
+        if T::KEY.tracked {
+            self.marks.stamp_changed(ComponentId::of::<T>(), at);
+        }
         // SAFETY: the value is valid, and `&mut self` rules out other borrows.
-        self.find(entity).map(|mut value| unsafe { value.as_mut() })
+        Some(unsafe { value.as_mut() })
+    }
+
+    /// Logs that a query has opened these rows for writing.
+    #[inline(never)]
+    pub(crate) fn note_rows(&self, component: ComponentId, table: TableId, rows: Range<usize>) {
+        self.changes.note_rows(component, table, self.table(table), rows);
+    }
+
+    /// Adds to `slots` those whose component was handed out since the subscriber last asked.
+    pub(crate) fn take_changes(&self, subscription: Subscription, slots: &mut SlotSet) {
+        self.changes.take(subscription, &self.tables, slots);
     }
 
     /// The table for exactly these components, which must be distinct.
@@ -160,16 +215,12 @@ impl Storage {
     /// Removes a row whose values are gone, and tells the allocator which entity took its place.
     #[inline]
     pub(super) fn close(&mut self, location: Location) {
+        self.changes.before_rows_move(&self.tables);
+        if self.table(location.table).has_marks() {
+            self.close_marks(location);
+        }
         if let Some(moved) = self.tables[location.table.index()].close(location.row as usize) {
             self.allocator.relocate(moved, location);
         }
     }
-}
-
-/// `list[index]`, after lengthening the list if it is too short.
-pub(crate) fn entry<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if index >= list.len() {
-        list.resize_with(index + 1, T::default);
-    }
-    &mut list[index]
 }

@@ -3,6 +3,7 @@
 //! A transition is made once the rules have accepted its change, so finding one is also the check.
 
 use std::any::TypeId;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -61,6 +62,21 @@ type ListedKey = (Option<TableId>, Vec<ComponentId>, Vec<ComponentId>);
 #[derive(Clone, Copy)]
 pub(crate) struct TransitionId(usize);
 
+/// What a transition does to an entity, for those who must be told.
+pub(crate) struct Delta {
+    /// In the order given, and then the defaults. A type may be in `removed` too.
+    pub(crate) added: Vec<&'static ComponentInfo>,
+    pub(crate) replaced: Vec<&'static ComponentInfo>,
+    pub(crate) removed: Vec<&'static ComponentInfo>,
+}
+
+impl Delta {
+    /// The components that get a new value.
+    pub(crate) fn arriving(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.added.iter().chain(&self.replaced).copied()
+    }
+}
+
 /// Each column of the target is in one of `given`, `defaults` and `kept`, and each column of the
 /// source in one of `removed`, `replaced` and `kept`.
 pub(super) struct Transition {
@@ -76,6 +92,7 @@ pub(super) struct Transition {
     pub(super) removed: Box<[usize]>,
     /// Columns of the source whose values give way to given ones.
     pub(super) replaced: Box<[usize]>,
+    pub(super) delta: Arc<Delta>,
 }
 
 #[derive(Default)]
@@ -109,6 +126,15 @@ impl Transitions {
 }
 
 impl Storage {
+    #[inline(always)]
+    pub(crate) fn target_of(&self, id: TransitionId) -> TableId {
+        self.transitions.get(id).target
+    }
+
+    pub(crate) fn delta_of(&self, id: TransitionId) -> Arc<Delta> {
+        self.transitions.get(id).delta.clone()
+    }
+
     #[inline]
     pub(crate) fn known_transition<Removed: Bundle, Given: Bundle>(
         &mut self,
@@ -137,7 +163,11 @@ impl Storage {
 
         let old = |info: &ComponentInfo| before.iter().position(|own| *own == info).expect("it is in the source");
         let new = |info: &ComponentInfo| self.table(target).column_of(info).expect("it is in the target");
+        let (replaced, mut added): (Vec<_>, Vec<_>) =
+            change.given.iter().partition(|info| before.contains(info) && stays(info));
+        added.extend(defaults.iter().map(|rule| rule.component()));
         let transition = Transition {
+            delta: Arc::new(Delta { added, replaced, removed: change.removed.clone() }),
             bundles: change.bundles,
             source: change.source,
             target,

@@ -2,28 +2,19 @@
 
 use std::sync::Arc;
 
+use super::family::derived::FamilyType;
 use super::shape::Shape;
-use crate::identity::checks::term::{Mode, Named, Need, Term};
+use crate::identity::checks::term::{Mode, Need, Term};
 use crate::identity::component::ComponentInfo;
 use crate::identity::resource::ResourceInfo;
-
-/// Calls `visit` for each component that `term` fetches, in order, with its mode if it is borrowed.
-pub(crate) fn for_each_fetched(term: &Term<'_>, visit: &mut dyn FnMut(&'static Named, Option<Mode>)) {
-    match term {
-        Term::Borrow(named, mode) => visit(named, Some(*mode)),
-        Term::Peek(named) => visit(named, None),
-        Term::Optional(inner) => for_each_fetched(inner, visit),
-        Term::All(terms) | Term::Any(terms) => terms.iter().for_each(|term| for_each_fetched(term, visit)),
-        Term::With(_) | Term::Without(_) | Term::Implied(_) => {}
-    }
-}
 
 /// Why `term` cannot be borrowed even by itself.
 pub(crate) fn flaw_in(term: &Term<'_>) -> Option<String> {
     let mut earlier: Vec<(&ComponentInfo, Mode)> = Vec::new();
     let mut flaw = None;
-    for_each_fetched(term, &mut |named, mode| {
-        let (info, Some(mode)) = ((named.info)(), mode) else { return };
+    term.for_each_leaf(&mut |leaf| {
+        let Term::Borrow(named, mode) = *leaf else { return };
+        let info = (named.info)();
         if earlier.iter().any(|&(other, its)| other == info && its.clashes_with(mode)) {
             flaw.get_or_insert(format!("borrows `{}` twice, once mutably; remove one", info.name()));
         } else if mode.writes() && named.key.immutable {
@@ -39,6 +30,7 @@ enum Claim {
     Component(&'static ComponentInfo, Mode, Arc<Shape>),
     Resource(&'static ResourceInfo, Mode),
     World(Mode),
+    Stamps,
     Queue,
     Ids,
 }
@@ -84,9 +76,27 @@ impl Access {
     }
 
     fn add_borrows(&mut self, term: &Term<'_>, shape: &Arc<Shape>) {
-        for_each_fetched(term, &mut |named, mode| {
-            self.0.extend(mode.map(|mode| Claim::Component((named.info)(), mode, shape.clone())));
+        let anywhere = |info| Claim::Component(info, Mode::Read, Arc::new(Shape::of(&Term::ALWAYS)));
+        term.for_each_leaf(&mut |leaf| match *leaf {
+            Term::Borrow(named, mode) => self.0.push(Claim::Component((named.info)(), mode, shape.clone())),
+            Term::Since(named, _) => {
+                self.0.extend([Claim::Component((named.info)(), Mode::Read, shape.clone()), Claim::Stamps])
+            }
+            Term::Consult(named) => self.0.push(anywhere((named.info)())),
+            Term::Member(family) => {
+                self.0.extend(FamilyType::named_by(family).matcher.reads.iter().copied().map(anywhere))
+            }
+            _ => {}
         });
+    }
+
+    /// Whether it asks what has changed since it last ran.
+    pub(crate) fn reads_stamps(&self) -> bool {
+        self.0.iter().any(|claim| matches!(claim, Claim::Stamps))
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(crate) fn extend(&mut self, other: Self) {

@@ -99,3 +99,11 @@ pub(crate) fn check(
 fn repeated(components: &[&'static ComponentInfo]) -> Option<&'static ComponentInfo> {
     components.iter().enumerate().find(|(index, info)| components[..*index].contains(info)).map(|(_, info)| *info)
 }
+
+/// Those of `present` that are in `going`, or require one that is, directly or not.
+pub(crate) fn dependents(
+    present: impl Iterator<Item = &'static ComponentInfo>,
+    going: &[&'static ComponentInfo],
+) -> Vec<&'static ComponentInfo> {
+    present.filter(|info| info.implied().iter().any(|needed| going.contains(needed))).collect()
+}

@@ -1,22 +1,34 @@
 //! Which combinations of components a query matches, by real type.
 
 use crate::identity::allocator::TableId;
-use crate::identity::checks::term::Term;
+use crate::identity::checks::term::{Named, Term};
 use crate::identity::component::ComponentId;
 use crate::storage::tables::Storage;
 
-/// Has all of `with` and none of `without`.
-#[derive(Clone, Default)]
-struct Clause {
-    /// Includes all that these require.
-    with: Vec<ComponentId>,
-    without: Vec<ComponentId>,
+/// What an entity's component can be asked to be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Absent,
+    Present,
+    Enabled,
+    Disabled,
 }
 
+/// Conditions that must all hold.
+#[derive(Clone, Default)]
+struct Clause(Vec<(ComponentId, State)>);
+
 impl Clause {
+    /// The component is in `state`, and all that it requires is present.
+    fn having(named: &Named, state: State) -> Self {
+        let implied = (named.info)().implied().into_iter().map(|info| (info.id(), State::Present));
+        Self(implied.chain([(named.id(), state)]).collect())
+    }
+
     fn contradicts(&self, other: &Self) -> bool {
-        let denies = |a: &Self, b: &Self| a.without.iter().any(|id| b.with.contains(id));
-        denies(self, other) || denies(other, self)
+        let clash =
+            |a, b| a != b && (a == State::Absent || b == State::Absent || (a != State::Present && b != State::Present));
+        self.0.iter().any(|&(id, state)| other.0.iter().any(|&(its_id, its)| id == its_id && clash(state, its)))
     }
 }
 
@@ -28,22 +40,19 @@ impl Shape {
     pub(crate) fn of(term: &Term<'_>) -> Self {
         let anything = || Self(vec![Clause::default()]);
         match term {
-            Term::Borrow(named, _) | Term::With(named) => {
-                let with = (named.info)().implied().iter().map(|info| info.id()).collect();
-                Self(vec![Clause { with, without: Vec::new() }])
+            Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) => {
+                Self(vec![Clause::having(named, State::Enabled)])
             }
-            Term::Without(named) => Self(vec![Clause { with: Vec::new(), without: vec![(named.info)().id()] }]),
-            Term::Peek(_) | Term::Implied(_) | Term::Optional(_) => anything(),
+            Term::Disabled(named) => Self(vec![Clause::having(named, State::Disabled)]),
+            Term::Without(named) => Self(vec![Clause(vec![(named.id(), State::Absent)])]),
+            Term::Peek(_) | Term::Implied(_) | Term::Optional(_) | Term::Consult(_) | Term::Member(_) => anything(),
             Term::All(terms) => terms.iter().fold(anything(), |shape, term| shape.and(&Self::of(term))),
             Term::Any(terms) => Self(terms.iter().flat_map(|term| Self::of(term).0).collect()),
         }
     }
 
     fn and(&self, other: &Self) -> Self {
-        let both = self.compatible_pairs(other).map(|(a, b)| Clause {
-            with: [&a.with[..], &b.with[..]].concat(),
-            without: [&a.without[..], &b.without[..]].concat(),
-        });
+        let both = self.compatible_pairs(other).map(|(a, b)| Clause([&a.0[..], &b.0[..]].concat()));
         Self(both.collect())
     }
 
@@ -56,8 +65,9 @@ impl Shape {
         self.compatible_pairs(other).next().is_some()
     }
 
+    /// Whether a row of the table can match.
     pub(crate) fn matches(&self, storage: &Storage, table: TableId) -> bool {
-        let has = |id: &ComponentId| storage.table_has(table, *id);
-        self.0.iter().any(|clause| clause.with.iter().all(has) && !clause.without.iter().any(has))
+        let holds = |&(id, state): &(ComponentId, State)| storage.table_has(table, id) == (state != State::Absent);
+        self.0.iter().any(|clause| clause.0.iter().all(holds))
     }
 }

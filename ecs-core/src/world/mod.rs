@@ -2,7 +2,11 @@
 
 pub(crate) mod builder;
 pub(crate) mod command;
+pub(crate) mod families;
+pub(crate) mod lifecycle;
+pub(crate) mod observer;
 pub(crate) mod param;
+pub(crate) mod relations;
 pub(crate) mod resources;
 pub(crate) mod state;
 pub(crate) mod structure;

@@ -13,7 +13,10 @@ pub(super) fn missing<R: Resource>() -> Error {
 impl World {
     /// Adds a resource, replacing any of its type.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
-        self.resources.insert(resource);
+        let _replaced = self.resources.insert(resource);
+        if !R::LINKS.is_empty() {
+            self.viewed.derived.resource_links.follow::<R>(&mut self.resources, &mut self.viewed.storage);
+        }
     }
 
     /// The resource, if the world has it.
@@ -25,6 +28,7 @@ impl World {
     /// The resource, if the world has it.
     #[inline]
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        self.viewed.derived.resource_links.note_write::<R>(&self.viewed.storage);
         self.resources.get_mut()
     }
 

@@ -1,22 +1,29 @@
 //! What a world holds, and the calls that only look at it.
 
 use std::any::TypeId;
+use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashMap;
 
+use super::lifecycle::death::Grave;
+use super::lifecycle::sync::Cascade;
+use super::lifecycle::watch::Watches;
+use super::observer::list::Observers;
 use super::system::instance::Instance;
 use super::time::clock::Clocks;
 use super::update::Removal;
 use crate::identity::allocator::Location;
-use crate::identity::component::{Component, ComponentId, ComponentInfo};
+use crate::identity::component::{Component, ComponentId, ComponentInfo, Mutable};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::resources::Resources;
-use crate::view::query::data::{QueryData, ReadOnlyData};
-use crate::view::query::handle::{Query, Viewed};
+use crate::view::links::store::Finding;
+use crate::view::query::data::{MutableData, ReadOnlyData};
+use crate::view::query::handle::Query;
+use crate::view::viewed::Viewed;
 
 /// Tells worlds apart. Whatever keeps state about a world checks this before using it, because user
 /// code that has `&mut World` can put another world in its place.
@@ -54,6 +61,14 @@ pub struct World {
     pub(crate) id: WorldId,
     pub(super) viewed: Viewed,
     pub(super) resources: Resources,
+    pub(super) watches: Watches,
+    pub(super) observers: Observers,
+    pub(super) cascade: Cascade,
+    pub(super) graves: VecDeque<Grave>,
+    /// Kept only for its allocation.
+    pub(super) findings: Vec<Finding>,
+    /// What has failed in commands, observers and systems, and has not been reported yet.
+    pub(crate) failures: Vec<Error>,
     pub(super) removals: Vec<Removal>,
     pub(crate) clocks: Clocks,
     /// The state of systems that `run_system` has run. The lock only makes it `Sync`.
@@ -110,7 +125,7 @@ impl World {
 
     /// The entity's `T`, if it is alive and has one.
     #[inline]
-    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+    pub fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<&mut T> {
         self.viewed.storage.get_mut(entity)
     }
 
@@ -131,7 +146,7 @@ impl World {
     ///
     /// # Panics
     /// If `D` borrows a component twice, once mutably.
-    pub fn query_mut<D: QueryData>(&mut self) -> Query<'_, D> {
+    pub fn query_mut<D: MutableData>(&mut self) -> Query<'_, D> {
         self.viewed.query_mut()
     }
 }

@@ -12,14 +12,15 @@ use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::registry::Registry;
-use crate::storage::transition::Change;
+use crate::storage::transition::{Change, TransitionId};
+use crate::view::index::BatchCheck;
 use crate::view::rules;
 
 impl World {
     /// Spawns an entity. The compiler checks the bundle's rules, and defaults are filled in.
     ///
     /// # Panics
-    /// If a rule is broken that depends on generic arguments, which the compiler cannot see.
+    /// If a rule is broken that depends on values, as `unique` does, or on generic arguments.
     #[inline]
     #[track_caller]
     pub fn spawn(&mut self, bundle: impl Spawnable) -> Entity {
@@ -29,7 +30,8 @@ impl World {
     /// Spawns an entity from any bundle, and checks its rules at run time.
     ///
     /// # Errors
-    /// If the bundle lacks a requirement, holds a component twice, or has two that exclude each other.
+    /// If the bundle lacks a requirement, holds a component twice, or has two that exclude each
+    /// other, or if a `unique` value is taken.
     #[inline]
     pub fn try_spawn(&mut self, bundle: impl Bundle) -> Result<Entity, Error> {
         self.spawn_as(bundle, None)
@@ -39,7 +41,17 @@ impl World {
     pub(super) fn spawn_as<B: Bundle>(&mut self, bundle: B, pending: Option<Entity>) -> Result<Entity, Error> {
         let storage = &mut self.viewed.storage;
         let transition = rules::plan::<(), B>(storage, None, None)?;
-        Ok(storage.spawn(transition, bundle, pending))
+        storage.stage::<(), B>(transition, bundle);
+        self.spawn_staged(transition, pending)
+    }
+
+    #[inline]
+    fn spawn_staged(&mut self, transition: TransitionId, pending: Option<Entity>) -> Result<Entity, Error> {
+        let is_awaited = pending.is_some() && self.viewed.derived.has_links();
+        if self.watches.is_quiet(self.viewed.storage.target_of(transition)) && !is_awaited {
+            return Ok(self.viewed.storage.spawn_staged(pending));
+        }
+        self.spawn_watched(transition, pending)
     }
 
     /// Spawns an entity for each bundle, at once, with the same result as single spawns.
@@ -64,9 +76,37 @@ impl World {
         if let Some(first) = bundles.next() {
             let storage = &mut self.viewed.storage;
             let transition = rules::plan::<(), B>(storage, None, None)?;
-            storage.spawn_batch(transition, first, bundles, &mut list);
+            self.watch_every_table();
+            if self.watches.is_quiet(self.viewed.storage.target_of(transition)) {
+                self.viewed.storage.spawn_batch(transition, first, bundles, &mut list);
+            } else {
+                for bundle in self.vet_batch(transition, [first].into_iter().chain(bundles).collect())? {
+                    list.extend_listed(&[self.try_spawn(bundle)?]);
+                }
+            }
         }
         Ok(list)
+    }
+
+    /// Checks that no `unique` value of the batch is in the world, or in the batch twice.
+    fn vet_batch<B: Bundle>(&mut self, transition: TransitionId, bundles: Vec<B>) -> Result<Vec<B>, Error> {
+        let (storage, indexes) = (&mut self.viewed.storage, &self.viewed.derived.indexes);
+        let mut uniqueness = BatchCheck::new(&storage.delta_of(transition).added);
+        if uniqueness.is_empty() {
+            return Ok(bundles);
+        }
+        let mut checked = Vec::with_capacity(bundles.len());
+        for bundle in bundles {
+            let (mut verdict, mut panics) = (None, Panics::default());
+            checked.push(
+                storage.preview(transition, bundle, |storage| {
+                    verdict = panics.catch(|| uniqueness.check(storage, indexes))
+                }),
+            );
+            panics.resume();
+            verdict.transpose()?;
+        }
+        Ok(checked)
     }
 
     /// Spawns an entity that was put together at run time.
@@ -80,40 +120,60 @@ impl World {
     pub(super) fn spawn_built_as(&mut self, builder: EntityBuilder, pending: Option<Entity>) -> Result<Entity, Error> {
         let storage = &mut self.viewed.storage;
         let transition = rules::plan_listed(storage, &Change::listed(None, Vec::new(), builder.given()), None)?;
-        Ok(storage.spawn_loose(transition, builder.into_values(), pending))
+        storage.stage_loose(transition, builder.into_values());
+        self.spawn_staged(transition, pending)
     }
 
-    /// Despawns an entity and drops its components.
+    /// Despawns an entity and drops its components. When it returns, no followed link names a dead entity.
     ///
     /// # Errors
     /// If it is dead.
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        let location = self.locate(entity)?;
-        self.viewed.storage.despawn(location).resume();
+        let (location, mut panics) = (self.locate(entity)?, Panics::default());
+        if self.watches.is_quiet(location.table)
+            && !self.viewed.derived.has_links()
+            && !self.viewed.storage.changes.has_news()
+        {
+            self.viewed.storage.despawn(location, &mut panics);
+            panics.resume();
+        } else {
+            self.sync(&mut panics);
+            self.kill(entity, &mut panics);
+            self.settle(panics);
+        }
         Ok(())
     }
 
     /// Despawns an entity and gives its components, to spawn again in this world or another.
     ///
+    /// Its followed links are emptied. A component whose link cannot be is dropped, with those that require it.
+    ///
     /// # Errors
     /// If it is dead.
     pub fn take(&mut self, entity: Entity) -> Result<EntityBuilder, Error> {
-        let location = self.locate(entity)?;
-        Ok(EntityBuilder::from_values(self.viewed.storage.take(location)))
+        self.locate(entity)?;
+        let mut panics = Panics::default();
+        self.sync(&mut panics);
+        // The sync despawns an entity that was given a dead target to die with.
+        let taken = self.locate(entity).map(|_| EntityBuilder::from_values(self.extract(entity, &mut panics)));
+        self.settle(panics);
+        taken
     }
 
-    /// Despawns every entity. Resources stay.
+    /// Despawns every entity, announcing each. Resources stay.
     pub fn clear(&mut self) {
-        let entities: Vec<_> = self.query::<Entity>().into_iter().collect();
         let mut panics = Panics::default();
+        self.sync(&mut panics);
+        let entities: Vec<_> = self.query::<Entity>().into_iter().collect();
         // From the end, so that no row has to move.
         for &entity in entities.iter().rev() {
-            panics.catch(|| self.despawn(entity));
+            self.kill(entity, &mut panics);
         }
-        panics.resume();
+        self.settle(panics);
     }
 
-    /// Adds the bundle's components, replacing those that the entity has, and fills in defaults.
+    /// Adds the bundle's components, replacing those that the entity has, and fills in defaults. One
+    /// that was disabled stays so.
     ///
     /// # Errors
     /// If the entity is dead, or the result would break a rule.
@@ -159,8 +219,20 @@ impl World {
         let location = self.locate(entity)?;
         let storage = &mut self.viewed.storage;
         let transition = rules::plan::<Removed, Given>(storage, Some(location.table), Some(entity))?;
-        let (removed, panics) = storage.exchange(transition, location, given);
-        panics.resume();
+        storage.stage::<Removed, Given>(transition, given);
+
+        let mut panics = Panics::default();
+        let is_quiet = self.watches.is_quiet(location.table) && self.watches.is_quiet(storage.target_of(transition));
+        if !is_quiet {
+            self.open_change(entity, location, transition, &mut panics)?;
+        }
+        let removed = self.viewed.storage.exchange_staged::<Removed, Given>(location, &mut panics);
+        if is_quiet {
+            panics.resume();
+        } else {
+            self.close_change(entity, location, transition, &mut panics);
+            self.finish(panics);
+        }
         Ok(removed)
     }
 
@@ -177,7 +249,9 @@ impl World {
         let storage = &mut self.viewed.storage;
         let change = Change::listed(Some(location.table), vec![component], Vec::new());
         let transition = rules::plan_listed(storage, &change, Some(entity))?;
-        storage.discard(transition, location).resume();
+        let mut panics = Panics::default();
+        self.discard_planned(entity, location, transition, &mut panics);
+        self.finish(panics);
         Ok(())
     }
 }

@@ -25,32 +25,40 @@ impl World {
         self.removals.push(Removal { entity, component: Some(ComponentInfo::of::<T>()) });
     }
 
-    /// Carries out the pending removals, in order. [`Schedule::run`](crate::Schedule::run) starts with it.
+    /// Carries out the pending removals, in order, and then syncs.
+    /// [`Schedule::run`](crate::Schedule::run) starts with it.
     ///
     /// # Errors
-    /// After finishing, it reports each component that stayed because another requires it.
+    /// After finishing, it reports each component that stayed because another requires it, and all
+    /// that has failed in observers and their commands since the last report.
     pub fn update(&mut self) -> Result<(), Error> {
-        let mut failures = Vec::new();
-        self.update_collecting(&mut failures);
-        Error::report(failures)
+        self.update_collecting();
+        Error::report(std::mem::take(&mut self.failures))
     }
 
-    pub(crate) fn update_collecting(&mut self, failures: &mut Vec<Error>) {
-        if self.removals.is_empty() {
-            return;
-        }
-        let mut refused = HashSet::default();
+    /// [`update`](Self::update) that leaves its failures with the world's.
+    #[inline]
+    pub(crate) fn update_collecting(&mut self) {
+        self.viewed.last_update = self.viewed.storage.marks.advance_mut();
         let mut panics = Panics::default();
+        if !self.removals.is_empty() {
+            self.remove_pending(&mut panics);
+        }
+        self.settle(panics);
+    }
+
+    fn remove_pending(&mut self, panics: &mut Panics) {
+        let (world, mut refused) = (self.id, HashSet::default());
         for Removal { entity, component } in std::mem::take(&mut self.removals) {
             panics.catch(|| match component {
+                _ if self.id != world => {}
                 None => _ = self.despawn(entity),
                 Some(component) if self.has_id(entity, component.id()) => {
                     let refusal = self.discard(entity, component).err();
-                    failures.extend(refusal.filter(|_| refused.insert((entity, component.id()))));
+                    self.failures.extend(refusal.filter(|_| refused.insert((entity, component.id()))));
                 }
                 Some(_) => {}
             });
         }
-        panics.resume();
     }
 }

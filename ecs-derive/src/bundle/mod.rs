@@ -33,8 +33,7 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     let (impl_generics, _, bounds) = generics.split_for_impl();
     quote! {
         const _: () = {
-            #[allow(unused_imports)]
-            use #private::Fallback as _;
+            use #private::fallback::*;
 
             // Safety: each method visits the fields in the order of their declaration.
             #[automatically_derived]

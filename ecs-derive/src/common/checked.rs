@@ -22,6 +22,9 @@ impl Expected {
     /// Gives the data's fetch.
     pub(crate) const QUERY_DATA: Self = Self("IS_QUERY_DATA", "AsQueryData");
 
+    /// Is read through `LinkAccess`, and gives no type.
+    pub(crate) const LINKS: Self = Self("IS_LINKS", "LinkAccess");
+
     /// `ty` with its answer. The compiler cannot ask about a generic type, which is taken to pass.
     pub(crate) fn check(self, library: &Library, ty: &Type, generics: &Generics) -> TokenStream {
         let (private, question) = (library.private(), format_ident!("{}", self.0));

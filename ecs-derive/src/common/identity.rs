@@ -18,20 +18,26 @@ pub(crate) fn hash(library: &Library, name: &Ident) -> TokenStream {
     )))
 }
 
-pub(crate) fn key(library: &Library, input: &DeriveInput, hash: TokenStream, immutable: bool) -> TokenStream {
+pub(crate) fn key(
+    library: &Library,
+    input: &DeriveInput,
+    hash: TokenStream,
+    immutable: bool,
+    tracked: bool,
+) -> TokenStream {
     let private = library.private();
     let (name, generic) = (input.ident.unraw().to_string(), !input.generics.params.is_empty());
-    quote!(const KEY: #private::Key = #private::Key { hash: #hash, generic: #generic, immutable: #immutable, name: #name };)
+    quote!(const KEY: #private::Key = #private::Key { hash: #hash, generic: #generic, immutable: #immutable, tracked: #tracked, name: #name };)
 }
 
 /// The method that gives the type a static of its own for its number, unless it is generic.
-pub(crate) fn id_cell(library: &Library, input: &DeriveInput) -> Option<TokenStream> {
+pub(crate) fn id_cell(library: &Library, input: &DeriveInput, numbering: TokenStream) -> Option<TokenStream> {
     let (private, name) = (library.private(), &input.ident);
     input.generics.params.is_empty().then(|| {
         quote! {
             #[inline(always)]
-            fn id_cell() -> ::core::option::Option<&'static #private::IdCell<Self>> {
-                static __ID: #private::IdCell<#name> = #private::IdCell::new();
+            fn id_cell() -> ::core::option::Option<&'static #private::IdCell<Self, #numbering>> {
+                static __ID: #private::IdCell<#name, #numbering> = #private::IdCell::new();
                 ::core::option::Option::Some(&__ID)
             }
         }

@@ -6,15 +6,14 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 #[derive(Default)]
-pub(crate) struct Mistakes(TokenStream);
+pub(crate) struct Mistakes(Vec<syn::Error>);
 
 impl Mistakes {
     /// The output of `expand`, with an error for each mistake that it noted.
     pub(crate) fn beside(expand: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
         let mut mistakes = Self::default();
         let output = expand(&mut mistakes);
-        mistakes.0.extend(output);
-        mistakes.0
+        mistakes.0.into_iter().map(syn::Error::into_compile_error).chain([output]).collect()
     }
 
     pub(crate) fn add(&mut self, tokens: impl ToTokens, message: impl Display) {
@@ -22,10 +21,10 @@ impl Mistakes {
     }
 
     pub(crate) fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.extend(error.into_compile_error())).ok()
+        result.map_err(|error| self.0.push(error)).ok()
     }
 
-    pub(crate) fn any(&self) -> bool {
-        !self.0.is_empty()
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
     }
 }

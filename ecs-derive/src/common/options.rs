@@ -37,15 +37,29 @@ impl Entry<'_> {
             .map_err(|error| Error::new(error.span(), format!("{error}, as in `{} = {example}`", self.name)))
     }
 
+    /// `name(a, b)`.
+    pub(crate) fn list<T: Parse>(&self, example: &str) -> Result<Vec<T>> {
+        if !self.input.peek(token::Paren) {
+            return Err(Error::new(self.name.span(), format!("`{0}` takes a list, as in `{0}({example})`", self.name)));
+        }
+        let list;
+        parenthesized!(list in self.input);
+        Ok(Punctuated::<T, Token![,]>::parse_terminated(&list)?.into_iter().collect())
+    }
+
     /// One value, or several in parentheses.
     pub(crate) fn values<T: Parse>(&self, example: &str) -> Result<Vec<T>> {
+        if self.input.peek2(token::Bracket) {
+            return Err(Error::new(
+                self.name.span(),
+                format!("write several values in parentheses, as in `{} = (a, b)`", self.name),
+            ));
+        }
         if !self.input.peek2(token::Paren) {
             return Ok(vec![self.value(example)?]);
         }
         self.equals(example)?;
-        let list;
-        parenthesized!(list in self.input);
-        Ok(Punctuated::<T, Token![,]>::parse_terminated(&list)?.into_iter().collect())
+        self.list(example)
     }
 }
 
@@ -113,9 +127,14 @@ impl Options<'_> {
             return Err(Error::new(name.span(), format!("`{text}` is given twice; {}", self.listing())));
         }
         seen.push(text);
-        read(&Entry { name, input })?;
+        let entry = Entry { name, input };
+        read(&entry)?;
         if !input.is_empty() {
-            input.parse::<Token![,]>()?;
+            let hint = "a function is named without a call, and a generic one as `name::<T>`";
+            let message = |error: Error| {
+                Error::new(error.span(), format!("expected `,` after the value of `{}`; {hint}", entry.name))
+            };
+            input.parse::<Token![,]>().map_err(message)?;
         }
         Ok(())
     }

@@ -23,14 +23,25 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let hash = hash(library, name);
     let end = if is_generic { quote!(#private::Generic) } else { quote!(#private::Exact) };
     let digits = (0..DIGITS).fold(end, |rest, digit| quote!(#private::Digit<{ (__HASH >> (4 * #digit)) & 15 }, #rest>));
-    let key = key(library, input, quote!(__HASH), false);
+    let key = key(library, input, quote!(__HASH), component.is_immutable(), component.tracked.is_some());
 
-    let (rules, declaration, id_cell) = (rules(component), declaration(component), id_cell(library, input));
+    let (rules, declaration, id_cell) =
+        (rules(component), declaration(component), id_cell(library, input, quote!(#library::ComponentInfo)));
+    let (link_fields, link_checks) =
+        (component.links.expand_fields(library, generics), component.links.checks(library, component.unique.is_some()));
+    let markers = [
+        ("Mutable", !component.is_immutable()),
+        ("Tracked", component.tracked.is_some()),
+        ("Indexed", component.is_indexed()),
+    ];
+    let markers = markers.into_iter().filter(|(_, has)| *has).map(|(marker, _)| {
+        let marker = format_ident!("{marker}");
+        quote!(#[automatically_derived] #[diagnostic::do_not_recommend] impl #impl_generics #library::#marker for #name #arguments #bounds {})
+    });
     let registration = (!is_generic).then(|| quote!(#library::register_component!(#name);));
     quote! {
         const _: () = {
-            #[allow(unused_imports)]
-            use #private::Fallback as _;
+            use #private::fallback::*;
 
             const __HASH: u64 = #hash;
 
@@ -71,6 +82,9 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
                 }
             }
 
+            #(#markers)*
+            #link_fields
+            #link_checks
             #registration
         };
     }
@@ -125,9 +139,16 @@ fn declaration(component: &Component<'_>) -> TokenStream {
         };
         quote_spanned!(ty.span()=> .requires::<#ty>(#make))
     });
+    let links = component.links.any().then(|| quote!(.with(#private::LinkOps::of::<Self>())));
+    let index = component.unique.as_ref().or(component.index.as_ref()).map(|option| {
+        let (own, unique) = (quote_spanned!(option.span()=> Self), component.unique.is_some());
+        quote!(.with(#private::IndexOps::of::<#own>(#unique)))
+    });
     quote! {
         #private::Declaration::new(#name, &[#(#aliases),*], const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
             #(#required)*
             #(.excludes::<#excluded>())*
+            #links
+            #index
     }
 }

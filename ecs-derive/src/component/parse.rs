@@ -2,15 +2,21 @@
 
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Expr, Generics, LitStr, Meta, Result, Token, Type, parse_quote_spanned};
+use syn::{
+    Attribute, DeriveInput, Expr, Generics, Ident, LitStr, Meta, Result, Token, Type, parse_quote, parse_quote_spanned,
+};
 
-use crate::common::generics::storable;
+use crate::common::generics::{mentions, storable};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
 use crate::common::options::{Options, refuse_on_members};
+use crate::links::{Holder, Links};
 
-const OPTIONS: Options<'_> =
-    Options { attribute: "component", known: &["name", "alias", "crate"], repeatable: &["alias"] };
+const OPTIONS: Options<'_> = Options {
+    attribute: "component",
+    known: &["name", "alias", "tracked", "immutable", "index", "unique", "crate"],
+    repeatable: &["alias"],
+};
 
 pub(super) struct Component<'a> {
     pub(super) input: &'a DeriveInput,
@@ -18,6 +24,11 @@ pub(super) struct Component<'a> {
     pub(super) library: Library,
     pub(super) name: Option<LitStr>,
     pub(super) aliases: Vec<LitStr>,
+    pub(super) tracked: Option<Ident>,
+    pub(super) immutable: Option<Ident>,
+    pub(super) index: Option<Ident>,
+    pub(super) unique: Option<Ident>,
+    pub(super) links: Links<'a>,
     pub(super) required: Vec<Requirement>,
     pub(super) excluded: Vec<Type>,
 }
@@ -36,7 +47,7 @@ impl Parse for Requirement {
         }
         let default = match input.parse::<Option<Token![=]>>()? {
             None => None,
-            Some(_) => Some(match input.parse()? {
+            Some(_) => Some(match ungroup(input.parse()?) {
                 Expr::Path(word) if word.path.is_ident("default") => {
                     parse_quote_spanned!(word.path.segments[0].ident.span()=> <#ty as ::core::default::Default>::default())
                 }
@@ -55,6 +66,11 @@ impl<'a> Component<'a> {
             library: Library::default(),
             name: None,
             aliases: Vec::new(),
+            tracked: None,
+            immutable: None,
+            index: None,
+            unique: None,
+            links: Links::parse(input, Holder::Component, mistakes),
             required: list(&input.attrs, "required", mistakes),
             excluded: list(&input.attrs, "excludes", mistakes),
         };
@@ -62,12 +78,40 @@ impl<'a> Component<'a> {
             match entry.name.to_string().as_str() {
                 "name" => component.name = Some(entry.value("\"car\"")?),
                 "alias" => component.aliases.extend(entry.values("\"Auto\"")?),
+                "tracked" => component.tracked = entry.flag()?,
+                "immutable" => component.immutable = entry.flag()?,
+                "index" => component.index = entry.flag()?,
+                "unique" => component.unique = entry.flag()?,
                 _ => component.library = Library::read(entry)?,
             }
             Ok(())
         });
         refuse_on_members(&input.data, &["component", "required", "excludes"], mistakes);
+        if component.is_indexed() && !input.generics.params.is_empty() {
+            let (name, arguments) = (&input.ident, input.generics.split_for_impl().1);
+            let key = quote::quote!(::core::clone::Clone + ::core::cmp::Eq + ::core::hash::Hash);
+            component.generics.make_where_clause().predicates.push(parse_quote!(#name #arguments: #key));
+        }
+        let Self { library, generics, links, required, excluded, .. } = &mut component;
+        links.bound(library, generics);
+        // What a derived generic component needs. Asking for `Component` itself would send the
+        // compiler round in a circle on mutual requirements.
+        let rules = required.iter().map(|rule| &rule.ty).chain(&*excluded);
+        for ty in rules.filter(|ty| mentions(ty, &input.generics)) {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(parse_quote!(#ty: ::core::marker::Send + ::core::marker::Sync));
+        }
         component
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.index.is_some() || self.unique.is_some()
+    }
+
+    pub(super) fn is_immutable(&self) -> bool {
+        self.immutable.is_some() || self.is_indexed() || self.links.imply_immutable()
     }
 }
 
@@ -88,4 +132,12 @@ fn list<T: Parse>(attributes: &[Attribute], name: &str, mistakes: &mut Mistakes)
         }
     }
     items
+}
+
+/// Looks through the invisible brackets that a `macro_rules!` puts round an `$expr`.
+fn ungroup(expression: Expr) -> Expr {
+    match expression {
+        Expr::Group(group) => ungroup(*group.expr),
+        other => other,
+    }
 }

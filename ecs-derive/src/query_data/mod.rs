@@ -36,7 +36,7 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     let checked = types.iter().map(|ty| Expected::QUERY_DATA.check(&library, ty, &input.generics));
     let (pattern, fetch) = (nested_tuple(&values), nested_tuple(&fetches));
 
-    let mirror = format_ident!("{name}Fields");
+    let mirror = format_ident!("__{name}Fields");
     let mirror_struct = mirror_struct(&mirror, &data.fields);
     let mirrored = [("view", "View"), ("slices", "Slices"), ("slice_views", "SliceViews")].map(|(getter, output)| {
         let (getter, output) = (format_ident!("{getter}"), format_ident!("{output}"));
@@ -66,8 +66,7 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
 
     quote! {
         const _: () = {
-            #[allow(unused_imports)]
-            use #private::Fallback as _;
+            use #private::fallback::*;
 
             #mirror_struct
 

@@ -8,17 +8,30 @@ use crate::common::generics::storable;
 use crate::common::identity::{hash, id_cell, key};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
+use crate::links::{Holder, Links};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let library = Library::from_attribute("resource", input, mistakes);
-    let generics = storable(input, "a resource", mistakes);
-    let (name, (impl_generics, arguments, bounds)) = (&input.ident, generics.split_for_impl());
-    let (key, id_cell) = (key(&library, input, hash(&library, name), false), id_cell(&library, input));
+    let (mut generics, links) =
+        (storable(input, "a resource", mistakes), Links::parse(input, Holder::Resource, mistakes));
+    links.bound(&library, &mut generics);
+    let (private, name, (impl_generics, arguments, bounds)) =
+        (library.private(), &input.ident, generics.split_for_impl());
+    let key = key(&library, input, hash(&library, name), false, false);
+    let id_cell = id_cell(&library, input, quote!(#private::ResourceInfo));
+    let (link_fields, link_checks) = (links.expand_fields(&library, &generics), links.checks(&library, false));
     quote! {
-        #[automatically_derived]
-        impl #impl_generics #library::Resource for #name #arguments #bounds {
-            #key
-            #id_cell
-        }
+        const _: () = {
+            use #private::fallback::*;
+
+            #[automatically_derived]
+            impl #impl_generics #library::Resource for #name #arguments #bounds {
+                #key
+                #id_cell
+            }
+
+            #link_fields
+            #link_checks
+        };
     }
 }

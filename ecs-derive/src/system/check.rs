@@ -1,14 +1,35 @@
 //! The mistakes in a system that show in its syntax. The library checks its types.
 
-use syn::{FnArg, ItemFn, ReturnType, Safety, Type};
+use syn::{BinOp, Expr, ExprLit, FnArg, ItemFn, Lit, ReturnType, Safety, Type};
 
-use super::parse::SystemOptions;
+use super::parse::{Kind, SystemOptions};
 use crate::common::mistakes::Mistakes;
 
 const MAX_PARAMS: usize = 16;
 
 pub(super) fn check(function: &ItemFn, options: &SystemOptions, mistakes: &mut Mistakes) {
     let signature = &function.sig;
+    if options.kind == Kind::Observer && signature.inputs.is_empty() {
+        mistakes.add(
+            &signature.ident,
+            "an observer's first parameter is a reference to an event, such as `&OnAdd<Health>`",
+        );
+    }
+    for input in &signature.inputs {
+        if let FnArg::Typed(param) = input
+            && let Some(cfg) = param.attrs.iter().find(|attribute| attribute.path().is_ident("cfg"))
+        {
+            mistakes.add(cfg, "a system's parameter cannot be conditional; put the `#[cfg]` on the whole function");
+        }
+    }
+    let is_whole = |side: &Expr| matches!(side, Expr::Lit(ExprLit { lit: Lit::Int(_), .. }));
+    if let Some(Expr::Binary(rate)) = &options.rate
+        && matches!(rate.op, BinOp::Div(_))
+        && is_whole(&rate.left)
+        && is_whole(&rate.right)
+    {
+        mistakes.add(rate, "this `rate` divides whole numbers, which rounds down; write them as `3.0 / 2.0`");
+    }
     if let Some(word) = &signature.asyncness {
         mistakes.add(word, "a system cannot be `async`: it finishes within its frame");
     }

@@ -1,11 +1,11 @@
 //! Writes a system: the function as it was, a type that names it, its description, and its checks.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{FnArg, Generics, Ident, ItemFn, Pat, ReturnType, Type, parse_quote};
 
-use super::parse::SystemOptions;
+use super::parse::{Kind, SystemOptions};
 use crate::common::generics::{phantom, relive, spelled, without_lifetimes};
 use crate::common::identity::hash;
 
@@ -31,7 +31,7 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
         function.attrs.push(parse_quote!(#[inline(always)]));
     }
     function.attrs.push(
-        parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value)]),
+        parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always)]),
     );
 
     let system = System::new(&function, options);
@@ -39,7 +39,8 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
     let (visibility, type_name) = (&function.vis, system.type_name());
     let (impl_generics, arguments, bounds) = system.generics.split_for_impl();
     let phantom = phantom(&system.generics);
-    let doc = format!("The system `{}`, as a type.", system.name);
+    let doc = format!("The {} `{}`, as a type.", options.kind.name(), system.name);
+    let role = system.role();
 
     let node = system.node();
     let description = if is_sound { system.description() } else { quote!(::core::unreachable!()) };
@@ -55,8 +56,7 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
         }
 
         const _: () = {
-            #[allow(unused_imports)]
-            use #private::Fallback as _;
+            use #private::fallback::*;
 
             static __NODE: #private::Node = #node;
 
@@ -66,7 +66,7 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
             }
 
             #[automatically_derived]
-            impl #impl_generics #library::System for #type_name #arguments #bounds {
+            impl #impl_generics #role for #type_name #arguments #bounds {
                 fn describe() -> #private::Description {
                     #description
                 }
@@ -75,7 +75,7 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
             #[automatically_derived]
             impl #impl_generics #library::Systems for #type_name #arguments #bounds {
                 fn describe_each(__systems: &mut ::std::vec::Vec<#private::Description>) {
-                    __systems.push(<Self as #library::System>::describe());
+                    __systems.push(<Self as #role>::describe());
                 }
             }
 
@@ -111,6 +111,20 @@ impl<'a> System<'a> {
         self.options.type_name.as_ref().unwrap_or(&self.function.sig.ident)
     }
 
+    /// The trait that its type gets.
+    fn role(&self) -> TokenStream {
+        let library = &self.options.library;
+        if self.options.kind == Kind::Observer { quote!(#library::Observer) } else { quote!(#library::System) }
+    }
+
+    /// An observer's first parameter, and then the system parameters.
+    fn event_and_params(&self) -> (Option<&Param>, &[Param]) {
+        match (self.options.kind, self.params.split_first()) {
+            (Kind::Observer, Some((event, params))) => (Some(event), params),
+            _ => (None, &self.params),
+        }
+    }
+
     fn is_generic(&self) -> bool {
         !self.generics.params.is_empty()
     }
@@ -138,8 +152,12 @@ impl<'a> System<'a> {
         let (function, parallel) = (&signature.ident, self.options.parallel.is_some());
         let turbofish = self.generics.split_for_impl().1;
         let turbofish = turbofish.as_turbofish();
-        let (names, types): (Vec<_>, Vec<_>) = self.params.iter().map(|param| (&param.name, &param.ty)).unzip();
-        let values: Vec<_> = (0..types.len()).map(|index| format_ident!("__param{index}")).collect();
+        let (names, (event, params)) = (self.params.iter().map(|param| &param.name), self.event_and_params());
+        let (event, types) = (event.map(|event| &event.ty), params.iter().map(|param| &param.ty));
+        let event_source = event.map(|ty| quote!(#private::Probe::<#ty>::event_source(),));
+        let field = optional(self.options.field.as_ref().map(|field| spelled(field).into_token_stream()));
+        let observing = event.map(|ty| quote!(.observing(<#ty as #private::EventParam>::TRIGGER, #field)));
+        let values: Vec<_> = (0..self.params.len()).map(|index| format_ident!("__param{index}")).collect();
         let output = match &signature.output {
             ReturnType::Default => parse_quote!(()),
             ReturnType::Type(_, ty) => relive(ty, &signature.generics, parse_quote!('static)),
@@ -159,10 +177,11 @@ impl<'a> System<'a> {
             #reports
             #private::Description::new::<Self, #parallel, _, _, #output>(
                 &[#(#names),*],
-                || ((#(#private::Probe::<#types>::source(),)*), #filter),
+                || ((#event_source #(#private::Probe::<#types>::source(),)*), #filter),
                 #[inline(always)]
                 |(#(#values,)*)| #function #turbofish(#(#values),*),
             )
+            #observing
             .order(#edges)
             #(.stage(#library::Stage::#stage))*
             #(.rate(#rate))*
@@ -174,7 +193,7 @@ impl<'a> System<'a> {
     /// What each parameter needs. This is where one that is not a parameter is reported.
     fn needs(&self) -> impl Iterator<Item = TokenStream> {
         let private = self.options.library.private();
-        self.params.iter().map(move |Param { ty, .. }| {
+        self.event_and_params().1.iter().map(move |Param { ty, .. }| {
             let alone = quote_spanned!(ty.span()=> (#ty,));
             quote!(<#alone as #private::Needs>::NEED)
         })
@@ -185,7 +204,7 @@ impl<'a> System<'a> {
     }
 
     fn discovery(&self) -> Option<TokenStream> {
-        let (library, private) = (&self.options.library, self.options.library.private());
+        let (role, private) = (self.role(), self.options.library.private());
         let (name, type_name) = (&self.name, self.type_name());
         (self.options.manual.is_none() && !self.is_generic()).then(|| {
             quote! {
@@ -194,7 +213,7 @@ impl<'a> System<'a> {
                         module: ::core::module_path!(),
                         site: (::core::line!(), ::core::column!()),
                         name: #name,
-                        describe: <#type_name as #library::System>::describe,
+                        describe: <#type_name as #role>::describe,
                     }
                 }
             }
@@ -208,28 +227,36 @@ impl<'a> System<'a> {
         }
         let SystemOptions { library, filter, after, before, .. } = self.options;
         let (private, name, parallel) = (library.private(), &self.name, self.options.parallel.is_some());
-        let params = self.params.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
-        let optional = |value: Option<TokenStream>| match value {
-            Some(value) => quote!(::core::option::Option::Some(#value)),
-            None => quote!(::core::option::Option::None),
-        };
-        let filter_term = optional(filter.as_ref().map(|filter| quote!(<#filter as #library::QueryFilter>::TERM)));
+        let (event, checked) = self.event_and_params();
+        let observer = event.is_some();
+        let params = checked.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
+        let filter_term = optional(filter.as_ref().map(|filter| quote!(&<#filter as #library::QueryFilter>::TERM)));
         let rate = optional(self.rate());
 
         let options_span = filter.as_ref().map(Spanned::span).or(self.options.parallel.as_ref().map(Ident::span));
-        let places = self
-            .params
+        let places = checked
             .iter()
             .map(|param| Some(param.span))
             .chain([options_span, self.options.rate.as_ref().map(Spanned::span)]);
         let signature = report(
             &private,
-            quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, parallel: #parallel, rate: #rate }),
+            quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, observer: #observer, parallel: #parallel, rate: #rate }),
             places,
         );
         let order = report(&private, quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));
-        Some(quote!(#signature #order))
+        let field = event.zip(self.options.field.as_ref()).map(|(Param { ty, .. }, field)| {
+            let (label, event) = (spelled(field), spelled(ty));
+            let message = format!("`{event}` has no link field `{label}`: `field` names an `#[entity_link]` field of the component in `OnLink`");
+            let mistaken = quote!(!#private::has_link(<#ty as #private::EventParam>::LINKS, #label));
+            let call = quote_spanned!(field.span()=> __refuse_if(#mistaken, #message));
+            quote!({ use #private::refuse_if as __refuse_if; #call; })
+        });
+        Some(quote!(#signature #order #field))
     }
+}
+
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or_else(|| quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
 }
 
 /// Checks `subject`, and reports the finding at the span of the place that it concerns.

@@ -1,13 +1,33 @@
 //! Reads a system's options.
 
 use proc_macro2::TokenStream;
-use syn::{Error, Expr, ExprPath, Ident, Path, Result, Type};
+use syn::{Error, Expr, ExprPath, Ident, Member, Path, Result, Type};
 
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
 use crate::common::options::{Entry, Options, listed};
 
-const OPTIONS: Options<'_> = Options {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Kind {
+    #[default]
+    System,
+    Observer,
+}
+
+impl Kind {
+    fn options(self) -> Options<'static> {
+        if self == Self::System { SYSTEM } else { OBSERVER }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        self.options().attribute
+    }
+}
+
+const OBSERVER: Options<'_> =
+    Options { attribute: "observer", known: &["field", "manual", "type_name", "crate"], repeatable: &[] };
+
+const SYSTEM: Options<'_> = Options {
     attribute: "system",
     known: &[
         "stage",
@@ -29,6 +49,8 @@ const STAGES: [&str; 4] = ["Startup", "First", "Update", "Last"];
 
 #[derive(Default)]
 pub(super) struct SystemOptions {
+    pub(super) kind: Kind,
+    pub(super) field: Option<Member>,
     pub(super) library: Library,
     pub(super) stage: Option<Ident>,
     pub(super) after: Vec<Type>,
@@ -43,15 +65,16 @@ pub(super) struct SystemOptions {
 }
 
 impl SystemOptions {
-    pub(super) fn parse(tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
-        let mut options = Self::default();
-        OPTIONS.read(vec![tokens], mistakes, |entry| options.read(entry));
+    pub(super) fn parse(kind: Kind, tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
+        let mut options = Self { kind, ..Self::default() };
+        kind.options().read(vec![tokens], mistakes, |entry| options.read(entry));
         options
     }
 
     fn read(&mut self, entry: &Entry<'_>) -> Result<()> {
         match entry.name.to_string().as_str() {
             "stage" => self.stage = Some(stage(&entry.value("Update")?)?),
+            "field" => self.field = Some(entry.value("target")?),
             "after" => self.after = entry.values("input")?,
             "before" => self.before = entry.values("(draw, sound)")?,
             "filter" => self.filter = Some(entry.value("Without<Frozen>")?),

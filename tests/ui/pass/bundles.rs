@@ -1,6 +1,7 @@
 //! Bundles that are complete, however they are put together.
 #![deny(warnings)]
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, unused_imports)]
+#![allow(dead_code)]
 
 use ecs_core::prelude::*;
 
@@ -48,6 +49,14 @@ struct Yang;
 
 #[derive(Component)]
 struct Handle<T, const N: usize = 0>(T);
+
+#[derive(Component)]
+#[required(Handle<T>)]
+struct Reader<T>(std::marker::PhantomData<fn() -> T>);
+
+/// Types that mention `Entity` without holding one.
+#[derive(Component)]
+struct Hooks(fn(Entity), Box<dyn Fn(Entity) + Send + Sync>, Box<[u8]>, Box<str>);
 
 #[derive(Bundle)]
 struct Partial {

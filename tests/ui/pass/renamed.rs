@@ -39,6 +39,21 @@ mod game {
     #[query_data(crate = ecs)]
     pub struct Row<'a>(&'a Position);
 
+    #[derive(ecs::EntityLinks)]
+    #[entity_links(crate = ecs)]
+    pub struct Stop(ecs::Entity);
+
+    #[derive(ecs::Component)]
+    #[component(crate = ecs, tracked)]
+    pub struct Route(#[entity_link(exclusive)] Stop, #[entity_link(policy = check_source)] ecs::Entity);
+
+    #[derive(ecs::Family)]
+    #[family(crate = ecs, any(Lift), filter = |_: &Position| true)]
+    pub struct Placed;
+
+    #[ecs::observer(crate = ecs, field = 0)]
+    pub fn watch(_event: &ecs::OnLink<Route>, _placed: ecs::Members<Placed>) {}
+
     #[ecs::system(crate = ecs, rate = 1, filter = ecs::With<Lift>)]
     pub fn count(_row: Row, mut count: ecs::ResMut<Count>) {
         count.0 += 1;

@@ -57,6 +57,29 @@ fn one_branch(_rows: Query<&Player, Or<(Without<Player>, With<Ally>)>>) {}
 #[system(parallel)]
 fn shared(_own: &mut Position, _all: Query<&Player>, _time: Res<Time>, _deferred: Deferred) {}
 
+#[derive(Component)]
+#[component(tracked)]
+struct Health(i32);
+
+#[derive(Family)]
+#[family(any(Player, Ally), filter = |health: &Health| health.0 <= 0)]
+struct Dying;
+
+fn anyone<'w>(_time: Res<'w, Time>, _players: Query<'w, &Player>) -> bool {
+    true
+}
+
+#[derive(QueryData)]
+struct Friend<'a> {
+    _ally: &'a Ally,
+}
+
+#[system(filter = (In<Dying>, Changed<Health>), run_if = anyone)]
+fn own_filter(_health: &mut Health, _friend: Option<Friend>) {}
+
+#[system]
+fn own_query(_dying: Query<Mut<Health>, In<Dying>>, _parents: Links<ChildOf>) {}
+
 mod movement {}
 
 #[system(type_name = Movement, after = (aliases, kinds), before = r#loop)]
@@ -69,5 +92,5 @@ fn main() {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!()).unwrap();
     schedule.run(&mut world, std::time::Duration::ZERO).unwrap();
-    assert_eq!(schedule.systems().count(), 11);
+    assert_eq!(schedule.systems().count(), 13);
 }

@@ -3,14 +3,26 @@
 use super::const_for;
 use super::term::{Key, Mode, Term};
 
-/// How many times `term` borrows `key` in a way that clashes with `mode`.
-const fn clashes(term: &Term<'_>, key: &Key, mode: Mode) -> usize {
+/// How a term can use a component.
+#[derive(Clone, Copy)]
+pub(crate) enum Use {
+    Borrow,
+    /// Borrows it, or reads its stamps, on the entities that match.
+    OnOwnRows,
+    /// Reads it on any entity.
+    Anywhere,
+}
+
+/// How many times `term` uses `key` in this way.
+const fn uses(term: &Term<'_>, key: &Key, how: Use) -> usize {
     match term {
-        Term::Borrow(named, own) => (named.key.certainly_is(key) && own.clashes_with(mode)) as usize,
-        Term::Optional(inner) => clashes(inner, key, mode),
+        Term::Borrow(named, _) if !matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
+        Term::Since(named, _) if matches!(how, Use::OnOwnRows) => named.key.certainly_is(key) as usize,
+        Term::Consult(named) if matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
+        Term::Optional(inner) => uses(inner, key, how),
         Term::All(terms) | Term::Any(terms) => {
             let mut count = 0;
-            const_for!(term in terms => { count += clashes(term, key, mode) });
+            const_for!(term in terms => { count += uses(term, key, how) });
             count
         }
         _ => 0,
@@ -22,8 +34,8 @@ const fn clashes(term: &Term<'_>, key: &Key, mode: Mode) -> usize {
 pub(crate) enum Written<'a> {
     Any,
     Immutable,
-    /// One that this term borrows at least this many times.
-    BorrowedBy(&'a Term<'a>, usize),
+    /// One that this term uses in this way, at least this many times.
+    UsedBy(&'a Term<'a>, Use, usize),
 }
 
 pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option<&'static Key> {
@@ -32,7 +44,7 @@ pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option
             let found = match wanted {
                 Written::Any => true,
                 Written::Immutable => named.key.immutable,
-                Written::BorrowedBy(other, times) => clashes(other, &named.key, Mode::Write) >= times,
+                Written::UsedBy(other, how, times) => uses(other, &named.key, how) >= times,
             };
             if found { Some(&named.key) } else { None }
         }
@@ -49,10 +61,12 @@ pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option
     }
 }
 
-/// Why no entity can match: it must lack `lacks` but have `asked`, which is or requires that.
+/// Why no entity can match: it must lack `lacks`, or have it disabled, but must have `asked`, which
+/// is or requires that.
 #[derive(Clone, Copy)]
 pub(crate) struct Contradiction {
     pub(crate) lacks: &'static Key,
+    pub(crate) only_disabled: bool,
     pub(crate) asked: &'static Key,
 }
 
@@ -96,14 +110,15 @@ const fn refute(assumed: &Assumed<'_>, chosen: usize, generics: Generics) -> Opt
     reason
 }
 
-/// A `Without` in `term` whose component something in `assumed` asks for.
+/// A `Without` or a `Disabled` in `term` whose component something in `assumed` asks for.
 const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> Option<Contradiction> {
     match term {
-        Term::Without(named) => {
+        Term::Without(named) | Term::Disabled(named) => {
+            let only_disabled = matches!(term, Term::Disabled(_));
             let mut link = Some(assumed);
             while let Some(Assumed { term, earlier }) = link {
-                if let Some(asked) = asks_for(term, &named.key, generics) {
-                    return Some(Contradiction { lacks: &named.key, asked });
+                if let Some(asked) = asks_for(term, &named.key, only_disabled, generics) {
+                    return Some(Contradiction { lacks: &named.key, only_disabled, asked });
                 }
                 link = *earlier;
             }
@@ -118,17 +133,22 @@ const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> O
     None
 }
 
-/// The component in `term` that makes an entity have `key`.
-const fn asks_for(term: &Term<'_>, key: &Key, generics: Generics) -> Option<&'static Key> {
+/// The component in `term` that makes an entity have `key`, or with `enabled`, have it enabled.
+const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics) -> Option<&'static Key> {
     match term {
         Term::Implied(own) if own.hash == key.hash && (!key.generic || matches!(generics, Generics::MayBeSame)) => {
             return Some(own);
         }
-        Term::Borrow(named, _) | Term::With(named) if asks_for(&named.implied, key, generics).is_some() => {
-            return Some(&named.key);
+        Term::Disabled(_) if enabled => {}
+        Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) | Term::Disabled(named) => {
+            // A requirement is satisfied by a disabled component too.
+            let brings = if enabled { &Term::Implied(&named.key) } else { &named.implied };
+            if asks_for(brings, key, enabled, generics).is_some() {
+                return Some(&named.key);
+            }
         }
         Term::All(terms) => const_for!(term in terms => {
-            if let Some(found) = asks_for(term, key, generics) {
+            if let Some(found) = asks_for(term, key, enabled, generics) {
                 return Some(found);
             }
         }),

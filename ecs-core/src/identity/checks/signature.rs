@@ -1,7 +1,7 @@
 //! Checks a system's parameters against each other and against its options.
 
 use super::const_for;
-use super::overlap::{Contradiction, Generics, Written, contradiction, find_written};
+use super::overlap::{Contradiction, Generics, Use, Written, contradiction, find_written};
 use super::term::{Key, Mode, Need, Term};
 use super::text::{Finding, Text};
 
@@ -15,7 +15,9 @@ pub struct Signature<'a> {
     /// Each parameter's name and need.
     pub params: &'a [(&'static str, Need)],
     /// The `filter` option.
-    pub filter: Option<Term<'static>>,
+    pub filter: Option<&'static Term<'static>>,
+    /// Whether it is an observer.
+    pub observer: bool,
     /// The `parallel` option.
     pub parallel: bool,
     /// The `rate` option.
@@ -29,6 +31,8 @@ pub(crate) const NOT_SHARED: &str = "` cannot be shared by the threads of a `par
     read-only `Query` or `Deferred` instead, or remove `parallel`";
 pub(crate) const NOT_ALONE: &str = "` is `&mut World`, which must be the only parameter, but there is also `";
 pub(crate) const SEPARATE: &str = "; take one of them, make them disjoint with `Without`, or put them in a `ParamSet`";
+pub(crate) const NOT_FOR_OBSERVERS: &str = " is per-entity data or `&mut World`, which an observer cannot take; \
+    reach the event's entity through a `Query`, and change structure through `Commands`";
 pub(crate) const BAD_RATE: &str = "`rate` must be a number of runs a second, from 0.000001 to 1000000000";
 
 pub(crate) const fn is_valid_rate(rate: f64) -> bool {
@@ -48,7 +52,7 @@ impl Signature<'_> {
         });
         let is_loop = count > 0;
         if let Some(filter) = self.filter {
-            rows[count] = filter;
+            rows[count] = *filter;
             count += 1;
         }
         let rows = Term::All(rows.split_at(count).0);
@@ -64,6 +68,12 @@ impl Signature<'_> {
                     return Finding(Some((index, text)));
                 }
             });
+            if let Some(filter) = self.filter
+                && is_loop
+                && let Some(text) = self.check_pair(("filter", &Need::Row(filter)), (name, need), &rows)
+            {
+                return Finding(Some((index, text)));
+            }
             index += 1;
         }
         if let Some(text) = self.check_options(is_loop, &rows) {
@@ -78,7 +88,7 @@ impl Signature<'_> {
     }
 
     const fn say(&self, parts: &[&str]) -> Option<Text> {
-        let mut text = Text::new(&["system `", self.system, "`: "]);
+        let mut text = Text::new(&[if self.observer { "observer `" } else { "system `" }, self.system, "`: "]);
         text.push(parts);
         Some(text)
     }
@@ -91,28 +101,25 @@ impl Signature<'_> {
     }
 
     const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Text> {
-        let Some(Contradiction { lacks, asked }) = contradiction(term, Generics::MayDiffer) else { return None };
-        let mut text =
-            self.say(&["`", name, "` can never match: `Without<", lacks.name, ">` contradicts `", asked.name, "`"]);
-        if let Some(text) = &mut text
-            && asked.hash != lacks.hash
-        {
-            text.push(&[", which requires `", lacks.name, "`"]);
-        }
-        text
+        let Some(found) = contradiction(term, Generics::MayDiffer) else { return None };
+        let denial = if found.only_disabled { "Disabled<" } else { "Without<" };
+        Some(explain(Text::new(&["system `", self.system, "`: `", name, "` can never match: `", denial]), ">", found))
     }
 
     const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Text> {
+        if self.observer && !suits_an_observer(need) {
+            return self.say(&["`", name, "`", NOT_FOR_OBSERVERS]);
+        }
         if self.parallel && is_loop && !can_be_shared(need) {
             return self.say(&["`", name, NOT_SHARED]);
         }
         match need {
             Need::Row(term) | Need::Query(term) => {
-                if let Some(key) = find_written(term, Written::BorrowedBy(term, 2)) {
+                if let Some(key) = find_written(term, Written::UsedBy(term, Use::Borrow, 2)) {
                     return self.say(&["`", name, "` borrows `", key.name, "` twice, once mutably; remove one"]);
                 }
                 if let Some(key) = find_written(term, Written::Immutable) {
-                    let remedy = "`; replace it with `insert`, or remove `#[component(immutable)]`";
+                    let remedy = "`; replace it with `insert`, or remove `#[component(immutable)]` and the options that imply it";
                     return self.say(&["`", name, "` writes the immutable `", key.name, remedy]);
                 }
                 return self.check_matches(name, term);
@@ -143,6 +150,11 @@ impl Signature<'_> {
         });
         None
     }
+}
+
+/// An observer runs once, in the middle of a change, so it can neither loop nor change structure.
+pub(crate) const fn suits_an_observer(need: &Need) -> bool {
+    !matches!(need, Need::Row(_) | Need::World(Mode::Write))
 }
 
 /// Whether every thread of a `parallel` loop can have the parameter at once.
@@ -181,11 +193,14 @@ const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) ->
             return Some(&written.key);
         }
         (Need::Row(written) | Need::Query(written), Need::World(_)) => return find_written(written, Written::Any),
-        (Need::Row(written), Need::Row(used)) => return find_written(written, Written::BorrowedBy(used, 1)),
+        (Need::Row(written), Need::Row(used)) => return find_written(written, Written::UsedBy(used, Use::Borrow, 1)),
         (Need::Row(written) | Need::Query(written), Need::Row(used) | Need::Query(used)) => {
+            if let Some(key) = find_written(written, Written::UsedBy(used, Use::Anywhere, 1)) {
+                return Some(key);
+            }
             // A row is visited only if all the system's row parameters and its filter match.
             let both = [*reach(writer, rows), *reach(other, rows)];
-            if let Some(key) = find_written(written, Written::BorrowedBy(used, 1))
+            if let Some(key) = find_written(written, Written::UsedBy(used, Use::OnOwnRows, 1))
                 && contradiction(&Term::All(&both), Generics::MayBeSame).is_none()
             {
                 return Some(key);
@@ -201,4 +216,21 @@ const fn reach<'a>(need: &'a Need, rows: &'a Term<'a>) -> &'a Term<'a> {
         Need::Query(term) => term,
         _ => rows,
     }
+}
+
+/// Ends a message that has opened the term which denies a component.
+const fn explain(mut text: Text, closing: &str, Contradiction { lacks, asked, .. }: Contradiction) -> Text {
+    text.push(&[lacks.name, closing, "` contradicts `", asked.name, "`"]);
+    if asked.hash != lacks.hash {
+        text.push(&[", which requires `", lacks.name, "`"]);
+    }
+    text
+}
+
+/// Checks that the family `name` can have a member. The only place is 0.
+pub const fn check_family(name: &str, term: &Term<'_>) -> Finding {
+    Finding(match contradiction(term, Generics::MayDiffer) {
+        Some(found) => Some((0, explain(Text::new(&["family `", name, "` can never match: `none("]), ")", found))),
+        None => None,
+    })
 }

@@ -2,8 +2,10 @@
 //!
 //! The compiler's checks read the keys in them. The world reads the same constants for the types.
 
+use std::any::Any;
+
 use super::set::{Implied, Set};
-use crate::identity::component::{Component, ComponentInfo};
+use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::resource::{Resource, ResourceInfo};
 
 /// A type's identity in constant evaluation.
@@ -15,6 +17,8 @@ pub struct Key {
     pub generic: bool,
     /// Whether borrowing it mutably is refused.
     pub immutable: bool,
+    /// Whether its changes are stamped.
+    pub tracked: bool,
     /// Its name in the source.
     pub name: &'static str,
 }
@@ -44,6 +48,15 @@ impl Mode {
     }
 }
 
+/// What is recorded of a `tracked` value.
+#[derive(Clone, Copy)]
+pub enum Stamp {
+    /// When the entity got the component.
+    Added,
+    /// When it was last added, replaced or handed out mutably.
+    Changed,
+}
+
 /// A component type that a term names.
 pub struct Named {
     pub(crate) key: Key,
@@ -53,6 +66,10 @@ pub struct Named {
 }
 
 impl Named {
+    pub(crate) fn id(&self) -> ComponentId {
+        (self.info)().id()
+    }
+
     pub(crate) const fn of<T: Component>() -> &'static Self {
         const { &Self { key: T::KEY, info: ComponentInfo::of::<T>, implied: Implied::<T>::PRESENT } }
     }
@@ -61,14 +78,22 @@ impl Named {
 /// Part of a query: a condition on an entity's components, and which of them it borrows.
 #[derive(Clone, Copy)]
 pub enum Term<'a> {
-    /// The entity has the component, which is borrowed.
+    /// The entity has the component enabled, and it is borrowed.
     Borrow(&'static Named, Mode),
     /// No condition: the query only asks whether the entity has it.
     Peek(&'static Named),
-    /// The entity has it.
+    /// The entity has it enabled.
     With(&'static Named),
     /// The entity lacks it.
     Without(&'static Named),
+    /// The entity has it, and it is disabled.
+    Disabled(&'static Named),
+    /// The entity has it, with a stamp that is newer than the system's last run.
+    Since(&'static Named, Stamp),
+    /// No condition, but derived state reads the component on any entity.
+    Consult(&'static Named),
+    /// The entity is in a family, which an upper layer describes.
+    Member(fn() -> &'static dyn Any),
     /// The entity has it, as a consequence. Found only in [`Named`].
     Implied(&'static Key),
     /// No condition, but the borrows count.
@@ -82,6 +107,15 @@ pub enum Term<'a> {
 impl Term<'_> {
     /// Holds for every entity.
     pub const ALWAYS: Self = Self::All(&[]);
+
+    /// Calls `visit` with each term that holds no other, from left to right.
+    pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Term<'_>)) {
+        match self {
+            Self::Optional(inner) => inner.for_each_leaf(visit),
+            Self::All(terms) | Self::Any(terms) => terms.iter().for_each(|term| term.for_each_leaf(visit)),
+            leaf => visit(leaf),
+        }
+    }
 }
 
 /// A resource type that a parameter names.

@@ -50,3 +50,9 @@ impl Finding {
         }
     }
 }
+
+/// Stops the build if `mistaken`, pointing at the caller.
+#[track_caller]
+pub const fn refuse_if(mistaken: bool, message: &str) {
+    assert!(!mistaken, "{}", message);
+}

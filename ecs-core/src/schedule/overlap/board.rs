@@ -4,6 +4,7 @@
 //! leave when there is none, and are called again when there is, so the pool stays free for loops.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -19,6 +20,12 @@ use crate::world::state::World;
 
 /// How long one system must hold up the others before a watching helper joins in.
 const PATIENCE: Duration = Duration::from_millis(1);
+
+thread_local! {
+    /// A thread that waits for its system's loop picks up other tasks of the pool. It must not start
+    /// a system on top of its own, which may be holding a lock that the new one wants.
+    static IN_SYSTEM: Cell<bool> = const { Cell::new(false) };
+}
 
 /// When helpers start.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,7 +85,7 @@ pub(super) fn run(
     for index in (0..graph.waits_for.len()).filter(|&index| graph.waits_for[index].is_empty()) {
         state.make_ready(index);
     }
-    let frame = Frame::new(world, pass.now, pass.workers);
+    let frame = Frame::new(world, pass.now, pass.workers, &());
     let board = Board { graph, frame, pass, state: Mutex::new(state), changed: Condvar::new() };
     pass.workers.scope(|scope| {
         if start == Start::IfStuck {
@@ -117,7 +124,7 @@ impl<'a> Board<'a> {
 
     fn help<'s>(&'s self, scope: &Scope<'s>) {
         let mut state = self.lock();
-        while let Some(index) = state.ready.pop_first() {
+        while let Some(index) = (!IN_SYSTEM.get()).then(|| state.ready.pop_first()).flatten() {
             state = self.work_on(index, state, scope);
         }
         state.spare_helpers += 1;
@@ -155,9 +162,11 @@ impl<'a> Board<'a> {
 
             let (mut panics, time, started) =
                 (Panics::default(), slot.time(self.pass.now, self.pass.number), Instant::now());
+            let was_in_system = IN_SYSTEM.replace(true);
             // SAFETY: `run` checked the world. The graph orders every two systems that conflict,
             // and this one is ready, so none of those that are running conflicts with it.
             let ran = panics.catch(|| unsafe { slot.system.run_beside_others(self.frame.at(&time)) });
+            IN_SYSTEM.set(was_in_system);
             let took = started.elapsed();
 
             state = self.lock();

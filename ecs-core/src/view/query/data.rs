@@ -5,11 +5,12 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use super::fetch::{Fetch, Peek, Read, ReadOnly, Write, Writes};
-use crate::identity::component::Component;
+use super::fetch::{Fetch, Peek, Read, ReadOnly, Writes};
+use super::write::{Mut, Write, WriteLazily};
+use crate::identity::component::{Component, Mutable};
 use crate::identity::entity::Entity;
 
-/// What a query fetches: [`Entity`], `&T`, `&mut T`, an `Option` of data, [`Has<T>`], a tuple of up
+/// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`], an `Option` of data, [`Has<T>`], a tuple of up
 /// to 16 of these, or a struct with [`#[derive(QueryData)]`](macro@crate::QueryData).
 ///
 /// # Safety
@@ -113,12 +114,33 @@ query_data! {
     [] Entity => Entity;
     [T: Component] &T => Read<T>;
     [T: Component] &mut T => Write<T>;
+    [T: Component] Mut<'_, T> => WriteLazily<T>;
     [T: Component] Has<T> => Peek<T>;
     [D: QueryData] Option<D> => Option<D::Fetch>;
 }
 
 impl Sealed for Entity {}
 impl<T> Sealed for Read<T> {}
-impl<T> Sealed for Write<T> {}
 impl<T> Sealed for Peek<T> {}
 impl<F> Sealed for Option<F> {}
+
+/// [`QueryData`] that borrows no `immutable` component mutably. Generic code that calls
+/// [`World::query_mut`](crate::World::query_mut) takes this bound.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be queried mutably: take a `#[derive(Component)]` type as `&T`, or as `&mut T` unless it is `#[component(immutable)]`",
+    label = "not query data, or writes an immutable component",
+    note = "`index`, `unique`, `acyclic` and `exclusive` imply `immutable`; generic code needs the bound `Mutable`"
+)]
+pub trait MutableData: QueryData {}
+
+impl<D: QueryData<Fetch: MayWrite>> MutableData for D {}
+
+/// Holds for a fetch that writes only what may be written.
+pub trait MayWrite {}
+
+impl MayWrite for Entity {}
+impl<T> MayWrite for Read<T> {}
+impl<T> MayWrite for Peek<T> {}
+impl<T: Mutable> MayWrite for Write<T> {}
+impl<T: Mutable> MayWrite for WriteLazily<T> {}
+impl<F: MayWrite> MayWrite for Option<F> {}

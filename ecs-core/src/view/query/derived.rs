@@ -4,9 +4,9 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::data::Sealed;
+use super::data::{MayWrite, Sealed};
 use super::fetch::{Fetch, Ids};
-use crate::identity::allocator::TableId;
+use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::{Mode, Term};
 use crate::storage::tables::Storage;
 
@@ -49,8 +49,8 @@ macro_rules! named_getters {
             }
 
             #[inline(always)]
-            fn matches(state: Self::State<'_>, table: TableId) -> bool {
-                N::Fields::matches(state, table)
+            fn matches(state: Self::State<'_>, at: Location) -> bool {
+                N::Fields::matches(state, at)
             }
 
             #[inline(always)]
@@ -66,8 +66,8 @@ macro_rules! named_getters {
             }
 
             #[inline(always)]
-            fn reopen(unaliased: Self::Unaliased<'_>) -> Self::Columns {
-                N::Fields::reopen(unaliased)
+            fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns {
+                N::Fields::reopen(columns, unaliased)
             }
 
             #[inline(always)]
@@ -84,3 +84,4 @@ named_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> Slic
 pub struct Derived<N>(PhantomData<fn(N) -> N>);
 
 impl<N> Sealed for Derived<N> {}
+impl<N: Naming<Fields: MayWrite>> MayWrite for Derived<N> {}

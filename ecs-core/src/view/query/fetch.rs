@@ -6,10 +6,10 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::ptr::NonNull;
+use std::ptr::{self, NonNull};
 use std::slice;
 
-use crate::identity::allocator::TableId;
+use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::{Mode, Named, Term};
 use crate::identity::component::{Component, ComponentId};
 use crate::identity::entity::Entity;
@@ -49,13 +49,13 @@ pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
     /// Looks up this fetch's components.
     fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w>;
 
-    /// Whether `table` has what this needs.
-    fn matches(state: Self::State<'_>, table: TableId) -> bool;
+    /// Whether the row has what this needs, enabled.
+    fn matches(state: Self::State<'_>, at: Location) -> bool;
 
     /// Opens `rows` of `table`, for items and slices under `Mode::Write`, or else only for views.
     ///
     /// # Safety
-    /// `table` matches, and `rows` are in use.
+    /// `table` matches, and `rows` are in use. An `Option` goes by the first of them.
     unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns;
 
     /// # Safety
@@ -81,8 +81,8 @@ pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
     /// As `slices`.
     unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a>;
 
-    /// The columns that `unaliased` was made from.
-    fn reopen(unaliased: Self::Unaliased<'_>) -> Self::Columns;
+    /// `columns` again, reached through the `unaliased` that was made from them.
+    fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns;
 
     /// Calls `visit` with each row of a stretch, and the columns from which to take its item.
     ///
@@ -140,72 +140,33 @@ impl Writes for Writing {
     }
 }
 
-#[inline(always)]
-fn next_starts<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
-    storage.starts(*ids.next().expect("a plan has an id for each fetched component"))
+/// Finds one component's column in any table.
+#[derive(Clone, Copy)]
+pub struct ColumnState<'w> {
+    starts: ColumnStarts<'w>,
+    pub(super) storage: &'w Storage,
+    pub(super) id: ComponentId,
 }
 
-/// The methods of a fetch whose `Columns` is a `NonNull<$T>` into one array.
-macro_rules! array_methods {
-    ($T:ty, $as_item:ident) => {
-        type View<'a> = &'a $T;
-        type SliceViews<'a> = &'a [$T];
-        type Unaliased<'a> = Self::Slices<'a>;
-        type State<'w> = ColumnStarts<'w>;
-        type Columns = NonNull<$T>;
-        const NONE: Self::Columns = NonNull::dangling();
+impl<'w> ColumnState<'w> {
+    #[inline(always)]
+    fn next(storage: &'w Storage, ids: &mut Ids<'_>) -> Self {
+        let id = *ids.next().expect("a plan has an id for each fetched component");
+        Self { starts: storage.starts(id), storage, id }
+    }
+}
+
+/// Defines each getter of `Read<T>` as one that gives a shared reference.
+macro_rules! shared_getters {
+    ($Output:ty, |$start:ident, $at:ident| $pointer:expr, $($getter:ident -> $Name:ident),*) => {$(
+        type $Name<'a> = $Output;
 
         #[inline(always)]
-        fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
-            next_starts(storage, ids)
+        unsafe fn $getter<'a>($start: NonNull<T>, $at: usize) -> Self::$Name<'a> {
+            // SAFETY: the rows have values, which the caller may borrow.
+            unsafe { &*$pointer }
         }
-
-        #[inline(always)]
-        fn matches(starts: ColumnStarts<'_>, table: TableId) -> bool {
-            starts.get(table).is_some()
-        }
-
-        #[inline(always)]
-        unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<$T> {
-            // SAFETY: the table has the column, and the column has the rows.
-            unsafe { starts.get_unchecked(table).cast::<$T>().add(rows.start) }
-        }
-
-        #[inline(always)]
-        unsafe fn item<'a>(start: NonNull<$T>, row: usize) -> Self::Item<'a> {
-            // SAFETY: the row has a value, which the caller may borrow.
-            unsafe { start.add(row).$as_item() }
-        }
-
-        #[inline(always)]
-        unsafe fn view<'a>(start: NonNull<$T>, row: usize) -> &'a $T {
-            // SAFETY: as in `item`.
-            unsafe { start.add(row).as_ref() }
-        }
-
-        #[inline(always)]
-        unsafe fn slices<'a>(start: NonNull<$T>, len: usize) -> Self::Slices<'a> {
-            // SAFETY: as in `item`, for each row.
-            unsafe { NonNull::slice_from_raw_parts(start, len).$as_item() }
-        }
-
-        #[inline(always)]
-        unsafe fn slice_views<'a>(start: NonNull<$T>, len: usize) -> &'a [$T] {
-            // SAFETY: as in `item`, for each row.
-            unsafe { NonNull::slice_from_raw_parts(start, len).as_ref() }
-        }
-
-        #[inline(always)]
-        unsafe fn unaliased<'a>(start: NonNull<$T>, len: usize) -> Self::Slices<'a> {
-            // SAFETY: the same contract.
-            unsafe { Self::slices(start, len) }
-        }
-
-        #[inline(always)]
-        fn reopen(slice: Self::Slices<'_>) -> NonNull<$T> {
-            NonNull::from(slice).cast()
-        }
-    };
+    )*};
 }
 
 /// Fetches `&T`.
@@ -215,21 +176,35 @@ pub struct Read<T>(PhantomData<fn(T) -> T>);
 unsafe impl<T: Component> Fetch for Read<T> {
     const TERM: Term<'static> = Term::Borrow(Named::of::<T>(), Mode::Read);
     type Writes = ReadOnly;
-    type Item<'a> = &'a T;
-    type Slices<'a> = &'a [T];
-    array_methods!(T, as_ref);
-}
+    type State<'w> = ColumnState<'w>;
+    type Columns = NonNull<T>;
+    const NONE: Self::Columns = NonNull::dangling();
+    shared_getters!(&'a T, |start, row| start.as_ptr().add(row), item -> Item, view -> View);
+    shared_getters!(
+        &'a [T], |start, len| ptr::slice_from_raw_parts(start.as_ptr(), len),
+        slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased
+    );
 
-/// Fetches `&mut T`.
-pub struct Write<T>(PhantomData<fn(T) -> T>);
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnState<'w> {
+        ColumnState::next(storage, ids)
+    }
 
-// SAFETY: `TERM` writes `T`, and the views are shared references.
-unsafe impl<T: Component> Fetch for Write<T> {
-    const TERM: Term<'static> = Term::Borrow(Named::of::<T>(), Mode::Write);
-    type Writes = Writing;
-    type Item<'a> = &'a mut T;
-    type Slices<'a> = &'a mut [T];
-    array_methods!(T, as_mut);
+    #[inline(always)]
+    fn matches(column: ColumnState<'_>, at: Location) -> bool {
+        column.starts.get(at.table).is_some() && !column.storage.marks.is_disabled(column.id, at)
+    }
+
+    #[inline(always)]
+    unsafe fn columns(column: ColumnState<'_>, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<T> {
+        // SAFETY: the table has the column, and the column has the rows.
+        unsafe { column.starts.get_unchecked(table).cast::<T>().add(rows.start) }
+    }
+
+    #[inline(always)]
+    fn reopen(_: NonNull<T>, slice: &[T]) -> NonNull<T> {
+        NonNull::from(slice).cast()
+    }
 }
 
 /// The methods of a fetch that borrows no component, whose views are therefore its items.
@@ -238,10 +213,10 @@ macro_rules! unborrowed_methods {
         type Writes = ReadOnly;
         type View<'a> = Self::Item<'a>;
         type SliceViews<'a> = Self::Slices<'a>;
-        type Unaliased<'a> = Self::Columns;
+        type Unaliased<'a> = ();
 
         #[inline(always)]
-        fn matches(_: Self::State<'_>, _: TableId) -> bool {
+        fn matches(_: Self::State<'_>, _: Location) -> bool {
             true
         }
 
@@ -258,12 +233,10 @@ macro_rules! unborrowed_methods {
         }
 
         #[inline(always)]
-        unsafe fn unaliased<'a>(columns: Self::Columns, _: usize) -> Self::Unaliased<'a> {
-            columns
-        }
+        unsafe fn unaliased<'a>(_: Self::Columns, _: usize) -> Self::Unaliased<'a> {}
 
         #[inline(always)]
-        fn reopen(columns: Self::Unaliased<'_>) -> Self::Columns {
+        fn reopen(columns: Self::Columns, (): ()) -> Self::Columns {
             columns
         }
     };
@@ -318,7 +291,7 @@ unsafe impl<T: Component> Fetch for Peek<T> {
 
     #[inline(always)]
     fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
-        next_starts(storage, ids)
+        ColumnState::next(storage, ids).starts
     }
 
     #[inline(always)]
@@ -368,18 +341,22 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
     }
 
     #[inline(always)]
-    fn matches(_: F::State<'_>, _: TableId) -> bool {
+    fn matches(_: F::State<'_>, _: Location) -> bool {
         true
     }
 
     #[inline(always)]
     unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
         // SAFETY: the table matches `F`, and the rows are in use.
-        if F::matches(state, table) { Some(unsafe { F::columns(state, table, rows, mode) }) } else { None }
+        if F::matches(state, Location { table, row: rows.start as u32 }) {
+            Some(unsafe { F::columns(state, table, rows, mode) })
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
-    fn reopen(unaliased: Self::Unaliased<'_>) -> Self::Columns {
-        unaliased.map(F::reopen)
+    fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns {
+        Some(F::reopen(columns?, unaliased?))
     }
 }

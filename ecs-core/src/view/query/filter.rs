@@ -4,12 +4,14 @@ use std::marker::PhantomData;
 
 use super::data::Sealed;
 use crate::base::tuples::for_each_tuple;
-use crate::identity::checks::term::{Named, Term};
-use crate::identity::component::Component;
+use crate::identity::checks::term::{Named, Stamp, Term};
+use crate::identity::component::{Component, Tracked};
+use crate::view::family::derived::{Family, FamilyType};
 
-/// Narrows a query: [`With`], [`Without`], [`Or`], or a tuple of filters, all of which must hold.
+/// Narrows a query: [`With`], [`Without`], [`Disabled`], [`In`], [`Added`], [`Changed`], [`Or`],
+/// or a tuple of filters, all of which must hold.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a query filter: use `With<T>`, `Without<T>`, `Or<(..)>` or a tuple of them",
+    message = "`{Self}` is not a query filter: use `With<T>`, `Without<T>`, `In<F>`, `Changed<T>`, `Or<(..)>` or a tuple of them",
     label = "not a filter"
 )]
 pub trait QueryFilter: Sealed + 'static {
@@ -21,27 +23,37 @@ pub trait QueryFilter: Sealed + 'static {
     type And<G: QueryFilter>: QueryFilter;
 }
 
-/// Matches entities that have a `T`.
-pub struct With<T>(PhantomData<fn(T) -> T>);
+macro_rules! filters {
+    ($($(#[$doc:meta])* $Filter:ident<$T:ident: $Bound:ident> = $term:expr;)*) => {$(
+        $(#[$doc])*
+        pub struct $Filter<$T>(PhantomData<fn($T) -> $T>);
 
-/// Matches entities that have no `T`.
-pub struct Without<T>(PhantomData<fn(T) -> T>);
+        impl<$T> Sealed for $Filter<$T> {}
 
-/// Matches entities that pass any filter of a tuple: `Or<(With<Soldier>, With<Alien>)>`.
-pub struct Or<Filters>(PhantomData<fn(Filters) -> Filters>);
-
-impl<T> Sealed for With<T> {}
-impl<T> Sealed for Without<T> {}
-impl<T> Sealed for Or<T> {}
-
-impl<T: Component> QueryFilter for With<T> {
-    const TERM: Term<'static> = Term::With(Named::of::<T>());
-    type And<G: QueryFilter> = (Self, G);
+        impl<$T: $Bound> QueryFilter for $Filter<$T> {
+            const TERM: Term<'static> = $term;
+            type And<G: QueryFilter> = (Self, G);
+        }
+    )*};
 }
 
-impl<T: Component> QueryFilter for Without<T> {
-    const TERM: Term<'static> = Term::Without(Named::of::<T>());
-    type And<G: QueryFilter> = (Self, G);
+filters! {
+    /// Matches entities that have a `T` that is enabled.
+    With<T: Component> = Term::With(Named::of::<T>());
+    /// Matches entities that have no `T` at all, not even a disabled one.
+    Without<T: Component> = Term::Without(Named::of::<T>());
+    /// Matches entities that have a `T` that is disabled.
+    Disabled<T: Component> = Term::Disabled(Named::of::<T>());
+    /// Matches entities that got their `T` since the system last ran, or outside a system, since the
+    /// last [`World::update`](crate::World::update).
+    Added<T: Tracked> = Term::Since(Named::of::<T>(), Stamp::Added);
+    /// Like [`Added`], but also matches a `T` that was replaced or handed out as `&mut T`. A system
+    /// does not see its own changes.
+    Changed<T: Tracked> = Term::Since(Named::of::<T>(), Stamp::Changed);
+    /// Matches the members of a family, as they are when the iteration starts.
+    In<F: Family> = *FamilyType::term::<F>();
+    /// Matches entities that pass any filter of a tuple: `Or<(With<Soldier>, With<Alien>)>`.
+    Or<Filters: Alternatives> = Term::Any(Filters::TERMS);
 }
 
 #[diagnostic::on_unimplemented(
@@ -50,11 +62,6 @@ impl<T: Component> QueryFilter for Without<T> {
 )]
 pub trait Alternatives: Sealed + 'static {
     const TERMS: &'static [Term<'static>];
-}
-
-impl<Filters: Alternatives> QueryFilter for Or<Filters> {
-    const TERM: Term<'static> = Term::Any(Filters::TERMS);
-    type And<G: QueryFilter> = (Self, G);
 }
 
 macro_rules! tuple_and {

@@ -12,34 +12,29 @@ use super::data::{Item, QueryData, SharedItem};
 use super::fetch::Fetch;
 use super::filter::QueryFilter;
 use super::iter::{Chunks, ChunksMut, Cursor, Iter, IterMut, shared_item};
-use super::plan::{Plan, Plans, QueryType};
-use super::stretches::{Stretches, run_loop};
+use super::plan::{Plan, QueryType};
+use super::rows::Judge;
+use super::stretches::{Pieces, Stretches, run_loop};
 use crate::base::names::shorten;
 use crate::base::workers::Workers;
 use crate::identity::allocator::Location;
-use crate::identity::checks::term::Mode;
+use crate::identity::checks::term::{Mode, Need, Term};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
+use crate::storage::marks::Tick;
 use crate::storage::tables::Storage;
-
-/// Storage, with the plans that belong to it.
-#[derive(Default)]
-pub(crate) struct Viewed {
-    pub(crate) storage: Storage,
-    plans: Plans,
-}
+use crate::view::access::Access;
+use crate::view::shape::Shape;
+use crate::view::viewed::Viewed;
+use std::sync::Arc;
 
 impl Viewed {
-    fn plan<D: QueryData, F: QueryFilter>(&self) -> &Plan {
-        // SAFETY: `plans` is private, and this is its only use. Nothing replaces `storage` alone.
-        unsafe { self.plans.get(&self.storage, QueryType::of::<D::Fetch, F>(), type_name::<Query<'_, D, F>>()) }
-    }
-
     /// # Safety
     /// The borrows of `D` are the caller's for as long as it borrows `self`.
     unsafe fn query_unchecked<D: QueryData>(&self) -> Query<'_, D> {
+        let plan = self.plan(QueryType::of::<D::Fetch, ()>(), type_name::<Query<'_, D>>());
         // SAFETY: the plan is current and free of flaws, and the caller has the borrows.
-        unsafe { Query::new(self, self.plan::<D, ()>(), Workers::global()) }
+        unsafe { Query::new(self, plan, None) }
     }
 
     pub(crate) fn query<D: super::data::ReadOnlyData>(&self) -> Query<'_, D> {
@@ -79,7 +74,8 @@ pub struct Query<'w, D, F = ()> {
     viewed: &'w Viewed,
     /// The component ids come from here and not from `D`, which subtyping can change.
     plan: &'w Plan,
-    workers: &'w Workers,
+    /// A system's threads, and when it last ran. Without them, the query has the world to itself.
+    system: Option<(&'w Workers, Tick)>,
     types: PhantomData<fn() -> (D, F)>,
 }
 
@@ -88,15 +84,25 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// `plan` is that of `D` and `F`, and is current for `viewed`. `D` does not alias itself, and
     /// its borrows on the entities that match are the caller's for `'w`.
     #[inline(always)]
-    pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, workers: &'w Workers) -> Self {
-        Self { viewed, plan, workers, types: PhantomData }
+    pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, system: Option<(&'w Workers, Tick)>) -> Self {
+        Self { viewed, plan, system, types: PhantomData }
     }
 
     /// Narrows the query to the entities that also pass `G`.
+    ///
+    /// # Panics
+    /// In a system, if `G` reads components, as `Changed` and most `In`s do. The schedule must know of
+    /// those, so they belong in the parameter's type.
+    #[track_caller]
     pub fn filtered<G: QueryFilter>(self) -> Query<'w, D, F::And<G>> {
         assert!(self.plan.query == QueryType::of::<D::Fetch, F>().id, "a coerced query cannot be filtered");
-        // SAFETY: it has the same data, on fewer entities.
-        unsafe { Query::new(self.viewed, self.viewed.plan::<D, F::And<G>>(), self.workers) }
+        let reads = || !Access::of(&Need::Query(const { &G::TERM }), &Arc::new(Shape::of(&Term::ALWAYS))).is_empty();
+        if self.system.is_some() && reads() {
+            panic!("put `{}` in the type of the system's query, not in `filtered`", shorten(type_name::<G>()));
+        }
+        let plan = self.viewed.plan(QueryType::of::<D::Fetch, F::And<G>>(), type_name::<Self>());
+        // SAFETY: it has the same data on fewer entities, and reads no more unless it has the world.
+        unsafe { Query::new(self.viewed, plan, self.system) }
     }
 
     /// The same query for a shorter time, to pass to a function that takes one by value.
@@ -112,7 +118,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn stretches(&self) -> Stretches<'w> {
-        Stretches::new(&self.viewed.storage, self.plan)
+        // SAFETY: the plan is current, and a borrow of `self` means that no row is lent mutably.
+        unsafe { Stretches::new(self.viewed, self.plan, self.since()) }
+    }
+
+    #[inline(always)]
+    fn since(&self) -> Tick {
+        self.system.map_or(self.viewed.last_update, |(_, since)| since)
     }
 
     /// Iterates without changing anything: `&mut T` gives `&T`.
@@ -156,13 +168,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// [`for_each`](Self::for_each), on several threads if there is enough work to pay for them.
     pub fn par_for_each<'a>(&'a mut self, visit: impl Fn(Item<'a, D>) + Sync) {
-        let this = &*self;
-        this.workers.split(this.count(), &|positions| {
+        let (this, pieces) = (&*self, Pieces::new(self.stretches()));
+        this.system.map_or(Workers::global(), |(workers, _)| workers).split(pieces.rows(), &|positions| {
             // SAFETY: as in `for_each`, since the pieces share no row.
             unsafe {
                 run_loop::<D::Fetch>(
                     this.state(),
-                    this.stretches().within(positions),
+                    pieces.within(positions),
                     #[inline(always)]
                     |columns, row, _| visit(D::Fetch::item(columns, row)),
                 );
@@ -190,18 +202,24 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     fn locate(&self, entity: Entity) -> Option<Location> {
         let location = self.viewed.storage.locate(entity)?;
         // SAFETY: a current plan has an entry for every table.
-        unsafe { *self.plan.matches.get_unchecked(location.table.index()) }.then_some(location)
+        let table_matches = unsafe { *self.plan.matches.get_unchecked(location.table.index()) };
+        let all_pass = self.plan.rows.only_enabled && !self.viewed.storage.marks.any_disabled();
+        (table_matches && (all_pass || row_passes(self.viewed, self.plan, self.since(), location))).then_some(location)
     }
 
-    /// Opens the entity's row as a stretch of one.
     #[inline(always)]
-    fn open(&self, entity: Entity, mode: Mode) -> Result<<D::Fetch as Fetch>::Columns, Error> {
-        let state = self.state();
-        let Some(Location { table, row }) = self.locate(entity) else {
-            return Err(mismatch(&self.viewed.storage, entity, type_name::<Self>()));
-        };
+    fn find(&self, entity: Entity) -> Result<Location, Error> {
+        self.locate(entity).ok_or_else(|| mismatch(&self.viewed.storage, entity, type_name::<Self>()))
+    }
+
+    /// Opens a row as a stretch of one.
+    ///
+    /// # Safety
+    /// `find` gave the location.
+    #[inline(always)]
+    unsafe fn open(&self, Location { table, row }: Location, mode: Mode) -> <D::Fetch as Fetch>::Columns {
         // SAFETY: the table matches, and a living entity's row is in use.
-        Ok(unsafe { D::Fetch::columns(state, table, &(row as usize..row as usize + 1), mode) })
+        unsafe { D::Fetch::columns(self.state(), table, &(row as usize..row as usize + 1), mode) }
     }
 
     /// The data of one entity, without changing anything.
@@ -211,7 +229,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn get(&self, entity: Entity) -> Result<SharedItem<'w, '_, D>, Error> {
         // SAFETY: while `self` is shared nothing writes, and read-only data never does.
-        Ok(unsafe { shared_item::<D>(self.open(entity, Mode::Read)?, 0) })
+        Ok(unsafe { shared_item::<D>(self.open(self.find(entity)?, Mode::Read), 0) })
     }
 
     /// The data of one entity.
@@ -221,7 +239,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<Item<'_, D>, Error> {
         // SAFETY: `&mut self` has the borrows.
-        Ok(unsafe { D::Fetch::item(self.open(entity, Mode::Write)?, 0) })
+        Ok(unsafe { D::Fetch::item(self.open(self.find(entity)?, Mode::Write), 0) })
     }
 
     /// The data of several entities at once.
@@ -229,15 +247,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Errors
     /// If one is dead, does not match, or is given twice.
     pub fn get_many_mut<const N: usize>(&mut self, entities: [Entity; N]) -> Result<[Item<'_, D>; N], Error> {
+        let mut rows = [None; N];
         for (index, &entity) in entities.iter().enumerate() {
-            self.open(entity, Mode::Read)?;
+            rows[index] = Some(self.find(entity)?);
             if entities[..index].contains(&entity) {
                 return Err(Error::RepeatedEntity { entity });
             }
         }
-        let open = |entity| self.open(entity, Mode::Write).expect("each was checked above");
         // SAFETY: `&mut self` has the borrows, and distinct entities have distinct rows.
-        Ok(entities.map(|entity| unsafe { D::Fetch::item(open(entity), 0) }))
+        Ok(rows.map(|row| unsafe { D::Fetch::item(self.open(row.expect("each was found"), Mode::Write), 0) }))
     }
 
     /// The data of the only entity that matches, without changing anything.
@@ -265,6 +283,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             _ => Err(Error::NotSingle { query: type_name::<Self>(), count: self.count() }),
         }
     }
+}
+
+#[cold]
+fn row_passes(viewed: &Viewed, plan: &Plan, since: Tick, at: Location) -> bool {
+    plan.rows.settle(viewed);
+    // SAFETY: only a borrowed `Query` calls this, so it has the claims and has lent nothing mutably.
+    unsafe { Judge::new(&plan.rows, viewed, since) }.passes(at)
 }
 
 /// Allocates nothing, since `get(..).ok()` is a common way to test an entity.

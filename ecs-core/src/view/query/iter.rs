@@ -62,10 +62,6 @@ impl<'a, D: QueryData> Cursor<'a, D> {
             }
         }
     }
-
-    fn rows_left(&self) -> usize {
-        self.len - self.row + self.stretches.clone().rows()
-    }
 }
 
 impl<D: QueryData> Clone for Cursor<'_, D> {
@@ -113,12 +109,12 @@ macro_rules! row_iterator {
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
-                let left = self.0.rows_left();
-                (left, Some(left))
+                let ((least, most), open) = (self.0.stretches.size_hint_in_rows(), self.0.len - self.0.row);
+                (least + open, Some(most + open))
             }
 
             fn count(self) -> usize {
-                self.0.rows_left()
+                self.0.len - self.0.row + self.0.stretches.rows()
             }
         }
 

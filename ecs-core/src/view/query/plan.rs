@@ -8,12 +8,13 @@ use foldhash::HashMap;
 
 use super::fetch::Fetch;
 use super::filter::QueryFilter;
+use super::rows::RowTests;
 use crate::base::names::shorten;
 use crate::identity::allocator::TableId;
 use crate::identity::checks::term::Term;
 use crate::identity::component::ComponentId;
 use crate::storage::tables::Storage;
-use crate::view::access::{flaw_in, for_each_fetched};
+use crate::view::access::flaw_in;
 use crate::view::shape::Shape;
 
 /// A fetch and a filter, without their types.
@@ -39,14 +40,26 @@ pub struct Plan {
     pub(super) tables: Vec<TableId>,
     /// For every table that it has seen, whether it matches.
     pub(super) matches: Vec<bool>,
+    pub(super) rows: RowTests,
     shape: Shape,
 }
 
 impl Plan {
     pub(crate) fn new(query: QueryType) -> Self {
         let mut ids = Vec::new();
-        for_each_fetched(query.term, &mut |named, _| ids.push((named.info)().id()));
-        Self { query: query.id, ids: ids.into(), tables: Vec::new(), matches: Vec::new(), shape: Shape::of(query.term) }
+        query.term.for_each_leaf(&mut |leaf| {
+            if let Term::Borrow(named, _) | Term::Peek(named) = leaf {
+                ids.push(named.id());
+            }
+        });
+        Self {
+            query: query.id,
+            ids: ids.into(),
+            tables: Vec::new(),
+            matches: Vec::new(),
+            rows: RowTests::new(query.term),
+            shape: Shape::of(query.term),
+        }
     }
 
     /// The state of `D`, which must fetch the components that this plan was made for.

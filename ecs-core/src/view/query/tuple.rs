@@ -3,10 +3,10 @@
 
 use std::ops::Range;
 
-use super::data::{QueryData, Sealed};
+use super::data::{MayWrite, QueryData, Sealed};
 use super::fetch::{Fetch, Ids, ReadOnly, Writes};
 use crate::base::tuples::for_each_tuple;
-use crate::identity::allocator::TableId;
+use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::{Mode, Term};
 use crate::storage::tables::Storage;
 
@@ -48,7 +48,7 @@ macro_rules! tuple_fetch {
         }
 
         // SAFETY: everything goes through the elements from left to right.
-        #[allow(unused_variables, unused_unsafe, clippy::unused_unit)]
+        #[allow(unused_variables, unused_unsafe, non_snake_case, clippy::unused_unit)]
         unsafe impl<$($T: Fetch),*> Fetch for ($($T,)*) {
             const TERM: Term<'static> = Term::All(&[$($T::TERM),*]);
             type Writes = any_writes!($($T)*);
@@ -67,8 +67,8 @@ macro_rules! tuple_fetch {
             }
 
             #[inline(always)]
-            fn matches(($($t,)*): Self::State<'_>, table: TableId) -> bool {
-                true $(&& $T::matches($t, table))*
+            fn matches(($($t,)*): Self::State<'_>, at: Location) -> bool {
+                true $(&& $T::matches($t, at))*
             }
 
             #[inline(always)]
@@ -78,8 +78,8 @@ macro_rules! tuple_fetch {
             }
 
             #[inline(always)]
-            fn reopen(($($t,)*): Self::Unaliased<'_>) -> Self::Columns {
-                ($($T::reopen($t),)*)
+            fn reopen(($($T,)*): Self::Columns, ($($t,)*): Self::Unaliased<'_>) -> Self::Columns {
+                ($($T::reopen($T, $t),)*)
             }
 
             #[inline(always)]
@@ -89,18 +89,26 @@ macro_rules! tuple_fetch {
                 #[allow(clippy::too_many_arguments)]
                 fn over_slices<$($T: Fetch),*>(
                     $($t: $T::Unaliased<'_>,)*
+                    ($($T,)*): ($($T::Columns,)*),
                     len: usize,
                     visit: impl FnMut(($($T::Columns,)*), usize),
                 ) {
-                    visit_rows(($($T::reopen($t),)*), len, visit);
+                    visit_rows(($($T::reopen($T, $t),)*), len, visit);
                 }
                 // Called through a pointer so that LLVM inlines it, which keeps those marks, and
                 // not rustc, which drops them.
-                let over_slices: fn($($T::Unaliased<'_>,)* usize, _) = over_slices::<$($T),*>;
+                let over_slices: fn($($T::Unaliased<'_>,)* _, usize, _) = over_slices::<$($T),*>;
                 // SAFETY: the same contract, which covers every element.
-                unsafe { over_slices($($T::unaliased($t, len),)* len, visit) }
+                unsafe { over_slices($($T::unaliased($t, len),)* ($($t,)*), len, visit) }
             }
         }
     };
 }
 for_each_tuple!(tuple_fetch);
+
+macro_rules! tuple_mutable {
+    ($($T:ident $t:ident),*) => {
+        impl<$($T: MayWrite),*> MayWrite for ($($T,)*) {}
+    };
+}
+for_each_tuple!(tuple_mutable);

@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::deferred::Deferred;
-use crate::base::panics::Panics;
 use crate::identity::bundle::{Bundle, Spawnable};
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
@@ -85,12 +84,10 @@ impl<'w> Commands<'w> {
     #[inline]
     fn promise(&mut self, spawn: impl FnOnce(&mut World, Entity) -> Result<Entity, Error> + Send + 'static) -> Entity {
         let entity = self.storage.reserve();
-        self.try_queue(move |world| {
-            if !world.viewed.storage.is_pending(entity) {
-                return Ok(());
-            }
-            Panics::finally(world, |world| spawn(world, entity).map(drop), |world| world.viewed.storage.abandon(entity))
-        });
+        self.deferred.promise(entity);
+        self.try_queue(
+            move |world| if world.viewed.storage.is_pending(entity) { spawn(world, entity).map(drop) } else { Ok(()) },
+        );
         entity
     }
 }

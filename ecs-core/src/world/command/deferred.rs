@@ -26,13 +26,13 @@ pub struct Deferred<'w> {
 /// A command that has just been queued.
 pub struct Issued<'a> {
     queue: &'a RefCell<Queue>,
-    position: usize,
+    command: usize,
 }
 
 impl Issued<'_> {
     /// If the world refuses the command, calls `handler` at once, in place of reporting it.
     pub fn on_error(self, handler: impl FnOnce(Error, &mut World) + Send + 'static) {
-        self.queue.borrow_mut().on_error(self.position, Box::new(handler));
+        self.queue.borrow_mut().on_error(self.command, Box::new(handler));
     }
 }
 
@@ -48,6 +48,11 @@ impl<'w> Deferred<'w> {
         Deferred { queue: self.queue }
     }
 
+    #[inline]
+    pub(super) fn promise(&mut self, entity: Entity) {
+        self.queue.borrow_mut().promise(entity);
+    }
+
     /// Queues any change.
     #[inline]
     pub fn queue(&mut self, command: impl FnOnce(&mut World) + Send + 'static) {
@@ -60,7 +65,7 @@ impl<'w> Deferred<'w> {
     /// Queues any change that can fail.
     #[inline]
     pub fn try_queue(&mut self, command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static) -> Issued<'_> {
-        Issued { queue: self.queue, position: self.queue.borrow_mut().push(command) }
+        Issued { queue: self.queue, command: self.queue.borrow_mut().push(command) }
     }
 
     #[inline]
@@ -134,6 +139,16 @@ impl<'w> Deferred<'w> {
     pub fn remove_by_name(&mut self, entity: Entity, name: &str) -> Issued<'_> {
         let name = name.to_owned();
         self.if_alive(entity, move |world| world.remove_by_name(entity, &name))
+    }
+
+    /// Queues [`World::disable`].
+    pub fn disable<T: Component>(&mut self, entity: Entity) -> Issued<'_> {
+        self.if_alive(entity, move |world| world.disable::<T>(entity))
+    }
+
+    /// Queues [`World::enable`].
+    pub fn enable<T: Component>(&mut self, entity: Entity) -> Issued<'_> {
+        self.if_alive(entity, move |world| world.enable::<T>(entity))
     }
 
     /// Queues [`World::despawn_later`].

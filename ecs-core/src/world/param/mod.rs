@@ -1,6 +1,8 @@
 //! System parameters: how each borrows its part of the world.
 #![allow(unsafe_code)]
 
+pub(crate) mod derived;
+pub(crate) mod event;
 pub(crate) mod local;
 pub(crate) mod resource;
 pub(crate) mod row;

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
+use super::row::Optional;
 use super::source::{At, Context, Reader, Source, Standalone, SystemParam};
 use crate::identity::checks::term::{Mode, NamedResource, Need};
 use crate::identity::error::Error;
@@ -102,18 +103,23 @@ unsafe impl<R: Resource> Source for Res<'_, R> {
 unsafe impl<R: Resource> Source for ResMut<'_, R> {
     const NEED: Need = Need::Resource(NamedResource::of::<R>(), Mode::Write);
     type Row = ();
-    type State = PhantomData<R>;
+    type State = PhantomData<fn(R)>;
     type Held<'w> = ResMut<'w, R>;
     type Item<'a> = ResMut<'a, R>;
 
-    fn init(_: &mut World) -> PhantomData<R> {
+    fn init(_: &mut World) -> PhantomData<fn(R)> {
         PhantomData
     }
 
     #[inline(always)]
     unsafe fn hold<'w>(_: &'w Self::State, context: Context<'w>) -> Result<ResMut<'w, R>, Error> {
         // SAFETY: the caller has claimed `R` for writing, so nothing else borrows it.
-        unsafe { Ok(ResMut(context.frame.world().resources.find().ok_or_else(missing::<R>)?.as_mut())) }
+        let (world, resource) = unsafe {
+            let world = context.frame.world();
+            (world, world.resources.find().ok_or_else(missing::<R>)?.as_mut())
+        };
+        world.viewed.derived.resource_links.note_write::<R>(&world.viewed.storage);
+        Ok(ResMut(resource))
     }
 
     #[inline(always)]
@@ -156,12 +162,19 @@ macro_rules! resource_params {
         #[diagnostic::do_not_recommend]
         impl<R: Resource> Standalone for $Param {}
 
+        #[diagnostic::do_not_recommend]
+        impl<R: Resource> Standalone for Option<$Param> {}
+
         impl<R: Resource> SystemParam for $Param {
             type Source = Self;
         }
+
+        impl<R: Resource> Optional for $Param {
+            type Source = Option<Self>;
+        }
     )*};
 }
-resource_params!(Res<'_, R>, ResMut<'_, R>, Option<Res<'_, R>>, Option<ResMut<'_, R>>);
+resource_params!(Res<'_, R>, ResMut<'_, R>);
 
 // SAFETY: it only reads.
 #[diagnostic::do_not_recommend]

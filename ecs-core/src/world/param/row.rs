@@ -9,6 +9,7 @@ use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::view::query::data::{Has, Item, QueryData, Sealed};
 use crate::view::query::fetch::Fetch;
+use crate::view::query::write::Mut;
 use crate::world::state::World;
 
 /// Query data that a system's function can take.
@@ -68,7 +69,33 @@ row_params! {
     [] Entity => Entity;
     [T: Component] &T => &'a T;
     [T: Component] &mut T => &'a mut T;
-    [T: Component] Option<&T> => Option<&'a T>;
-    [T: Component] Option<&mut T> => Option<&'a mut T>;
+    [T: Component] Mut<'_, T> => Mut<'a, T>;
     [T: Component] Has<T> => Has<T>;
+}
+
+impl<D: RowData> RowData for Option<D> {
+    type Argument<'a> = Option<D::Argument<'a>>;
+
+    #[inline(always)]
+    fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+        item.map(D::argument)
+    }
+}
+
+/// A parameter that can be taken as an `Option`.
+#[diagnostic::on_unimplemented(
+    message = "`Option<{Self}>` is not a system parameter: only per-entity data and resources can be optional",
+    label = "cannot be optional"
+)]
+pub trait Optional {
+    /// The source of the `Option`.
+    type Source: Source;
+}
+
+impl<D: RowData> Optional for Row<D> {
+    type Source = Row<Option<D>>;
+}
+
+impl<P: SystemParam<Source: Optional>> SystemParam for Option<P> {
+    type Source = <P::Source as Optional>::Source;
 }

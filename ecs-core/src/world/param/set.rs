@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::source::{At, Context, Source, Standalone, SystemParam};
+use super::source::{At, Context, Source, Sources, Standalone, SystemParam};
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
 use crate::view::query::data::Sealed;
@@ -58,7 +58,7 @@ macro_rules! param_set {
 
         // SAFETY: it needs all that its members do, and holds one at a time.
         unsafe impl<$($T: SystemParam<Source: Standalone>),*> Source for ParamSet<'_, ($($T,)*)> {
-            const NEED: Need = <$Sources>::NEED;
+            const NEED: Need = Need::OneOf(<$Sources>::NEEDS);
             type Row = ();
             type State = <$Sources as Source>::State;
             type Held<'w> = (&'w dyn Any, Context<'w>);

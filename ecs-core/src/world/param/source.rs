@@ -3,6 +3,7 @@
 //! A parameter has `State` for the life of its system, is `Held` for one run, and lends an `Item`
 //! to each call of the function: one call, or one for each row.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
@@ -11,6 +12,7 @@ use crate::base::tuples::for_each_tuple;
 use crate::base::workers::Workers;
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
+use crate::storage::marks::Tick;
 use crate::view::query::data::Sealed;
 use crate::view::query::fetch::Fetch;
 use crate::world::command::queue::Queue;
@@ -33,6 +35,8 @@ pub struct Frame<'w> {
     world: NonNull<World>,
     pub(crate) time: &'w Time,
     pub(crate) workers: &'w Workers,
+    /// The event, for an observer.
+    pub(super) event: &'w (dyn Any + Sync),
     borrow: PhantomData<&'w mut World>,
 }
 
@@ -43,8 +47,8 @@ unsafe impl Sync for Frame<'_> {}
 
 impl<'w> Frame<'w> {
     #[inline]
-    pub(crate) fn new(world: &'w mut World, time: &'w Time, workers: &'w Workers) -> Self {
-        Self { world: NonNull::from(world), time, workers, borrow: PhantomData }
+    pub(crate) fn new(world: &'w mut World, time: &'w Time, workers: &'w Workers, event: &'w (dyn Any + Sync)) -> Self {
+        Self { world: NonNull::from(world), time, workers, event, borrow: PhantomData }
     }
 
     /// The same frame, showing another time.
@@ -75,6 +79,8 @@ impl<'w> Frame<'w> {
 pub struct Context<'w> {
     pub(crate) frame: Frame<'w>,
     pub(crate) queue: &'w RefCell<Queue>,
+    /// When the function last ran, for `Added` and `Changed`.
+    pub(crate) since: Tick,
 }
 
 /// The row that a loop has reached, for the fetch `F`.
@@ -84,7 +90,8 @@ pub type At<F> = (<F as Fetch>::Columns, usize);
 ///
 /// # Safety
 /// `NEED` covers all that an item can reach. If `NEED` says that threads can share the parameter,
-/// several may call `hold` on one state at once.
+/// several may call `hold` on one state at once. Standalone sources with different needs have
+/// different `State` types, by which a `ParamSet` tells them apart.
 pub unsafe trait Source: Sealed {
     /// What it borrows.
     const NEED: Need;
@@ -149,11 +156,11 @@ macro_rules! tuple_source {
             const NEEDS: &'static [Need] = &[$($T::NEED),*];
         }
 
-        // SAFETY: it reaches what its elements do. No parameter has a tuple as its source, so this
-        // `NEED` is read only by a `ParamSet`, which holds one element at a time.
+        // SAFETY: it reaches what its elements do. It has no `NEED`, so a program in which it is a
+        // parameter of its own, with its elements unchecked against each other, does not build.
         #[allow(unused_variables, unused_unsafe, non_snake_case, clippy::unused_unit)]
         unsafe impl<$($T: Source),*> Source for ($($T,)*) {
-            const NEED: Need = Need::OneOf(Self::NEEDS);
+            const NEED: Need = panic!("a tuple is not a system parameter");
             type Row = ($($T::Row,)*);
             type State = ($($T::State,)*);
             type Held<'w> = ($($T::Held<'w>,)*);

@@ -23,7 +23,8 @@ unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     type Held<'w> = Query<'w, D, F>;
     type Item<'a> = Query<'a, D, F>;
 
-    fn init(_: &mut World) -> Self::State {
+    fn init(world: &mut World) -> Self::State {
+        world.track_families_in(&F::TERM);
         (Plan::new(QueryType::of::<D::Fetch, F>()), PhantomData)
     }
 
@@ -35,10 +36,10 @@ unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     #[inline(always)]
     unsafe fn hold<'w>(
         (plan, _): &'w Self::State,
-        Context { frame, .. }: Context<'w>,
+        Context { frame, since, .. }: Context<'w>,
     ) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the plan is current, and a need is granted only if it does not alias itself.
-        Ok(unsafe { Query::new(&frame.world().viewed, plan, frame.workers) })
+        Ok(unsafe { Query::new(&frame.world().viewed, plan, Some((frame.workers, since))) })
     }
 
     #[inline(always)]
@@ -71,14 +72,16 @@ macro_rules! stateless_param {
         unsafe impl Source for $Param {
             const NEED: Need = $need;
             type Row = ();
-            type State = ();
+            type State = PhantomData<fn() -> Self::Item<'static>>;
             type Held<'a> = $Item;
             type Item<'a> = $Item;
 
-            fn init(_: &mut World) {}
+            fn init(_: &mut World) -> Self::State {
+                PhantomData
+            }
 
             #[inline(always)]
-            unsafe fn hold<'w>(_: &'w (), $context: Context<'w>) -> Result<Self::Held<'w>, Error> {
+            unsafe fn hold<'w>(_: &'w Self::State, $context: Context<'w>) -> Result<Self::Held<'w>, Error> {
                 Ok($hold)
             }
 

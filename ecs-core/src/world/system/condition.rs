@@ -58,7 +58,7 @@ macro_rules! condition {
         // The first `Fn` bound finds the parameters' types, and the second is the one that is used.
         impl<Call, $($T: SystemParam<Source: Reader + 'static>),*> IntoCondition<($($T,)*)> for Call
         where
-            Call: Fn($($T),*) -> bool + Fn($(<$T::Source as Source>::Item<'_>),*) -> bool + Send + 'static,
+            Call: Fn($($T),*) -> bool + for<'a> Fn($(<$T::Source as Source>::Item<'a>),*) -> bool + Send + 'static,
         {
             fn into_condition(self) -> Condition {
                 #[allow(clippy::too_many_arguments)]

@@ -12,6 +12,7 @@ use crate::identity::checks::term::{Need, Term};
 use crate::identity::type_cache::TypeCache;
 use crate::view::query::filter::QueryFilter;
 use crate::view::query::plan::QueryType;
+use crate::world::observer::topic::Trigger;
 use crate::world::param::source::Sources;
 
 /// The type that [`#[system]`](macro@crate::system) makes, under the name of the function.
@@ -58,7 +59,9 @@ pub struct Description {
     pub(super) needs: &'static [Need],
     /// What the row parameters and the filter ask of an entity.
     pub(super) rows: &'static Term<'static>,
-    pub(super) filtered: bool,
+    pub(super) filter: Option<&'static Term<'static>>,
+    /// Its event, if it is an observer.
+    pub(crate) trigger: Option<Trigger>,
     pub(super) parallel: bool,
     pub(super) conditions: Vec<Condition>,
     pub(super) start: Start<dyn Runner>,
@@ -84,11 +87,18 @@ impl Description {
             param_names,
             needs: P::NEEDS,
             rows: QueryType::of::<P::Row, F>().term,
-            filtered: TypeId::of::<F>() != TypeId::of::<()>(),
+            filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
+            trigger: None,
             parallel: PARALLEL,
             conditions: Vec::new(),
             start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
         }
+    }
+
+    /// Makes it an observer of an event, or of just one link field.
+    pub fn observing(mut self, trigger: Trigger, field: Option<&'static str>) -> Self {
+        self.trigger = Some(Trigger { field, ..trigger });
+        self
     }
 
     /// The `stage` option.

@@ -1,5 +1,7 @@
-//! A system with its state in one world.
+//! A system or an observer, with its state in one world.
 #![allow(unsafe_code)]
+
+use std::any::Any;
 
 use super::condition::Test;
 use super::output::Outbox;
@@ -8,7 +10,9 @@ use super::validate::Validated;
 use crate::base::panics::Panics;
 use crate::base::workers::Workers;
 use crate::identity::error::Error;
+use crate::storage::marks::Tick;
 use crate::view::access::Access;
+use crate::world::command::queue::Queue;
 use crate::world::param::source::{Context, Frame};
 use crate::world::state::{World, WorldId};
 use crate::world::time::view::Time;
@@ -17,8 +21,11 @@ pub(crate) struct Instance {
     pub(crate) name: &'static str,
     world: WorldId,
     access: Access,
-    conditions: Vec<Box<dyn Test>>,
-    runner: Box<dyn Runner>,
+    /// Each function, with the tick in which it last ran.
+    conditions: Vec<(Box<dyn Test>, Tick)>,
+    runner: (Box<dyn Runner>, Tick),
+    /// Whether any of them asks what has changed. Only then does the clock move.
+    reads_stamps: bool,
     outbox: Outbox,
 }
 
@@ -27,9 +34,10 @@ impl Instance {
         Self {
             name: description.name,
             world: world.id,
+            reads_stamps: access.reads_stamps(),
             access,
-            conditions: description.conditions.into_iter().map(|condition| (condition.start)(world)).collect(),
-            runner: (description.start)(world),
+            conditions: description.conditions.into_iter().map(|condition| ((condition.start)(world), 0)).collect(),
+            runner: ((description.start)(world), 0),
             outbox: Outbox::default(),
         }
     }
@@ -47,7 +55,15 @@ impl Instance {
     #[inline]
     pub(crate) fn run(&mut self, world: &mut World, time: &Time, workers: &Workers) -> bool {
         // SAFETY: it is the right world, and `&mut World` grants every need.
-        self.belongs_to(world) && unsafe { self.run_beside_others(Frame::new(world, time, workers)) }
+        self.belongs_to(world) && unsafe { self.run_beside_others(Frame::new(world, time, workers, &())) }
+    }
+
+    /// [`run`](Self::run) for an observer.
+    pub(crate) fn run_on_event(&mut self, world: &mut World, time: &Time, event: &(dyn Any + Sync)) {
+        if self.belongs_to(world) {
+            // SAFETY: as in `run`.
+            unsafe { self.run_beside_others(Frame::new(world, time, Workers::global(), event)) };
+        }
     }
 
     /// Runs it if its conditions pass, and tells whether they did.
@@ -56,19 +72,27 @@ impl Instance {
     /// The frame's world is its own, and nothing that conflicts with its access runs meanwhile.
     #[inline]
     pub(crate) unsafe fn run_beside_others(&mut self, frame: Frame<'_>) -> bool {
-        for condition in &mut self.conditions {
+        // SAFETY: the function has returned, and the clock is no component.
+        let end_tick = || if self.reads_stamps { unsafe { frame.world() }.viewed.storage.marks.advance() } else { 0 };
+        for (condition, since) in &mut self.conditions {
             // SAFETY: the access covers the conditions, which run before the parameters are held.
-            match unsafe { condition.passes(Context { frame, queue: &self.outbox.queue }) } {
-                Ok(true) => {}
-                Ok(false) => return false,
+            match unsafe { condition.passes(Context { frame, queue: &self.outbox.queue, since: *since }) } {
+                Ok(passes) => {
+                    *since = end_tick();
+                    if !passes {
+                        return false;
+                    }
+                }
                 Err(error) => return self.fail(error),
             }
         }
+        let (runner, since) = &mut self.runner;
         // SAFETY: the system was validated, and the access covers its parameters.
-        match unsafe { self.runner.run(frame, &mut self.outbox) } {
-            Ok(()) => true,
-            Err(error) => self.fail(error),
+        match unsafe { runner.run(frame, *since, &mut self.outbox) } {
+            Ok(()) => *since = end_tick(),
+            Err(error) => return self.fail(error),
         }
+        true
     }
 
     #[cold]
@@ -77,23 +101,30 @@ impl Instance {
         false
     }
 
-    /// Applies its commands, and hands over its failures and theirs.
+    /// Applies its commands, and adds its failures and theirs to the world's. The caller goes on to sync.
     #[inline]
-    pub(crate) fn flush(&mut self, world: &mut World, failures: &mut Vec<Error>, panics: &mut Panics) {
+    pub(crate) fn flush(&mut self, world: &mut World, panics: &mut Panics) {
         if !self.outbox.is_empty() {
-            self.flush_outbox(world, failures, panics);
+            self.flush_outbox(world, panics);
         }
     }
 
-    fn flush_outbox(&mut self, world: &mut World, failures: &mut Vec<Error>, panics: &mut Panics) {
-        failures.append(&mut self.outbox.failures);
-        if !self.belongs_to(world) {
+    fn flush_outbox(&mut self, world: &mut World, panics: &mut Panics) {
+        world.failures.append(&mut self.outbox.failures);
+        if self.belongs_to(world) {
+            self.outbox.queue.get_mut().sign(self.name);
+            self.outbox.queue.get_mut().apply(world, panics);
+        } else {
             panics.catch(|| self.outbox.queue.take());
-            return;
         }
-        self.outbox.queue.get_mut().apply(world, panics, &mut |refusal| {
-            let each = refusal.iter().cloned().map(Box::new);
-            failures.extend(each.map(|error| Error::InSystem { system: self.name, error }));
-        });
+    }
+
+    /// Passes on its commands and failures, for someone else to deal with.
+    pub(crate) fn hand_over(&mut self, queue: &mut Queue, failures: &mut Vec<Error>) {
+        failures.append(&mut self.outbox.failures);
+        if !self.outbox.is_empty() {
+            queue.append(self.outbox.queue.get_mut());
+            queue.sign(self.name);
+        }
     }
 }

@@ -32,9 +32,11 @@ impl World {
             None => Instance::new(Validated::new(Description { conditions: Vec::new(), ..describe() })?, self),
         };
         let (world, time) = (self.id, self.resource::<Time>().copied().unwrap_or_default());
-        let (mut failures, mut panics) = (Vec::new(), Panics::default());
+        let (earlier, mut panics) = (std::mem::take(&mut self.failures), Panics::default());
         panics.catch(|| system.run(self, &time, Workers::global()));
-        system.flush(self, &mut failures, &mut panics);
+        system.flush(self, &mut panics);
+        panics.catch(|| self.settle(Panics::default()));
+        let failures = std::mem::replace(&mut self.failures, earlier);
         if self.id == world {
             self.systems.insert(id, Mutex::new(system));
         }

@@ -2,17 +2,17 @@
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
-use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::output::{Outbox, SystemOutput};
-use crate::identity::allocator::TableId;
+use crate::base::panics::Panics;
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
+use crate::storage::marks::Tick;
 use crate::view::query::fetch::Fetch;
 use crate::view::query::filter::QueryFilter;
 use crate::view::query::plan::{Plan, QueryType};
-use crate::view::query::stretches::{Stretches, run_loop};
+use crate::view::query::stretches::{Pieces, Stretch, Stretches, run_loop};
 use crate::world::param::source::{Context, Frame, Sources};
 use crate::world::state::World;
 
@@ -26,7 +26,7 @@ pub(super) trait Runner: Send {
     /// # Safety
     /// The frame's world is the one that the runner was made for. The needs of its parameters have
     /// passed `validate`, and are the caller's until this returns.
-    unsafe fn run(&mut self, frame: Frame<'_>, outbox: &mut Outbox) -> Result<(), Error>;
+    unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error>;
 }
 
 pub(super) const fn is_loop(needs: &[Need]) -> bool {
@@ -55,6 +55,7 @@ where
     R: SystemOutput,
 {
     pub(super) fn new(name: &'static str, call: Call, world: &mut World) -> Self {
+        world.track_families_in(&F::TERM);
         Self { name, call, state: P::init(world), rows: Plan::new(QueryType::of::<P::Row, F>()), filter: PhantomData }
     }
 
@@ -66,13 +67,14 @@ where
     unsafe fn visit(
         &self,
         frame: Frame<'_>,
-        stretches: impl Iterator<Item = (TableId, Range<usize>)>,
+        since: Tick,
+        stretches: impl Iterator<Item = Stretch>,
         Outbox { queue, failures }: &mut Outbox,
     ) -> Result<(), Error> {
         let (system, call) = (self.name, &self.call);
         // SAFETY: the caller has the needs, which cover the rows, and each row is lent once.
         unsafe {
-            let mut held = P::hold(&self.state, Context { frame, queue })?;
+            let mut held = P::hold(&self.state, Context { frame, queue, since })?;
             let storage = &frame.world().viewed.storage;
             run_loop::<P::Row>(
                 self.rows.state::<P::Row>(storage),
@@ -99,7 +101,8 @@ where
     unsafe fn visit_in_pieces(
         &self,
         frame: Frame<'_>,
-        stretches: Stretches<'_>,
+        since: Tick,
+        rows: Pieces,
         outbox: &mut Outbox,
     ) -> Result<(), Error> {
         struct Shared<T>(T);
@@ -107,18 +110,29 @@ where
         unsafe impl<T> Sync for Shared<T> {}
 
         // SAFETY: the caller has the needs. A missing resource is reported here, once.
-        drop(unsafe { P::hold(&self.state, Context { frame, queue: &outbox.queue })? });
+        drop(unsafe { P::hold(&self.state, Context { frame, queue: &outbox.queue, since })? });
         let (this, pieces) = (&Shared(self), Mutex::new(Vec::new()));
-        frame.workers.split(stretches.clone().rows(), &|positions| {
-            let (Shared(this), mut piece) = (this, Outbox::default());
-            // SAFETY: the pieces share no row, and only parameters that can be shared.
-            _ = unsafe { this.visit(frame, stretches.clone().within(positions.clone()), &mut piece) };
-            if !piece.is_empty() {
-                pieces.lock().unwrap_or_else(PoisonError::into_inner).push((positions.start, piece));
-            }
+        let mut panics = Panics::default();
+        panics.catch(|| {
+            frame.workers.split(rows.rows(), &|positions| {
+                let (Shared(this), mut piece) = (this, Outbox::default());
+                Panics::finally(
+                    &mut piece,
+                    // SAFETY: the pieces share no row, and only parameters that can be shared.
+                    |piece| _ = unsafe { this.visit(frame, since, rows.within(positions.clone()), piece) },
+                    |piece| keep(&pieces, positions.start, piece),
+                );
+            });
         });
         merge(pieces.into_inner().unwrap_or_else(PoisonError::into_inner), outbox);
+        panics.resume();
         Ok(())
+    }
+}
+
+fn keep(pieces: &Mutex<Vec<(usize, Outbox)>>, start: usize, piece: &mut Outbox) {
+    if !piece.is_empty() {
+        pieces.lock().unwrap_or_else(PoisonError::into_inner).push((start, std::mem::take(piece)));
     }
 }
 
@@ -136,26 +150,26 @@ where
     Call: Fn(P::Item<'_>) -> R + Send + Sync,
     R: SystemOutput,
 {
-    unsafe fn run(&mut self, frame: Frame<'_>, outbox: &mut Outbox) -> Result<(), Error> {
+    unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error> {
         // SAFETY: this reads no component, and ends before a `&mut World` parameter is held.
         let world = unsafe { frame.world() };
         P::refresh(&mut self.state, world);
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
             self.rows.refresh(&world.viewed.storage);
-            let stretches = Stretches::new(&world.viewed.storage, &self.rows);
             // SAFETY: the caller's promise, and everything has been refreshed.
             unsafe {
+                let stretches = Stretches::new(&world.viewed, &self.rows, since);
                 if PARALLEL {
-                    self.visit_in_pieces(frame, stretches, outbox)
+                    self.visit_in_pieces(frame, since, Pieces::new(stretches), outbox)
                 } else {
-                    self.visit(frame, stretches, outbox)
+                    self.visit(frame, since, stretches, outbox)
                 }
             }
         } else {
             // SAFETY: the caller's promise. No parameter takes anything from a row.
             let output = unsafe {
-                let mut held = P::hold(&self.state, Context { frame, queue: &outbox.queue })?;
+                let mut held = P::hold(&self.state, Context { frame, queue: &outbox.queue, since })?;
                 (self.call)(P::lend(&mut held, (P::Row::NONE, 0)))
             };
             let failure =

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::description::Description;
 use super::runner::is_loop;
-use crate::identity::checks::signature::{NOT_A_LOOP, NOT_ALONE, NOT_SHARED, SEPARATE, can_be_shared};
+use crate::identity::checks::signature::{
+    NOT_A_LOOP, NOT_ALONE, NOT_FOR_OBSERVERS, NOT_SHARED, SEPARATE, can_be_shared, suits_an_observer,
+};
 use crate::identity::checks::term::{Mode, Need};
 use crate::identity::error::Error;
 use crate::view::access::{Access, flaw_in};
@@ -30,11 +32,17 @@ impl Validated {
 }
 
 fn access_of(system: &Description) -> Result<Access, String> {
-    if !is_loop(system.needs) && (system.parallel || system.filtered) {
+    if !is_loop(system.needs) && (system.parallel || system.filter.is_some()) {
         return Err(format!("`{}{NOT_A_LOOP}", if system.parallel { "parallel" } else { "filter" }));
     }
     let rows = Arc::new(Shape::of(system.rows));
-    let mut params: Vec<(&str, &Need, Access)> = Vec::new();
+    if system.trigger.is_some() && system.needs.iter().any(|need| !suits_an_observer(need)) {
+        return Err(format!("a parameter{NOT_FOR_OBSERVERS}"));
+    }
+    // The filter is checked like one more row parameter, but it is settled before any row is lent.
+    let filter = system.filter.map(Need::Row);
+    let mut params: Vec<(&str, &Need, Access)> =
+        filter.iter().map(|need| ("filter", need, Access::of(need, &rows))).collect();
     for (index, need) in system.needs.iter().enumerate() {
         let name = system.param_names.get(index).copied().unwrap_or("_");
         if let Some(flaw) = flaw_in_need(need) {
@@ -44,7 +52,10 @@ fn access_of(system: &Description) -> Result<Access, String> {
             return Err(format!("`{name}{NOT_SHARED}"));
         }
         let param = (name, need, Access::of(need, &rows));
-        for earlier in &params {
+        let is_own_filter = |earlier: &Need| {
+            matches!(need, Need::Row(_)) && filter.as_ref().is_some_and(|own| std::ptr::eq(own, earlier))
+        };
+        for earlier in params.iter().filter(|(_, earlier, _)| !is_own_filter(earlier)) {
             for ((writer, need, access), (other, _, its_access)) in [(earlier, &param), (&param, earlier)] {
                 if matches!(need, Need::World(Mode::Write)) {
                     return Err(format!("`{writer}{NOT_ALONE}{other}`"));

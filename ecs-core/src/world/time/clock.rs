@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use super::view::Time;
+use crate::base::slot_map::entry;
 
 /// A schedule's hold on its clock, which is reused once this is dropped.
 pub(crate) struct ClockId {
@@ -18,7 +19,7 @@ impl Clocks {
     pub(crate) fn start(&mut self) -> ClockId {
         let held = Arc::new(());
         let index = self.0.iter().position(|(holder, _)| holder.strong_count() == 0).unwrap_or(self.0.len());
-        *crate::storage::tables::entry(&mut self.0, index) = (Arc::downgrade(&held), Time::default());
+        *entry(&mut self.0, index) = (Arc::downgrade(&held), Time::default());
         ClockId { index, _held: held }
     }
 

@@ -6,7 +6,8 @@ use super::rate::Rate;
 use crate::identity::checks::signature::BAD_RATE;
 use crate::identity::checks::term::Key;
 use crate::identity::checks::type_hash::hash;
-use crate::identity::resource::Resource;
+use crate::identity::links::LinkFields;
+use crate::identity::resource::{Resource, ResourceInfo};
 use crate::identity::type_cache::IdCell;
 
 /// The frame that a schedule is running, or, for a system with a `rate`, its fixed step.
@@ -24,11 +25,14 @@ pub struct Time {
     clock: Duration,
 }
 
-impl Resource for Time {
-    const KEY: Key = Key { hash: hash("ecs_core::Time"), generic: false, immutable: true, name: "Time" };
+impl LinkFields<ResourceInfo> for Time {}
 
-    fn id_cell() -> Option<&'static IdCell<Self>> {
-        static ID: IdCell<Time> = IdCell::new();
+impl Resource for Time {
+    const KEY: Key =
+        Key { hash: hash("ecs_core::Time"), generic: false, immutable: true, tracked: false, name: "Time" };
+
+    fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
+        static ID: IdCell<Time, ResourceInfo> = IdCell::new();
         Some(&ID)
     }
 }

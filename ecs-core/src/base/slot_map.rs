@@ -1,0 +1,39 @@
+//! Values by small number, for when only some of the numbers have one.
+
+const PAGE: usize = 256;
+
+/// An array in pages, which are made when they are first written.
+#[derive(Default)]
+pub(crate) struct SlotMap<T>(Vec<Option<Box<[T; PAGE]>>>);
+
+impl<T: Default> SlotMap<T> {
+    /// `None` stands for the default value.
+    #[inline]
+    pub(crate) fn get(&self, slot: u32) -> Option<&T> {
+        Some(&self.0.get(slot as usize / PAGE)?.as_ref()?[slot as usize % PAGE])
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        Some(&mut self.0.get_mut(slot as usize / PAGE)?.as_mut()?[slot as usize % PAGE])
+    }
+
+    #[inline]
+    pub(crate) fn entry(&mut self, slot: u32) -> &mut T {
+        let page = entry(&mut self.0, slot as usize / PAGE);
+        &mut page.get_or_insert_with(|| Box::new(std::array::from_fn(|_| T::default())))[slot as usize % PAGE]
+    }
+}
+
+/// `list[index]`, after lengthening the list if it is too short.
+#[inline]
+pub(crate) fn entry<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
+    #[cold]
+    fn lengthen<T: Default>(list: &mut Vec<T>, len: usize) {
+        list.resize_with(len, T::default);
+    }
+    if index >= list.len() {
+        lengthen(list, index + 1);
+    }
+    &mut list[index]
+}

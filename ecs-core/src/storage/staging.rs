@@ -1,0 +1,195 @@
+//! Puts new values together in a table's spare row, where they can be looked at before they count.
+//!
+//! Making a default is the only user code here, and it runs before anything has changed.
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::slice;
+
+use super::column::Column;
+use super::loose::Loose;
+use super::table::Table;
+use super::tables::Storage;
+use super::transition::{Transition, TransitionId};
+use crate::base::panics::Panics;
+use crate::identity::allocator::TableId;
+use crate::identity::bundle::{Bundle, Sink, Source};
+use crate::identity::component::{Component, ComponentId};
+
+/// The target's row `row` has the transition's given values. It is the spare row for as long as the
+/// table's length is `row`: whatever else writes a spare row forgets this first.
+#[derive(Clone, Copy)]
+pub(super) struct Staged {
+    id: TransitionId,
+    row: usize,
+    with_defaults: bool,
+}
+
+/// Walks one row of a table in the order of a bundle.
+pub(super) struct Cursor<'a> {
+    columns: &'a [Column],
+    order: slice::Iter<'a, usize>,
+    row: usize,
+}
+
+impl<'a> Cursor<'a> {
+    /// # Safety
+    /// Only the bundle whose columns are `order` may get the cursor. The table has room for `row`;
+    /// for reading, the row has values, which the caller gives up.
+    #[inline(always)]
+    pub(super) unsafe fn new(table: &'a Table, order: &'a [usize], row: usize) -> Self {
+        Self { columns: &table.columns, order: order.iter(), row }
+    }
+
+    #[inline(always)]
+    fn next<T>(&mut self) -> *mut T {
+        // SAFETY: by the contract of `new`, `order` has an entry for this value, which is the index
+        // of a column of `T`s with room for the row.
+        unsafe {
+            let column = self.columns.get_unchecked(*self.order.next().unwrap_unchecked());
+            column.start().cast::<T>().as_ptr().add(self.row)
+        }
+    }
+}
+
+impl Sink for Cursor<'_> {
+    #[inline(always)]
+    fn put<T: Component>(&mut self, value: T) {
+        // SAFETY: `next` gives a place for a `T`.
+        unsafe { self.next::<T>().write(value) };
+    }
+}
+
+impl Source for Cursor<'_> {
+    #[inline(always)]
+    fn take<T: Component>(&mut self) -> T {
+        // SAFETY: `next` gives a `T` that the maker of the cursor has given up.
+        unsafe { self.next::<T>().read() }
+    }
+}
+
+impl Transition {
+    #[inline(always)]
+    pub(super) fn assert_is_for<Removed: Bundle, Given: Bundle>(&self) {
+        assert!(self.bundles == Some(TypeId::of::<(Removed, Given)>()));
+    }
+
+    /// Makes the defaults in `row`. If one panics, those before it are dropped.
+    ///
+    /// # Safety
+    /// `target` is this transition's, and has room for `row`, which is not in use.
+    #[inline(always)]
+    pub(super) unsafe fn make_defaults(&self, target: &Table, row: usize) {
+        if !self.defaults.is_empty() {
+            // SAFETY: the same contract.
+            unsafe { self.make_each_default(target, row) };
+        }
+    }
+
+    unsafe fn make_each_default(&self, target: &Table, row: usize) {
+        let mut panics = Panics::default();
+        for (done, &(column, rule)) in self.defaults.iter().enumerate() {
+            let default = rule.default.as_ref().expect("only a rule with a default is listed");
+            // SAFETY: the column is of the rule's type, and has room.
+            if panics.catch(|| unsafe { default.write(target.columns[column].at(row)) }).is_none() {
+                for &(made, _) in &self.defaults[..done] {
+                    // SAFETY: it was written above, and the row stays out of use.
+                    unsafe { target.columns[made].drop_row(row, &mut panics) };
+                }
+                break;
+            }
+        }
+        panics.resume();
+    }
+}
+
+impl Storage {
+    /// Readies the target's spare row, with the defaults if wanted. The caller writes the rest.
+    #[inline]
+    fn open_row(&mut self, id: TransitionId, with_defaults: bool) -> (&Transition, &Table) {
+        self.staged = None;
+        let Transition { source, target, .. } = *self.transitions.get(id);
+        if source != Some(target) {
+            self.make_room(target, 1);
+        }
+        let (transition, table) = (self.transitions.get(id), &self.tables[target.index()]);
+        assert!(source != Some(target) || table.len() > 0);
+        if with_defaults {
+            // SAFETY: a table that has room or a row has a spare row.
+            unsafe { transition.make_defaults(table, table.len()) };
+        }
+        self.staged = Some(Staged { id, row: table.len(), with_defaults });
+        (transition, table)
+    }
+
+    /// Stages `given` and the defaults, for a transition that was made for these two bundles.
+    #[inline]
+    pub(crate) fn stage<Removed: Bundle, Given: Bundle>(&mut self, id: TransitionId, given: Given) {
+        self.transitions.get(id).assert_is_for::<Removed, Given>();
+        let (transition, table) = self.open_row(id, true);
+        // SAFETY: the transition is `Given`'s, and the row is the spare one.
+        given.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+    }
+
+    /// [`stage`](Self::stage) for a transition that was made from the list of `values`.
+    pub(crate) fn stage_loose(&mut self, id: TransitionId, values: Vec<Loose>) {
+        let Transition { target, ref given, .. } = *self.transitions.get(id);
+        let types = given.iter().map(|&column| self.table(target).columns[column].info);
+        assert!(types.eq(values.iter().map(Loose::info)));
+        let (transition, table) = self.open_row(id, true);
+        for (value, &column) in values.into_iter().zip(&transition.given) {
+            // SAFETY: the types were compared above, and the row is the spare one.
+            unsafe { value.move_to(&table.columns[column], table.len()) };
+        }
+    }
+
+    /// Stages a spawn's `bundle` alone while `look` runs, and gives it back. A panic leaks it.
+    pub(crate) fn preview<B: Bundle>(&mut self, id: TransitionId, bundle: B, look: impl FnOnce(&Self)) -> B {
+        self.transitions.get(id).assert_is_for::<(), B>();
+        let (transition, table) = self.open_row(id, false);
+        // SAFETY: the transition is `B`'s, and the row is the spare one.
+        bundle.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+        look(self);
+        self.staged = None;
+        let transition = self.transitions.get(id);
+        let table = self.table(transition.target);
+        // SAFETY: `look` could change nothing, so the values are still there, and are given up.
+        B::take(&mut unsafe { Cursor::new(table, &transition.given, table.len()) })
+    }
+
+    /// The columns that have a staged value, and the row.
+    fn staged_columns(&self) -> impl Iterator<Item = (&Column, usize)> {
+        self.staged.into_iter().flat_map(|Staged { id, row, with_defaults }| {
+            let transition = self.transitions.get(id);
+            let table = self.table(transition.target);
+            assert!(table.len() == row);
+            let defaults = transition.defaults.iter().filter(move |_| with_defaults).map(|(column, _)| column);
+            transition.given.iter().chain(defaults).map(move |&column| (&table.columns[column], row))
+        })
+    }
+
+    /// The `T` that is staged, if one is.
+    pub(crate) fn staged<T: Component>(&self) -> Option<&T> {
+        let (column, row) = self.staged_columns().find(|(column, _)| column.info.id() == ComponentId::of::<T>())?;
+        // SAFETY: the row has a value of the column's type.
+        Some(unsafe { &*column.at(row).cast() })
+    }
+
+    /// Drops what is staged.
+    pub(crate) fn unstage(&mut self, panics: &mut Panics) {
+        for (column, row) in self.staged_columns() {
+            // SAFETY: the row has a value, which is forgotten below.
+            unsafe { column.drop_row(row, panics) };
+        }
+        self.staged = None;
+    }
+
+    /// The transition whose values are in its target's spare row. They are the caller's now.
+    #[inline(always)]
+    pub(super) fn claim_staged(&mut self, source: Option<TableId>) -> TransitionId {
+        let Staged { id, row, with_defaults } = self.staged.take().expect("values are staged");
+        let transition = self.transitions.get(id);
+        assert!(with_defaults && transition.source == source && self.table(transition.target).len() == row);
+        id
+    }
+}

@@ -1,0 +1,43 @@
+//! The state that is derived from component values: links, indexes and families.
+
+use super::by_component::ByComponent;
+use super::family::tracked::Families;
+use super::index::{Index, IndexOps};
+use super::links::ops::LinkOps;
+use super::links::resources::ResourceLinks;
+use super::links::store::LinkStore;
+use crate::identity::component::ComponentInfo;
+use crate::storage::tables::Storage;
+
+#[derive(Default)]
+pub(crate) struct Derived {
+    pub(crate) links: ByComponent<LinkStore>,
+    /// The types in `links`, in their stable order.
+    pub(crate) linking: Vec<&'static ComponentInfo>,
+    pub(crate) resource_links: ResourceLinks,
+    pub(crate) indexes: ByComponent<Index>,
+    pub(crate) families: Families,
+}
+
+impl Derived {
+    /// Sets up what a component type needs, before any entity has it. Tells whether it needs any.
+    pub(crate) fn provide_for(&mut self, info: &'static ComponentInfo, storage: &mut Storage) -> bool {
+        let (links, index) = (LinkOps::find(info), IndexOps::find(info));
+        if let Some(ops) = links {
+            self.links.ensure(info.id(), || {
+                self.linking.insert(self.linking.partition_point(|other| other.stable_order(info).is_le()), info);
+                LinkStore::new(info, ops, storage)
+            });
+        }
+        if let Some(ops) = index {
+            self.indexes.ensure(info.id(), || Index::new(ops));
+        }
+        links.is_some() || index.is_some()
+    }
+
+    /// Whether anything could be naming an entity.
+    #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        !self.linking.is_empty() || !self.resource_links.is_empty()
+    }
+}

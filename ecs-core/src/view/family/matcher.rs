@@ -1,0 +1,127 @@
+//! The definition of a family.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::value_filter::ValueFilter;
+use crate::identity::allocator::{Location, TableId};
+use crate::identity::bundle::Bundle;
+use crate::identity::component::ComponentInfo;
+use crate::identity::entity::Entity;
+use crate::storage::tables::Storage;
+
+type List = Vec<&'static ComponentInfo>;
+type Test = dyn Fn(&Storage, Entity) -> bool + Send + Sync;
+
+/// Says which entities belong to a family. The calls combine in any order, and an empty matcher
+/// matches every entity.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # #[derive(Component)] struct Health(i32);
+/// # #[derive(Component)] struct Soldier;
+/// # #[derive(Component)] struct Alien;
+/// # #[derive(Component)] struct Wreck;
+/// let dying = Matcher::new().any::<(Soldier, Alien)>().none::<Wreck>().filter(|health: &Health| health.0 <= 0);
+///
+/// let mut world = World::new();
+/// let grunt = world.spawn((Soldier, Health(0)));
+/// assert!(dying.matches(&world, grunt));
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Matcher {
+    all: List,
+    any: List,
+    none: List,
+    /// The components whose values the filters read.
+    pub(crate) reads: List,
+    filters: Vec<Arc<Test>>,
+}
+
+impl Matcher {
+    /// A matcher that matches every entity.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub(super) fn listing(all: List, any: List, none: List) -> Self {
+        Self { all, any, none, ..Self::default() }
+    }
+
+    /// The entity must have each of these, enabled.
+    pub fn all<B: Bundle>(mut self) -> Self {
+        B::list(&mut self.all);
+        self
+    }
+
+    /// The entity must have, enabled, at least one of the components of all the `any` calls.
+    pub fn any<B: Bundle>(mut self) -> Self {
+        B::list(&mut self.any);
+        self
+    }
+
+    /// The entity must have none of these, not even disabled.
+    pub fn none<B: Bundle>(mut self) -> Self {
+        B::list(&mut self.none);
+        self
+    }
+
+    /// The entity must have the components that `filter` takes as `&T`, and pass it.
+    ///
+    /// It must be a pure function of its parameters, since it is asked again only when they may have
+    /// changed. If it panics, the entity counts as failing, and the panic reaches whoever asked.
+    pub fn filter<Params, F: ValueFilter<Params>>(mut self, filter: F) -> Self {
+        for &(named, needed) in F::READS.iter().flatten() {
+            let info = (named.info)();
+            self.all.extend(needed.then_some(info).filter(|info| !self.all.contains(info)));
+            self.reads.extend(Some(info).filter(|info| !self.reads.contains(info)));
+        }
+        self.filters.push(Arc::new(move |storage, entity| filter.passes(storage, entity)));
+        self
+    }
+
+    /// The components on which the answer depends.
+    pub(crate) fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        [&self.all, &self.any, &self.none, &self.reads].into_iter().flatten().copied()
+    }
+
+    #[inline]
+    fn accepts(&self, has: impl Fn(&&ComponentInfo) -> bool, is_enabled: impl Fn(&&ComponentInfo) -> bool) -> bool {
+        let counts = |info| has(info) && is_enabled(info);
+        self.all.iter().all(counts)
+            && (self.any.is_empty() || self.any.iter().any(counts))
+            && !self.none.iter().any(&has)
+    }
+
+    /// Whether an entity of this table can match.
+    pub(crate) fn admits(&self, storage: &Storage, table: TableId) -> bool {
+        self.accepts(|info| storage.table_has(table, info.id()), |_| true)
+    }
+
+    /// Whether the entity, which is at `at`, matches. This runs user code.
+    #[inline]
+    pub(crate) fn test(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
+        self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.marks.is_disabled(info.id(), at))
+            && self.filters.iter().all(|filter| filter(storage, entity))
+    }
+
+    /// Every entity that matches, in the order of the tables.
+    pub(crate) fn scan(&self, storage: &Storage, mut found: impl FnMut(Entity)) {
+        for table in (0..storage.tables().len()).map(TableId::new).filter(|&table| self.admits(storage, table)) {
+            for (&entity, row) in storage.table(table).entities().iter().zip(0..) {
+                if self.test(storage, entity, Location { table, row }) {
+                    found(entity);
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Matcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Matcher");
+        fields.field("all", &self.all).field("any", &self.any).field("none", &self.none);
+        fields.field("filters", &self.filters.len()).finish()
+    }
+}

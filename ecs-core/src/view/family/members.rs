@@ -1,0 +1,46 @@
+//! Iterating a family.
+
+use std::iter::FusedIterator;
+use std::vec;
+
+use super::matcher::Matcher;
+use crate::base::slot_set::{SlotSet, Slots};
+use crate::identity::entity::Entity;
+use crate::storage::tables::Storage;
+
+/// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
+#[derive(Clone)]
+pub struct MemberIter<'w>(Source<'w>);
+
+#[derive(Clone)]
+enum Source<'w> {
+    Tracked(Slots<'w>, &'w Storage),
+    Scanned(vec::IntoIter<Entity>),
+}
+
+impl<'w> MemberIter<'w> {
+    pub(crate) fn tracked(members: &'w SlotSet, storage: &'w Storage) -> Self {
+        Self(Source::Tracked(members.iter(), storage))
+    }
+
+    pub(crate) fn scanned(matcher: &Matcher, storage: &Storage) -> Self {
+        let mut members = Vec::new();
+        matcher.scan(storage, |entity| members.push(entity));
+        members.sort_unstable();
+        Self(Source::Scanned(members.into_iter()))
+    }
+}
+
+impl Iterator for MemberIter<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        match &mut self.0 {
+            Source::Tracked(slots, storage) => slots.find_map(|slot| Some(storage.occupant(slot)?.0)),
+            Source::Scanned(members) => members.next(),
+        }
+    }
+}
+
+impl FusedIterator for MemberIter<'_> {}

@@ -1,0 +1,166 @@
+//! The families that a world keeps up to date.
+//!
+//! Each has two sets. `current` is what readers see, and catches up with plain writes when it is
+//! read. `announced` is what observers have been told, and moves only at a structural change or a
+//! sync, so reading changes no event.
+#![allow(unsafe_code)]
+
+use std::any::TypeId;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use foldhash::HashMap;
+
+use super::matcher::Matcher;
+use crate::base::lazy::Lazy;
+use crate::base::panics::Panics;
+use crate::base::slot_map::entry;
+use crate::base::slot_set::SlotSet;
+use crate::identity::allocator::TableId;
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::storage::change_log::Subscription;
+use crate::storage::tables::Storage;
+
+/// Names a family that [`World::add_family`](crate::World::add_family) has added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FamilyId {
+    index: usize,
+    /// Unique in the process, so that the id of a removed family, or of another world's, fits nothing.
+    serial: u64,
+}
+
+#[derive(Default)]
+struct Membership {
+    current: SlotSet,
+    /// Those that have entered or left `current` by a plain write since the last sync.
+    flipped: SlotSet,
+    written: SlotSet,
+}
+
+pub(crate) struct TrackedFamily {
+    pub(crate) id: FamilyId,
+    pub(crate) matcher: Matcher,
+    subscriptions: Vec<Subscription>,
+    membership: Lazy<Membership>,
+    announced: SlotSet,
+}
+
+impl TrackedFamily {
+    fn caught_up<'a>(&'a self, storage: &'a Storage, panics: &mut Panics) -> &'a SlotSet {
+        let version = self.subscriptions.iter().map(|&subscription| storage.changes.version(subscription)).sum();
+        let catch_up = |Membership { current, flipped, written }: &mut Membership| {
+            self.subscriptions.iter().for_each(|&subscription| storage.take_changes(subscription, written));
+            written.drain(|slot| {
+                if let Some((entity, at)) = storage.occupant(slot)
+                    && current.set(slot, panics.catch(|| self.matcher.test(storage, entity, at)) == Some(true))
+                {
+                    flipped.insert(slot);
+                }
+            });
+        };
+        // SAFETY: the version moves only when a component that the filters read is handed out
+        // mutably. Those who keep the result may read those components, so that cannot happen.
+        &unsafe { self.membership.get(version, catch_up) }.current
+    }
+
+    /// The members' slots. The caller may read what the filters read, on every entity.
+    pub(crate) fn members<'a>(&'a self, storage: &'a Storage) -> &'a SlotSet {
+        let mut panics = Panics::default();
+        let members = self.caught_up(storage, &mut panics);
+        panics.resume();
+        members
+    }
+
+    /// Whether the entity was a member when [`members`](Self::members) was last called.
+    ///
+    /// # Safety
+    /// The caller has called that, and has been the only one to write what the filters read since.
+    #[inline]
+    pub(crate) unsafe fn was_member(&self, entity: Entity) -> bool {
+        // SAFETY: only a write makes anyone catch up, and nobody else may read after the caller's.
+        unsafe { self.membership.as_last_read() }.current.contains(entity.slot())
+    }
+
+    /// Looks at an entity whose structure has changed, or that has died. Gives `Some` of whether it
+    /// is a member, if that is news.
+    pub(crate) fn review(&mut self, storage: &Storage, entity: Entity, panics: &mut Panics) -> Option<bool> {
+        let member =
+            storage.locate(entity).and_then(|at| panics.catch(|| self.matcher.test(storage, entity, at))) == Some(true);
+        self.membership.get_mut().current.set(entity.slot(), member);
+        self.announced.set(entity.slot(), member).then_some(member)
+    }
+
+    /// Counts the entity as having left, ahead of the change, and tells whether that is news.
+    pub(crate) fn announce_exit(&mut self, entity: Entity) -> bool {
+        self.announced.remove(entity.slot())
+    }
+
+    /// Calls `news` for each entity that plain writes have brought in or taken out, in order.
+    pub(crate) fn sync(&mut self, storage: &Storage, panics: &mut Panics, mut news: impl FnMut(Entity, bool)) {
+        self.caught_up(storage, panics);
+        let Membership { current, flipped, .. } = self.membership.get_mut();
+        flipped.drain(|slot| {
+            if self.announced.set(slot, current.contains(slot))
+                && let Some((entity, _)) = storage.occupant(slot)
+            {
+                news(entity, current.contains(slot));
+            }
+        });
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Families {
+    slots: Vec<Option<TrackedFamily>>,
+    /// In the order added, which is the order of their events.
+    pub(crate) order: Vec<FamilyId>,
+    pub(crate) by_type: HashMap<TypeId, FamilyId>,
+}
+
+impl Families {
+    /// Starts to keep a family. Those already in it are not news. If a filter panics, nothing changes.
+    pub(crate) fn add(&mut self, matcher: Matcher, storage: &mut Storage) -> FamilyId {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let mut announced = SlotSet::default();
+        matcher.scan(storage, |entity| announced.insert(entity.slot()));
+        let mut membership = Lazy::<Membership>::default();
+        membership.get_mut().current = announced.clone();
+
+        let subscriptions = matcher.reads.iter().map(|info| storage.changes.subscribe(info.id())).collect();
+        let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
+        let id = FamilyId { index, serial: SERIAL.fetch_add(1, Ordering::Relaxed) };
+        *entry(&mut self.slots, index) = Some(TrackedFamily { id, matcher, subscriptions, membership, announced });
+        self.order.push(id);
+        id
+    }
+
+    pub(crate) fn remove(&mut self, id: FamilyId, storage: &mut Storage) -> Result<Matcher, Error> {
+        let slot = self.slots.get_mut(id.index).and_then(|slot| slot.take_if(|family| family.id == id));
+        let family = slot.ok_or(Error::UnknownFamily)?;
+        family.subscriptions.into_iter().for_each(|subscription| storage.changes.unsubscribe(subscription));
+        self.order.retain(|other| *other != id);
+        Ok(family.matcher)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: FamilyId) -> Result<&TrackedFamily, Error> {
+        self.slots.get(id.index).and_then(Option::as_ref).filter(|family| family.id == id).ok_or(Error::UnknownFamily)
+    }
+
+    /// For an id from `order`.
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: FamilyId) -> &mut TrackedFamily {
+        self.slots[id.index].as_mut().expect("a listed family exists")
+    }
+
+    #[inline]
+    pub(crate) fn of_type(&self, family: TypeId) -> Option<&TrackedFamily> {
+        self.get(*self.by_type.get(&family)?).ok()
+    }
+
+    /// Those that an entity of this table can be in.
+    pub(crate) fn admitting(&self, storage: &Storage, table: TableId) -> Vec<FamilyId> {
+        let admits = |id: &FamilyId| self.get(*id).is_ok_and(|family| family.matcher.admits(storage, table));
+        self.order.iter().copied().filter(admits).collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! Finds entities by the value of a component.
+//!
+//! Each distinct value has a numbered group. The user's `Hash`, `Eq` and `Clone` run only to find or
+//! drop a group, never between a change to an entity and its place in one.
+
+use std::any::Any;
+use std::collections::{BTreeSet, btree_set};
+use std::hash::Hash;
+use std::iter::{Chain, Copied, FusedIterator};
+use std::option;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::by_component::ByComponent;
+use crate::base::panics::Panics;
+use crate::base::slot_map::{SlotMap, entry};
+use crate::identity::component::{Component, ComponentInfo};
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::storage::tables::Storage;
+
+/// How to index one component type.
+pub struct IndexOps {
+    pub(crate) unique: bool,
+    new_values: fn() -> Box<dyn Values>,
+}
+
+/// What an index needs of its component.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is found by value, so it needs `#[derive(Clone, PartialEq, Eq, Hash)]`",
+    label = "lacks one of these"
+)]
+pub trait IndexKey: Clone + Eq + Hash {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + Eq + Hash> IndexKey for T {}
+
+impl IndexOps {
+    /// Those of `T`.
+    pub fn of<T: Component + IndexKey>(unique: bool) -> Self {
+        Self { unique, new_values: || Box::new(ValuesOf::<T> { groups: HashMap::default(), values: Vec::new() }) }
+    }
+
+    pub(crate) fn find(component: &'static ComponentInfo) -> Option<&'static Self> {
+        component.declaration.extra()
+    }
+}
+
+/// The part of an index that knows the type.
+trait Values: Send + Sync {
+    fn group_of(&self, value: &dyn Any) -> Option<usize>;
+    /// The group of the entity's value, or of the staged one. A new value gets the group `unused`.
+    fn intern(&mut self, storage: &Storage, entity: Option<Entity>, unused: usize) -> Option<usize>;
+    fn release(&mut self, group: usize);
+    fn staged<'s>(&self, storage: &'s Storage) -> Option<&'s dyn Any>;
+}
+
+struct ValuesOf<T> {
+    groups: HashMap<Arc<T>, usize>,
+    values: Vec<Option<Arc<T>>>,
+}
+
+impl<T: Component + IndexKey> Values for ValuesOf<T> {
+    fn group_of(&self, value: &dyn Any) -> Option<usize> {
+        self.groups.get(value.downcast_ref::<T>()?).copied()
+    }
+
+    fn intern(&mut self, storage: &Storage, entity: Option<Entity>, unused: usize) -> Option<usize> {
+        let value = entity.map_or_else(|| storage.staged::<T>(), |entity| storage.get(entity))?;
+        self.groups.get(value).copied().or_else(|| {
+            let value = Arc::new(value.clone());
+            self.groups.insert(value.clone(), unused);
+            *entry(&mut self.values, unused) = Some(value);
+            Some(unused)
+        })
+    }
+
+    fn staged<'s>(&self, storage: &'s Storage) -> Option<&'s dyn Any> {
+        storage.staged::<T>().map(|value| value as _)
+    }
+
+    fn release(&mut self, group: usize) {
+        // A value that is not equal to itself cannot be looked up.
+        if let Some(value) = self.values[group].clone()
+            && self.groups.remove(&value).is_none()
+        {
+            self.groups.retain(|_, its| *its != group);
+        }
+        self.values[group] = None;
+    }
+}
+
+/// The entities with one value. Most groups have one, which then needs no allocation.
+#[derive(Default)]
+struct Members {
+    lowest: Option<Entity>,
+    others: BTreeSet<Entity>,
+}
+
+pub(crate) struct Index {
+    pub(crate) unique: bool,
+    values: Box<dyn Values>,
+    groups: Vec<Members>,
+    unused: Vec<usize>,
+    group_of: SlotMap<Option<u32>>,
+    /// The group that `prepare` found.
+    prepared: Option<usize>,
+}
+
+impl Index {
+    pub(crate) fn new(ops: &IndexOps) -> Self {
+        let values = (ops.new_values)();
+        Self {
+            unique: ops.unique,
+            values,
+            groups: Vec::new(),
+            unused: Vec::new(),
+            group_of: SlotMap::default(),
+            prepared: None,
+        }
+    }
+
+    pub(crate) fn group(&self, value: &dyn Any) -> Group<'_> {
+        self.values.group_of(value).map_or_else(Group::default, |group| {
+            let Members { lowest, others } = &self.groups[group];
+            Group(lowest.iter().chain(others).copied())
+        })
+    }
+
+    /// Finds the group for the entity's value, or for the staged one, and tells whether it is new.
+    pub(crate) fn prepare(&mut self, storage: &Storage, entity: Option<Entity>) -> bool {
+        let unused = self.unused.last().copied().unwrap_or(self.groups.len());
+        self.prepared = self.values.intern(storage, entity, unused);
+        let is_new = self.prepared == Some(unused);
+        if is_new && self.unused.pop().is_none() {
+            self.groups.push(Members::default());
+        }
+        is_new
+    }
+
+    /// Whether `prepare` found a value, and who has it already.
+    pub(crate) fn holder(&self) -> Option<Option<Entity>> {
+        self.prepared.map(|group| self.groups[group].lowest)
+    }
+
+    /// Puts the entity in the prepared group, or with none prepared, in no group.
+    pub(crate) fn place(&mut self, entity: Entity, panics: &mut Panics) {
+        let new = self.prepared.take();
+        let old = std::mem::replace(self.group_of.entry(entity.slot()), new.map(|group| group as u32));
+        let old = old.map(|group| group as usize);
+        if let Some(members) = old.map(|group| &mut self.groups[group])
+            && !members.others.remove(&entity)
+        {
+            members.lowest = members.others.pop_first();
+        }
+        if let Some(members) = new.map(|group| &mut self.groups[group]) {
+            let lowest = members.lowest.map_or(entity, |lowest| lowest.min(entity));
+            members.others.extend(members.lowest.replace(lowest).map(|other| other.max(entity)));
+        }
+        self.release_if_empty(old, panics);
+    }
+
+    /// Forgets what was prepared.
+    pub(crate) fn cancel(&mut self, panics: &mut Panics) {
+        let prepared = self.prepared.take();
+        self.release_if_empty(prepared, panics);
+    }
+
+    fn release_if_empty(&mut self, group: Option<usize>, panics: &mut Panics) {
+        // After a panic the value may still lead to the group, which is then not used for another.
+        if let Some(group) = group.filter(|&group| self.groups[group].lowest.is_none())
+            && panics.catch(|| self.values.release(group)).is_some()
+        {
+            self.unused.push(group);
+        }
+    }
+}
+
+/// The `unique` values of a batch that has not been spawned yet.
+pub(crate) struct BatchCheck(Vec<(&'static ComponentInfo, Index)>);
+
+impl BatchCheck {
+    pub(crate) fn new(components: &[&'static ComponentInfo]) -> Self {
+        let unique = |&info| Some((info, Index::new(IndexOps::find(info).filter(|ops| ops.unique)?)));
+        Self(components.iter().filter_map(unique).collect())
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Checks the staged values against the world's `indexes` and against those checked before.
+    pub(crate) fn check(&mut self, storage: &Storage, indexes: &ByComponent<Index>) -> Result<(), Error> {
+        for (info, earlier) in &mut self.0 {
+            let Some(value) = earlier.values.staged(storage) else { continue };
+            let holder = indexes.get(info.id()).and_then(|index| index.group(value).next());
+            if holder.is_some() || !earlier.prepare(storage, None) {
+                return Err(Error::DuplicateValue { component: info.name(), holder });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The entities that have one value, in order. See [`World::lookup`](crate::World::lookup).
+#[derive(Clone, Debug)]
+pub struct Group<'w>(Copied<Chain<option::Iter<'w, Entity>, btree_set::Iter<'w, Entity>>>);
+
+impl Default for Group<'_> {
+    fn default() -> Self {
+        Self(None.iter().chain(btree_set::Iter::default()).copied())
+    }
+}
+
+impl Iterator for Group<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Group<'_> {}
+impl FusedIterator for Group<'_> {}

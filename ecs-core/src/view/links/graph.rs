@@ -1,0 +1,171 @@
+//! One component type's links as of the last sync, from both sides.
+//!
+//! A target's sources stand in one array, oldest first, so that its death reads them without a
+//! chain of cache misses. A source that leaves makes a gap, and gaps are closed once they are half.
+
+use std::slice;
+
+use super::ops::Named;
+use crate::base::slot_map::SlotMap;
+use crate::identity::entity::Entity;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) target: Entity,
+    /// Its place among the target's sources, if it is listed there.
+    position: u32,
+    pub(crate) field: u16,
+    /// Whether `Established` has been announced, which waits while the target is pending.
+    pub(crate) announced: bool,
+}
+
+impl Link {
+    pub(crate) fn named(&self) -> Named {
+        (self.field, self.target)
+    }
+}
+
+/// A source's links, ordered by field and target. Most sources have one.
+#[derive(Default)]
+enum Outgoing {
+    #[default]
+    None,
+    One(Link),
+    #[expect(clippy::box_collection, reason = "keeps the common case small")]
+    Many(Box<Vec<Link>>),
+}
+
+impl Outgoing {
+    #[inline]
+    fn links(&self) -> &[Link] {
+        match self {
+            Self::None => &[],
+            Self::One(link) => slice::from_ref(link),
+            Self::Many(links) => links,
+        }
+    }
+
+    fn find_mut(&mut self, named: Named) -> Option<&mut Link> {
+        let index = self.links().binary_search_by_key(&named, Link::named).ok()?;
+        match self {
+            Self::None => None,
+            Self::One(link) => Some(link),
+            Self::Many(links) => Some(&mut links[index]),
+        }
+    }
+}
+
+/// A source and its field, or `None` for a gap.
+pub(crate) type Entry = Option<(Entity, u16)>;
+
+#[derive(Default)]
+struct Incoming {
+    /// Whose they are: a dead target's slot can be reused before its sources are dealt with.
+    target: Option<Entity>,
+    entries: Vec<Entry>,
+    /// Every entry before this is a gap.
+    first: u32,
+    gaps: u32,
+}
+
+/// Both are by slot.
+#[derive(Default)]
+pub(crate) struct Graph {
+    outgoing: SlotMap<Outgoing>,
+    incoming: SlotMap<Incoming>,
+}
+
+impl Graph {
+    /// The links of a living source.
+    #[inline]
+    pub(crate) fn links_of(&self, source: Entity) -> &[Link] {
+        self.outgoing.get(source.slot()).map_or(&[], Outgoing::links)
+    }
+
+    pub(crate) fn link_mut(&mut self, source: Entity, named: Named) -> Option<&mut Link> {
+        self.outgoing.get_mut(source.slot())?.find_mut(named)
+    }
+
+    /// Replaces the source's links with `links`, which are in order.
+    #[inline]
+    pub(crate) fn set_links(&mut self, source: Entity, links: &[Link]) {
+        match (links, self.outgoing.entry(source.slot())) {
+            ([], outgoing) => *outgoing = Outgoing::None,
+            ([link], outgoing) => *outgoing = Outgoing::One(*link),
+            (_, Outgoing::Many(old)) => links.clone_into(old),
+            (_, outgoing) => *outgoing = Outgoing::Many(Box::new(links.to_vec())),
+        }
+    }
+
+    /// Takes one of the source's links, whose target no longer lists it.
+    #[inline]
+    pub(crate) fn take_link(&mut self, source: Entity, named: Named) -> bool {
+        match self.outgoing.get_mut(source.slot()) {
+            Some(Outgoing::Many(links)) => {
+                links.binary_search_by_key(&named, Link::named).map(|at| links.remove(at)).is_ok()
+            }
+            Some(outgoing) if matches!(&*outgoing, Outgoing::One(link) if link.named() == named) => {
+                *outgoing = Outgoing::None;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sources_of(&self, target: Entity) -> &[Entry] {
+        let incoming = self.incoming.get(target.slot()).filter(|incoming| incoming.target == Some(target));
+        incoming.map_or(&[], |incoming| &incoming.entries[incoming.first as usize..])
+    }
+
+    /// Takes the list of a target that has died.
+    #[inline]
+    pub(crate) fn take_sources(&mut self, target: Entity) -> Option<Vec<Entry>> {
+        let incoming = self.incoming.get_mut(target.slot()).filter(|incoming| incoming.target == Some(target))?;
+        Some(std::mem::take(incoming).entries)
+    }
+
+    /// A new link, as the newest of its target if it is `listed`. The target is alive or pending.
+    pub(crate) fn connect(&mut self, source: Entity, (field, target): Named, listed: bool, announced: bool) -> Link {
+        let mut position = u32::MAX;
+        if listed {
+            let incoming = self.incoming.entry(target.slot());
+            (incoming.target, position) = (Some(target), incoming.entries.len() as u32);
+            incoming.entries.push(Some((source, field)));
+        }
+        Link { target, position, field, announced }
+    }
+
+    /// Takes a link off its target's list. [`Self::tidy`] follows, once the source's links are set.
+    #[inline]
+    pub(crate) fn disconnect(&mut self, link: &Link) {
+        let incoming =
+            self.incoming.get_mut(link.target.slot()).filter(|incoming| incoming.target == Some(link.target));
+        if let Some(incoming) = incoming
+            && let Some(entry) = incoming.entries.get_mut(link.position as usize)
+        {
+            *entry = None;
+            incoming.gaps += 1;
+            while incoming.entries.get(incoming.first as usize) == Some(&None) {
+                incoming.first += 1;
+            }
+        }
+    }
+
+    /// Closes the gaps in a target's list, if there are enough to pay for it.
+    #[inline]
+    pub(crate) fn tidy(&mut self, target: Entity) {
+        let Some(incoming) = self.incoming.get_mut(target.slot()) else { return };
+        if incoming.target != Some(target) || incoming.gaps as usize * 2 <= incoming.entries.len() {
+            return;
+        }
+        incoming.entries.retain(Option::is_some);
+        incoming.entries.shrink_to(incoming.entries.len() * 4);
+        (incoming.first, incoming.gaps) = (0, 0);
+        for (position, &(source, field)) in incoming.entries.iter().flatten().enumerate() {
+            let link = self.outgoing.get_mut(source.slot()).and_then(|outgoing| outgoing.find_mut((field, target)));
+            link.expect("a listed source has the link").position = position as u32;
+        }
+        incoming.target = incoming.target.filter(|_| !incoming.entries.is_empty());
+    }
+}

@@ -1,0 +1,63 @@
+//! Reading and emptying a component's link fields without knowing its type.
+
+use crate::identity::component::{Component, ComponentInfo};
+use crate::identity::entity::Entity;
+use crate::identity::links::LinkField;
+use crate::storage::tables::Storage;
+
+/// A field, and an entity that it names.
+pub(crate) type Named = (u16, Entity);
+
+/// The link fields of one component type, and the ways to reach them.
+pub struct LinkOps {
+    pub(crate) fields: &'static [LinkField],
+    read: fn(&Storage, Option<Entity>, &mut Vec<Named>),
+    empty: fn(&mut Storage, Entity, u16, Option<Entity>) -> bool,
+}
+
+impl LinkOps {
+    /// Those of `C`.
+    pub fn of<C: Component>() -> Self {
+        Self {
+            fields: C::LINKS,
+            read: |storage, source, named| {
+                if let Some(value) = source.map_or_else(|| storage.staged::<C>(), |source| storage.get(source)) {
+                    value.for_each_link(&mut |field, target| named.push((field, target)));
+                }
+            },
+            empty: |storage, source, field, target| {
+                let mut keep = |named| target.is_some_and(|target| target != named).then_some(named);
+                storage.get_mut_as_subscriber::<C>(source).is_none_or(|value| value.update_field(field, &mut keep))
+            },
+        }
+    }
+
+    pub(crate) fn find(component: &'static ComponentInfo) -> Option<&'static Self> {
+        component.declaration.extra()
+    }
+
+    /// Sets `named` to what the source's value names, or with no source, the staged value: each
+    /// pair once, and in order, so that the order within a hashed container decides nothing.
+    pub(crate) fn read(&self, storage: &Storage, source: Option<Entity>, named: &mut Vec<Named>) {
+        named.clear();
+        (self.read)(storage, source, named);
+        named.sort_unstable();
+        named.dedup();
+    }
+
+    /// Drops the field's links to `target`, or with `None` all of them. Tells whether it could.
+    #[inline]
+    pub(crate) fn empty(&self, storage: &mut Storage, source: Entity, field: u16, target: Option<Entity>) -> bool {
+        (self.empty)(storage, source, field, target)
+    }
+
+    #[inline]
+    pub(crate) fn field(&self, field: u16) -> &'static LinkField {
+        &self.fields[usize::from(field)]
+    }
+
+    /// Whether the field's targets are followed, and it has this name if one is given.
+    pub(crate) fn is_followed(&self, field: u16, name: Option<&str>) -> bool {
+        self.field(field).on_dead.is_some() && name.is_none_or(|name| self.field(field).name == name)
+    }
+}

@@ -1,0 +1,179 @@
+//! Reading links: who names an entity, and the walks down and up. All are loops, whatever the depth.
+
+use std::collections::{VecDeque, btree_set};
+use std::iter::FusedIterator;
+use std::slice;
+
+use foldhash::HashSet;
+
+use super::graph::Entry;
+use super::ops::Named;
+use super::overlay::Overlay;
+use super::store::LinkStore;
+use crate::identity::entity::Entity;
+use crate::storage::tables::Storage;
+
+/// One component's links as they are now, through all its followed fields or those of one name.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'w> {
+    store: &'w LinkStore,
+    storage: &'w Storage,
+    overlay: &'w Overlay,
+    field: Option<&'w str>,
+}
+
+impl<'w> Reader<'w> {
+    /// The caller may read the component on every entity for `'w`.
+    pub(crate) fn new(store: &'w LinkStore, storage: &'w Storage, field: Option<&'w str>) -> Self {
+        Self { store, storage, overlay: store.overlay(storage), field }
+    }
+
+    /// Whether a walk can meet no entity twice, so that it need not remember those it has met.
+    fn is_forest(self) -> bool {
+        matches!(self.store.ops.fields, [field] if field.single && field.acyclic)
+    }
+
+    /// Whether a link from `source` to `target` would close a loop.
+    ///
+    /// It walks up from the target and down from the source by turns, and so takes as long as the
+    /// shorter of the two: a long chain can be built from either end.
+    pub(crate) fn would_loop(self, source: Entity, target: Entity) -> bool {
+        let (mut down, mut up) = (Descendants::new(Some(self), source), Ancestors::new(Some(self), target));
+        while source != target {
+            match (down.next(), up.next()) {
+                (Some(below), _) if below == target => break,
+                (_, Some(above)) if above == source => break,
+                // A pending source has no value for the walk up to pass, nor is it given by it.
+                (Some(_), None) if self.storage.locate(source).is_none() => {}
+                (None, _) | (_, None) => return false,
+                _ => {}
+            }
+        }
+        true
+    }
+}
+
+/// The entities that link to one target, oldest link first. See [`World::sources`](crate::World::sources).
+#[derive(Clone, Default)]
+pub struct Sources<'w> {
+    reader: Option<(Reader<'w>, Entity)>,
+    synced: slice::Iter<'w, Entry>,
+    made: btree_set::Range<'w, (Entity, Entity, u16)>,
+    /// Only for a component with several fields, through which a source could come twice.
+    seen: Option<HashSet<Entity>>,
+}
+
+impl<'w> Sources<'w> {
+    pub(crate) fn new(reader: Option<Reader<'w>>, target: Entity) -> Self {
+        reader.map_or_else(Self::default, |reader| Self {
+            reader: Some((reader, target)),
+            synced: reader.store.graph.sources_of(target).iter(),
+            made: reader.overlay.made.range((target, Entity::first_in(0), 0)..=(target, Entity::DANGLING, u16::MAX)),
+            seen: (reader.store.ops.fields.len() > 1).then(HashSet::default),
+        })
+    }
+}
+
+impl Iterator for Sources<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        let (Reader { store, overlay, field: wanted, .. }, target) = self.reader?;
+        let stands = |&(source, field): &(Entity, u16)| {
+            overlay.ended.is_empty() || !overlay.ended.contains(&(target, source, field))
+        };
+        loop {
+            let synced = self.synced.find_map(|entry| entry.filter(stands));
+            let (source, field) = synced.or_else(|| self.made.next().map(|&(_, source, field)| (source, field)))?;
+            if store.ops.is_followed(field, wanted) && self.seen.as_mut().is_none_or(|seen| seen.insert(source)) {
+                return Some(source);
+            }
+        }
+    }
+}
+
+/// Those that a walk has met, unless it cannot meet one twice.
+#[derive(Clone)]
+struct Met(Option<HashSet<Entity>>);
+
+impl Met {
+    fn new(reader: Option<Reader<'_>>, start: Entity) -> Self {
+        Self(reader.filter(|reader| !reader.is_forest()).map(|_| HashSet::from_iter([start])))
+    }
+
+    fn is_new(&mut self, entity: Entity) -> bool {
+        self.0.as_mut().is_none_or(|met| met.insert(entity))
+    }
+}
+
+/// Everything that links to an entity, directly or not. See [`World::descendants`](crate::World::descendants).
+#[derive(Clone)]
+pub struct Descendants<'w> {
+    reader: Option<Reader<'w>>,
+    siblings: Sources<'w>,
+    /// The siblings that are left at each level above.
+    above: Vec<Sources<'w>>,
+    met: Met,
+}
+
+impl<'w> Descendants<'w> {
+    pub(crate) fn new(reader: Option<Reader<'w>>, root: Entity) -> Self {
+        Self { reader, siblings: Sources::new(reader, root), above: Vec::new(), met: Met::new(reader, root) }
+    }
+}
+
+impl Iterator for Descendants<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        loop {
+            match self.siblings.next() {
+                Some(entity) if self.met.is_new(entity) => {
+                    let rest = std::mem::replace(&mut self.siblings, Sources::new(self.reader, entity));
+                    // A chain leaves nothing behind, and so is walked in constant memory.
+                    if rest.synced.len() > 0 || rest.made.clone().next().is_some() {
+                        self.above.push(rest);
+                    }
+                    return Some(entity);
+                }
+                Some(_) => {}
+                None => self.siblings = self.above.pop()?,
+            }
+        }
+    }
+}
+
+/// Everything that an entity links to, directly or not. See [`World::ancestors`](crate::World::ancestors).
+#[derive(Clone)]
+pub struct Ancestors<'w> {
+    reader: Option<Reader<'w>>,
+    /// The entity given last, whose targets are not yet in `waiting`.
+    last: Option<Entity>,
+    waiting: VecDeque<Entity>,
+    named: Vec<Named>,
+    met: Met,
+}
+
+impl<'w> Ancestors<'w> {
+    pub(crate) fn new(reader: Option<Reader<'w>>, start: Entity) -> Self {
+        Self { reader, last: Some(start), waiting: VecDeque::new(), named: Vec::new(), met: Met::new(reader, start) }
+    }
+}
+
+impl Iterator for Ancestors<'_> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        let Reader { store, storage, field: wanted, .. } = self.reader?;
+        store.ops.read(storage, Some(self.last?), &mut self.named);
+        let targets =
+            self.named.iter().filter(|(field, _)| store.ops.is_followed(*field, wanted)).map(|(_, target)| *target);
+        self.waiting.extend(targets.filter(|&target| storage.locate(target).is_some() && self.met.is_new(target)));
+        self.last = self.waiting.pop_front();
+        self.last
+    }
+}
+
+impl FusedIterator for Sources<'_> {}
+impl FusedIterator for Descendants<'_> {}
+impl FusedIterator for Ancestors<'_> {}

@@ -1,0 +1,134 @@
+//! The world's calls for families, and for the disabled components that they can depend on.
+
+use super::state::World;
+use crate::base::panics::Panics;
+use crate::identity::checks::term::Term;
+use crate::identity::component::{Component, ComponentId, ComponentInfo};
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::view::family::derived::{Family, FamilyType};
+use crate::view::family::matcher::Matcher;
+use crate::view::family::members::MemberIter;
+use crate::view::family::tracked::{FamilyId, TrackedFamily};
+
+impl Matcher {
+    /// Whether `entity` is alive and matches.
+    pub fn matches(&self, world: &World, entity: Entity) -> bool {
+        let storage = &world.viewed.storage;
+        storage.locate(entity).is_some_and(|at| self.test(storage, entity, at))
+    }
+}
+
+impl World {
+    /// The members of a family now, in [`Entity`] order.
+    ///
+    /// For a tracked family this costs time for the members, and for what has been handed out mutably
+    /// since the last look. For any other it is a scan.
+    pub fn members<F: Family>(&self) -> MemberIter<'_> {
+        match self.viewed.derived.families.of_type(std::any::TypeId::of::<F>()) {
+            Some(family) => self.iterate(family),
+            None => MemberIter::scanned(&FamilyType::of::<F>().matcher, &self.viewed.storage),
+        }
+    }
+
+    /// [`members`](Self::members) for a run-time family.
+    ///
+    /// # Errors
+    /// If it has been removed.
+    pub fn members_of(&self, family: FamilyId) -> Result<MemberIter<'_>, Error> {
+        Ok(self.iterate(self.viewed.derived.families.get(family)?))
+    }
+
+    fn iterate<'w>(&'w self, family: &'w TrackedFamily) -> MemberIter<'w> {
+        MemberIter::tracked(family.members(&self.viewed.storage), &self.viewed.storage)
+    }
+
+    /// Keeps the family up to date from now on. Naming it in a system or an observer does so too.
+    pub fn track_family<F: Family>(&mut self) -> FamilyId {
+        self.track(FamilyType::of::<F>())
+    }
+
+    fn track(&mut self, family: &FamilyType) -> FamilyId {
+        self.viewed.derived.families.by_type.get(&family.id).copied().unwrap_or_else(|| {
+            let id = self.add_family(family.matcher.clone());
+            self.viewed.derived.families.by_type.insert(family.id, id);
+            id
+        })
+    }
+
+    pub(crate) fn track_families_in(&mut self, term: &Term<'_>) {
+        term.for_each_leaf(&mut |leaf| {
+            if let Term::Member(family) = leaf {
+                self.track(FamilyType::named_by(*family));
+            }
+        });
+    }
+
+    /// Adds a family that is defined at run time. Those who are already in it get no `OnEnter`.
+    pub fn add_family(&mut self, matcher: Matcher) -> FamilyId {
+        self.watches.forget();
+        self.viewed.derived.families.add(matcher, &mut self.viewed.storage)
+    }
+
+    /// Removes a run-time family and its observers, with no `OnExit`.
+    ///
+    /// # Errors
+    /// If it has been removed already, or is a derived family, which systems may be counting on.
+    pub fn remove_family(&mut self, family: FamilyId) -> Result<(), Error> {
+        if self.viewed.derived.families.by_type.values().any(|derived| *derived == family) {
+            let reason = "a derived family stays tracked; add its `matcher()` for one that can be removed".into();
+            return Err(Error::InvalidSetting { setting: "remove_family", reason });
+        }
+        self.watches.forget();
+        let _matcher = self.viewed.derived.families.remove(family, &mut self.viewed.storage)?;
+        self.unobserve_family(family);
+        Ok(())
+    }
+
+    /// Hides the entity's `T` from queries and families, without moving any data.
+    ///
+    /// It keeps its value and its links, satisfies requirements, and is seen by `get` and `has`.
+    ///
+    /// # Errors
+    /// If the entity is dead, or has no `T`.
+    #[inline]
+    pub fn disable<T: Component>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_disabled::<T>(entity, true)
+    }
+
+    /// Undoes [`disable`](Self::disable).
+    ///
+    /// # Errors
+    /// If the entity is dead, or has no `T`.
+    #[inline]
+    pub fn enable<T: Component>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_disabled::<T>(entity, false)
+    }
+
+    /// Whether the entity is alive and has a `T` that is not disabled.
+    #[inline]
+    pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
+        self.viewed.storage.get_enabled::<T>(entity).is_some()
+    }
+
+    #[inline(always)]
+    fn set_disabled<T: Component>(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
+        let (component, at) = (ComponentId::of::<T>(), self.locate(entity)?);
+        let Some(changed) = self.viewed.storage.toggle(component, at, disabled) else {
+            return Err(Error::MissingComponent { entity, component: ComponentInfo::of::<T>().name() });
+        };
+        if changed && !self.viewed.derived.families.order.is_empty() && !self.watches.is_quiet(at.table) {
+            self.after_toggle(entity, component);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn after_toggle(&mut self, entity: Entity, component: ComponentId) {
+        self.watch_every_table();
+        let mut panics = Panics::default();
+        let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
+        self.announce_membership(news, &mut panics);
+        self.finish(panics);
+    }
+}

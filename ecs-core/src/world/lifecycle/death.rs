@@ -1,0 +1,131 @@
+//! Ending entities, and then the links that named them.
+//!
+//! A death only digs a grave for each list of its sources. Reaping the graves may cause more deaths,
+//! which dig more, so a chain of any depth is a loop.
+
+use super::links::Aftermath;
+use crate::base::panics::Panics;
+use crate::identity::allocator::Location;
+use crate::identity::component::ComponentInfo;
+use crate::identity::entity::Entity;
+use crate::storage::loose::Loose;
+use crate::view::links::graph::Entry;
+use crate::view::links::ops::LinkOps;
+use crate::view::rules;
+use crate::world::observer::topic::{Notice, Topic};
+use crate::world::state::World;
+
+/// The sources that still name a dead entity through one component type.
+pub(crate) struct Grave {
+    info: &'static ComponentInfo,
+    dead: Entity,
+    sources: Vec<Entry>,
+}
+
+impl World {
+    /// Despawns the entity if it is alive. The caller goes on to reap.
+    pub(crate) fn kill(&mut self, entity: Entity, panics: &mut Panics) {
+        let Some(location) = self.viewed.storage.locate(entity) else { return };
+        self.announce_death(entity, location, panics);
+        self.viewed.storage.despawn(location, panics);
+        self.bury(entity, location, panics);
+    }
+
+    /// [`kill`](Self::kill) that keeps the values, less the links that they would carry out.
+    pub(crate) fn extract(&mut self, entity: Entity, panics: &mut Panics) -> Vec<Loose> {
+        let Some(location) = self.viewed.storage.locate(entity) else { return Vec::new() };
+        self.announce_death(entity, location, panics);
+
+        let storage = &mut self.viewed.storage;
+        let mut is_emptied = |ops: &LinkOps| {
+            let mut followed = (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, None));
+            panics.catch(|| followed.all(|field| ops.empty(storage, entity, field, None))) == Some(true)
+        };
+        let linked = self.watches.of(location.table).derived.iter().copied();
+        let stuck: Vec<_> = linked.filter(|info| LinkOps::find(info).is_some_and(|ops| !is_emptied(ops))).collect();
+        let dropped = rules::dependents(storage.table(location.table).components(), &stuck);
+
+        let mut values = storage.take(location);
+        self.bury(entity, location, panics);
+        for value in values.extract_if(.., |value| dropped.contains(&value.info())) {
+            panics.catch(|| drop(value));
+        }
+        values
+    }
+
+    #[inline]
+    fn announce_death(&mut self, entity: Entity, Location { table, .. }: Location, panics: &mut Panics) {
+        self.watch_every_table();
+        let observed = self.watches.of(table).observed;
+        if observed {
+            self.notify(Topic::Despawn, Notice::Entity(entity), panics);
+        }
+        if !self.watches.of(table).families.is_empty() {
+            self.announce_exits(entity, table, None, panics);
+        }
+        for column in 0..if observed { self.viewed.storage.table(table).components().len() } else { 0 } {
+            let info = self.viewed.storage.table(table).components().nth(column).expect("it is in range");
+            self.announce_removal(entity, info, panics);
+        }
+    }
+
+    /// Takes an entity that was at `location` out of the derived state.
+    #[inline]
+    fn bury(&mut self, entity: Entity, Location { table, .. }: Location, panics: &mut Panics) {
+        for index in 0..self.watches.of(table).derived.len() {
+            self.forget_value(entity, self.watches.of(table).derived[index], panics);
+        }
+        if !self.watches.of(table).families.is_empty() {
+            self.review_families(entity, Some(table), None, panics);
+        }
+        self.dig_graves(entity);
+    }
+
+    /// Gives up an entity that was promised to a command, if that command never spawned it.
+    pub(crate) fn abandon(&mut self, entity: Entity) {
+        if self.viewed.storage.abandon(entity) {
+            self.dig_graves(entity);
+        }
+    }
+
+    #[inline]
+    fn dig_graves(&mut self, dead: Entity) {
+        let derived = &mut self.viewed.derived;
+        for &info in &derived.linking {
+            if let Some(sources) = derived.links.get_mut(info.id()).and_then(|store| store.graph.take_sources(dead)) {
+                self.graves.push_back(Grave { info, dead, sources });
+            }
+        }
+        derived.resource_links.note_death(&self.viewed.storage, dead);
+    }
+
+    /// Deals with every link to a dead entity, oldest first.
+    pub(super) fn reap(&mut self, panics: &mut Panics) {
+        while let Some(Grave { info, dead, sources }) = self.graves.pop_front() {
+            for &(source, _) in sources.iter().flatten() {
+                self.reap_source(info, source, dead, panics);
+            }
+        }
+    }
+
+    #[inline]
+    fn reap_source(&mut self, info: &'static ComponentInfo, source: Entity, dead: Entity, panics: &mut Panics) {
+        let storage = &self.viewed.storage;
+        let Some(store) = self.viewed.derived.links.get_mut(info.id()).filter(|_| storage.locate(source).is_some())
+        else {
+            return;
+        };
+        // An observer may have written to it since the death, and only its value can tell.
+        if store.unsynced(storage).contains(source.slot()) {
+            return self.sync_source(info, source, panics);
+        }
+        let (ops, mut aftermath) = (store.ops, Aftermath::default());
+        for field in (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, None)) {
+            let store = self.viewed.derived.links.get_mut(info.id());
+            if store.is_some_and(|store| store.graph.take_link(source, (field, dead))) {
+                self.cut_dead_link(info, ops, source, (field, dead), &mut aftermath, panics);
+            }
+        }
+        self.conclude(source, &aftermath, panics);
+    }
+}

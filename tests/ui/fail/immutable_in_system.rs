@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system]
+fn adopt(_parent: &mut ChildOf) {}
+
+fn main() {}

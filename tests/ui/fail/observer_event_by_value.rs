@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Turret {
+    #[entity_link]
+    target: Option<Entity>,
+}
+
+#[observer]
+fn retarget(_event: OnLink<Turret>) {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+struct Boom;
+
+#[observer]
+fn duck(_event: &Boom) {}
+
+fn main() {}

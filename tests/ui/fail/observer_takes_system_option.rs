@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[observer(rate = 20)]
+fn greet(_event: &OnSpawn) {}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[observer]
+fn duck() {}
+
+fn main() {}
