@@ -77,6 +77,6 @@ pub fn print() {
     ];
     for (name, [ours, hecs, bevy]) in [("heap_batch", batched), ("heap_one", singly)] {
         let ratios = format!("{:.2}× | {:.2}×", hecs.min(bevy) / ours, bevy / ours);
-        println!("| `{name}` | bytes an entity | {ours:.1} | 0 | {hecs:.1} | {bevy:.1} | {ratios} |");
+        println!("| `{name}` | bytes an entity | {ours:.1} | 0 | {hecs:.1} | {bevy:.1} |  |  | {ratios} |");
     }
 }

@@ -4,6 +4,7 @@
 //! was tried, and `--baseline` keeps ecs-core off AVX2.
 
 mod data;
+mod growth;
 mod heap;
 mod race;
 mod rows;
@@ -15,7 +16,7 @@ use ecs_core::CpuPath;
 fn main() -> ExitCode {
     let (flags, prefixes): (Vec<String>, Vec<String>) =
         std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let names = || rows::ALL.iter().map(|row| row.name).chain([heap::NAME]);
+    let names = || rows::ALL.iter().map(|row| row.name).chain([heap::NAME, growth::NAME]);
     let is_known = |prefix: &&String| names().any(|name| name.starts_with(*prefix));
     let unknown_flag = flags.iter().find(|flag| !["--all", "--baseline"].contains(&flag.as_str()));
     if let Some(word) = unknown_flag.or(prefixes.iter().find(|prefix| !is_known(prefix))) {
@@ -40,6 +41,9 @@ fn main() -> ExitCode {
     }
     if is_wanted(heap::NAME) {
         heap::print();
+    }
+    if is_wanted(growth::NAME) {
+        growth::print();
     }
     ExitCode::SUCCESS
 }

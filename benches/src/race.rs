@@ -12,10 +12,13 @@ pub enum Library {
     Plain,
     Hecs,
     Bevy,
+    Sparsey,
+    Shipyard,
 }
 
-const COLUMNS: [Library; 4] = [Library::Ours, Library::Plain, Library::Hecs, Library::Bevy];
-const PEERS: [Library; 2] = [Library::Hecs, Library::Bevy];
+const COLUMNS: [Library; 6] =
+    [Library::Ours, Library::Plain, Library::Hecs, Library::Bevy, Library::Sparsey, Library::Shipyard];
+const PEERS: &[Library] = COLUMNS.split_at(2).1;
 
 pub struct Row {
     pub name: &'static str,
@@ -121,8 +124,10 @@ pub fn run(row: &'static Row) -> Results {
 }
 
 pub fn print_heading() {
-    println!("| Workload | Unit | ecs-core | Plain | hecs | bevy_ecs | Against the best peer | Against bevy_ecs |");
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| Workload | Unit | ecs-core | Plain | hecs | bevy_ecs | sparsey | shipyard | Against the best peer | Against bevy_ecs |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
 }
 
 impl Results {
@@ -132,11 +137,10 @@ impl Results {
 
     pub fn print(&self, every_api: bool) {
         let times = COLUMNS.map(|library| self.best(&[library]).map_or_else(String::new, figure));
-        let ratios =
-            [&PEERS[..], &[Library::Bevy]].map(|peers| match (self.best(peers), self.best(&[Library::Ours])) {
-                (Some(peer), Some(ours)) => format!("{:.2}×", peer / ours),
-                _ => String::new(),
-            });
+        let ratios = [PEERS, &[Library::Bevy]].map(|peers| match (self.best(peers), self.best(&[Library::Ours])) {
+            (Some(peer), Some(ours)) => format!("{:.2}×", peer / ours),
+            _ => String::new(),
+        });
         println!("| `{}` | {} | {} | {} |", self.row.name, self.row.unit, times.join(" | "), ratios.join(" | "));
         for (library, api, time) in self.times.iter().filter(|_| every_api) {
             println!("    {:>8}  {library:?}: {api}", figure(*time));

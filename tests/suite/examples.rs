@@ -37,6 +37,38 @@ fn swarm_has_one_checksum_on_any_threads_and_cpu_path() {
 }
 
 #[test]
+fn fleet_shows_each_kind_of_link() {
+    let expected = "\
+The turret takes aim at Raider.
+Raider is destroyed.
+The turret turns to Corsair.
+The shield has scale 2 and follows Corsair: true.
+Corsair is destroyed.
+Ada is destroyed.
+Bob is destroyed.
+The turret has nothing left to shoot.
+The shield has scale 2 and follows Corsair: false.
+";
+    assert_eq!(output_of("fleet", &[]), expected);
+}
+
+#[test]
+fn quest_follows_its_families() {
+    let expected = "\
+Turn 1: living Ada, Bob, Cy; dead nobody.
+Bob falls.
+Turn 2: living Ada, Cy; dead Bob.
+Ada may enter the crypt.
+The curse on Cy is lifted.
+Cy may enter the crypt.
+Ada hides the key.
+The crypt closes to Ada.
+The leader is Ada, and the Red team has 2.
+";
+    assert_eq!(output_of("quest", &[]), expected);
+}
+
+#[test]
 fn swarm_names_a_bad_argument() {
     let output = run("swarm", &["--threads", "two"]);
     assert!(!output.status.success());

@@ -3,7 +3,9 @@
 mod access;
 mod fragmented;
 mod iterate;
+mod links;
 mod spawn;
+mod subsets;
 mod threads;
 
 use std::time::Duration;
@@ -26,9 +28,13 @@ pub static ALL: &[Row] = &[
     each("random_get", access::ENTITIES, 10, access::through_views),
     each("random_get_world", access::ENTITIES, 10, access::through_worlds),
     each("add_remove", spawn::ENTITIES, 5, spawn::add_remove),
+    each("toggle", subsets::TOGGLED, 5, subsets::toggle),
     each("churn", spawn::ENTITIES, 10, spawn::churn),
     each("heavy_par", threads::HEAVY_ENTITIES, 10, threads::heavy),
     Row { name: "schedule_100", unit: "µs a frame", per: 1_000.0, steps: 200, entrants: threads::tiny_systems },
+    Row { name: "link_death", unit: "ns a death", per: links::DEATHS as f64, steps: 1, entrants: links::link_death },
+    each("cascade", links::TREE, 1, links::cascade),
+    Row { name: "filter_1pct", unit: "µs a frame", per: 1_000.0, steps: 100, entrants: subsets::filter_one_percent },
 ];
 
 /// A world of ours, with a schedule of the systems `S`.

@@ -65,3 +65,16 @@ fn avx2(kernel: impl FnOnce()) {
 fn baseline(kernel: impl FnOnce()) {
     kernel();
 }
+
+/// Starts to load `value` into the cache, so that several misses can be on their way at once.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: Option<&T>) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(value) = value {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this instruction, and it reads nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

@@ -55,7 +55,7 @@ impl SlotSet {
     }
 
     /// Tells whether that changed the set.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, slot: u32, member: bool) -> bool {
         let changes = self.contains(slot) != member;
         if changes && member {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::entities::Entities;
 use super::entity::Entity;
+use crate::base::cpu::prefetch;
 
 /// A table's position in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +80,11 @@ impl Allocator {
         let slot = self.slots.get(index)?;
         let alive = slot.key & TAG_MASK == entity.generation() || self.worn.get(index) == Some(&entity.generation());
         alive.then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        prefetch(self.slots.get(entity.slot() as usize));
     }
 
     /// The living entity in `slot`.

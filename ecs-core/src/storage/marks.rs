@@ -1,6 +1,6 @@
 //! What is known about a value besides the value: whether it is disabled, and when it last changed.
 //!
-//! Marks follow their rows. A column has disabled bits only once a row of it has been disabled, and
+//! Marks follow their rows. A column has flags only once a row of it has been disabled, and
 //! stamps only if its type is `tracked`.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -18,7 +18,8 @@ pub(crate) type Tick = u64;
 
 #[derive(Default)]
 struct DisabledRows {
-    words: Vec<u64>,
+    /// A byte for each row, in whole blocks of 64. With bits, neighbours would wait for each other.
+    flags: Vec<bool>,
     count: usize,
 }
 
@@ -89,54 +90,61 @@ impl Marks {
     /// A bit for each disabled row from `64 * word` on.
     #[inline]
     pub(crate) fn disabled_word(&self, component: ComponentId, table: TableId, word: usize) -> u64 {
+        let Some(block) = self.flags(component, table).as_chunks::<64>().0.get(word) else { return 0 };
+        block.as_chunks::<8>().0.iter().rev().fold(0, |bits, flags| {
+            // The product gathers the lowest bit of each byte in its top byte.
+            bits << 8 | u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
+    }
+
+    /// Empty if no row of the column is disabled.
+    #[inline]
+    fn flags(&self, component: ComponentId, table: TableId) -> &[bool] {
         let rows = self.disabled.get(component.index()).and_then(|tables| tables.get(table.index()));
-        rows.and_then(|rows| rows.words.get(word).copied()).unwrap_or(0)
+        rows.filter(|rows| rows.count > 0).map_or(&[], |rows| &rows.flags)
     }
 
     #[inline]
     pub(crate) fn is_disabled(&self, component: ComponentId, at: Location) -> bool {
-        self.any_disabled() && self.disabled_word(component, at.table, at.row as usize / 64) >> (at.row % 64) & 1 == 1
+        self.any_disabled() && self.flags(component, at.table).get(at.row as usize) == Some(&true)
     }
 
-    /// `table` is the one at `at`. Tells whether that changed anything.
+    /// Tells whether that changed anything, or gives `None` if the row has no flag yet.
     #[inline(always)]
-    fn set_disabled(&mut self, table: &mut Table, component: ComponentId, at: Location, disabled: bool) -> bool {
-        let rows = self.disabled.get_mut(component.index()).and_then(|tables| tables.get_mut(at.table.index()));
-        let Some(rows) = rows.filter(|rows| (at.row as usize / 64) < rows.words.len()) else {
-            return disabled && self.disable_first(table, component, at);
-        };
-        let (word, bit) = (&mut rows.words[at.row as usize / 64], 1 << (at.row % 64));
-        if (*word & bit != 0) == disabled {
-            return false;
+    fn flip(&mut self, tables: &mut [Table], component: ComponentId, at: Location, disabled: bool) -> Option<bool> {
+        let rows = self.disabled.get_mut(component.index())?.get_mut(at.table.index())?;
+        if std::mem::replace(rows.flags.get_mut(at.row as usize)?, disabled) == disabled {
+            return Some(false);
         }
-        *word ^= bit;
         let step = if disabled { 1 } else { -1 };
         rows.count = rows.count.wrapping_add_signed(step);
         if rows.count == usize::from(disabled) {
-            table.disabled_columns = table.disabled_columns.wrapping_add_signed(step);
-            self.disabled_columns = self.disabled_columns.wrapping_add_signed(step);
+            std::hint::cold_path();
+            for count in [&mut tables[at.table.index()].disabled_columns, &mut self.disabled_columns] {
+                *count = count.wrapping_add_signed(step);
+            }
         }
-        true
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn disable_first(&mut self, table: &mut Table, component: ComponentId, at: Location) -> bool {
-        entry(&mut entry(entry(&mut self.disabled, component.index()), at.table.index()).words, at.row as usize / 64);
-        self.set_disabled(table, component, at, true)
+        Some(true)
     }
 }
 
 impl Storage {
-    /// Disables or enables a component, and tells whether that changed it. `None` if it is absent.
+    /// [`set_disabled`](Self::set_disabled) for a row that has a flag already, and tells whether it had.
+    /// Only a column that exists has flags, so this checks that too.
     #[inline(always)]
-    pub(crate) fn toggle(&mut self, component: ComponentId, at: Location, disabled: bool) -> Option<bool> {
-        self.table_has(at.table, component).then(|| self.set_disabled(component, at, disabled))
+    pub(crate) fn try_flip(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
+        self.marks.flip(&mut self.tables, component, at, disabled).is_some()
     }
 
-    #[inline(always)]
-    fn set_disabled(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
-        self.marks.set_disabled(&mut self.tables[at.table.index()], component, at, disabled)
+    /// Disables or enables a component that the row has, and tells whether that changed it.
+    pub(crate) fn set_disabled(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
+        if disabled {
+            entry(
+                &mut entry(entry(&mut self.marks.disabled, component.index()), at.table.index()).flags,
+                at.row as usize | 63,
+            );
+        }
+        self.marks.flip(&mut self.tables, component, at, disabled) == Some(true)
     }
 
     /// Stamps the rows that a spawn has just added to `table`, from `first` on.

@@ -22,7 +22,35 @@ impl Storage {
     pub(crate) fn spawn_staged(&mut self, pending: Option<Entity>) -> Entity {
         assert!(pending.is_none_or(|entity| self.is_pending(entity)));
         let id = self.claim_staged(None);
-        let (table, entity) = (self.target_of(id), pending.unwrap_or_else(|| self.allocator.take()));
+        // SAFETY: what was staged fills the spare row.
+        unsafe { self.admit(self.target_of(id), pending) }
+    }
+
+    /// Stages and spawns in one step, for when nobody needs to look in between.
+    #[inline(always)]
+    pub(crate) fn spawn<B: Bundle>(&mut self, id: TransitionId, bundle: B) -> Entity {
+        let transition = self.transitions.get(id);
+        transition.assert_is_for::<(), B>();
+        assert!(transition.source.is_none());
+        let target = transition.target;
+        self.staged = None;
+        self.make_room(target, 1);
+        let (transition, table) = (self.transitions.get(id), self.table(target));
+        // SAFETY: the transition is `B`'s. With the defaults, its values fill the spare row.
+        unsafe {
+            transition.make_defaults(table, table.len());
+            bundle.put(&mut Cursor::new(table, &transition.given, table.len()));
+            self.admit(target, None)
+        }
+    }
+
+    /// Makes the spare row of `table` count, as `pending` or else as a new entity.
+    ///
+    /// # Safety
+    /// The spare row has a value in every column, and there is room for another.
+    #[inline(always)]
+    unsafe fn admit(&mut self, table: TableId, pending: Option<Entity>) -> Entity {
+        let entity = pending.unwrap_or_else(|| self.allocator.take());
         let rows = &mut self.tables[table.index()];
         let row = rows.len();
         self.allocator.place(entity, Location { table, row: row as u32 });

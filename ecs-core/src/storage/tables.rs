@@ -72,6 +72,12 @@ impl Storage {
         self.table(location.table).entities()[location.row as usize]
     }
 
+    /// Prepares for a `locate` of the entity.
+    #[inline]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        self.allocator.prefetch(entity);
+    }
+
     /// Promises an entity, which is pending until it is spawned or abandoned.
     pub(crate) fn reserve(&self) -> Entity {
         self.allocator.reserve()
@@ -131,12 +137,14 @@ impl Storage {
         self.find(entity).map(|(value, _)| unsafe { value.as_ref() })
     }
 
-    /// The entity's `T`, unless it is disabled.
+    /// The row's `T`, unless it is disabled.
     #[inline]
-    pub(crate) fn get_enabled<T: Component>(&self, entity: Entity) -> Option<&T> {
-        let (value, at) = self.find(entity)?;
-        // SAFETY: as in `get`.
-        (!self.marks.is_disabled(ComponentId::of::<T>(), at)).then(|| unsafe { value.as_ref() })
+    pub(crate) fn get_enabled<T: Component>(&self, at: Location) -> Option<&T> {
+        let id = ComponentId::of::<T>();
+        let start = self.starts(id).get(at.table)?.cast::<T>();
+        let is_there = (at.row as usize) < self.table(at.table).len() && !self.marks.is_disabled(id, at);
+        // SAFETY: as in `get`, since the row is in use.
+        is_there.then(|| unsafe { start.add(at.row as usize).as_ref() })
     }
 
     #[inline]

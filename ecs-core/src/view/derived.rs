@@ -7,6 +7,7 @@ use super::links::ops::LinkOps;
 use super::links::resources::ResourceLinks;
 use super::links::store::LinkStore;
 use crate::identity::component::ComponentInfo;
+use crate::identity::entity::Entity;
 use crate::storage::tables::Storage;
 
 #[derive(Default)]
@@ -33,6 +34,15 @@ impl Derived {
             self.indexes.ensure(info.id(), || Index::new(ops));
         }
         links.is_some() || index.is_some()
+    }
+
+    /// Prepares for the death of `target`.
+    #[inline]
+    pub(crate) fn prefetch_sources(&self, target: Entity) {
+        self.linking
+            .iter()
+            .filter_map(|info| self.links.get(info.id()))
+            .for_each(|store| store.graph.prefetch_sources(target));
     }
 
     /// Whether anything could be naming an entity.

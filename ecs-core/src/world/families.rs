@@ -108,27 +108,40 @@ impl World {
     /// Whether the entity is alive and has a `T` that is not disabled.
     #[inline]
     pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
-        self.viewed.storage.get_enabled::<T>(entity).is_some()
+        self.viewed.storage.locate(entity).is_some_and(|at| self.viewed.storage.get_enabled::<T>(at).is_some())
     }
 
     #[inline(always)]
     fn set_disabled<T: Component>(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
-        let (component, at) = (ComponentId::of::<T>(), self.locate(entity)?);
-        let Some(changed) = self.viewed.storage.toggle(component, at, disabled) else {
-            return Err(Error::MissingComponent { entity, component: ComponentInfo::of::<T>().name() });
-        };
-        if changed && !self.viewed.derived.families.order.is_empty() && !self.watches.is_quiet(at.table) {
-            self.after_toggle(entity, component);
+        let (component, storage) = (ComponentId::of::<T>(), &mut self.viewed.storage);
+        if let Some(at) = storage.locate(entity)
+            && (self.viewed.derived.families.order.is_empty() || self.watches.is_quiet(at.table))
+            && storage.try_flip(component, at, disabled)
+        {
+            return Ok(());
         }
-        Ok(())
+        self.toggle(entity, component, ComponentInfo::of::<T>, disabled)
     }
 
     #[inline(never)]
-    fn after_toggle(&mut self, entity: Entity, component: ComponentId) {
-        self.watch_every_table();
-        let mut panics = Panics::default();
-        let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
-        self.announce_membership(news, &mut panics);
-        self.finish(panics);
+    fn toggle(
+        &mut self,
+        entity: Entity,
+        component: ComponentId,
+        info: fn() -> &'static ComponentInfo,
+        disabled: bool,
+    ) -> Result<(), Error> {
+        let at = self.locate(entity)?;
+        if !self.viewed.storage.table_has(at.table, component) {
+            return Err(Error::MissingComponent { entity, component: info().name() });
+        }
+        if self.viewed.storage.set_disabled(component, at, disabled) && !self.watches.is_quiet(at.table) {
+            self.watch_every_table();
+            let mut panics = Panics::default();
+            let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
+            self.announce_membership(news, &mut panics);
+            self.finish(panics);
+        }
+        Ok(())
     }
 }

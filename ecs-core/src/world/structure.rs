@@ -41,11 +41,13 @@ impl World {
     pub(super) fn spawn_as<B: Bundle>(&mut self, bundle: B, pending: Option<Entity>) -> Result<Entity, Error> {
         let storage = &mut self.viewed.storage;
         let transition = rules::plan::<(), B>(storage, None, None)?;
+        if pending.is_none() && self.watches.is_quiet(storage.target_of(transition)) {
+            return Ok(storage.spawn(transition, bundle));
+        }
         storage.stage::<(), B>(transition, bundle);
         self.spawn_staged(transition, pending)
     }
 
-    #[inline]
     fn spawn_staged(&mut self, transition: TransitionId, pending: Option<Entity>) -> Result<Entity, Error> {
         let is_awaited = pending.is_some() && self.viewed.derived.has_links();
         if self.watches.is_quiet(self.viewed.storage.target_of(transition)) && !is_awaited {
@@ -137,6 +139,7 @@ impl World {
             self.viewed.storage.despawn(location, &mut panics);
             panics.resume();
         } else {
+            self.viewed.derived.prefetch_sources(entity);
             self.sync(&mut panics);
             self.kill(entity, &mut panics);
             self.settle(panics);

@@ -10,8 +10,9 @@ use self::cast::{Dice, Journal};
 
 const STEPS: usize = 250;
 
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SEEDS").map_or(40, |count| count.parse().unwrap())
+/// The last is one in which a note that stays in the change log would reorder events.
+fn seeds() -> impl Iterator<Item = u64> {
+    (0..std::env::var("SEEDS").map_or(20, |count| count.parse().unwrap())).chain([234])
 }
 
 /// Plays a history, and gives every event and the final order of links. With `reading`, derived

@@ -11,7 +11,7 @@ use crate::identity::entity::Entity;
 use crate::storage::tables::Storage;
 
 type List = Vec<&'static ComponentInfo>;
-type Test = dyn Fn(&Storage, Entity) -> bool + Send + Sync;
+type Test = dyn Fn(&Storage, Entity, Location) -> bool + Send + Sync;
 
 /// Says which entities belong to a family. The calls combine in any order, and an empty matcher
 /// matches every entity.
@@ -36,6 +36,8 @@ pub struct Matcher {
     none: List,
     /// The components whose values the filters read.
     pub(crate) reads: List,
+    /// Those of them that a filter finds, or fails without.
+    needs: List,
     filters: Vec<Arc<Test>>,
 }
 
@@ -74,10 +76,10 @@ impl Matcher {
     pub fn filter<Params, F: ValueFilter<Params>>(mut self, filter: F) -> Self {
         for &(named, needed) in F::READS.iter().flatten() {
             let info = (named.info)();
-            self.all.extend(needed.then_some(info).filter(|info| !self.all.contains(info)));
+            self.needs.extend(needed.then_some(info));
             self.reads.extend(Some(info).filter(|info| !self.reads.contains(info)));
         }
-        self.filters.push(Arc::new(move |storage, entity| filter.passes(storage, entity)));
+        self.filters.push(Arc::new(move |storage, entity, at| filter.passes(storage, entity, at)));
         self
     }
 
@@ -86,7 +88,7 @@ impl Matcher {
         [&self.all, &self.any, &self.none, &self.reads].into_iter().flatten().copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn accepts(&self, has: impl Fn(&&ComponentInfo) -> bool, is_enabled: impl Fn(&&ComponentInfo) -> bool) -> bool {
         let counts = |info| has(info) && is_enabled(info);
         self.all.iter().all(counts)
@@ -96,14 +98,15 @@ impl Matcher {
 
     /// Whether an entity of this table can match.
     pub(crate) fn admits(&self, storage: &Storage, table: TableId) -> bool {
-        self.accepts(|info| storage.table_has(table, info.id()), |_| true)
+        let has = |info: &&ComponentInfo| storage.table_has(table, info.id());
+        self.needs.iter().all(has) && self.accepts(has, |_| true)
     }
 
     /// Whether the entity, which is at `at`, matches. This runs user code.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn test(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
         self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.marks.is_disabled(info.id(), at))
-            && self.filters.iter().all(|filter| filter(storage, entity))
+            && self.filters.iter().all(|filter| filter(storage, entity, at))
     }
 
     /// Every entity that matches, in the order of the tables.
@@ -121,7 +124,7 @@ impl Matcher {
 impl fmt::Debug for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Matcher");
-        fields.field("all", &self.all).field("any", &self.any).field("none", &self.none);
+        fields.field("all", &self.all).field("any", &self.any).field("none", &self.none).field("reads", &self.reads);
         fields.field("filters", &self.filters.len()).finish()
     }
 }

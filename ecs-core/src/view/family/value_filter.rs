@@ -1,6 +1,7 @@
 //! The functions that a matcher asks about an entity's values.
 
 use crate::base::tuples::for_each_tuple;
+use crate::identity::allocator::Location;
 use crate::identity::checks::term::{Named, Term};
 use crate::identity::component::Component;
 use crate::identity::entity::Entity;
@@ -15,7 +16,7 @@ pub trait FilterParam {
     /// The parameter, with the lifetime of one call.
     type Item<'a>;
     /// `None` if the entity lacks what it must have.
-    fn get(storage: &Storage, entity: Entity) -> Option<Self::Item<'_>>;
+    fn get(storage: &Storage, entity: Entity, at: Location) -> Option<Self::Item<'_>>;
 }
 
 impl<T: Component> FilterParam for &T {
@@ -24,8 +25,8 @@ impl<T: Component> FilterParam for &T {
     type Item<'a> = &'a T;
 
     #[inline]
-    fn get(storage: &Storage, entity: Entity) -> Option<&T> {
-        storage.get_enabled(entity)
+    fn get(storage: &Storage, _: Entity, at: Location) -> Option<&T> {
+        storage.get_enabled(at)
     }
 }
 
@@ -35,8 +36,8 @@ impl<T: Component> FilterParam for Option<&T> {
     type Item<'a> = Option<&'a T>;
 
     #[inline]
-    fn get(storage: &Storage, entity: Entity) -> Option<Option<&T>> {
-        Some(storage.get_enabled(entity))
+    fn get(storage: &Storage, _: Entity, at: Location) -> Option<Option<&T>> {
+        Some(storage.get_enabled(at))
     }
 }
 
@@ -46,7 +47,7 @@ impl FilterParam for Entity {
     type Item<'a> = Entity;
 
     #[inline]
-    fn get(_: &Storage, entity: Entity) -> Option<Entity> {
+    fn get(_: &Storage, entity: Entity, _: Location) -> Option<Entity> {
         Some(entity)
     }
 }
@@ -68,7 +69,7 @@ pub trait ValueFilter<Params>: sealed::Filter<Params> + Send + Sync + 'static {
     #[doc(hidden)]
     const TERM: Term<'static>;
     #[doc(hidden)]
-    fn passes(&self, storage: &Storage, entity: Entity) -> bool;
+    fn passes(&self, storage: &Storage, entity: Entity, at: Location) -> bool;
 }
 
 macro_rules! value_filter {
@@ -86,12 +87,12 @@ macro_rules! value_filter {
             const TERM: Term<'static> = Term::All(&[$($T::TERM),+]);
 
             #[inline]
-            fn passes(&self, storage: &Storage, entity: Entity) -> bool {
+            fn passes(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
                 #[allow(clippy::too_many_arguments)]
                 fn call<$($T),+>(function: impl Fn($($T),+) -> bool, $($t: $T),+) -> bool {
                     function($($t),+)
                 }
-                $(let Some($t) = $T::get(storage, entity) else { return false };)+
+                $(let Some($t) = $T::get(storage, entity, at) else { return false };)+
                 call(self, $($t),+)
             }
         }

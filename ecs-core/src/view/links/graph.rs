@@ -5,9 +5,12 @@
 
 use std::slice;
 
-use super::ops::Named;
+use super::ops::{Entry, Named};
+use crate::base::cpu::prefetch;
 use crate::base::slot_map::SlotMap;
 use crate::identity::entity::Entity;
+
+const RECYCLED_ENTRIES: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Link {
@@ -54,9 +57,6 @@ impl Outgoing {
         }
     }
 }
-
-/// A source and its field, or `None` for a gap.
-pub(crate) type Entry = Option<(Entity, u16)>;
 
 #[derive(Default)]
 struct Incoming {
@@ -118,11 +118,37 @@ impl Graph {
         incoming.map_or(&[], |incoming| &incoming.entries[incoming.first as usize..])
     }
 
+    /// Prepares for the death of `target`.
+    #[inline]
+    pub(crate) fn prefetch_sources(&self, target: Entity) {
+        let entries = self.incoming.get(target.slot()).map_or(&[][..], |incoming| &incoming.entries);
+        entries.iter().step_by(4).take(4).chain(entries.last()).for_each(|entry| prefetch(Some(entry)));
+    }
+
+    /// Prepares for a change to the links of `source`.
+    #[inline]
+    pub(crate) fn prefetch_links(&self, source: Entity) {
+        prefetch(self.outgoing.get(source.slot()));
+    }
+
     /// Takes the list of a target that has died.
     #[inline]
     pub(crate) fn take_sources(&mut self, target: Entity) -> Option<Vec<Entry>> {
         let incoming = self.incoming.get_mut(target.slot()).filter(|incoming| incoming.target == Some(target))?;
         Some(std::mem::take(incoming).entries)
+    }
+
+    /// Keeps a dead target's small list for the next entity in its slot. Freeing it would cost more
+    /// than emptying all its sources did.
+    #[inline]
+    pub(crate) fn recycle(&mut self, dead: Entity, mut entries: Vec<Entry>) {
+        if let Some(incoming) = self.incoming.get_mut(dead.slot())
+            && incoming.entries.capacity() == 0
+            && entries.capacity() <= RECYCLED_ENTRIES
+        {
+            entries.clear();
+            incoming.entries = entries;
+        }
     }
 
     /// A new link, as the newest of its target if it is `listed`. The target is alive or pending.

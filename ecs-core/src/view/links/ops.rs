@@ -2,17 +2,20 @@
 
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
-use crate::identity::links::LinkField;
+use crate::identity::links::{LinkField, OnDead};
 use crate::storage::tables::Storage;
 
 /// A field, and an entity that it names.
 pub(crate) type Named = (u16, Entity);
 
+/// A source and its field, or `None` for a gap in a list of them.
+pub(crate) type Entry = Option<(Entity, u16)>;
+
 /// The link fields of one component type, and the ways to reach them.
 pub struct LinkOps {
     pub(crate) fields: &'static [LinkField],
     read: fn(&Storage, Option<Entity>, &mut Vec<Named>),
-    empty: fn(&mut Storage, Entity, u16, Option<Entity>) -> bool,
+    empty: fn(&mut Storage, &mut [Entry], Option<Entity>),
 }
 
 impl LinkOps {
@@ -25,9 +28,15 @@ impl LinkOps {
                     value.for_each_link(&mut |field, target| named.push((field, target)));
                 }
             },
-            empty: |storage, source, field, target| {
+            empty: |storage, entries, target| {
                 let mut keep = |named| target.is_some_and(|target| target != named).then_some(named);
-                storage.get_mut_as_subscriber::<C>(source).is_none_or(|value| value.update_field(field, &mut keep))
+                for entry in entries {
+                    entry.take_if(|&mut (source, field)| {
+                        storage
+                            .get_mut_as_subscriber::<C>(source)
+                            .is_none_or(|value| value.update_field(field, &mut keep))
+                    });
+                }
             },
         }
     }
@@ -48,7 +57,19 @@ impl LinkOps {
     /// Drops the field's links to `target`, or with `None` all of them. Tells whether it could.
     #[inline]
     pub(crate) fn empty(&self, storage: &mut Storage, source: Entity, field: u16, target: Option<Entity>) -> bool {
-        (self.empty)(storage, source, field, target)
+        let mut entry = [Some((source, field))];
+        (self.empty)(storage, &mut entry, target);
+        entry == [None]
+    }
+
+    /// Drops each entry's links to `target`, and leaves the entries where that cannot be done.
+    pub(crate) fn empty_each(&self, storage: &mut Storage, entries: &mut [Entry], target: Entity) {
+        (self.empty)(storage, entries, Some(target));
+    }
+
+    /// Whether a death does no more than empty fields.
+    pub(crate) fn only_clears(&self) -> bool {
+        self.fields.iter().all(|field| field.on_dead.is_none_or(|on_dead| on_dead == OnDead::Clear))
     }
 
     #[inline]

@@ -136,7 +136,9 @@ impl LinkStore {
 
     /// The graph and the source's value agree again, or are about to.
     #[inline]
-    fn mark_synced(&mut self, source: Entity) {
+    fn mark_synced(&mut self, storage: &Storage, source: Entity) {
+        // A note that was left in the log would count later, unless a reader happened to fetch it.
+        self.unsynced(storage);
         self.forget_slot(source.slot());
         self.unsynced.get_mut().overlay.forget(source);
     }
@@ -159,7 +161,7 @@ impl LinkStore {
         found: &mut Vec<Finding>,
         panics: &mut Panics,
     ) {
-        self.mark_synced(source);
+        self.mark_synced(storage, source);
         let Self { ops, graph, named, links, ended, .. } = self;
         if panics.catch(|| ops.read(storage, Some(source), named)).is_none() {
             named.clear();
@@ -230,8 +232,8 @@ impl LinkStore {
 
     /// Forgets a source whose component has gone.
     #[inline]
-    pub(crate) fn remove_source(&mut self, source: Entity) {
-        self.mark_synced(source);
+    pub(crate) fn remove_source(&mut self, storage: &Storage, source: Entity) {
+        self.mark_synced(storage, source);
         if self.graph.links_of(source).is_empty() {
             return;
         }

@@ -6,8 +6,7 @@ use std::slice;
 
 use foldhash::HashSet;
 
-use super::graph::Entry;
-use super::ops::Named;
+use super::ops::{Entry, Named};
 use super::overlay::Overlay;
 use super::store::LinkStore;
 use crate::identity::entity::Entity;
@@ -38,6 +37,9 @@ impl<'w> Reader<'w> {
     /// It walks up from the target and down from the source by turns, and so takes as long as the
     /// shorter of the two: a long chain can be built from either end.
     pub(crate) fn would_loop(self, source: Entity, target: Entity) -> bool {
+        if self.store.graph.sources_of(source).is_empty() && self.overlay.made.is_empty() {
+            return source == target;
+        }
         let (mut down, mut up) = (Descendants::new(Some(self), source), Ancestors::new(Some(self), target));
         while source != target {
             match (down.next(), up.next()) {

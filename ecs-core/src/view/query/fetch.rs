@@ -16,7 +16,7 @@ use crate::identity::entity::Entity;
 use crate::storage::tables::{ColumnStarts, Storage};
 
 /// The ids of the components that a fetch's `TERM` names, in order.
-pub type Ids<'a> = slice::Iter<'a, ComponentId>;
+pub struct Ids<'a>(pub(super) slice::Iter<'a, ComponentId>);
 
 /// The machinery behind [`QueryData`](crate::QueryData). It cannot be implemented outside this crate.
 ///
@@ -151,7 +151,8 @@ pub struct ColumnState<'w> {
 impl<'w> ColumnState<'w> {
     #[inline(always)]
     fn next(storage: &'w Storage, ids: &mut Ids<'_>) -> Self {
-        let id = *ids.next().expect("a plan has an id for each fetched component");
+        // SAFETY: only a plan can make `Ids`, and it has one for each component that is fetched.
+        let id = unsafe { *ids.0.next().unwrap_unchecked() };
         Self { starts: storage.starts(id), storage, id }
     }
 }

@@ -74,6 +74,8 @@ pub struct Query<'w, D, F = ()> {
     viewed: &'w Viewed,
     /// The component ids come from here and not from `D`, which subtyping can change.
     plan: &'w Plan,
+    /// The plan's answer for each table, if that is the answer for its rows too, and otherwise empty.
+    plain_matches: &'w [bool],
     /// A system's threads, and when it last ran. Without them, the query has the world to itself.
     system: Option<(&'w Workers, Tick)>,
     types: PhantomData<fn() -> (D, F)>,
@@ -85,7 +87,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// its borrows on the entities that match are the caller's for `'w`.
     #[inline(always)]
     pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, system: Option<(&'w Workers, Tick)>) -> Self {
-        Self { viewed, plan, system, types: PhantomData }
+        let plain_matches = if plan.all_rows_pass(&viewed.storage) { &plan.matches[..] } else { &[] };
+        Self { viewed, plan, plain_matches, system, types: PhantomData }
     }
 
     /// Narrows the query to the entities that also pass `G`.
@@ -113,7 +116,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn state(&self) -> <D::Fetch as Fetch>::State<'w> {
-        self.plan.state::<D::Fetch>(&self.viewed.storage)
+        // SAFETY: the plan is that of `D`.
+        unsafe { self.plan.state::<D::Fetch>(&self.viewed.storage) }
     }
 
     #[inline(always)]
@@ -201,10 +205,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     fn locate(&self, entity: Entity) -> Option<Location> {
         let location = self.viewed.storage.locate(entity)?;
-        // SAFETY: a current plan has an entry for every table.
-        let table_matches = unsafe { *self.plan.matches.get_unchecked(location.table.index()) };
-        let all_pass = self.plan.rows.only_enabled && !self.viewed.storage.marks.any_disabled();
-        (table_matches && (all_pass || row_passes(self.viewed, self.plan, self.since(), location))).then_some(location)
+        let passes_plainly = self.plain_matches.get(location.table.index()).is_some_and(|&matches| matches);
+        (passes_plainly || row_passes(self.viewed, self.plan, self.since(), location)).then_some(location)
     }
 
     #[inline(always)]
@@ -226,7 +228,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// If it is dead or does not match.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<SharedItem<'w, '_, D>, Error> {
         // SAFETY: while `self` is shared nothing writes, and read-only data never does.
         Ok(unsafe { shared_item::<D>(self.open(self.find(entity)?, Mode::Read), 0) })
@@ -236,7 +238,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// If it is dead or does not match.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<Item<'_, D>, Error> {
         // SAFETY: `&mut self` has the borrows.
         Ok(unsafe { D::Fetch::item(self.open(self.find(entity)?, Mode::Write), 0) })
@@ -287,6 +289,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
 #[cold]
 fn row_passes(viewed: &Viewed, plan: &Plan, since: Tick, at: Location) -> bool {
+    if !plan.matches[at.table.index()] {
+        return false;
+    }
+    if plan.rows.only_enabled && !viewed.storage.table(at.table).has_disabled() {
+        return true;
+    }
     plan.rows.settle(viewed);
     // SAFETY: only a borrowed `Query` calls this, so it has the claims and has lent nothing mutably.
     unsafe { Judge::new(&plan.rows, viewed, since) }.passes(at)

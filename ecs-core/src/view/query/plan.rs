@@ -6,7 +6,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use foldhash::HashMap;
 
-use super::fetch::Fetch;
+use super::fetch::{Fetch, Ids};
 use super::filter::QueryFilter;
 use super::rows::RowTests;
 use crate::base::names::shorten;
@@ -62,10 +62,17 @@ impl Plan {
         }
     }
 
-    /// The state of `D`, which must fetch the components that this plan was made for.
+    /// # Safety
+    /// `D` fetches the components that this plan was made for.
     #[inline(always)]
-    pub(crate) fn state<'w, D: Fetch>(&self, storage: &'w Storage) -> D::State<'w> {
-        D::state(storage, &mut self.ids.iter())
+    pub(crate) unsafe fn state<'w, D: Fetch>(&self, storage: &'w Storage) -> D::State<'w> {
+        D::state(storage, &mut Ids(self.ids.iter()))
+    }
+
+    /// Whether it is enough that a row's table matches.
+    #[inline(always)]
+    pub(super) fn all_rows_pass(&self, storage: &Storage) -> bool {
+        self.rows.only_enabled && !storage.marks.any_disabled()
     }
 
     #[inline]

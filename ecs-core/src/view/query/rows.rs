@@ -103,12 +103,15 @@ impl<'w> Judge<'w> {
         Self { tests, viewed, since }
     }
 
+    pub(super) fn asks_only_enabled(self) -> bool {
+        self.tests.only_enabled
+    }
+
     pub(super) fn passes(self, at: Location) -> bool {
         self.mask(&self.tests.test, at.table, at.row as usize / 64, 1 << (at.row % 64)) != 0
     }
 
     /// `None` if no row of the table can pass.
-    #[inline(never)]
     pub(super) fn search(self, table: TableId) -> Option<Search> {
         self.may_pass(&self.tests.test, table).then_some(Search { table, next_word: 0, passing: 0, cuts: 0 })
     }
@@ -132,7 +135,6 @@ impl<'w> Judge<'w> {
     }
 
     /// The next stretch of the table, and the search after it.
-    #[inline(never)]
     pub(super) fn next(self, mut search: Search) -> Option<(Range<usize>, Search)> {
         while search.passing == 0 {
             search = self.next_word(search)?;

@@ -20,10 +20,16 @@ pub(crate) type Stretch = (TableId, Range<usize>);
 #[derive(Clone)]
 pub(crate) struct Stretches<'w> {
     tables: &'w [Table],
-    matched: slice::Iter<'w, TableId>,
-    /// Whether a table with no disabled row is one stretch.
-    whole_tables: bool,
+    /// The matching tables, if every row of them is known to pass.
+    whole: slice::Iter<'w, TableId>,
+    /// Otherwise the slow way, which is kept out of the loops that inline `next`.
+    sifter: Option<Sifter<'w>>,
+}
+
+#[derive(Clone, Copy)]
+struct Sifter<'w> {
     judge: Judge<'w>,
+    matched: &'w [TableId],
     /// The table that is being gone through row by row.
     search: Option<Search>,
 }
@@ -34,26 +40,28 @@ impl<'w> Stretches<'w> {
     /// caller writes only rows that this has given.
     #[inline(always)]
     pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, since: Tick) -> Self {
-        let whole_tables = plan.rows.only_enabled;
-        if !whole_tables {
-            plan.rows.settle(viewed);
+        let tables = viewed.storage.tables();
+        if plan.all_rows_pass(&viewed.storage) {
+            return Self { tables, whole: plan.tables.iter(), sifter: None };
         }
+        plan.rows.settle(viewed);
         // SAFETY: it has just been settled, and a search looks only at rows that it has not given.
         let judge = unsafe { Judge::new(&plan.rows, viewed, since) };
-        Self { tables: viewed.storage.tables(), matched: plan.tables.iter(), whole_tables, judge, search: None }
+        Self { tables, whole: [].iter(), sifter: Some(Sifter { judge, matched: &plan.tables, search: None }) }
     }
 
     pub(crate) fn rows(self) -> usize {
         self.map(|(_, rows)| rows.len()).sum()
     }
 
-    /// How many rows there are, if that can be told without looking at any, and otherwise a bound.
+    /// Bounds on how many rows there are, without looking at any.
     pub(crate) fn size_hint_in_rows(&self) -> (usize, usize) {
-        let rest = self.matched.clone().map(|table| &self.tables[table.index()]);
-        let searched = self.search.map_or(0, |search| self.tables[search.table.index()].len());
-        rest.fold((0, searched), |(least, most), table| {
-            (least + if self.whole_tables && !table.has_disabled() { table.len() } else { 0 }, most + table.len())
-        })
+        let len = |table: &TableId| self.tables[table.index()].len();
+        let sure = self.whole.clone().map(len).sum();
+        let unsure = |sifter: &Sifter<'_>| {
+            sifter.matched.iter().chain(sifter.search.iter().map(|search| &search.table)).map(len).sum()
+        };
+        (sure, sure + self.sifter.as_ref().map_or(0, unsure))
     }
 }
 
@@ -62,17 +70,33 @@ impl Iterator for Stretches<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Stretch> {
-        loop {
-            if let Some(search) = self.search {
-                let found = self.judge.next(search);
-                self.search = found.as_ref().map(|(_, rest)| *rest);
-                if let Some((rows, _)) = found {
-                    return Some((search.table, rows));
-                }
+        for &table in &mut self.whole {
+            // SAFETY: the plan is current, so its tables exist.
+            let len = unsafe { self.tables.get_unchecked(table.index()) }.len();
+            if len != 0 {
+                return Some((table, 0..len));
             }
-            let id = *self.matched.next()?;
-            let table = &self.tables[id.index()];
-            if !self.whole_tables || table.has_disabled() {
+        }
+        // Through a copy, so that the caller's own state can stay in registers.
+        let mut sifter = self.sifter?;
+        let stretch = sifter.next(self.tables);
+        self.sifter = Some(sifter);
+        stretch
+    }
+}
+
+impl Sifter<'_> {
+    #[cold]
+    #[inline(never)]
+    fn next(&mut self, tables: &[Table]) -> Option<Stretch> {
+        loop {
+            if let Some((rows, rest)) = self.search.take().and_then(|search| self.judge.next(search)) {
+                self.search = Some(rest);
+                return Some((rest.table, rows));
+            }
+            let id = *self.matched.split_off_first()?;
+            let table = &tables[id.index()];
+            if !self.judge.asks_only_enabled() || table.has_disabled() {
                 self.search = self.judge.search(id);
             } else if table.len() != 0 {
                 return Some((id, 0..table.len()));

@@ -137,7 +137,7 @@ impl World {
     #[inline]
     pub(super) fn forget_value(&mut self, entity: Entity, info: &ComponentInfo, panics: &mut Panics) {
         if let Some(store) = self.viewed.derived.links.get_mut(info.id()) {
-            store.remove_source(entity);
+            store.remove_source(&self.viewed.storage, entity);
         }
         if let Some(index) = self.viewed.derived.indexes.get_mut(info.id()) {
             index.place(entity, panics);

@@ -8,12 +8,15 @@ use crate::base::panics::Panics;
 use crate::identity::allocator::Location;
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
+use crate::identity::links::OnDead;
 use crate::storage::loose::Loose;
-use crate::view::links::graph::Entry;
-use crate::view::links::ops::LinkOps;
+use crate::view::links::ops::{Entry, LinkOps, Named};
 use crate::view::rules;
 use crate::world::observer::topic::{Notice, Topic};
 use crate::world::state::World;
+
+/// About as many cache misses as a processor can have on their way, at two for each source.
+const PREFETCHED: usize = 16;
 
 /// The sources that still name a dead entity through one component type.
 pub(crate) struct Grave {
@@ -101,15 +104,44 @@ impl World {
 
     /// Deals with every link to a dead entity, oldest first.
     pub(super) fn reap(&mut self, panics: &mut Panics) {
-        while let Some(Grave { info, dead, sources }) = self.graves.pop_front() {
-            for &(source, _) in sources.iter().flatten() {
-                self.reap_source(info, source, dead, panics);
+        while let Some(Grave { info, dead, mut sources }) = self.graves.pop_front() {
+            self.empty_unseen(info, dead, &mut sources, panics);
+            for &(source, field) in sources.iter().flatten() {
+                self.reap_source(info, source, (field, dead), panics);
+            }
+            if let Some(store) = self.viewed.derived.links.get_mut(info.id()) {
+                store.graph.recycle(dead, sources);
+            }
+        }
+    }
+
+    /// Where emptying the fields is all there is to do, and nobody is watching, does that for every
+    /// source in two tight loops, whose cache misses overlap. Leaves the sources that need more.
+    fn empty_unseen(&mut self, info: &ComponentInfo, dead: Entity, sources: &mut [Entry], panics: &mut Panics) {
+        let (storage, derived) = (&mut self.viewed.storage, &mut self.viewed.derived);
+        let Some(store) = derived.links.get_mut(info.id()).filter(|store| store.ops.only_clears()) else { return };
+        if self.observers.want_links_of(info.id())
+            || derived.indexes.get(info.id()).is_some()
+            || !store.unsynced(storage).is_empty()
+        {
+            return;
+        }
+        for &(source, _) in sources.iter().flatten().take(PREFETCHED) {
+            storage.prefetch(source);
+            store.graph.prefetch_links(source);
+        }
+        self.emptying.clear();
+        self.emptying.extend_from_slice(sources);
+        panics.catch(|| store.ops.empty_each(storage, sources, dead));
+        for (before, after) in self.emptying.iter().zip(sources) {
+            if let (Some((source, field)), None) = (before, after) {
+                store.graph.take_link(*source, (*field, dead));
             }
         }
     }
 
     #[inline]
-    fn reap_source(&mut self, info: &'static ComponentInfo, source: Entity, dead: Entity, panics: &mut Panics) {
+    fn reap_source(&mut self, info: &'static ComponentInfo, source: Entity, (field, dead): Named, panics: &mut Panics) {
         let storage = &self.viewed.storage;
         let Some(store) = self.viewed.derived.links.get_mut(info.id()).filter(|_| storage.locate(source).is_some())
         else {
@@ -118,6 +150,13 @@ impl World {
         // An observer may have written to it since the death, and only its value can tell.
         if store.unsynced(storage).contains(source.slot()) {
             return self.sync_source(info, source, panics);
+        }
+        // The strongest action needs nothing from the other fields, unless they are to be announced.
+        if store.ops.field(field).on_dead == Some(OnDead::Despawn) && !self.observers.want_links_of(info.id()) {
+            if store.graph.take_link(source, (field, dead)) {
+                self.kill(source, panics);
+            }
+            return;
         }
         let (ops, mut aftermath) = (store.ops, Aftermath::default());
         for field in (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, None)) {
