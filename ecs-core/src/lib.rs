@@ -43,6 +43,7 @@ mod view;
 mod world;
 
 mod builtin;
+mod inspect;
 mod schedule;
 
 mod probe;
@@ -55,12 +56,13 @@ pub mod __private;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Added, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, Disabled, Entities, Entity,
-        EntityBuilder, EntityLinks, Error, Event, Family, FamilyId, Has, In, Indexed, LinkChange, Links, Local, Lookup,
-        Matcher, Members, Mut, Mutable, MutableData, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn,
-        OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn, Or, ParamSet, Query, QueryData, QueryFilter, Registry,
-        Res, ResMut, Resource, Schedule, ScheduleBuilder, Spawnable, StableId, Stage, System, Time, Tracked, With,
-        Without, World, observer, register_component, system,
+        Added, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, DespawnOnExit, Disabled, Entities,
+        Entity, EntityBuilder, EntityLinks, Error, Event, EventReader, EventWriter, Family, FamilyId, Has, In, Indexed,
+        LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mut, Mutable, MutableData, NonSend, NonSendMut,
+        Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace,
+        OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter, Registry, Res, ResMut,
+        Resource, Schedule, ScheduleBuilder, Spawnable, StableId, Stage, State, System, SystemSet, Time, Tracked, With,
+        Without, World, behaviour, handler, observer, register_component, system,
     };
 }
 
@@ -79,20 +81,32 @@ pub use ecs_derive::Bundle;
 pub use ecs_derive::Component;
 #[doc = include_str!("macro_docs/entity_links.md")]
 pub use ecs_derive::EntityLinks;
+#[doc = include_str!("macro_docs/event.md")]
+pub use ecs_derive::Event;
 #[doc = include_str!("macro_docs/family.md")]
 pub use ecs_derive::Family;
 #[doc = include_str!("macro_docs/query_data.md")]
 pub use ecs_derive::QueryData;
 #[doc = include_str!("macro_docs/resource.md")]
 pub use ecs_derive::Resource;
+#[doc = include_str!("macro_docs/state.md")]
+pub use ecs_derive::State;
+#[doc = include_str!("macro_docs/system_set.md")]
+pub use ecs_derive::SystemSet;
+#[doc = include_str!("macro_docs/behaviour.md")]
+pub use ecs_derive::behaviour;
+#[doc = include_str!("macro_docs/handler.md")]
+pub use ecs_derive::handler;
 #[doc = include_str!("macro_docs/observer.md")]
 pub use ecs_derive::observer;
 #[doc = include_str!("macro_docs/system.md")]
 pub use ecs_derive::system;
 
 pub use crate::base::cpu::CpuPath;
-pub use crate::builtin::{ChildOf, StableId};
+pub use crate::builtin::components::{ChildOf, StableId};
+pub use crate::builtin::state::{DespawnOnExit, OnStateEnter, OnStateExit, State};
 pub use crate::identity::bundle::{Bundle, Spawnable};
+pub use crate::identity::checks::order::Ordered;
 pub use crate::identity::component::{Component, ComponentInfo, Indexed, Mutable, Tracked};
 pub use crate::identity::declaration::Field;
 pub use crate::identity::entities::{Entities, EntitiesIter};
@@ -101,7 +115,10 @@ pub use crate::identity::error::Error;
 pub use crate::identity::links::EntityLinks;
 pub use crate::identity::registry::{Registration, Registry};
 pub use crate::identity::resource::Resource;
-pub use crate::schedule::builder::ScheduleBuilder;
+pub use crate::inspect::entity::{InspectedComponent, InspectedLink, Inspection};
+pub use crate::inspect::stats::Stats;
+pub use crate::schedule::builder::{Plugin, ScheduleBuilder};
+pub use crate::schedule::config::Config;
 pub use crate::schedule::frame::Schedule;
 pub use crate::view::family::derived::Family;
 pub use crate::view::family::matcher::Matcher;
@@ -115,6 +132,7 @@ pub use crate::view::query::write::Mut;
 pub use crate::world::builder::EntityBuilder;
 pub use crate::world::command::commands::Commands;
 pub use crate::world::command::deferred::{Deferred, Issued};
+pub use crate::world::event::mediator::{Mediator, SubscriptionId};
 pub use crate::world::observer::events::{
     OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn,
 };
@@ -123,11 +141,13 @@ pub use crate::world::observer::list::ObserverId;
 pub use crate::world::observer::topic::Event;
 pub use crate::world::param::derived::{Links, Lookup, Members};
 pub use crate::world::param::local::Local;
+pub use crate::world::param::messages::{EventReader, EventWriter};
+pub use crate::world::param::non_send::{NonSend, NonSendMut};
 pub use crate::world::param::resource::{Res, ResMut};
 pub use crate::world::param::set::ParamSet;
 pub use crate::world::param::source::SystemParam;
 pub use crate::world::state::World;
 pub use crate::world::system::description::{Stage, System};
-pub use crate::world::system::list::Systems;
+pub use crate::world::system::list::{SystemSet, Systems};
 pub use crate::world::system::output::SystemOutput;
 pub use crate::world::time::view::Time;

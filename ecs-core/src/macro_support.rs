@@ -2,6 +2,7 @@
 
 pub use inventory;
 
+pub use crate::builtin::state::in_state;
 pub use crate::identity::bundle::{Sink, Source};
 pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};
 pub use crate::identity::checks::set::{Both, Empty, Identified, Is, One, Rules, Set};
@@ -20,14 +21,16 @@ pub use crate::identity::type_cache::IdCell;
 pub use crate::probe::{
     AsBundle, AsComponent, AsQueryData, Checked, EventParam, LinkAccess, Needs, Probe, expect_query_data, has_link,
 };
-pub use crate::schedule::discovery::Discoverable;
+pub use crate::schedule::discovery::{Discoverable, discover_set};
 pub use crate::view::family::derived::{Filter, Part, with_parts};
 pub use crate::view::index::IndexOps;
 pub use crate::view::links::ops::LinkOps;
 pub use crate::view::query::derived::{Derived, Naming};
 pub use crate::view::query::fetch::Fetch;
+pub use crate::world::param::injected::Injected;
 pub use crate::world::param::row::{Row, RowData};
 pub use crate::world::system::description::Description;
+pub use crate::world::system::method::{Hook, Hooks, Method};
 
 /// A glob import of this is never called unused, so the macros need no `allow` that a user forbids.
 pub mod fallback {

@@ -13,9 +13,11 @@ use crate::identity::checks::const_for;
 use crate::identity::checks::set::{Identified, One, Unknown};
 use crate::identity::checks::term::Need;
 use crate::identity::checks::type_hash::hash;
+use crate::identity::component::Component;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::links::{EntityLinks, LinkField};
+use crate::inspect::entity::Show;
 use crate::view::query::data::{QueryData, Sealed};
 use crate::view::query::filter::QueryFilter;
 use crate::world::observer::topic::{Event, Trigger};
@@ -44,6 +46,9 @@ macro_rules! probes {
             fn event_source() -> StandIn<T> {
                 StandIn(PhantomData)
             }
+
+            /// Prints a value of the component.
+            const SHOW: Show = Show(None);
 
             /// Has the type of the filter. It is never called.
             fn filter() {}
@@ -74,6 +79,11 @@ probes! {
 }
 
 impl<T: ?Sized> Fallback<T> for Probe<T> {}
+
+impl<T: Component + Debug> Probe<T> {
+    /// See [`Fallback::SHOW`].
+    pub const SHOW: Show = Show::of::<T>();
+}
 
 const NEVER_CALLED: &str = "the macros use only the type of this function";
 
@@ -207,7 +217,7 @@ impl<T: EntityLinks> LinkAccess<T> for Checked<T, true> {
 
 /// The type of an observer's first parameter.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a reference to an event: an observer's first parameter is one, such as `&OnAdd<Health>`",
+    message = "`{Self}` is not a reference to an event: an observer's first parameter is `&E`, for a built-in event or a `#[derive(Event)]` type",
     label = "not a reference to an event"
 )]
 pub trait EventParam {

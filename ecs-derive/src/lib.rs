@@ -10,6 +10,8 @@ mod common;
 mod component;
 mod family;
 mod links;
+mod markers;
+mod methods;
 mod query_data;
 mod resource;
 mod system;
@@ -63,4 +65,29 @@ pub fn entity_links(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Family, attributes(family))]
 pub fn family(input: TokenStream) -> TokenStream {
     derive(input, family::derive)
+}
+
+#[proc_macro_attribute]
+pub fn behaviour(options: TokenStream, item: TokenStream) -> TokenStream {
+    Mistakes::beside(|mistakes| methods::attribute(Kind::Behaviour, options.into(), item.into(), mistakes)).into()
+}
+
+#[proc_macro_attribute]
+pub fn handler(options: TokenStream, item: TokenStream) -> TokenStream {
+    Mistakes::beside(|mistakes| methods::attribute(Kind::Handler, options.into(), item.into(), mistakes)).into()
+}
+
+#[proc_macro_derive(Event, attributes(event))]
+pub fn event(input: TokenStream) -> TokenStream {
+    derive(input, markers::event)
+}
+
+#[proc_macro_derive(State, attributes(state, entity_link))]
+pub fn state(input: TokenStream) -> TokenStream {
+    derive(input, markers::state)
+}
+
+#[proc_macro_derive(SystemSet, attributes(system_set))]
+pub fn system_set(input: TokenStream) -> TokenStream {
+    derive(input, markers::system_set)
 }

@@ -69,6 +69,48 @@ The leader is Ada, and the Red team has 2.
 }
 
 #[test]
+fn lift_carries_the_player() {
+    let heights = ["2", "4", "2"].map(|height| format!("The player is at height {height}.\n")).concat();
+    let output = output_of("lift", &[]);
+    assert!(
+        output.starts_with(&format!("A lift is installed at height 0.\nThe player walks to 3.\n{heights}")),
+        "{output}"
+    );
+    assert!(output.ends_with("links to 0v1 by Player.riding\n"));
+}
+
+#[test]
+fn mediator_passes_messages_both_ways() {
+    let expected =
+        "Audio: thud 1 from 0v1.\nPhysics: 1 still falling.\nAudio: thud 2 from 1v1.\nPhysics: 0 still falling.\n";
+    assert_eq!(output_of("mediator", &[]), expected);
+}
+
+#[test]
+fn menu_changes_scene() {
+    let menu = "Menu: title, start button\n";
+    assert_eq!(output_of("menu", &[]), format!("{menu}{menu}The hero jumps.\nPlaying: hero\nPlaying: hero\n{menu}"));
+}
+
+#[test]
+fn a_plugin_in_another_crate_is_discovered_in_every_kind_of_build() {
+    for profile in ["dev", "release", "fat-lto"] {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args([
+            "run",
+            "--quiet",
+            "--package",
+            "plugin-host",
+            "--profile",
+            profile,
+        ]);
+        let output = cargo.output().unwrap();
+        let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
+        assert_eq!(printed, "cloud sun wind rain sun sun wind rain\n", "{profile}: {errors}");
+    }
+}
+
+#[test]
 fn swarm_names_a_bad_argument() {
     let output = run("swarm", &["--threads", "two"]);
     assert!(!output.status.success());

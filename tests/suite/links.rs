@@ -433,3 +433,53 @@ fn a_deep_chain_is_built_from_either_end_walked_and_despawned() {
         assert_eq!((world.len(), world.update()), (0, Ok(())));
     }
 }
+
+#[test]
+fn a_dropped_element_takes_its_other_links_along() {
+    #[derive(Component)]
+    struct Edges(#[entity_link] Vec<[Entity; 2]>);
+
+    for observed in [false, true] {
+        let mut world = World::new();
+        let [a, b, c] = spawn(&mut world);
+        let source = world.spawn(Edges(vec![[a, b], [c, c]]));
+        let events = observed.then(|| link_events::<Edges>(&mut world));
+        world.despawn(a).unwrap();
+        assert_eq!((sources::<Edges>(&world, b), sources::<Edges>(&world, c)), (vec![], vec![source]));
+        world.despawn(b).unwrap();
+        if let Some(events) = events {
+            assert_eq!(events.take(), [("0", TargetDead { target: a }), ("0", Killed { target: b })]);
+        }
+    }
+}
+
+#[test]
+fn an_option_of_one_variant_does_not_bind_the_others() {
+    #[derive(Component, Debug, PartialEq)]
+    enum Job {
+        Mine(#[entity_link(exclusive)] Entity),
+        Inside(#[entity_link(acyclic)] Entity),
+        Watch(#[entity_link] Entity),
+    }
+
+    let mut world = World::new();
+    let [vein] = spawn(&mut world);
+    let watcher = world.spawn(Job::Watch(vein));
+    let [first, _second] = [(); 2].map(|()| world.spawn(Job::Mine(vein)));
+    assert_eq!((world.get(watcher), world.get::<Job>(first)), (Some(&Job::Watch(vein)), None));
+    assert_eq!(world.insert(vein, Job::Inside(watcher)), Ok(()));
+    assert!(matches!(world.insert(watcher, Job::Inside(vein)), Err(Error::LinkCycle { .. })));
+}
+
+#[test]
+fn a_field_is_emptied_before_target_dead_even_if_the_source_dies_too() {
+    let mut world = World::new();
+    // `clear` goes from the last row, so the target dies first.
+    let [source, target] = [(); 2].map(|()| world.spawn(Aim(None)));
+    world.insert(source, Aim(Some(target))).unwrap();
+    let seen = Recorder::new(&mut world, |event: &OnLink<Aim>, world| {
+        (event.change, world.get::<Aim>(event.source).unwrap().0)
+    });
+    world.clear();
+    assert_eq!(seen.take(), [(TargetDead { target }, None)]);
+}

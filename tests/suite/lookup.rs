@@ -132,3 +132,18 @@ fn a_hash_that_panics_at_any_call_leaves_the_index_true() {
         }
     }
 }
+
+#[test]
+fn a_batch_that_is_refused_for_a_default_leaves_nothing() {
+    #[derive(Component, Default, Clone, PartialEq, Eq, Hash)]
+    #[component(unique)]
+    struct Title(u8);
+
+    #[derive(Component)]
+    #[required(Title = default)]
+    struct Hero;
+
+    let mut world = World::new();
+    assert!(matches!(world.try_spawn_batch([Hero, Hero]), Err(Error::DuplicateValue { .. })));
+    assert_eq!(world.len(), 0);
+}

@@ -3,13 +3,17 @@
 
 mod builder;
 mod commands;
+mod composing;
 mod disabled;
 mod entities;
+mod events;
 mod examples;
 mod families;
 mod hazards;
+mod inspecting;
 mod links;
 mod lookup;
+mod methods;
 mod model;
 mod observers;
 mod ordering;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// From the ground up.
-const LAYERS: [&str; 7] = ["base", "identity", "storage", "view", "world", "builtin", "schedule"];
+const LAYERS: [&str; 8] = ["base", "identity", "storage", "view", "world", "builtin", "inspect", "schedule"];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

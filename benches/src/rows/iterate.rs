@@ -40,6 +40,32 @@ fn bounce_system(position: &mut Position, velocity: &mut Velocity, time: Res<Tim
     bounce(position, velocity, time.delta_secs());
 }
 
+/// The velocity again, as a behaviour.
+#[derive(ecs_core::Component)]
+#[required(Position)]
+struct Mover(Velocity);
+
+#[ecs_core::behaviour]
+impl Mover {
+    fn on_update(&self, position: &mut Position, time: Res<Time>) {
+        integrate(position, &self.0, time.delta_secs());
+    }
+}
+
+/// The same work as a behaviour and as a system, which the "Plain" column is for here.
+pub fn behaving(entities: usize) -> Vec<Entrant> {
+    let movers = || (0..entities).map(mover);
+    let plain = filled(|world: &mut ecs_core::World| world.spawn_batch(movers()));
+    let behaving = filled(|world: &mut ecs_core::World| {
+        world.spawn_batch(movers().map(|(position, velocity)| (position, Mover(velocity))))
+    });
+    vec![
+        Ours.enter("#[behaviour]", scheduled::<Mover>(behaving), run_frame, |(world, _)| our_positions(world)),
+        Plain
+            .enter("our #[system]", scheduled::<integrate_system>(plain), run_frame, |(world, _)| our_positions(world)),
+    ]
+}
+
 fn dt() -> f32 {
     black_box(FRAME.as_secs_f32())
 }

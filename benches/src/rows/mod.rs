@@ -20,6 +20,7 @@ const fn each(name: &'static str, entities: usize, steps: usize, entrants: fn() 
 
 pub static ALL: &[Row] = &[
     each("iter_10k", 10_000, 300, || iterate::integrating(10_000)),
+    each("iter_behaviour", 10_000, 300, || iterate::behaving(10_000)),
     each("iter_1m", 1_000_000, 8, || iterate::integrating(1_000_000)),
     each("iter_math", 10_000, 100, || iterate::bouncing(10_000)),
     each("iter_frag", fragmented::ENTITIES, 5_000, fragmented::entrants),

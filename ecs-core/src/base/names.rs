@@ -25,6 +25,11 @@ pub(crate) fn with_arguments(name: &str, path: &str) -> String {
     format!("{name}{}", arguments.map_or("", |start| &short[start..]))
 }
 
+/// A name as it may stand between quotes in a Mermaid chart.
+pub(crate) fn mermaid_label(name: &str) -> String {
+    name.replace('"', "#quot;").replace('<', "#lt;").replace('>', "#gt;")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

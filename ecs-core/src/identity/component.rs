@@ -85,7 +85,7 @@ impl ComponentInfo {
         static ALL: TypeCache<ComponentInfo> = TypeCache::new();
         ALL.get(TypeId::of::<T>(), |number| {
             let mut declaration = T::declaration();
-            declaration.tracked = T::KEY.tracked;
+            (declaration.tracked, declaration.links) = (T::KEY.tracked, T::LINKS);
             Self::new(number, type_name::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
         })
     }

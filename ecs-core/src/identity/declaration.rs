@@ -5,6 +5,7 @@
 use std::any::Any;
 
 use super::component::{Component, ComponentInfo};
+use super::links::LinkField;
 
 /// Drops the value at the pointer, which must be a valid one of the function's type.
 pub(crate) type DropFn = unsafe fn(*mut u8);
@@ -73,6 +74,7 @@ pub struct Declaration {
     pub(crate) required: Vec<Requirement>,
     pub(crate) excluded: Vec<fn() -> &'static ComponentInfo>,
     pub(crate) tracked: bool,
+    pub(crate) links: &'static [LinkField],
     /// What the upper layers need to know of the type, each under a type of its own.
     extras: Vec<Box<dyn Any + Send + Sync>>,
 }
@@ -93,6 +95,7 @@ impl Declaration {
             required: Vec::new(),
             excluded: Vec::new(),
             tracked: false,
+            links: &[],
             extras: Vec::new(),
         }
     }

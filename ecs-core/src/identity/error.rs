@@ -85,7 +85,7 @@ pub enum Error {
     /// The family has been removed, or belongs to another world.
     #[non_exhaustive]
     UnknownFamily,
-    /// The observer has been removed, or belongs to another world.
+    /// The observer or subscriber has been removed, or belongs to another world or mediator.
     #[non_exhaustive]
     UnknownObserver,
     /// Observers kept setting each other off, and were stopped.
@@ -115,6 +115,12 @@ pub enum Error {
     MissingResource {
         /// The resource.
         resource: &'static str,
+    },
+    /// The schedule has no such value for `NonSend` on this thread.
+    #[non_exhaustive]
+    MissingNonSend {
+        /// The type.
+        value: String,
     },
     /// The entity is alive, but the query does not match it.
     #[non_exhaustive]
@@ -269,7 +275,9 @@ impl fmt::Display for Error {
             Self::UnknownFamily => {
                 f.write_str("this family has been removed, or is of another world; add it with `add_family`")
             }
-            Self::UnknownObserver => f.write_str("this observer has been removed already, or is of another world"),
+            Self::UnknownObserver => {
+                f.write_str("this observer or subscriber has been removed already, or belongs elsewhere")
+            }
             Self::CascadeCut { generations, observer } => write!(
                 f,
                 "a chain of observers was cut after {generations} generations, at `{observer}`; \
@@ -289,6 +297,10 @@ impl fmt::Display for Error {
             Self::MissingResource { resource } => {
                 write!(f, "the world has no resource `{resource}`; add it with `insert_resource`")
             }
+            Self::MissingNonSend { value } => write!(
+                f,
+                "the schedule has no `{value}` on this thread; call `insert_non_send` on the thread that runs it"
+            ),
             Self::QueryMismatch { entity, query } => {
                 write!(f, "entity {entity} does not match `{}`; check `contains` first", shorten(query))
             }

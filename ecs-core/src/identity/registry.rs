@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use super::component::{Component, ComponentInfo};
 use super::error::Error;
+use crate::base::names::mermaid_label;
 
 /// Which optional traits a concrete type has. The macros find that out, as generic code cannot.
 #[derive(Clone, Copy)]
@@ -130,7 +131,7 @@ impl Registry {
         self.types.iter().copied()
     }
 
-    /// The rules between components, as a [Mermaid](https://mermaid.js.org) flowchart.
+    /// The rules between components, and their links, as a [Mermaid](https://mermaid.js.org) flowchart.
     pub fn to_mermaid(&self) -> String {
         let mut nodes: Vec<&ComponentInfo> = self.iter().map(Registration::info).collect();
         let mut edges = String::new();
@@ -148,11 +149,19 @@ impl Registry {
                 _ = writeln!(edges, "    c{from} {arrow} c{to}");
             }
         }
+        for (from, entry) in self.iter().enumerate() {
+            for link in entry.declaration.links {
+                let on_dead =
+                    ["clear", "remove", "despawn"].get(link.on_dead.map_or(usize::MAX, |action| action as usize));
+                let label = format!("{}: {}", link.name, on_dead.unwrap_or(&"not followed"));
+                _ = writeln!(edges, "    c{from} == \"{label}\" ==> entity((Entity))");
+            }
+        }
         let mut chart = String::from("flowchart LR\n");
         for (index, node) in nodes.iter().enumerate() {
             let shared = self.by_name.get(node.name()).is_some_and(|entries| entries.len() > 1);
             let label = if shared { node.path() } else { node.name() };
-            let label = label.replace('"', "#quot;").replace('<', "#lt;").replace('>', "#gt;");
+            let label = mermaid_label(label);
             _ = writeln!(chart, "    c{index}[\"{label}\"]");
         }
         chart + &edges

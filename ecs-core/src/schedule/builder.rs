@@ -1,17 +1,22 @@
 //! Gathers systems and settings, and checks them all before it touches the world.
 
+use std::any::TypeId;
 use std::fmt;
 
 use foldhash::HashSet;
 
+use super::config::Config;
 use super::discovery::discover;
 use super::frame::Schedule;
 use super::order::{Order, order};
 use super::slot::Slot;
 use super::stage::StagePlan;
+use crate::base::panics::Panics;
 use crate::base::workers::Workers;
+use crate::identity::checks::order::Ordered;
 use crate::identity::checks::signature::BAD_RATE;
 use crate::identity::error::Error;
+use crate::world::param::non_send::NonSends;
 use crate::world::state::World;
 use crate::world::system::description::Description;
 use crate::world::system::instance::Instance;
@@ -19,10 +24,50 @@ use crate::world::system::list::Systems;
 use crate::world::system::validate::Validated;
 use crate::world::time::rate::Rate;
 
+/// A part of a game that brings its own systems, observers and resources.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Resource)]
+/// struct Score(u32);
+///
+/// #[system]
+/// fn earn(mut score: ResMut<Score>) {
+///     score.0 += 1;
+/// }
+///
+/// struct Scoring;
+///
+/// impl Plugin for Scoring {
+///     fn build(&self, builder: ScheduleBuilder, world: &mut World) -> ScheduleBuilder {
+///         world.insert_resource(Score(0));
+///         builder.with::<earn>()
+///     }
+/// }
+///
+/// let schedule = Schedule::builder().plugin(Scoring).build(&mut World::new())?;
+/// assert!(schedule.systems().eq(["earn"]));
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Plugin: 'static {
+    /// Adds its part. [`ScheduleBuilder::build`] calls this once.
+    fn build(&self, builder: ScheduleBuilder, world: &mut World) -> ScheduleBuilder;
+}
+
+struct Configured {
+    target: TypeId,
+    name: &'static str,
+    changes: Config,
+}
+
 /// Makes a [`Schedule`]. Mistakes are reported by [`build`](Self::build).
 #[must_use]
 pub struct ScheduleBuilder {
     systems: Vec<Description>,
+    /// Each with the number of systems that were added before it.
+    plugins: Vec<(usize, TypeId, Box<dyn Plugin>)>,
+    configs: Vec<Configured>,
+    non_sends: NonSends,
     threads: Option<usize>,
     max_catch_up: u32,
     mistakes: Vec<Error>,
@@ -31,7 +76,15 @@ pub struct ScheduleBuilder {
 impl Schedule {
     /// A builder with no systems.
     pub fn builder() -> ScheduleBuilder {
-        ScheduleBuilder { systems: Vec::new(), threads: None, max_catch_up: 240, mistakes: Vec::new() }
+        ScheduleBuilder {
+            systems: Vec::new(),
+            plugins: Vec::new(),
+            configs: Vec::new(),
+            non_sends: NonSends::default(),
+            threads: None,
+            max_catch_up: 240,
+            mistakes: Vec::new(),
+        }
     }
 
     /// A schedule of the systems under a module path, such as `module_path!()`.
@@ -44,7 +97,8 @@ impl Schedule {
 }
 
 impl ScheduleBuilder {
-    /// Adds a system or an observer, or a tuple of them. One that is added again keeps its first place.
+    /// Adds a system, an observer, a behaviour, a handler, a set's members, or a tuple of these.
+    /// One that is added again keeps its first place.
     pub fn with<S: Systems>(mut self) -> Self {
         S::describe_each(&mut self.systems);
         self
@@ -53,11 +107,66 @@ impl ScheduleBuilder {
     /// Adds the systems and observers in the module `path` and below it, by module path and then by line.
     /// Those that are `manual` or generic are left out, and finding none is an error.
     pub fn discover(mut self, path: &str) -> Self {
-        match discover(path) {
-            Ok(found) => self.systems.extend(found),
-            Err(mistake) => self.mistakes.push(mistake),
-        }
+        self.mistakes.extend(discover(path, &mut self.systems).err());
         self
+    }
+
+    /// Adds what a plugin adds, at this place in the order. One that is added again is ignored.
+    pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
+        self.plugins.push((self.systems.len(), TypeId::of::<P>(), Box::new(plugin)));
+        self
+    }
+
+    /// Changes a system, a behaviour, a handler, or each member of a set.
+    ///
+    /// A set's changes come before a system's own, and a plugin's before those of whoever added it.
+    pub fn configure<S: Ordered>(mut self, changes: impl FnOnce(Config) -> Config) -> Self {
+        self.configs.push(Configured {
+            target: TypeId::of::<S>(),
+            name: S::NODE.get().name,
+            changes: changes(Config::new()),
+        });
+        self
+    }
+
+    /// [`Schedule::insert_non_send`], ahead of time.
+    pub fn insert_non_send<T: 'static>(mut self, value: T) -> Self {
+        self.non_sends.insert(value);
+        self
+    }
+
+    /// Runs each plugin that is not in `built`, and puts what it adds in its place.
+    fn run_plugins(mut self, world: &mut World, built: &mut HashSet<TypeId>) -> Self {
+        let (own, own_configs) = (std::mem::take(&mut self.systems), std::mem::take(&mut self.configs));
+        let (mut own, mut placed, threads) = (own.into_iter(), 0, self.threads);
+        for (place, kind, plugin) in std::mem::take(&mut self.plugins) {
+            self.systems.extend(own.by_ref().take(place - std::mem::replace(&mut placed, place)));
+            if built.insert(kind) {
+                self = plugin.build(self, world).run_plugins(world, built);
+            }
+        }
+        self.systems.extend(own);
+        self.configs.extend(own_configs);
+        Self { threads: threads.or(self.threads), ..self }
+    }
+
+    fn apply_configs(&mut self) {
+        let mut used = HashSet::default();
+        for mut system in std::mem::take(&mut self.systems) {
+            let (id, is_system) = (system.id, system.trigger.is_none());
+            let own = || self.configs.iter().filter(move |config| config.target == id && is_system);
+            let sets: Vec<_> =
+                system.placement.sets.iter().copied().chain(own().flat_map(|config| config.changes.sets())).collect();
+            for config in self.configs.iter().filter(|config| sets.contains(&config.target)).chain(own()) {
+                used.insert(config.target);
+                system = config.changes.apply(system);
+            }
+            self.systems.push(system);
+        }
+        for config in self.configs.iter().filter(|config| !used.contains(&config.target)) {
+            let reason = format!("the schedule has no system that is `{0}` or is in `{0}`; add it first", config.name);
+            self.mistakes.push(Error::InvalidSetting { setting: "configure", reason });
+        }
     }
 
     /// Sets how many threads work on a frame, the caller's included. The result is the same for any.
@@ -78,10 +187,16 @@ impl ScheduleBuilder {
     ///
     /// # Errors
     /// If a discovery found nothing, the order is contradictory, a generic system's parameters
-    /// conflict, or a setting is zero. The world is then unchanged.
+    /// conflict, a handler's resource is missing, or a setting is zero. The world then has only
+    /// the changes that plugins made.
     pub fn build(mut self, world: &mut World) -> Result<Schedule, Error> {
+        self = self.run_plugins(world, &mut HashSet::default());
         let mut seen = HashSet::default();
         self.systems.retain(|system| seen.insert(system.id));
+        self.apply_configs();
+        let mut missing: Vec<_> = self.systems.iter().filter_map(|system| (system.prerequisite)(world).err()).collect();
+        missing.dedup();
+        self.mistakes.extend(missing);
         for (setting, is_zero) in [("threads", self.threads == Some(0)), ("max_catch_up", self.max_catch_up == 0)] {
             self.mistakes
                 .extend(is_zero.then(|| Error::InvalidSetting { setting, reason: "it must be at least 1".into() }));
@@ -103,7 +218,10 @@ impl ScheduleBuilder {
         for (observer, _) in observers {
             world.install_observer(observer)?;
         }
-        Ok(Schedule::new(into_stages(systems, order, world), workers, self.max_catch_up, world))
+        let mut schedule = Schedule::new(into_stages(systems, order, world), workers, self.max_catch_up, world);
+        schedule.non_sends = self.non_sends;
+        world.finish(Panics::default());
+        Ok(schedule)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::identity::error::Error;
 use crate::world::system::description::Description;
 
-/// What `#[system]` leaves for discovery.
+/// What `#[system]` and its kin leave for discovery.
 pub struct Discoverable {
     /// The module that it is in.
     pub module: &'static str,
@@ -12,20 +12,29 @@ pub struct Discoverable {
     /// The function's name, which orders systems that one macro call writes.
     pub name: &'static str,
     /// Describes it.
-    pub describe: fn() -> Description,
+    pub describe: fn(&mut Vec<Description>),
 }
 
 inventory::collect!(Discoverable);
 
-/// The systems in the module `path` and below it, by module path and then by line.
-pub(super) fn discover(path: &str) -> Result<impl Iterator<Item = Description>, Error> {
-    let is_under =
-        |module: &str| module.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::"));
-    let mut found: Vec<_> = inventory::iter::<Discoverable>().filter(|entry| is_under(entry.module)).collect();
-    if found.is_empty() {
-        return Err(Error::NothingDiscovered { path: path.to_owned() });
-    }
-    // The linker's order means nothing.
+/// By module path and then by line, since the linker's order means nothing.
+fn in_order(is_wanted: impl Fn(&Discoverable) -> bool) -> Vec<&'static Discoverable> {
+    let mut found: Vec<_> = inventory::iter::<Discoverable>().filter(|entry| is_wanted(entry)).collect();
     found.sort_by_key(|entry| (entry.module.split("::").collect::<Vec<_>>(), entry.site, entry.name));
-    Ok(found.into_iter().map(|entry| (entry.describe)()))
+    found
+}
+
+/// Adds the systems in the module `path` and below it.
+pub(super) fn discover(path: &str, systems: &mut Vec<Description>) -> Result<(), Error> {
+    let found =
+        in_order(|entry| entry.module.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::")));
+    found.iter().for_each(|entry| (entry.describe)(systems));
+    if found.is_empty() { Err(Error::NothingDiscovered { path: path.to_owned() }) } else { Ok(()) }
+}
+
+/// Adds the systems anywhere in the program that have joined the set `S`.
+pub fn discover_set<S: 'static>(systems: &mut Vec<Description>) {
+    let mut all = Vec::new();
+    in_order(|_| true).iter().for_each(|entry| (entry.describe)(&mut all));
+    systems.extend(all.into_iter().filter(|system| system.placement.sets.contains(&std::any::TypeId::of::<S>())));
 }

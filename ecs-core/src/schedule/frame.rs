@@ -8,6 +8,7 @@ use super::stage::{StagePlan, flush};
 use crate::base::panics::Panics;
 use crate::base::workers::Workers;
 use crate::identity::error::Error;
+use crate::world::param::non_send::NonSends;
 use crate::world::state::{World, WorldId};
 use crate::world::system::description::Stage;
 use crate::world::time::clock::ClockId;
@@ -39,7 +40,8 @@ use crate::world::time::view::Time;
 pub struct Schedule {
     world: WorldId,
     clock: ClockId,
-    stages: Vec<StagePlan>,
+    pub(super) stages: Vec<StagePlan>,
+    pub(super) non_sends: NonSends,
     workers: Workers,
     max_catch_up: u32,
 }
@@ -49,7 +51,14 @@ impl Schedule {
         if world.resource::<Time>().is_none() {
             world.insert_resource(Time::default());
         }
-        Self { world: world.id, clock: world.clocks.start(), stages, workers, max_catch_up }
+        Self {
+            world: world.id,
+            clock: world.clocks.start(),
+            stages,
+            non_sends: NonSends::default(),
+            workers,
+            max_catch_up,
+        }
     }
 
     /// Runs one frame of length `delta`: [`World::update`], and then each stage.
@@ -86,9 +95,23 @@ impl Schedule {
                 if world.id != self.world {
                     return;
                 }
-                stage.run(world, Pass { number, now: &now, workers: &self.workers });
+                stage.run(world, Pass { number, now: &now, workers: &self.workers, non_sends: &self.non_sends });
+            }
+            if stage.stage == Stage::Startup {
+                stage.slots.iter_mut().for_each(|slot| slot.system.retire());
             }
         }
+    }
+
+    /// Gives the schedule any value, for [`NonSend`](crate::NonSend) and `NonSendMut`, in place of
+    /// any of its type. It can be used only on this thread, and is leaked if dropped on another.
+    pub fn insert_non_send<T: 'static>(&mut self, value: T) {
+        self.non_sends.insert(value);
+    }
+
+    /// The value that [`insert_non_send`](Self::insert_non_send) was given on this thread.
+    pub fn non_send_mut<T: 'static>(&mut self) -> Option<&mut T> {
+        self.non_sends.get_mut()
     }
 
     /// The names of the systems, in the order in which they run.

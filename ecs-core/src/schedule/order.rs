@@ -43,12 +43,19 @@ pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
 }
 
 fn constraints(systems: &[&Description]) -> Result<Vec<Vec<usize>>, Error> {
-    let index_of: HashMap<_, _> = systems.iter().enumerate().map(|(index, system)| (system.id, index)).collect();
+    let mut named: HashMap<_, Vec<_>> = HashMap::default();
+    for (index, system) in systems.iter().enumerate() {
+        [&system.id]
+            .into_iter()
+            .chain(&system.placement.sets)
+            .for_each(|name| named.entry(name).or_default().push(index));
+    }
     let mut follows = vec![Vec::new(); systems.len()];
     for (own, system) in systems.iter().enumerate() {
         // A name that is not in this schedule constrains nothing.
-        let after = system.placement.after.iter().filter_map(|id| Some((*index_of.get(id)?, own)));
-        let before = system.placement.before.iter().filter_map(|id| Some((own, *index_of.get(id)?)));
+        let members = |name| named.get(name).into_iter().flatten().copied();
+        let after = system.placement.after.iter().flat_map(members).map(|earlier| (earlier, own));
+        let before = system.placement.before.iter().flat_map(members).map(|later| (own, later));
         for (earlier, later) in after.chain(before) {
             let (first, second) = (systems[earlier], systems[later]);
             if first.placement.stage == second.placement.stage {

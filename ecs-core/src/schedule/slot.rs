@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::base::workers::Workers;
+use crate::world::param::non_send::NonSends;
+use crate::world::state::World;
 use crate::world::system::instance::Instance;
 use crate::world::time::rate::Rate;
 use crate::world::time::view::Time;
@@ -21,6 +24,7 @@ pub(super) struct Slot {
 
 impl Slot {
     pub(super) fn new(system: Instance, follows: Vec<usize>, main_thread: bool, rate: Option<Rate>) -> Self {
+        let main_thread = main_thread || system.access().needs_main_thread();
         Self { system, follows, main_thread, rate, passes: 1, steps_before: 0 }
     }
 
@@ -54,13 +58,15 @@ impl Slot {
 pub(super) struct Pass<'a> {
     pub(super) number: u32,
     pub(super) now: &'a Time,
-    pub(super) workers: &'a crate::base::workers::Workers,
+    pub(super) workers: &'a Workers,
+    pub(super) non_sends: &'a NonSends,
 }
 
 impl Pass<'_> {
     /// Runs the system if it is due, with the world to itself, and tells whether it ran.
     #[inline]
-    pub(super) fn run(self, slot: &mut Slot, world: &mut crate::world::state::World) -> bool {
-        slot.is_due(self.number) && slot.system.run(world, &slot.time(self.now, self.number), self.workers)
+    pub(super) fn run(self, slot: &mut Slot, world: &mut World) -> bool {
+        slot.is_due(self.number)
+            && slot.system.run(world, &slot.time(self.now, self.number), self.workers, self.non_sends)
     }
 }

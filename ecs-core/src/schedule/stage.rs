@@ -63,6 +63,17 @@ impl StagePlan {
         Self { stage, slots, steps, rated }
     }
 
+    /// Each step's systems, or `None` for a step that applies commands.
+    pub(super) fn groups(&self) -> impl Iterator<Item = Option<Range<usize>>> {
+        self.steps.iter().map(|step| match step {
+            Step::InTurn(range) => Some(range.clone()),
+            #[cfg(feature = "parallel")]
+            Step::Overlapping(range, _) => Some(range.clone()),
+            Step::Alone(position) => Some(*position..position + 1),
+            Step::Apply(_) => None,
+        })
+    }
+
     /// Works out how many passes the frame from `before` to `now` takes.
     pub(super) fn plan_frame(&mut self, before: &Time, now: &Time, limit: u32) -> u32 {
         self.rated.iter().map(|&position| self.slots[position].plan_frame(before, now, limit)).fold(1, u32::max)

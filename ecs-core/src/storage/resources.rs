@@ -24,6 +24,10 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
+    pub(crate) fn len(&self) -> usize {
+        self.values.len()
+    }
+
     /// Gives the value that it replaces.
     pub(crate) fn insert<R: Resource>(&mut self, value: R) -> Option<R> {
         if let Some(old) = self.get_mut() {

@@ -30,6 +30,7 @@ enum Claim {
     Component(&'static ComponentInfo, Mode, Arc<Shape>),
     Resource(&'static ResourceInfo, Mode),
     World(Mode),
+    MainThread,
     Stamps,
     Queue,
     Ids,
@@ -71,6 +72,7 @@ impl Access {
             Need::Commands => self.0.extend([Claim::Queue, Claim::Ids]),
             Need::Deferred => self.0.push(Claim::Queue),
             Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
+            Need::MainThread => self.0.push(Claim::MainThread),
             Need::Private => {}
         }
     }
@@ -109,13 +111,16 @@ impl Access {
     }
 
     /// Whether two systems must not overlap, for safety or for a result that depends on their order.
-    #[cfg(feature = "parallel")]
     pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
         let takes_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::Ids));
         self.world() == Some(Mode::Write)
             || other.world() == Some(Mode::Write)
             || (takes_ids(self) && takes_ids(other))
             || self.writes_under(other).or_else(|| other.writes_under(self)).is_some()
+    }
+
+    pub(crate) fn needs_main_thread(&self) -> bool {
+        self.0.iter().any(|claim| matches!(claim, Claim::MainThread))
     }
 
     pub(crate) fn issues_commands(&self) -> bool {

@@ -65,6 +65,10 @@ impl Shape {
         self.compatible_pairs(other).next().is_some()
     }
 
+    pub(crate) fn asks_nothing(&self) -> bool {
+        self.0.iter().any(|clause| clause.0.is_empty())
+    }
+
     /// Whether a row of the table can match.
     pub(crate) fn matches(&self, storage: &Storage, table: TableId) -> bool {
         let holds = |&(id, state): &(ComponentId, State)| storage.table_has(table, id) == (state != State::Absent);

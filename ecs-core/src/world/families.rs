@@ -50,7 +50,7 @@ impl World {
 
     fn track(&mut self, family: &FamilyType) -> FamilyId {
         self.viewed.derived.families.by_type.get(&family.id).copied().unwrap_or_else(|| {
-            let id = self.add_family(family.matcher.clone());
+            let id = self.add_named_family(family.name.clone(), family.matcher.clone());
             self.viewed.derived.families.by_type.insert(family.id, id);
             id
         })
@@ -66,8 +66,12 @@ impl World {
 
     /// Adds a family that is defined at run time. Those who are already in it get no `OnEnter`.
     pub fn add_family(&mut self, matcher: Matcher) -> FamilyId {
+        self.add_named_family(format!("{matcher:?}"), matcher)
+    }
+
+    fn add_named_family(&mut self, name: String, matcher: Matcher) -> FamilyId {
         self.watches.forget();
-        self.viewed.derived.families.add(matcher, &mut self.viewed.storage)
+        self.viewed.derived.families.add(name, matcher, &mut self.viewed.storage)
     }
 
     /// Removes a run-time family and its observers, with no `OnExit`.

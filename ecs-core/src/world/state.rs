@@ -8,13 +8,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashMap;
 
+use super::event::queue::EventQueue;
 use super::lifecycle::death::Grave;
 use super::lifecycle::sync::Cascade;
 use super::lifecycle::watch::Watches;
 use super::observer::list::Observers;
 use super::system::instance::Instance;
+use super::system::method::MethodStates;
 use super::time::clock::Clocks;
-use super::update::Removal;
+use super::update::{Removal, Transition};
 use crate::identity::allocator::Location;
 use crate::identity::component::{Component, ComponentId, ComponentInfo, Mutable};
 use crate::identity::entity::Entity;
@@ -60,10 +62,10 @@ impl Default for WorldId {
 #[derive(Default)]
 pub struct World {
     pub(crate) id: WorldId,
-    pub(super) viewed: Viewed,
-    pub(super) resources: Resources,
+    pub(crate) viewed: Viewed,
+    pub(crate) resources: Resources,
     pub(super) watches: Watches,
-    pub(super) observers: Observers,
+    pub(crate) observers: Observers,
     pub(super) cascade: Cascade,
     pub(super) graves: VecDeque<Grave>,
     // These two are kept only for their allocations.
@@ -72,6 +74,10 @@ pub struct World {
     /// What has failed in commands, observers and systems, and has not been reported yet.
     pub(crate) failures: Vec<Error>,
     pub(super) removals: Vec<Removal>,
+    /// The changes of state that wait for the next `update`, by type.
+    pub(crate) transitions: Vec<(TypeId, Transition)>,
+    pub(crate) events: EventQueue,
+    pub(super) methods: MethodStates,
     pub(crate) clocks: Clocks,
     /// The state of systems that `run_system` has run. The lock only makes it `Sync`.
     pub(super) systems: HashMap<TypeId, Mutex<Instance>>,
@@ -100,7 +106,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn locate(&self, entity: Entity) -> Result<Location, Error> {
+    pub(crate) fn locate(&self, entity: Entity) -> Result<Location, Error> {
         match self.viewed.storage.locate(entity) {
             Some(location) => Ok(location),
             None => Err(Error::DeadEntity { entity }),

@@ -59,7 +59,7 @@ impl World {
     /// Spawns an entity for each bundle, at once, with the same result as single spawns.
     ///
     /// # Panics
-    /// As [`spawn`](Self::spawn), before any is spawned.
+    /// As [`spawn`](Self::spawn), and none of the batch remains.
     #[inline]
     #[track_caller]
     pub fn spawn_batch<B: Spawnable>(&mut self, bundles: impl IntoIterator<Item = B>) -> Entities {
@@ -69,7 +69,8 @@ impl World {
     /// [`spawn_batch`](Self::spawn_batch) for any bundle.
     ///
     /// # Errors
-    /// As [`try_spawn`](Self::try_spawn).
+    /// As [`try_spawn`](Self::try_spawn), and none of the batch remains. A `unique` value that a default
+    /// or an observer takes is found only on the way, and those spawned by then are despawned.
     #[inline]
     pub fn try_spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Result<Entities, Error> {
         let mut list = Entities::default();
@@ -83,7 +84,13 @@ impl World {
                 self.viewed.storage.spawn_batch(transition, first, bundles, &mut list);
             } else {
                 for bundle in self.vet_batch(transition, [first].into_iter().chain(bundles).collect())? {
-                    list.extend_listed(&[self.try_spawn(bundle)?]);
+                    match self.try_spawn(bundle) {
+                        Ok(entity) => list.extend_listed(&[entity]),
+                        Err(error) => {
+                            list.for_each(|entity| _ = self.despawn(entity));
+                            return Err(error);
+                        }
+                    }
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! Removals that wait for the next `update`.
+//! The work that waits for the next `update`.
 
 use foldhash::HashSet;
 
@@ -7,6 +7,8 @@ use crate::base::panics::Panics;
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
+
+pub(crate) type Transition = Box<dyn FnOnce(&mut World) + Send + Sync>;
 
 pub(super) struct Removal {
     entity: Entity,
@@ -25,7 +27,7 @@ impl World {
         self.removals.push(Removal { entity, component: Some(ComponentInfo::of::<T>()) });
     }
 
-    /// Carries out the pending removals, in order, and then syncs.
+    /// Carries out the pending removals in order, syncs, changes state, and delivers the queued events.
     /// [`Schedule::run`](crate::Schedule::run) starts with it.
     ///
     /// # Errors
@@ -43,6 +45,13 @@ impl World {
         let mut panics = Panics::default();
         if !self.removals.is_empty() {
             self.remove_pending(&mut panics);
+        }
+        if !self.transitions.is_empty() || !self.events.is_unused() {
+            panics.catch(|| self.settle(Panics::default()));
+            for (_, transition) in std::mem::take(&mut self.transitions) {
+                panics.catch(|| transition(self));
+            }
+            self.deliver_events(&mut panics);
         }
         self.settle(panics);
     }

@@ -8,6 +8,7 @@ use super::mistakes::Mistakes;
 use super::options::{Entry, Options, refuse_on_members};
 
 /// `::ecs_core`, or what the `crate` option says.
+#[derive(Clone)]
 pub(crate) struct Library(TokenStream);
 
 impl Default for Library {

@@ -148,6 +148,7 @@ fn declaration(component: &Component<'_>) -> TokenStream {
         #private::Declaration::new(#name, &[#(#aliases),*], const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
             #(#required)*
             #(.excludes::<#excluded>())*
+            .with(#private::Probe::<Self>::SHOW)
             #links
             #index
     }

@@ -11,15 +11,18 @@ use crate::common::mistakes::Mistakes;
 use crate::links::{Holder, Links};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let library = Library::from_attribute("resource", input, mistakes);
+    expand(input, &Library::from_attribute("resource", input, mistakes), false, mistakes)
+}
+
+pub(crate) fn expand(input: &DeriveInput, library: &Library, read_only: bool, mistakes: &mut Mistakes) -> TokenStream {
     let (mut generics, links) =
         (storable(input, "a resource", mistakes), Links::parse(input, Holder::Resource, mistakes));
-    links.bound(&library, &mut generics);
+    links.bound(library, &mut generics);
     let (private, name, (impl_generics, arguments, bounds)) =
         (library.private(), &input.ident, generics.split_for_impl());
-    let key = key(&library, input, hash(&library, name), false, false);
-    let id_cell = id_cell(&library, input, quote!(#private::ResourceInfo));
-    let (link_fields, link_checks) = (links.expand_fields(&library, &generics), links.checks(&library, false));
+    let key = key(library, input, hash(library, name), read_only, false);
+    let id_cell = id_cell(library, input, quote!(#private::ResourceInfo));
+    let (link_fields, link_checks) = (links.expand_fields(library, &generics), links.checks(library, false));
     quote! {
         const _: () = {
             use #private::fallback::*;

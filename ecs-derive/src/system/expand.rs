@@ -8,6 +8,7 @@ use syn::{FnArg, Generics, Ident, ItemFn, Pat, ReturnType, Type, parse_quote};
 use super::parse::{Kind, SystemOptions};
 use crate::common::generics::{phantom, relive, spelled, without_lifetimes};
 use crate::common::identity::hash;
+use crate::common::library::Library;
 
 struct Param {
     name: String,
@@ -85,6 +86,27 @@ pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bo
     }
 }
 
+/// The checks on a function's parameters, with no system.
+pub(crate) fn checks_alone(function: &ItemFn, options: &SystemOptions) -> TokenStream {
+    let checks = System::new(function, options).checks();
+    quote!(const _: () = { #checks };)
+}
+
+/// Lets discovery find the systems of the type `ty`.
+pub(crate) fn discovery(library: &Library, name: &str, ty: TokenStream) -> TokenStream {
+    let private = library.private();
+    quote! {
+        #private::inventory::submit! {
+            #private::Discoverable {
+                module: ::core::module_path!(),
+                site: (::core::line!(), ::core::column!()),
+                name: #name,
+                describe: <#ty as #library::Systems>::describe_each,
+            }
+        }
+    }
+}
+
 impl<'a> System<'a> {
     fn new(function: &'a ItemFn, options: &'a SystemOptions) -> Self {
         let signature = &function.sig;
@@ -94,6 +116,7 @@ impl<'a> System<'a> {
             .filter_map(|input| if let FnArg::Typed(param) = input { Some(param) } else { None });
         let params = typed.map(|param| Param {
             name: match &*param.pat {
+                Pat::Ident(pattern) if pattern.ident == "__self" => "self".to_owned(),
                 Pat::Ident(pattern) => spelled(&pattern.ident),
                 pattern => format!("{}: {}", spelled(pattern), spelled(&param.ty)),
             },
@@ -104,7 +127,13 @@ impl<'a> System<'a> {
             },
         });
         let generics = without_lifetimes(&signature.generics);
-        Self { function, options, params: params.collect(), generics, name: spelled(&signature.ident) }
+        Self {
+            function,
+            options,
+            params: params.collect(),
+            generics,
+            name: options.label.clone().unwrap_or_else(|| spelled(&signature.ident)),
+        }
     }
 
     fn type_name(&self) -> &Ident {
@@ -154,6 +183,12 @@ impl<'a> System<'a> {
         let turbofish = turbofish.as_turbofish();
         let (names, (event, params)) = (self.params.iter().map(|param| &param.name), self.event_and_params());
         let (event, types) = (event.map(|event| &event.ty), params.iter().map(|param| &param.ty));
+        let sources = types.enumerate().map(|(index, ty)| {
+            let source = quote!(#private::Probe::<#ty>::source());
+            if self.options.injects && index > 0 { quote!(#private::Injected::of(#source)) } else { source }
+        });
+        let (sets, states) = (&self.options.sets, &self.options.in_state);
+        let in_state = (!states.is_empty()).then(|| quote!(.run_if(#private::in_state([#(#states),*]))));
         let event_source = event.map(|ty| quote!(#private::Probe::<#ty>::event_source(),));
         let field = optional(self.options.field.as_ref().map(|field| spelled(field).into_token_stream()));
         let observing = event.map(|ty| quote!(.observing(<#ty as #private::EventParam>::TRIGGER, #field)));
@@ -177,7 +212,7 @@ impl<'a> System<'a> {
             #reports
             #private::Description::new::<Self, #parallel, _, _, #output>(
                 &[#(#names),*],
-                || ((#event_source #(#private::Probe::<#types>::source(),)*), #filter),
+                || ((#event_source #(#sources,)*), #filter),
                 #[inline(always)]
                 |(#(#values,)*)| #function #turbofish(#(#values),*),
             )
@@ -186,6 +221,8 @@ impl<'a> System<'a> {
             #(.stage(#library::Stage::#stage))*
             #(.rate(#rate))*
             #(.#main_thread())*
+            #(.set::<#sets>())*
+            #in_state
             #(.run_if(#run_if))*
         }
     }
@@ -204,20 +241,8 @@ impl<'a> System<'a> {
     }
 
     fn discovery(&self) -> Option<TokenStream> {
-        let (role, private) = (self.role(), self.options.library.private());
-        let (name, type_name) = (&self.name, self.type_name());
-        (self.options.manual.is_none() && !self.is_generic()).then(|| {
-            quote! {
-                #private::inventory::submit! {
-                    #private::Discoverable {
-                        module: ::core::module_path!(),
-                        site: (::core::line!(), ::core::column!()),
-                        name: #name,
-                        describe: <#type_name as #role>::describe,
-                    }
-                }
-            }
-        })
+        let is_discovered = self.options.manual.is_none() && !self.is_generic();
+        is_discovered.then(|| discovery(&self.options.library, &self.name, self.type_name().to_token_stream()))
     }
 
     /// Statements for a `const` item, which `cargo check` evaluates.
@@ -228,7 +253,7 @@ impl<'a> System<'a> {
         let SystemOptions { library, filter, after, before, .. } = self.options;
         let (private, name, parallel) = (library.private(), &self.name, self.options.parallel.is_some());
         let (event, checked) = self.event_and_params();
-        let observer = event.is_some();
+        let (observer, behaviour) = (event.is_some(), optional(self.needs().next().filter(|_| self.options.injects)));
         let params = checked.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
         let filter_term = optional(filter.as_ref().map(|filter| quote!(&<#filter as #library::QueryFilter>::TERM)));
         let rate = optional(self.rate());
@@ -240,7 +265,7 @@ impl<'a> System<'a> {
             .chain([options_span, self.options.rate.as_ref().map(Spanned::span)]);
         let signature = report(
             &private,
-            quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, observer: #observer, parallel: #parallel, rate: #rate }),
+            quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, behaviour: #behaviour, observer: #observer, parallel: #parallel, rate: #rate }),
             places,
         );
         let order = report(&private, quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));

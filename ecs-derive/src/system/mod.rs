@@ -7,7 +7,8 @@ mod parse;
 use proc_macro2::{Span, TokenStream};
 use syn::ItemFn;
 
-pub(crate) use self::parse::Kind;
+pub(crate) use self::expand::{checks_alone, discovery};
+pub(crate) use self::parse::{Kind, SystemOptions};
 use crate::common::mistakes::Mistakes;
 
 pub(crate) fn attribute(kind: Kind, options: TokenStream, item: TokenStream, mistakes: &mut Mistakes) -> TokenStream {
@@ -29,7 +30,10 @@ pub(crate) fn attribute(kind: Kind, options: TokenStream, item: TokenStream, mis
             return item;
         }
     };
-    let options = parse::SystemOptions::parse(kind, options, mistakes);
-    check::check(&function, &options, mistakes);
-    expand::expand(function, &options, mistakes.count() == 0)
+    from_parts(function, &SystemOptions::parse(kind, options, mistakes), mistakes)
+}
+
+pub(crate) fn from_parts(function: ItemFn, options: &SystemOptions, mistakes: &mut Mistakes) -> TokenStream {
+    check::check(&function, options, mistakes);
+    expand::expand(function, options, mistakes.count() == 0)
 }

@@ -12,14 +12,22 @@ pub(crate) enum Kind {
     #[default]
     System,
     Observer,
+    Behaviour,
+    Handler,
 }
 
 impl Kind {
     fn options(self) -> Options<'static> {
-        if self == Self::System { SYSTEM } else { OBSERVER }
+        let like_a_system = |attribute, known| Options { attribute, known, repeatable: &[] };
+        match self {
+            Self::System => like_a_system("system", &NAMES[..NAMES.len() - 1]),
+            Self::Behaviour => like_a_system("behaviour", &NAMES[..NAMES.len() - 1]),
+            Self::Handler => like_a_system("handler", NAMES),
+            Self::Observer => OBSERVER,
+        }
     }
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         self.options().attribute
     }
 }
@@ -27,45 +35,52 @@ impl Kind {
 const OBSERVER: Options<'_> =
     Options { attribute: "observer", known: &["field", "manual", "type_name", "crate"], repeatable: &[] };
 
-const SYSTEM: Options<'_> = Options {
-    attribute: "system",
-    known: &[
-        "stage",
-        "after",
-        "before",
-        "filter",
-        "rate",
-        "run_if",
-        "parallel",
-        "main_thread",
-        "manual",
-        "type_name",
-        "crate",
-    ],
-    repeatable: &[],
-};
+/// Those of a system, and then the one that a handler adds.
+const NAMES: &[&str] = &[
+    "stage",
+    "after",
+    "before",
+    "set",
+    "filter",
+    "rate",
+    "run_if",
+    "in_state",
+    "parallel",
+    "main_thread",
+    "manual",
+    "type_name",
+    "crate",
+    "listens",
+];
 
 const STAGES: [&str; 4] = ["Startup", "First", "Update", "Last"];
 
-#[derive(Default)]
-pub(super) struct SystemOptions {
-    pub(super) kind: Kind,
-    pub(super) field: Option<Member>,
-    pub(super) library: Library,
-    pub(super) stage: Option<Ident>,
-    pub(super) after: Vec<Type>,
-    pub(super) before: Vec<Type>,
-    pub(super) filter: Option<Type>,
-    pub(super) rate: Option<Expr>,
-    pub(super) run_if: Vec<ExprPath>,
-    pub(super) parallel: Option<Ident>,
-    pub(super) main_thread: Option<Ident>,
-    pub(super) manual: Option<Ident>,
-    pub(super) type_name: Option<Ident>,
+#[derive(Clone, Default)]
+pub(crate) struct SystemOptions {
+    /// The name for messages, if the function only forwards to a method.
+    pub(crate) label: Option<String>,
+    /// Whether the first parameter is a behaviour, whose siblings the others are.
+    pub(crate) injects: bool,
+    pub(crate) listens: Option<Vec<Type>>,
+    pub(crate) sets: Vec<Type>,
+    pub(crate) in_state: Vec<Expr>,
+    pub(crate) kind: Kind,
+    pub(crate) field: Option<Member>,
+    pub(crate) library: Library,
+    pub(crate) stage: Option<Ident>,
+    pub(crate) after: Vec<Type>,
+    pub(crate) before: Vec<Type>,
+    pub(crate) filter: Option<Type>,
+    pub(crate) rate: Option<Expr>,
+    pub(crate) run_if: Vec<ExprPath>,
+    pub(crate) parallel: Option<Ident>,
+    pub(crate) main_thread: Option<Ident>,
+    pub(crate) manual: Option<Ident>,
+    pub(crate) type_name: Option<Ident>,
 }
 
 impl SystemOptions {
-    pub(super) fn parse(kind: Kind, tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
+    pub(crate) fn parse(kind: Kind, tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
         let mut options = Self { kind, ..Self::default() };
         kind.options().read(vec![tokens], mistakes, |entry| options.read(entry));
         options
@@ -75,6 +90,15 @@ impl SystemOptions {
         match entry.name.to_string().as_str() {
             "stage" => self.stage = Some(stage(&entry.value("Update")?)?),
             "field" => self.field = Some(entry.value("target")?),
+            "listens" => self.listens = Some(entry.list("Body, Collider")?),
+            "set" => self.sets = entry.values("Physics")?,
+            "in_state" => self.in_state = entry.values("Mode::Playing")?,
+            "type_name" if matches!(self.kind, Kind::Behaviour | Kind::Handler) => {
+                return Err(Error::new(
+                    entry.name.span(),
+                    "`type_name` is for a function; this is named by its own type",
+                ));
+            }
             "after" => self.after = entry.values("input")?,
             "before" => self.before = entry.values("(draw, sound)")?,
             "filter" => self.filter = Some(entry.value("Without<Frozen>")?),

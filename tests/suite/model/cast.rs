@@ -145,7 +145,7 @@ pub fn install(world: &mut World, seed: u64, reading: bool) {
         .with::<(note_entry<Spent>, note_exit<Spent>, note_entry<Content>, note_exit<Content>)>();
     // Half the histories have no meddling, so that the paths without it are covered too.
     let meddlers = observers.with::<(peek<OnLink<Eyes>>, peek<OnEnter<Spent>>, peek<OnDespawn>, peek<OnAnyAdd>)>();
-    let meddlers = if seed % 2 == 0 {
+    let meddlers = if seed.is_multiple_of(2) {
         meddlers.with::<(
             meddle<OnLink<Eyes>>,
             meddle<OnAnyRemove>,

@@ -54,6 +54,35 @@ mod game {
     #[ecs::observer(crate = ecs, field = 0)]
     pub fn watch(_event: &ecs::OnLink<Route>, _placed: ecs::Members<Placed>) {}
 
+    #[derive(ecs::Event)]
+    #[event(crate = ecs)]
+    pub struct Boom;
+
+    #[derive(ecs::State, ::core::clone::Clone, ::core::cmp::PartialEq)]
+    #[state(crate = ecs)]
+    pub enum Mode {
+        Playing,
+    }
+
+    #[derive(ecs::SystemSet)]
+    #[system_set(crate = ecs)]
+    pub struct Physics;
+
+    #[ecs::behaviour(crate = ecs, set = Physics, in_state = Mode::Playing)]
+    impl Lift {
+        fn on_added(&self, _position: &Position) {}
+        fn on_update(&mut self) {}
+        #[action]
+        fn stop(&self, #[arg] _hard: bool) {}
+    }
+
+    #[ecs::handler(crate = ecs, listens(Lift))]
+    impl Count {
+        fn register(&mut self, _event: &ecs::OnAnyAdd) {}
+        #[observer]
+        fn duck(&self, _event: &Boom) {}
+    }
+
     #[ecs::system(crate = ecs, rate = 1, filter = ecs::With<Lift>)]
     pub fn count(_row: Row, mut count: ecs::ResMut<Count>) {
         count.0 += 1;

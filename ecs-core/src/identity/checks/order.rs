@@ -10,9 +10,9 @@ use super::text::{Finding, Text};
 /// The most systems that one search visits. Longer cycles are left to `build`.
 const SEARCH_LIMIT: usize = 256;
 
-/// Something that `before` and `after` can name.
+/// Something that `before`, `after` and `configure` can name: a system, a behaviour, a handler or a set.
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a system: `before` and `after` name functions that have `#[system]`",
+    message = "`{Self}` is not a system: `before` and `after` name a `#[system]`, a `#[behaviour]`, a `#[handler]` or a `#[derive(SystemSet)]` type",
     label = "not a system"
 )]
 pub trait Ordered: 'static {

@@ -1,7 +1,7 @@
 //! Questions about query terms, for constant evaluation.
 
 use super::const_for;
-use super::term::{Key, Mode, Term};
+use super::term::{Key, Mode, Named, Term};
 
 /// How a term can use a component.
 #[derive(Clone, Copy)]
@@ -150,6 +150,22 @@ const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics)
         Term::All(terms) => const_for!(term in terms => {
             if let Some(found) = asks_for(term, key, enabled, generics) {
                 return Some(found);
+            }
+        }),
+        _ => {}
+    }
+    None
+}
+
+/// A component that `term` must borrow, and that an entity with `owner` may lack.
+pub(crate) const fn find_unrequired(term: &Term<'_>, owner: &Named) -> Option<&'static Key> {
+    match term {
+        Term::Borrow(named, _) if asks_for(&owner.implied, &named.key, false, Generics::MayBeSame).is_none() => {
+            return Some(&named.key);
+        }
+        Term::All(terms) => const_for!(term in terms => {
+            if let Some(key) = find_unrequired(term, owner) {
+                return Some(key);
             }
         }),
         _ => {}

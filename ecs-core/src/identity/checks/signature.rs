@@ -1,7 +1,7 @@
 //! Checks a system's parameters against each other and against its options.
 
 use super::const_for;
-use super::overlap::{Contradiction, Generics, Use, Written, contradiction, find_written};
+use super::overlap::{Contradiction, Generics, Use, Written, contradiction, find_unrequired, find_written};
 use super::term::{Key, Mode, Need, Term};
 use super::text::{Finding, Text};
 
@@ -16,6 +16,8 @@ pub struct Signature<'a> {
     pub params: &'a [(&'static str, Need)],
     /// The `filter` option.
     pub filter: Option<&'static Term<'static>>,
+    /// For a method of a behaviour, that behaviour as a parameter. It must require what is injected.
+    pub behaviour: Option<Need>,
     /// Whether it is an observer.
     pub observer: bool,
     /// The `parallel` option.
@@ -107,6 +109,13 @@ impl Signature<'_> {
     }
 
     const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Text> {
+        if let (Some(Need::Row(Term::Borrow(owner, _))), Need::Row(term)) = (&self.behaviour, need)
+            && let Some(key) = find_unrequired(term, owner)
+        {
+            let (owner, name) = (owner.key.name, key.name);
+            let remedy = "`: add it to `#[required]`, or take it as an `Option`";
+            return Some(Text::new(&["`", owner, "` does not require `", name, remedy]));
+        }
         if self.observer && !suits_an_observer(need) {
             return self.say(&["`", name, "`", NOT_FOR_OBSERVERS]);
         }
@@ -163,7 +172,7 @@ pub(crate) const fn can_be_shared(need: &Need) -> bool {
         Need::Row(_) | Need::Deferred => true,
         Need::Query(term) => find_written(term, Written::Any).is_none(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
-        Need::Commands | Need::Private => false,
+        Need::Commands | Need::Private | Need::MainThread => false,
         Need::OneOf(members) => {
             const_for!(member in members => {
                 if !can_be_shared(member) {

@@ -24,6 +24,13 @@ pub struct Key {
 }
 
 impl Key {
+    /// For a type that the compiler's checks cannot tell from any other, and so leave to the world.
+    pub(crate) const UNKNOWN: Self = Self { generic: true, ..Self::of_library_type(0, "_") };
+
+    pub(crate) const fn of_library_type(hash: u64, name: &'static str) -> Self {
+        Self { hash, generic: false, immutable: false, tracked: false, name }
+    }
+
     pub(crate) const fn certainly_is(&self, other: &Key) -> bool {
         self.hash == other.hash && !self.generic
     }
@@ -145,8 +152,10 @@ pub enum Need {
     Commands,
     /// To queue commands.
     Deferred,
+    /// To run on the thread that runs the schedule.
+    MainThread,
     /// State of the system's own, which two threads cannot share.
     Private,
-    /// Several things, one at a time.
+    /// Several things that need not be checked against each other.
     OneOf(&'static [Need]),
 }

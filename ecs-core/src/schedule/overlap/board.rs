@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use rayon::Scope;
 
 use super::costs::Costs;
-use super::graph::Graph;
 use crate::base::panics::Panics;
+use crate::schedule::graph::Graph;
 use crate::schedule::slot::{Pass, Slot};
 use crate::world::param::source::Frame;
 use crate::world::state::World;
@@ -85,7 +85,7 @@ pub(super) fn run(
     for index in (0..graph.waits_for.len()).filter(|&index| graph.waits_for[index].is_empty()) {
         state.make_ready(index);
     }
-    let frame = Frame::new(world, pass.now, pass.workers, &());
+    let frame = Frame::new(world, pass.now, pass.workers, pass.non_sends);
     let board = Board { graph, frame, pass, state: Mutex::new(state), changed: Condvar::new() };
     pass.workers.scope(|scope| {
         if start == Start::IfStuck {

@@ -5,13 +5,12 @@
 
 mod board;
 mod costs;
-mod graph;
 
 use std::time::Instant;
 
 use self::board::Start;
 use self::costs::{Costs, Strategy};
-use self::graph::Graph;
+use super::graph::Graph;
 use super::slot::{Pass, Slot};
 use crate::world::state::World;
 

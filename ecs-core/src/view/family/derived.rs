@@ -4,6 +4,7 @@ use std::any::{Any, TypeId};
 
 use super::matcher::Matcher;
 use super::value_filter::ValueFilter;
+use crate::base::names::short_name_of;
 use crate::identity::checks::term::{Named, Term};
 use crate::identity::component::Component;
 use crate::identity::type_cache::TypeCache;
@@ -25,6 +26,7 @@ pub trait Family: 'static {
 /// A family's matcher, built once, so that what a system claims is what its family reads.
 pub(crate) struct FamilyType {
     pub(crate) id: TypeId,
+    pub(crate) name: String,
     pub(crate) matcher: Matcher,
 }
 
@@ -34,7 +36,7 @@ impl FamilyType {
         // Built outside the cache, because one family's matcher may start from another's.
         ALL.find(TypeId::of::<F>()).unwrap_or_else(|| {
             let matcher = F::matcher();
-            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), matcher })
+            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), name: short_name_of::<F>(), matcher })
         })
     }
 

@@ -39,6 +39,7 @@ struct Membership {
 
 pub(crate) struct TrackedFamily {
     pub(crate) id: FamilyId,
+    pub(crate) name: String,
     pub(crate) matcher: Matcher,
     subscriptions: Vec<Subscription>,
     membership: Lazy<Membership>,
@@ -119,7 +120,7 @@ pub(crate) struct Families {
 
 impl Families {
     /// Starts to keep a family. Those already in it are not news. If a filter panics, nothing changes.
-    pub(crate) fn add(&mut self, matcher: Matcher, storage: &mut Storage) -> FamilyId {
+    pub(crate) fn add(&mut self, name: String, matcher: Matcher, storage: &mut Storage) -> FamilyId {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let mut announced = SlotSet::default();
         matcher.scan(storage, |entity| announced.insert(entity.slot()));
@@ -129,7 +130,8 @@ impl Families {
         let subscriptions = matcher.reads.iter().map(|info| storage.changes.subscribe(info.id())).collect();
         let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
         let id = FamilyId { index, serial: SERIAL.fetch_add(1, Ordering::Relaxed) };
-        *entry(&mut self.slots, index) = Some(TrackedFamily { id, matcher, subscriptions, membership, announced });
+        *entry(&mut self.slots, index) =
+            Some(TrackedFamily { id, name, matcher, subscriptions, membership, announced });
         self.order.push(id);
         id
     }

@@ -29,13 +29,8 @@ impl LinkOps {
                 }
             },
             empty: |storage, entries, target| {
-                let mut keep = |named| target.is_some_and(|target| target != named).then_some(named);
                 for entry in entries {
-                    entry.take_if(|&mut (source, field)| {
-                        storage
-                            .get_mut_as_subscriber::<C>(source)
-                            .is_none_or(|value| value.update_field(field, &mut keep))
-                    });
+                    entry.take_if(|&mut (source, field)| empty_field::<C>(storage, source, field, target));
                 }
             },
         }
@@ -81,4 +76,25 @@ impl LinkOps {
     pub(crate) fn is_followed(&self, field: u16, name: Option<&str>) -> bool {
         self.field(field).on_dead.is_some() && name.is_none_or(|name| self.field(field).name == name)
     }
+}
+
+#[inline]
+fn empty_field<C: Component>(storage: &mut Storage, source: Entity, field: u16, target: Option<Entity>) -> bool {
+    let Some(value) = storage.get_mut_as_subscriber::<C>(source) else { return true };
+    let mut keep = |named| target.is_some_and(|target| target != named).then_some(named);
+    if C::LINKS[usize::from(field)].single {
+        return value.update_field(field, &mut keep);
+    }
+    let others = |value: &C| {
+        let mut count = 0_usize;
+        value.for_each_link(&mut |its, named| count += usize::from(its == field && Some(named) != target));
+        count
+    };
+    let before = others(value);
+    let emptied = value.update_field(field, &mut keep);
+    // An element that is dropped whole takes its other links along. That counts as a plain write.
+    if others(value) != before {
+        storage.get_mut::<C>(source);
+    }
+    emptied
 }

@@ -214,9 +214,9 @@ impl LinkStore {
     }
 
     /// How each announced link of the source ends, if its component goes now.
-    pub(crate) fn endings(&self, storage: &Storage, source: Entity) -> Vec<(&'static str, LinkChange)> {
+    pub(crate) fn endings(&self, storage: &Storage, source: Entity) -> Vec<(u16, LinkChange)> {
         let announced = self.graph.links_of(source).iter().filter(|link| link.announced);
-        announced.map(|link| (self.ops.field(link.field).name, ending(self.ops, storage, link))).collect()
+        announced.map(|link| (link.field, ending(self.ops, storage, link))).collect()
     }
 
     /// The source and field of each link that waited for `target` to be spawned.

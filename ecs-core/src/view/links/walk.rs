@@ -10,6 +10,7 @@ use super::ops::{Entry, Named};
 use super::overlay::Overlay;
 use super::store::LinkStore;
 use crate::identity::entity::Entity;
+use crate::identity::links::LinkField;
 use crate::storage::tables::Storage;
 
 /// One component's links as they are now, through all its followed fields or those of one name.
@@ -19,12 +20,23 @@ pub(crate) struct Reader<'w> {
     storage: &'w Storage,
     overlay: &'w Overlay,
     field: Option<&'w str>,
+    /// Variants of an enum may give one name to fields with different options.
+    option: fn(&LinkField) -> bool,
 }
 
 impl<'w> Reader<'w> {
     /// The caller may read the component on every entity for `'w`.
     pub(crate) fn new(store: &'w LinkStore, storage: &'w Storage, field: Option<&'w str>) -> Self {
-        Self { store, storage, overlay: store.overlay(storage), field }
+        Self { store, storage, overlay: store.overlay(storage), field, option: |_| true }
+    }
+
+    /// Leaves out the fields that lack an option.
+    pub(crate) fn only(self, option: fn(&LinkField) -> bool) -> Self {
+        Self { option, ..self }
+    }
+
+    pub(crate) fn follows(self, field: u16) -> bool {
+        self.store.ops.is_followed(field, self.field) && (self.option)(self.store.ops.field(field))
     }
 
     /// Whether a walk can meet no entity twice, so that it need not remember those it has met.
@@ -37,21 +49,20 @@ impl<'w> Reader<'w> {
     /// It walks up from the target and down from the source by turns, and so takes as long as the
     /// shorter of the two: a long chain can be built from either end.
     pub(crate) fn would_loop(self, source: Entity, target: Entity) -> bool {
-        if self.store.graph.sources_of(source).is_empty() && self.overlay.made.is_empty() {
+        if source == target || (self.store.graph.sources_of(source).is_empty() && self.overlay.made.is_empty()) {
             return source == target;
         }
         let (mut down, mut up) = (Descendants::new(Some(self), source), Ancestors::new(Some(self), target));
-        while source != target {
+        loop {
             match (down.next(), up.next()) {
-                (Some(below), _) if below == target => break,
-                (_, Some(above)) if above == source => break,
-                // A pending source has no value for the walk up to pass, nor is it given by it.
+                (Some(below), _) if below == target => return true,
+                (_, Some(above)) if above == source => return true,
+                // The walk up gives only the living, so it would miss a pending source.
                 (Some(_), None) if self.storage.locate(source).is_none() => {}
                 (None, _) | (_, None) => return false,
                 _ => {}
             }
         }
-        true
     }
 }
 
@@ -80,14 +91,14 @@ impl Iterator for Sources<'_> {
     type Item = Entity;
 
     fn next(&mut self) -> Option<Entity> {
-        let (Reader { store, overlay, field: wanted, .. }, target) = self.reader?;
+        let (reader @ Reader { overlay, .. }, target) = self.reader?;
         let stands = |&(source, field): &(Entity, u16)| {
             overlay.ended.is_empty() || !overlay.ended.contains(&(target, source, field))
         };
         loop {
             let synced = self.synced.find_map(|entry| entry.filter(stands));
             let (source, field) = synced.or_else(|| self.made.next().map(|&(_, source, field)| (source, field)))?;
-            if store.ops.is_followed(field, wanted) && self.seen.as_mut().is_none_or(|seen| seen.insert(source)) {
+            if reader.follows(field) && self.seen.as_mut().is_none_or(|seen| seen.insert(source)) {
                 return Some(source);
             }
         }
@@ -166,10 +177,9 @@ impl Iterator for Ancestors<'_> {
     type Item = Entity;
 
     fn next(&mut self) -> Option<Entity> {
-        let Reader { store, storage, field: wanted, .. } = self.reader?;
+        let reader @ Reader { store, storage, .. } = self.reader?;
         store.ops.read(storage, Some(self.last?), &mut self.named);
-        let targets =
-            self.named.iter().filter(|(field, _)| store.ops.is_followed(*field, wanted)).map(|(_, target)| *target);
+        let targets = self.named.iter().filter(|(field, _)| reader.follows(*field)).map(|(_, target)| *target);
         self.waiting.extend(targets.filter(|&target| storage.locate(target).is_some() && self.met.is_new(target)));
         self.last = self.waiting.pop_front();
         self.last

@@ -16,7 +16,11 @@ use crate::identity::entity::Entity;
 use crate::storage::tables::{ColumnStarts, Storage};
 
 /// The ids of the components that a fetch's `TERM` names, in order.
-pub struct Ids<'a>(pub(super) slice::Iter<'a, ComponentId>);
+pub struct Ids<'a> {
+    pub(super) rest: slice::Iter<'a, ComponentId>,
+    /// Whether a disabled component counts as absent.
+    pub(super) heed_disabled: bool,
+}
 
 /// The machinery behind [`QueryData`](crate::QueryData). It cannot be implemented outside this crate.
 ///
@@ -146,14 +150,15 @@ pub struct ColumnState<'w> {
     starts: ColumnStarts<'w>,
     pub(super) storage: &'w Storage,
     pub(super) id: ComponentId,
+    heed_disabled: bool,
 }
 
 impl<'w> ColumnState<'w> {
     #[inline(always)]
     fn next(storage: &'w Storage, ids: &mut Ids<'_>) -> Self {
         // SAFETY: only a plan can make `Ids`, and it has one for each component that is fetched.
-        let id = unsafe { *ids.0.next().unwrap_unchecked() };
-        Self { starts: storage.starts(id), storage, id }
+        let id = unsafe { *ids.rest.next().unwrap_unchecked() };
+        Self { starts: storage.starts(id), storage, id, heed_disabled: ids.heed_disabled }
     }
 }
 
@@ -193,7 +198,8 @@ unsafe impl<T: Component> Fetch for Read<T> {
 
     #[inline(always)]
     fn matches(column: ColumnState<'_>, at: Location) -> bool {
-        column.starts.get(at.table).is_some() && !column.storage.marks.is_disabled(column.id, at)
+        column.starts.get(at.table).is_some()
+            && !(column.heed_disabled && column.storage.marks.is_disabled(column.id, at))
     }
 
     #[inline(always)]
@@ -348,8 +354,8 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
 
     #[inline(always)]
     unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
-        // SAFETY: the table matches `F`, and the rows are in use.
         if F::matches(state, Location { table, row: rows.start as u32 }) {
+            // SAFETY: the table matches `F`, and the rows are in use.
             Some(unsafe { F::columns(state, table, rows, mode) })
         } else {
             None

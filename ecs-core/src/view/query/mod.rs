@@ -7,6 +7,7 @@ pub(crate) mod filter;
 pub(crate) mod handle;
 pub(crate) mod iter;
 pub(crate) mod plan;
+pub(crate) mod regardless;
 mod rows;
 pub(crate) mod stretches;
 pub(crate) mod tuple;

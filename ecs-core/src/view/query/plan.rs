@@ -66,7 +66,12 @@ impl Plan {
     /// `D` fetches the components that this plan was made for.
     #[inline(always)]
     pub(crate) unsafe fn state<'w, D: Fetch>(&self, storage: &'w Storage) -> D::State<'w> {
-        D::state(storage, &mut Ids(self.ids.iter()))
+        D::state(storage, &mut Ids { rest: self.ids.iter(), heed_disabled: true })
+    }
+
+    /// Whether every row of the table matches, whatever is disabled.
+    pub(crate) fn admits_any_row_of(&self, table: TableId) -> bool {
+        self.matches[table.index()] && self.shape.asks_nothing()
     }
 
     /// Whether it is enough that a row's table matches.

@@ -179,8 +179,8 @@ impl<'w> Judge<'w> {
             Test::Member(family) => {
                 let entities = storage.table(table).entities();
                 match self.viewed.derived.families.of_type(family.id) {
-                    // SAFETY: the contract of `new`.
                     Some(tracked) => {
+                        // SAFETY: the contract of `new`.
                         rows_where(among, |offset| unsafe { tracked.was_member(entities[word * 64 + offset]) })
                     }
                     None => {

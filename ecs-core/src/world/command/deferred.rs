@@ -10,6 +10,7 @@ use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::resource::Resource;
 use crate::world::builder::EntityBuilder;
+use crate::world::observer::topic::Event;
 use crate::world::state::World;
 use crate::world::system::description::System;
 
@@ -169,6 +170,16 @@ impl<'w> Deferred<'w> {
     /// Queues [`World::remove_resource`].
     pub fn remove_resource<R: Resource>(&mut self) {
         self.queue(|world| _ = world.remove_resource::<R>());
+    }
+
+    /// Queues [`World::send`]. Unlike an [`EventWriter`](crate::EventWriter), it suits a `parallel` loop.
+    pub fn send<E: Event>(&mut self, event: E) {
+        self.queue(|world| world.send(event));
+    }
+
+    /// Queues [`World::trigger`].
+    pub fn trigger<E: Event>(&mut self, event: E) {
+        self.queue(|world| world.trigger(event));
     }
 
     /// Queues [`World::run_system`].

@@ -97,6 +97,14 @@ impl Queue {
         self.len += mem::take(&mut later.len);
     }
 
+    /// [`append`](Self::append) and [`sign`](Self::sign).
+    pub(crate) fn append_signed(&mut self, later: &mut Self, system: &'static str) {
+        if !later.is_empty() {
+            self.append(later);
+            self.sign(system);
+        }
+    }
+
     /// Applies every command in order, whatever those before it did. A refusal that has no handler
     /// joins the world's failures. If a command swaps the world for another, the rest are dropped.
     ///

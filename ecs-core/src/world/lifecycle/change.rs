@@ -11,6 +11,7 @@ use crate::view::family::tracked::FamilyId;
 use crate::view::links::walk::Reader;
 use crate::world::observer::topic::{Notice, Topic};
 use crate::world::state::World;
+use crate::world::system::method::Moment;
 
 impl World {
     /// Spawns what is staged, as `pending` if there is one.
@@ -61,7 +62,8 @@ impl World {
         store.ops.read(storage, None, &mut named);
         let loops = |&&(field, target): &&(u16, Entity)| {
             let field = store.ops.field(field);
-            field.acyclic && Reader::new(store, storage, Some(field.name)).would_loop(entity, target)
+            field.acyclic
+                && Reader::new(store, storage, Some(field.name)).only(|field| field.acyclic).would_loop(entity, target)
         };
         named
             .iter()
@@ -130,6 +132,7 @@ impl World {
     pub(super) fn announce_removal(&mut self, entity: Entity, info: &'static ComponentInfo, panics: &mut Panics) {
         self.notify(Topic::Remove(info.id()), Notice::Entity(entity), panics);
         self.notify(Topic::AnyRemove, Notice::Component(entity, info), panics);
+        self.run_hook(info, Moment::Removed, entity, panics);
         self.announce_link_endings(entity, info, panics);
     }
 
@@ -161,7 +164,10 @@ impl World {
         let news = self.review_families(entity, source, source.map(|_| &is_changed as _), panics);
         self.displace(entity, &links, panics);
 
-        if !self.observers.is_empty() {
+        if self.viewed.storage.locate(entity).is_some_and(|at| self.watches.of(at.table).observed) {
+            for info in &delta.added {
+                self.run_hook(info, Moment::Added, entity, panics);
+            }
             if source.is_none() {
                 self.notify(Topic::Spawn, Notice::Entity(entity), panics);
             }

@@ -110,10 +110,11 @@ impl World {
     pub(super) fn displace(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
         for &(info, name, target) in &aftermath.claims {
             let Some(store) = self.viewed.derived.links.get(info.id()) else { continue };
-            let (ops, reader) = (store.ops, Reader::new(store, &self.viewed.storage, Some(name)));
+            let (ops, reader) =
+                (store.ops, Reader::new(store, &self.viewed.storage, Some(name)).only(|field| field.exclusive));
+            let fields: Vec<_> = (0..ops.fields.len() as u16).filter(|&field| reader.follows(field)).collect();
             for rival in Sources::new(Some(reader), target).filter(|&rival| rival != source).collect::<Vec<_>>() {
-                let mut fields = (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, Some(name)));
-                if fields.all(|field| self.empty_link(info, ops, rival, (field, target), panics)) {
+                if fields.iter().all(|&field| self.empty_link(info, ops, rival, (field, target), panics)) {
                     self.sync_source(info, rival, panics);
                     // A family may filter on the emptied field.
                     let news = self.review_families(rival, None, Some(&|other| other == info), panics);
@@ -163,8 +164,13 @@ impl World {
         else {
             return;
         };
+        let ops = store.ops;
         for (field, change) in store.endings(&self.viewed.storage, source) {
-            self.notify(Topic::Link(info.id()), Notice::Link(source, field, change), panics);
+            // The target's grave has not been reaped yet, but observers are promised an emptied field.
+            if let (LinkChange::TargetDead { target }, Some(OnDead::Clear)) = (change, ops.field(field).on_dead) {
+                self.empty_link(info, ops, source, (field, target), panics);
+            }
+            self.notify(Topic::Link(info.id()), Notice::Link(source, ops.field(field).name, change), panics);
         }
     }
 

@@ -75,10 +75,7 @@ impl World {
         if self.viewed.storage.changes.has_news() {
             self.report_cut(self.cascade.max_generations);
             // No link may be left dangling, so the last writes are dealt with unannounced.
-            let observers = std::mem::take(&mut self.observers);
-            self.sync_once(panics);
-            self.sync_once(panics);
-            self.observers = observers;
+            self.unobserved(|world| _ = world.sync_once(panics) && world.sync_once(panics));
         }
     }
 
@@ -140,12 +137,18 @@ impl World {
             } else {
                 self.report_cut(generations);
                 commands.cancel(self, panics);
-                let observers = std::mem::take(&mut self.observers);
-                self.sync(panics);
-                self.observers = observers;
+                self.unobserved(|world| world.sync(panics));
             }
         }
         draining.store(false, Relaxed);
+    }
+
+    fn unobserved(&mut self, work: impl FnOnce(&mut Self)) {
+        let observers = std::mem::take(&mut self.observers);
+        work(self);
+        self.observers = observers;
+        // A table that was made meanwhile would count as having no observer.
+        self.watches.forget();
     }
 
     fn report_cut(&mut self, generations: usize) {

@@ -4,9 +4,10 @@ use crate::identity::allocator::TableId;
 use crate::identity::component::ComponentInfo;
 use crate::view::family::tracked::FamilyId;
 use crate::world::state::World;
+use crate::world::system::method::Hooks;
 
 pub(super) struct Watch {
-    /// Whether an observer wants spawns, despawns, or a component of the table.
+    /// Whether an observer or a hook wants spawns, despawns, or a component of the table.
     pub(super) observed: bool,
     /// Its components that have links or an index.
     pub(super) derived: Vec<&'static ComponentInfo>,
@@ -53,7 +54,8 @@ impl World {
         let (storage, derived) = (&mut self.viewed.storage, &mut self.viewed.derived);
         let table = TableId::new(self.watches.all.len());
         let mut components: Vec<_> = storage.table(table).components().collect();
-        let observed = self.observers.care_about(&components);
+        let observed =
+            self.observers.care_about(&components) || components.iter().any(|info| Hooks::of(info).is_some());
         components.retain(|info| derived.provide_for(info, storage));
         let watch = Watch { observed, derived: components, families: derived.families.admitting(storage, table) };
         self.watches.quiet.push(!observed && watch.derived.is_empty() && watch.families.is_empty());

@@ -4,10 +4,12 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::{Mutex, PoisonError};
 
-use super::events::{OnEnter, OnExit};
+use super::events::{OnEnter, OnExit, OnSpawn};
 use super::list::{Entry, ObserverId};
-use super::topic::{Deliver, Event, Topic, deliver};
+use super::topic::{Deliver, Event, Notice, Topic, Trigger, deliver};
+use crate::base::panics::Panics;
 use crate::identity::checks::order::{Node, NodeRef, Ordered};
+use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::view::family::tracked::FamilyId;
 use crate::world::command::commands::Commands;
@@ -59,9 +61,26 @@ impl World {
             trigger.ok_or_else(|| Error::InvalidSystem { system: name, reason: "it takes no event".into() })?;
         Ok(self.observers.find(id).unwrap_or_else(|| {
             let topic = (trigger.topic)(self);
-            let entry = Entry::new(Some(id), trigger.field, trigger.deliver, Instance::new(observer, self));
-            self.add_observer(topic, entry)
+            let (mut entry, mut panics) =
+                (Entry::new(Some(id), trigger, Instance::new(observer, self)), Panics::default());
+            if trigger.catches_up {
+                self.tell_what_exists(&mut entry, &mut panics);
+            }
+            let installed = self.add_observer(topic, entry);
+            // Its commands wait until every observer that is installed with it can hear of them.
+            panics.resume();
+            installed
         }))
+    }
+
+    fn tell_what_exists(&mut self, entry: &mut Entry, panics: &mut Panics) {
+        let mut entities: Vec<_> = self.query::<Entity>().into_iter().collect();
+        entities.sort_unstable();
+        for entity in entities {
+            for component in self.components(entity).into_iter().flatten().collect::<Vec<_>>() {
+                entry.tell(self, Notice::Component(entity, component), panics);
+            }
+        }
     }
 
     fn add_observer(&mut self, topic: Topic, entry: Entry) -> ObserverId {
@@ -134,7 +153,7 @@ impl World {
             },
         );
         let validated = Validated::new(description).expect("these parameters do not conflict");
-        let entry = Entry::new(None, None, deliver, Instance::new(validated, self));
+        let entry = Entry::new(None, Trigger { deliver, ..Trigger::of::<OnSpawn>() }, Instance::new(validated, self));
         self.add_observer(topic, entry)
     }
 

@@ -6,9 +6,10 @@ use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use super::topic::{Deliver, Notice, Topic};
+use super::topic::{Deliver, Notice, Topic, Trigger};
 use crate::base::panics::Panics;
 use crate::base::slot_map::entry;
+use crate::base::workers::Workers;
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::world::state::World;
 use crate::world::system::instance::Instance;
@@ -23,15 +24,46 @@ pub(super) struct Entry {
     /// The type that names it, unless it is a closure.
     pub(super) named: Option<TypeId>,
     field: Option<&'static str>,
+    listens: Option<Vec<&'static ComponentInfo>>,
     deliver: Deliver,
     /// The lock only makes it `Sync`.
     system: Mutex<Instance>,
 }
 
 impl Entry {
-    pub(super) fn new(named: Option<TypeId>, field: Option<&'static str>, deliver: Deliver, system: Instance) -> Self {
+    pub(super) fn new(named: Option<TypeId>, trigger: Trigger, system: Instance) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self { id: ObserverId(NEXT.fetch_add(1, Ordering::Relaxed)), named, field, deliver, system: Mutex::new(system) }
+        let listens = trigger.listens.map(|list| {
+            let mut components = Vec::new();
+            list(&mut components);
+            components
+        });
+        Self {
+            id: ObserverId(NEXT.fetch_add(1, Ordering::Relaxed)),
+            named,
+            field: trigger.field,
+            listens,
+            deliver: trigger.deliver,
+            system: Mutex::new(system),
+        }
+    }
+
+    fn listens_to(&self, component: &ComponentInfo) -> bool {
+        self.listens.as_ref().is_none_or(|components| components.contains(&component))
+    }
+
+    /// Runs it, if the notice is one that it wants. It must be out of the world meanwhile.
+    pub(super) fn tell(&mut self, world: &mut World, notice: Notice, panics: &mut Panics) {
+        match notice {
+            Notice::Link(_, field, _) if self.field.is_some_and(|wanted| wanted != field) => return,
+            Notice::Component(_, component) if !self.listens_to(component) => return,
+            _ => {}
+        }
+        let time = world.resource::<Time>().copied().unwrap_or_default();
+        let system = self.system.get_mut().unwrap_or_else(PoisonError::into_inner);
+        world.observers.last_run = system.name;
+        panics.catch(|| (self.deliver)(notice, &mut |event| _ = system.run(world, &time, Workers::global(), event)));
+        system.hand_over(&mut world.cascade.queue, &mut world.failures);
     }
 }
 
@@ -57,11 +89,18 @@ impl Observers {
 
     /// Whether any wants to hear of an entity that has these components.
     pub(crate) fn care_about(&self, components: &[&ComponentInfo]) -> bool {
-        let general = [Topic::Spawn, Topic::Despawn, Topic::AnyAdd, Topic::AnyRemove];
+        let general = [Topic::Spawn, Topic::Despawn];
+        let mut listeners =
+            [Topic::AnyAdd, Topic::AnyRemove].into_iter().filter_map(|topic| self.by_topic.get(&topic)).flatten();
         let specific = components
             .iter()
             .flat_map(|info| [Topic::Add, Topic::Replace, Topic::Remove, Topic::Link].map(|of| of(info.id())));
-        !self.is_empty() && general.into_iter().chain(specific).any(|topic| self.by_topic.contains_key(&topic))
+        general.into_iter().chain(specific).any(|topic| self.by_topic.contains_key(&topic))
+            || listeners.any(|entry| components.iter().any(|info| entry.listens_to(info)))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.by_topic.values().map(Vec::len).sum()
     }
 
     pub(super) fn find(&self, named: TypeId) -> Option<ObserverId> {
@@ -106,14 +145,7 @@ impl World {
     fn run_observers(&mut self, topic: Topic, notice: Notice, panics: &mut Panics) {
         // Out of the world while they borrow it. None of them can add or remove an observer.
         let Some(mut list) = self.observers.by_topic.get_mut(&topic).map(std::mem::take) else { return };
-        let time = self.resource::<Time>().copied().unwrap_or_default();
-        let is_wanted = |entry: &&mut Entry| !matches!((entry.field, notice), (Some(wanted), Notice::Link(_, field, _)) if wanted != field);
-        for entry in list.iter_mut().filter(is_wanted) {
-            let system = entry.system.get_mut().unwrap_or_else(PoisonError::into_inner);
-            self.observers.last_run = system.name;
-            panics.catch(|| (entry.deliver)(notice, &mut |event| system.run_on_event(self, &time, event)));
-            system.hand_over(&mut self.cascade.queue, &mut self.failures);
-        }
+        list.iter_mut().for_each(|entry| entry.tell(self, notice, panics));
         self.observers.by_topic.insert(topic, list);
     }
 }

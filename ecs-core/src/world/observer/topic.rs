@@ -1,7 +1,8 @@
 //! What an observer can listen to, and how a notice of it becomes a typed event.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
+use crate::identity::checks::term::Key;
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::links::LinkField;
@@ -22,33 +23,42 @@ pub enum Topic {
     Link(ComponentId),
     Enter(FamilyId),
     Exit(FamilyId),
+    Custom(TypeId),
 }
 
 /// One happening, told by code that does not know the event's type.
 #[derive(Clone, Copy)]
-pub enum Notice {
+pub enum Notice<'a> {
     Entity(Entity),
     Component(Entity, &'static ComponentInfo),
     Link(Entity, &'static str, LinkChange),
+    Custom(&'a (dyn Any + Sync)),
 }
 
-/// Something that an observer can take as its first parameter, by reference.
+/// Something that happens: a built-in event, or a type with [`#[derive(Event)]`](macro@crate::Event).
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not an event: an observer's first parameter is a reference to one, such as `&OnAdd<Health>`",
+    message = "`{Self}` is not an event: add `#[derive(Event)]` to it",
     label = "not an event"
 )]
 pub trait Event: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const KEY: Key = Key::UNKNOWN;
+
     /// The link fields that it is about, for `#[observer(field = ..)]`.
     #[doc(hidden)]
     const LINKS: &'static [LinkField] = &[];
 
     /// Its topic in `world`, which is made ready to announce it.
     #[doc(hidden)]
-    fn topic(world: &mut World) -> Topic;
+    fn topic(_: &mut World) -> Topic {
+        Topic::Custom(TypeId::of::<Self>())
+    }
 
-    /// The event for a notice of its topic.
+    /// A built-in event, from a notice of its topic.
     #[doc(hidden)]
-    fn from_notice(notice: Notice) -> Option<Self>;
+    fn from_notice(_: Notice) -> Option<Self> {
+        None
+    }
 }
 
 pub(crate) type Deliver = fn(Notice, &mut dyn FnMut(&(dyn Any + Sync)));
@@ -61,14 +71,21 @@ pub struct Trigger {
     pub(crate) deliver: Deliver,
     /// The only link field that it wants to hear of.
     pub(crate) field: Option<&'static str>,
+    /// For a handler's `register` or `unregister`: what lists the components that it listens to, unless all.
+    pub(crate) listens: Option<fn(&mut Vec<&'static ComponentInfo>)>,
+    /// Whether it is told of the components that exist when it is installed.
+    pub(crate) catches_up: bool,
 }
 
 impl Trigger {
     pub(crate) const fn of<E: Event>() -> Self {
-        Self { topic: E::topic, deliver: deliver::<E>, field: None }
+        Self { topic: E::topic, deliver: deliver::<E>, field: None, listens: None, catches_up: false }
     }
 }
 
 pub(crate) fn deliver<E: Event>(notice: Notice, call: &mut dyn FnMut(&(dyn Any + Sync))) {
-    E::from_notice(notice).iter().for_each(|event| call(event));
+    match notice {
+        Notice::Custom(event) => call(event),
+        built_in => E::from_notice(built_in).iter().for_each(|event| call(event)),
+    }
 }

@@ -25,7 +25,7 @@ unsafe impl<E: Any> Source for EventRef<E> {
     fn init(_: &mut World) {}
 
     unsafe fn hold<'w>(_: &'w (), context: Context<'w>) -> Result<&'w E, Error> {
-        let event: &dyn Any = context.frame.event;
+        let event: &dyn Any = context.frame.guest;
         Ok(event.downcast_ref().expect("an observer runs only for its event"))
     }
 

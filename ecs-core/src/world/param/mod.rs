@@ -3,7 +3,10 @@
 
 pub(crate) mod derived;
 pub(crate) mod event;
+pub(crate) mod injected;
 pub(crate) mod local;
+pub(crate) mod messages;
+pub(crate) mod non_send;
 pub(crate) mod resource;
 pub(crate) mod row;
 pub(crate) mod set;

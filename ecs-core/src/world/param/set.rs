@@ -78,6 +78,11 @@ macro_rules! param_set {
                 Ok((states, context))
             }
 
+            unsafe fn skip(states: &Self::State, context: Context<'_>) {
+                // SAFETY: the same contract; the members go one at a time.
+                unsafe { <$Sources>::skip(states, context) };
+            }
+
             unsafe fn lend<'a>(&mut (states, context): &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
                 ParamSet { states, context, params: PhantomData }
             }

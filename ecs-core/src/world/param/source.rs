@@ -35,8 +35,8 @@ pub struct Frame<'w> {
     world: NonNull<World>,
     pub(crate) time: &'w Time,
     pub(crate) workers: &'w Workers,
-    /// The event, for an observer.
-    pub(super) event: &'w (dyn Any + Sync),
+    /// What the caller brings besides the world: an observer's event, or a schedule's `NonSend` values.
+    pub(super) guest: &'w (dyn Any + Sync),
     borrow: PhantomData<&'w mut World>,
 }
 
@@ -47,8 +47,8 @@ unsafe impl Sync for Frame<'_> {}
 
 impl<'w> Frame<'w> {
     #[inline]
-    pub(crate) fn new(world: &'w mut World, time: &'w Time, workers: &'w Workers, event: &'w (dyn Any + Sync)) -> Self {
-        Self { world: NonNull::from(world), time, workers, event, borrow: PhantomData }
+    pub(crate) fn new(world: &'w mut World, time: &'w Time, workers: &'w Workers, guest: &'w (dyn Any + Sync)) -> Self {
+        Self { world: NonNull::from(world), time, workers, guest, borrow: PhantomData }
     }
 
     /// The same frame, showing another time.
@@ -118,6 +118,12 @@ pub unsafe trait Source: Sealed {
     /// `state` is for this world and has just been refreshed. `NEED` is the caller's for `'w`.
     unsafe fn hold<'w>(state: &'w Self::State, context: Context<'w>) -> Result<Self::Held<'w>, Error>;
 
+    /// Notes that a condition has held the system off.
+    ///
+    /// # Safety
+    /// `state` is for this world, and `NEED` is the caller's.
+    unsafe fn skip(_state: &Self::State, _context: Context<'_>) {}
+
     /// # Safety
     /// As [`Fetch::item`], for `Row`.
     unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<Self::Row>) -> Self::Item<'a>;
@@ -179,6 +185,11 @@ macro_rules! tuple_source {
             unsafe fn hold<'w>(($($t,)*): &'w Self::State, context: Context<'w>) -> Result<Self::Held<'w>, Error> {
                 // SAFETY: the same contract, which covers every element.
                 unsafe { Ok(($($T::hold($t, context)?,)*)) }
+            }
+
+            unsafe fn skip(($($t,)*): &Self::State, context: Context<'_>) {
+                // SAFETY: the same contract, which covers every element.
+                unsafe { $($T::skip($t, context);)* }
             }
 
             #[inline(always)]

@@ -28,6 +28,12 @@ pub(super) trait Test: Send {
     /// # Safety
     /// The world is the one that the test was made for, and its needs are the caller's.
     unsafe fn passes(&mut self, context: Context<'_>) -> Result<bool, Error>;
+
+    /// Notes that an earlier condition has failed.
+    ///
+    /// # Safety
+    /// As `passes`.
+    unsafe fn skip(&mut self, context: Context<'_>);
 }
 
 struct Function<P: Sources, Call> {
@@ -43,6 +49,11 @@ impl<P: Sources, Call: Fn(P::Item<'_>) -> bool + Send> Test for Function<P, Call
             let mut held = P::hold(&self.state, context)?;
             Ok((self.call)(P::lend(&mut held, (P::Row::NONE, 0))))
         }
+    }
+
+    unsafe fn skip(&mut self, context: Context<'_>) {
+        // SAFETY: the caller has the needs.
+        unsafe { P::skip(&self.state, context) };
     }
 }
 

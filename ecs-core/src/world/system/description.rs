@@ -1,19 +1,25 @@
 //! What `#[system]` says about a function.
 
 use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
 
 use super::condition::{Condition, IntoCondition};
-use super::list::Systems;
+use super::list::{SystemSet, Systems};
 use super::output::SystemOutput;
 use super::runner::{Function, Runner, Start};
+use super::validate::Params;
 use crate::base::names::with_arguments;
+use crate::identity::bundle::Bundle;
 use crate::identity::checks::order::{Edge, Ordered};
-use crate::identity::checks::term::{Need, Term};
+use crate::identity::error::Error;
+use crate::identity::resource::Resource;
 use crate::identity::type_cache::TypeCache;
 use crate::view::query::filter::QueryFilter;
 use crate::view::query::plan::QueryType;
 use crate::world::observer::topic::Trigger;
 use crate::world::param::source::Sources;
+use crate::world::resources::missing;
+use crate::world::state::World;
 
 /// The type that [`#[system]`](macro@crate::system) makes, under the name of the function.
 #[diagnostic::on_unimplemented(
@@ -46,6 +52,7 @@ pub(crate) struct Placement {
     pub(crate) stage: Stage,
     pub(crate) after: Vec<TypeId>,
     pub(crate) before: Vec<TypeId>,
+    pub(crate) sets: Vec<TypeId>,
     pub(crate) rate: Option<f64>,
     pub(crate) main_thread: bool,
 }
@@ -55,14 +62,11 @@ pub struct Description {
     pub(crate) id: TypeId,
     pub(crate) name: &'static str,
     pub(crate) placement: Placement,
-    pub(super) param_names: &'static [&'static str],
-    pub(super) needs: &'static [Need],
-    /// What the row parameters and the filter ask of an entity.
-    pub(super) rows: &'static Term<'static>,
-    pub(super) filter: Option<&'static Term<'static>>,
+    pub(super) params: Params,
     /// Its event, if it is an observer.
     pub(crate) trigger: Option<Trigger>,
-    pub(super) parallel: bool,
+    /// Checks that the world has the resource of the handler that it is part of.
+    pub(crate) prerequisite: fn(&World) -> Result<(), Error>,
     pub(super) conditions: Vec<Condition>,
     pub(super) start: Start<dyn Runner>,
 }
@@ -84,12 +88,15 @@ impl Description {
             id: TypeId::of::<S>(),
             name,
             placement: Placement::default(),
-            param_names,
-            needs: P::NEEDS,
-            rows: QueryType::of::<P::Row, F>().term,
-            filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
+            params: Params {
+                names: param_names,
+                needs: P::NEEDS,
+                rows: QueryType::of::<P::Row, F>().term,
+                filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
+                parallel: PARALLEL,
+            },
             trigger: None,
-            parallel: PARALLEL,
+            prerequisite: |_| Ok(()),
             conditions: Vec::new(),
             start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
         }
@@ -98,6 +105,32 @@ impl Description {
     /// Makes it an observer of an event, or of just one link field.
     pub fn observing(mut self, trigger: Trigger, field: Option<&'static str>) -> Self {
         self.trigger = Some(Trigger { field, ..trigger });
+        self
+    }
+
+    /// Makes it the part of a behaviour or a handler that `before` and `after` name by its type.
+    pub fn standing_for<Owner: Ordered>(mut self) -> Self {
+        self.id = TypeId::of::<Owner>();
+        self
+    }
+
+    /// Makes it part of the handler `H`.
+    pub fn of_handler<H: Resource>(mut self) -> Self {
+        self.prerequisite = |world| world.resource::<H>().map(drop).ok_or_else(missing::<H>);
+        self
+    }
+
+    /// Makes it a handler's `register`, which catches up, or its `unregister`, for the components
+    /// of `B`, or for `all`.
+    pub fn listening<B: Bundle, E>(mut self, all: bool, catches_up: bool, _event: PhantomData<&E>) -> Self {
+        self.trigger =
+            self.trigger.map(|trigger| Trigger { listens: (!all).then_some(B::list), catches_up, ..trigger });
+        self
+    }
+
+    /// One set of the `set` option.
+    pub fn set<S: SystemSet>(mut self) -> Self {
+        self.placement.sets.push(TypeId::of::<S>());
         self
     }
 

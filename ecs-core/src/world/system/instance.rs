@@ -5,7 +5,7 @@ use std::any::Any;
 
 use super::condition::Test;
 use super::output::Outbox;
-use super::runner::Runner;
+use super::runner::{Retired, Runner};
 use super::validate::Validated;
 use crate::base::panics::Panics;
 use crate::base::workers::Workers;
@@ -53,17 +53,9 @@ impl Instance {
 
     /// Runs it with the world to itself, if that is its world and its conditions pass.
     #[inline]
-    pub(crate) fn run(&mut self, world: &mut World, time: &Time, workers: &Workers) -> bool {
+    pub(crate) fn run(&mut self, world: &mut World, time: &Time, workers: &Workers, guest: &(dyn Any + Sync)) -> bool {
         // SAFETY: it is the right world, and `&mut World` grants every need.
-        self.belongs_to(world) && unsafe { self.run_beside_others(Frame::new(world, time, workers, &())) }
-    }
-
-    /// [`run`](Self::run) for an observer.
-    pub(crate) fn run_on_event(&mut self, world: &mut World, time: &Time, event: &(dyn Any + Sync)) {
-        if self.belongs_to(world) {
-            // SAFETY: as in `run`.
-            unsafe { self.run_beside_others(Frame::new(world, time, Workers::global(), event)) };
-        }
+        self.belongs_to(world) && unsafe { self.run_beside_others(Frame::new(world, time, workers, guest)) }
     }
 
     /// Runs it if its conditions pass, and tells whether they did.
@@ -74,18 +66,27 @@ impl Instance {
     pub(crate) unsafe fn run_beside_others(&mut self, frame: Frame<'_>) -> bool {
         // SAFETY: the function has returned, and the clock is no component.
         let end_tick = || if self.reads_stamps { unsafe { frame.world() }.viewed.storage.marks.advance() } else { 0 };
-        for (condition, since) in &mut self.conditions {
+        let mut conditions = self.conditions.iter_mut();
+        while let Some((condition, since)) = conditions.next() {
             // SAFETY: the access covers the conditions, which run before the parameters are held.
             match unsafe { condition.passes(Context { frame, queue: &self.outbox.queue, since: *since }) } {
                 Ok(passes) => {
                     *since = end_tick();
                     if !passes {
+                        let context = Context { frame, queue: &self.outbox.queue, since: 0 };
+                        // SAFETY: the access covers them all, and they go one at a time.
+                        unsafe {
+                            conditions.for_each(|(condition, _)| condition.skip(context));
+                            self.runner.0.skip(context);
+                        }
                         return false;
                     }
                 }
                 Err(error) => return self.fail(error),
             }
         }
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("system", name = self.name).entered();
         let (runner, since) = &mut self.runner;
         // SAFETY: the system was validated, and the access covers its parameters.
         match unsafe { runner.run(frame, *since, &mut self.outbox) } {
@@ -93,6 +94,12 @@ impl Instance {
             Err(error) => return self.fail(error),
         }
         true
+    }
+
+    /// Drops its state, such as its place among the readers of events. It will not run again.
+    pub(crate) fn retire(&mut self) {
+        self.conditions.clear();
+        self.runner.0 = Box::new(Retired);
     }
 
     #[cold]
@@ -122,9 +129,6 @@ impl Instance {
     /// Passes on its commands and failures, for someone else to deal with.
     pub(crate) fn hand_over(&mut self, queue: &mut Queue, failures: &mut Vec<Error>) {
         failures.append(&mut self.outbox.failures);
-        if !self.outbox.is_empty() {
-            queue.append(self.outbox.queue.get_mut());
-            queue.sign(self.name);
-        }
+        queue.append_signed(self.outbox.queue.get_mut(), self.name);
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod condition;
 pub(crate) mod description;
 pub(crate) mod instance;
 pub(crate) mod list;
+pub(crate) mod method;
 pub(crate) mod output;
 pub(crate) mod run_once;
 pub(crate) mod runner;

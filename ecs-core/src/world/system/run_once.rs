@@ -33,7 +33,7 @@ impl World {
         };
         let (world, time) = (self.id, self.resource::<Time>().copied().unwrap_or_default());
         let (earlier, mut panics) = (std::mem::take(&mut self.failures), Panics::default());
-        panics.catch(|| system.run(self, &time, Workers::global()));
+        panics.catch(|| system.run(self, &time, Workers::global(), &()));
         system.flush(self, &mut panics);
         panics.catch(|| self.settle(Panics::default()));
         let failures = std::mem::replace(&mut self.failures, earlier);

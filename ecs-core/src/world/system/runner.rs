@@ -27,6 +27,23 @@ pub(super) trait Runner: Send {
     /// The frame's world is the one that the runner was made for. The needs of its parameters have
     /// passed `validate`, and are the caller's until this returns.
     unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error>;
+
+    /// Notes that a condition has held it off.
+    ///
+    /// # Safety
+    /// As `run`.
+    unsafe fn skip(&mut self, context: Context<'_>);
+}
+
+/// Takes the place of a system that has run for the last time.
+pub(super) struct Retired;
+
+impl Runner for Retired {
+    unsafe fn run(&mut self, _: Frame<'_>, _: Tick, _: &mut Outbox) -> Result<(), Error> {
+        Ok(())
+    }
+
+    unsafe fn skip(&mut self, _: Context<'_>) {}
 }
 
 pub(super) const fn is_loop(needs: &[Need]) -> bool {
@@ -150,6 +167,11 @@ where
     Call: Fn(P::Item<'_>) -> R + Send + Sync,
     R: SystemOutput,
 {
+    unsafe fn skip(&mut self, context: Context<'_>) {
+        // SAFETY: the caller has the needs.
+        unsafe { P::skip(&self.state, context) };
+    }
+
     unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error> {
         // SAFETY: this reads no component, and ends before a `&mut World` parameter is held.
         let world = unsafe { frame.world() };

@@ -7,7 +7,7 @@ use super::runner::is_loop;
 use crate::identity::checks::signature::{
     NOT_A_LOOP, NOT_ALONE, NOT_FOR_OBSERVERS, NOT_SHARED, SEPARATE, can_be_shared, suits_an_observer,
 };
-use crate::identity::checks::term::{Mode, Need};
+use crate::identity::checks::term::{Mode, Need, Term};
 use crate::identity::error::Error;
 use crate::view::access::{Access, flaw_in};
 use crate::view::shape::Shape;
@@ -32,47 +32,67 @@ impl Validated {
 }
 
 fn access_of(system: &Description) -> Result<Access, String> {
-    if !is_loop(system.needs) && (system.parallel || system.filter.is_some()) {
-        return Err(format!("`{}{NOT_A_LOOP}", if system.parallel { "parallel" } else { "filter" }));
-    }
-    let rows = Arc::new(Shape::of(system.rows));
-    if system.trigger.is_some() && system.needs.iter().any(|need| !suits_an_observer(need)) {
+    if system.trigger.is_some() && !system.params.needs.iter().all(suits_an_observer) {
         return Err(format!("a parameter{NOT_FOR_OBSERVERS}"));
     }
-    // The filter is checked like one more row parameter, but it is settled before any row is lent.
-    let filter = system.filter.map(Need::Row);
-    let mut params: Vec<(&str, &Need, Access)> =
-        filter.iter().map(|need| ("filter", need, Access::of(need, &rows))).collect();
-    for (index, need) in system.needs.iter().enumerate() {
-        let name = system.param_names.get(index).copied().unwrap_or("_");
-        if let Some(flaw) = flaw_in_need(need) {
-            return Err(format!("`{name}` {flaw}"));
+    let (mut access, no_rows) = (system.params.access()?, Arc::new(Shape::of(&Term::ALWAYS)));
+    for need in system.conditions.iter().flat_map(|condition| condition.needs) {
+        access.extend(Access::of(need, &no_rows));
+    }
+    Ok(access)
+}
+
+/// The parameters of a function, with the options that bear on them.
+pub(super) struct Params {
+    pub(super) names: &'static [&'static str],
+    pub(super) needs: &'static [Need],
+    /// What the row parameters and the filter ask of an entity.
+    pub(super) rows: &'static Term<'static>,
+    pub(super) filter: Option<&'static Term<'static>>,
+    pub(super) parallel: bool,
+}
+
+impl Params {
+    /// All that they borrow, or why they cannot be held at once.
+    pub(super) fn access(&self) -> Result<Access, String> {
+        if !is_loop(self.needs) && (self.parallel || self.filter.is_some()) {
+            return Err(format!("`{}{NOT_A_LOOP}", if self.parallel { "parallel" } else { "filter" }));
         }
-        if system.parallel && !can_be_shared(need) {
-            return Err(format!("`{name}{NOT_SHARED}"));
-        }
-        let param = (name, need, Access::of(need, &rows));
-        let is_own_filter = |earlier: &Need| {
-            matches!(need, Need::Row(_)) && filter.as_ref().is_some_and(|own| std::ptr::eq(own, earlier))
-        };
-        for earlier in params.iter().filter(|(_, earlier, _)| !is_own_filter(earlier)) {
-            for ((writer, need, access), (other, _, its_access)) in [(earlier, &param), (&param, earlier)] {
-                if matches!(need, Need::World(Mode::Write)) {
-                    return Err(format!("`{writer}{NOT_ALONE}{other}`"));
-                }
-                if let Some(written) = access.writes_under(its_access) {
-                    return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{SEPARATE}"));
+        let rows = Arc::new(Shape::of(self.rows));
+        // The filter is checked like one more row parameter, but it is settled before any row is lent.
+        let filter = self.filter.map(Need::Row);
+        let mut params: Vec<(&str, &Need, Access)> =
+            filter.iter().map(|need| ("filter", need, Access::of(need, &rows))).collect();
+        for (index, need) in self.needs.iter().enumerate() {
+            let name = self.names.get(index).copied().unwrap_or("_");
+            if let Some(flaw) = flaw_in_need(need) {
+                return Err(format!("`{name}` {flaw}"));
+            }
+            if self.parallel && !can_be_shared(need) {
+                return Err(format!("`{name}{NOT_SHARED}"));
+            }
+            let param = (name, need, Access::of(need, &rows));
+            let is_own_filter = |earlier: &Need| {
+                matches!(need, Need::Row(_)) && filter.as_ref().is_some_and(|own| std::ptr::eq(own, earlier))
+            };
+            for earlier in params.iter().filter(|(_, earlier, _)| !is_own_filter(earlier)) {
+                for ((writer, need, access), (other, _, its_access)) in [(earlier, &param), (&param, earlier)] {
+                    if matches!(need, Need::World(Mode::Write)) {
+                        return Err(format!("`{writer}{NOT_ALONE}{other}`"));
+                    }
+                    if let Some(written) = access.writes_under(its_access) {
+                        return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{SEPARATE}"));
+                    }
                 }
             }
+            params.push(param);
         }
-        params.push(param);
+        let mut all = Access::default();
+        for access in params.into_iter().map(|(_, _, access)| access) {
+            all.extend(access);
+        }
+        Ok(all)
     }
-    let conditions = system.conditions.iter().flat_map(|condition| condition.needs).map(|need| Access::of(need, &rows));
-    let mut all = Access::default();
-    for access in params.into_iter().map(|(_, _, access)| access).chain(conditions) {
-        all.extend(access);
-    }
-    Ok(all)
 }
 
 fn flaw_in_need(need: &Need) -> Option<String> {

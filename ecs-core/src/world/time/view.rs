@@ -28,8 +28,7 @@ pub struct Time {
 impl LinkFields<ResourceInfo> for Time {}
 
 impl Resource for Time {
-    const KEY: Key =
-        Key { hash: hash("ecs_core::Time"), generic: false, immutable: true, tracked: false, name: "Time" };
+    const KEY: Key = Key { immutable: true, ..Key::of_library_type(hash("ecs_core::Time"), "Time") };
 
     fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
         static ID: IdCell<Time, ResourceInfo> = IdCell::new();

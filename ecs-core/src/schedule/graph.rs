@@ -35,6 +35,7 @@ impl Graph {
     }
 
     /// Whether it is anything but one chain.
+    #[cfg(feature = "parallel")]
     pub(super) fn has_overlap(&self) -> bool {
         self.waits_for.iter().enumerate().skip(1).any(|(index, earlier)| earlier.first() != Some(&(index - 1)))
     }

@@ -1,0 +1,98 @@
+//! The modes that a game is in. A state is a resource, two events, and a condition.
+
+use std::any::TypeId;
+
+use ecs_derive::Component;
+
+use crate::identity::entity::Entity;
+use crate::identity::resource::Resource;
+use crate::view::query::filter::{Disabled, Or, With};
+use crate::world::command::deferred::Deferred;
+use crate::world::observer::topic::Event;
+use crate::world::param::resource::Res;
+use crate::world::state::World;
+use crate::world::system::condition::{Condition, IntoCondition};
+
+/// A resource that says which mode the game is in. Implement it with [`#[derive(State)]`](macro@crate::State).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a state: add `#[derive(State, Clone, PartialEq)]` to it",
+    label = "not a state"
+)]
+pub trait State: Resource + Clone + PartialEq {}
+
+/// The game is leaving a state. The resource still has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OnStateExit<S> {
+    /// The state that it is leaving.
+    pub state: S,
+}
+
+/// The game has entered a state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OnStateEnter<S> {
+    /// The new state.
+    pub state: S,
+}
+
+impl<S: State> Event for OnStateExit<S> {}
+impl<S: State> Event for OnStateEnter<S> {}
+
+/// Despawns its entity when the game leaves this state, after [`OnStateExit`].
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[component(crate = crate)]
+pub struct DespawnOnExit<S>(pub S);
+
+impl World {
+    /// Moves to `state` at the next [`update`](Self::update), with [`OnStateExit`] and then
+    /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
+    /// does nothing, and moving to the first has no exit.
+    pub fn set_state<S: State>(&mut self, state: S) {
+        self.transitions.retain(|(kind, _)| *kind != TypeId::of::<S>());
+        self.transitions.push((TypeId::of::<S>(), Box::new(|world| world.move_to(state))));
+    }
+
+    fn move_to<S: State>(&mut self, state: S) {
+        match self.resource::<S>().cloned() {
+            Some(old) if old == state => return,
+            Some(old) => {
+                self.trigger(OnStateExit { state: old.clone() });
+                // By `get`, which sees a disabled one too.
+                let holders = self.query::<Entity>().filtered::<Holds<S>>().into_iter();
+                let leaving: Vec<_> = holders
+                    .filter(|&entity| self.get::<DespawnOnExit<S>>(entity).is_some_and(|mark| mark.0 == old))
+                    .collect();
+                leaving.into_iter().for_each(|entity| _ = self.despawn(entity));
+            }
+            None => {}
+        }
+        self.insert_resource(state.clone());
+        self.trigger(OnStateEnter { state });
+    }
+}
+
+type Holds<S> = Or<(With<DespawnOnExit<S>>, Disabled<DespawnOnExit<S>>)>;
+
+impl Deferred<'_> {
+    /// Queues [`World::set_state`].
+    pub fn set_state<S: State>(&mut self, state: S) {
+        self.queue(|world| world.set_state(state));
+    }
+}
+
+/// The condition of `in_state`: the world is in one of `states`.
+pub fn in_state<S: State, const N: usize>(states: [S; N]) -> InState<S, N> {
+    InState(states)
+}
+
+/// What [`in_state`] gives.
+#[derive(Clone)]
+pub struct InState<S, const N: usize>([S; N]);
+
+impl<S: State, const N: usize> IntoCondition<()> for InState<S, N> {
+    fn into_condition(self) -> Condition {
+        let passes = move |current: Option<Res<S>>| current.is_some_and(|current| self.0.contains(&current));
+        IntoCondition::<(Option<Res<S>>,)>::into_condition(passes)
+    }
+}

@@ -1,0 +1,101 @@
+//! Changing where and when systems run from outside their attributes.
+
+use std::any::TypeId;
+use std::fmt;
+
+use crate::builtin::state::{State, in_state};
+use crate::identity::checks::order::Ordered;
+use crate::world::system::condition::IntoCondition;
+use crate::world::system::description::{Description, Stage};
+use crate::world::system::list::SystemSet;
+
+type Edit = Box<dyn Fn(Description) -> Description + Send>;
+
+/// Changes to a system, or to each member of a set. See [`ScheduleBuilder::configure`](crate::ScheduleBuilder::configure).
+///
+/// `stage` and `rate` replace what the attribute says, and the rest add to it.
+#[must_use]
+pub struct Config {
+    edits: Vec<Edit>,
+    sets: Vec<TypeId>,
+}
+
+impl Config {
+    pub(super) fn new() -> Self {
+        Self { edits: Vec::new(), sets: Vec::new() }
+    }
+
+    /// The sets that it joins.
+    pub(super) fn sets(&self) -> impl Iterator<Item = TypeId> {
+        self.sets.iter().copied()
+    }
+
+    pub(super) fn apply(&self, system: Description) -> Description {
+        self.edits.iter().fold(system, |system, edit| edit(system))
+    }
+
+    fn edit(mut self, edit: impl Fn(Description) -> Description + Send + 'static) -> Self {
+        self.edits.push(Box::new(edit));
+        self
+    }
+
+    fn place(self, edit: fn(&mut Description)) -> Self {
+        self.edit(move |mut system| {
+            edit(&mut system);
+            system
+        })
+    }
+
+    /// Runs it after a system, or after every member of a set.
+    pub fn after<S: Ordered>(self) -> Self {
+        self.place(|system| system.placement.after.push(TypeId::of::<S>()))
+    }
+
+    /// Runs it before a system, or before every member of a set.
+    pub fn before<S: Ordered>(self) -> Self {
+        self.place(|system| system.placement.before.push(TypeId::of::<S>()))
+    }
+
+    /// Forgets the `before`s and `after`s that it has so far, so that others can take their place.
+    pub fn unordered(self) -> Self {
+        self.place(|system| (system.placement.after, system.placement.before) = Default::default())
+    }
+
+    /// Joins it to a set.
+    pub fn set<S: SystemSet>(mut self) -> Self {
+        self.sets.push(TypeId::of::<S>());
+        self.edit(Description::set::<S>)
+    }
+
+    /// Moves it to a stage.
+    pub fn stage(self, stage: Stage) -> Self {
+        self.edit(move |system| system.stage(stage))
+    }
+
+    /// Runs it this many times a second.
+    pub fn rate(self, rate: impl Into<f64>) -> Self {
+        let rate = rate.into();
+        self.edit(move |system| system.rate(rate))
+    }
+
+    /// Runs it only while a function of read-only system parameters returns `true`.
+    pub fn run_if<Params>(self, condition: impl IntoCondition<Params> + Clone + Send + 'static) -> Self {
+        self.edit(move |system| system.run_if(condition.clone()))
+    }
+
+    /// Runs it only in this state.
+    pub fn in_state<S: State>(self, state: S) -> Self {
+        self.run_if(in_state([state]))
+    }
+
+    /// Runs it on the thread that runs the schedule.
+    pub fn main_thread(self) -> Self {
+        self.edit(Description::main_thread)
+    }
+}
+
+impl fmt::Debug for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Config").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,5 @@
+//! Events that users define and queue. One queue serves a world and a `Mediator` alike.
+
+pub(crate) mod mediator;
+pub(crate) mod queue;
+mod sending;

@@ -1,0 +1,65 @@
+//! Long runs in flat memory. A program of its own, because it counts every allocation.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use ecs_core::prelude::*;
+
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+struct Counting;
+
+// SAFETY: every call goes on to the system allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        IN_USE.fetch_add(layout.size(), Relaxed);
+        // SAFETY: the same contract.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        IN_USE.fetch_sub(layout.size(), Relaxed);
+        // SAFETY: the same contract.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[derive(Event)]
+struct Beat(u64);
+
+/// The last beat that each reader has seen.
+#[derive(Resource, Default)]
+struct Heard([u64; 3]);
+
+#[system]
+fn beat(mut beats: EventWriter<Beat>, time: Res<Time>) {
+    beats.send(Beat(time.frame()));
+}
+
+#[system(rate = RATE, after = beat)]
+fn listen<const READER: usize, const RATE: u32>(mut beats: EventReader<Beat>, mut heard: ResMut<Heard>) {
+    for beat in beats.read() {
+        heard.0[READER] += 1;
+        assert_eq!(beat.0, heard.0[READER]);
+    }
+}
+
+#[test]
+fn a_million_frames_of_events_reach_readers_of_every_rate_in_flat_memory() {
+    let mut world = World::new();
+    world.insert_resource(Heard::default());
+    let readers = Schedule::builder().with::<(beat, listen<0, 1>, listen<1, 7>, listen<2, 150>)>();
+    let mut schedule = readers.threads(1).build(&mut world).unwrap();
+    let mut heap_after = |frames| {
+        (0..frames).for_each(|_| schedule.run(&mut world, Duration::from_millis(10)).unwrap());
+        IN_USE.load(Relaxed)
+    };
+    let (warm, last) = (heap_after(1_000), heap_after(999_000));
+    // The margin is for the test harness, which shares the allocator.
+    assert!(last <= warm + 4096, "the heap grew from {warm} to {last} bytes");
+    assert_eq!(world.resource::<Heard>().unwrap().0, [1_000_000; 3]);
+}

@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+struct Physics;
+
+#[system(set = Physics)]
+fn collide() {}
+
+fn main() {}

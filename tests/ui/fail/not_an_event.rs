@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+struct Boom;
+
+#[system]
+fn duck(_booms: EventReader<Boom>) {}
+
+fn main() {}
