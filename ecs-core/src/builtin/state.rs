@@ -90,6 +90,7 @@ pub fn in_state<S: State, const N: usize>(states: [S; N]) -> InState<S, N> {
 #[derive(Clone)]
 pub struct InState<S, const N: usize>([S; N]);
 
+#[diagnostic::do_not_recommend]
 impl<S: State, const N: usize> IntoCondition<()> for InState<S, N> {
     fn into_condition(self) -> Condition {
         let passes = move |current: Option<Res<S>>| current.is_some_and(|current| self.0.contains(&current));

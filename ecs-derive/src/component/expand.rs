@@ -36,7 +36,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     ];
     let markers = markers.into_iter().filter(|(_, has)| *has).map(|(marker, _)| {
         let marker = format_ident!("{marker}");
-        quote!(#[automatically_derived] #[diagnostic::do_not_recommend] impl #impl_generics #library::#marker for #name #arguments #bounds {})
+        quote!(#[automatically_derived] impl #impl_generics #library::#marker for #name #arguments #bounds {})
     });
     let registration = (!is_generic).then(|| quote!(#library::register_component!(#name);));
     quote! {

@@ -151,11 +151,8 @@ impl Owner<'_> {
                 &listened.iter().filter(|_| !all).map(|ty| quote!(#ty)).collect::<Vec<_>>(),
             );
             // The check fails to compile unless the method takes the right event.
-            let check = method
-                .inputs
-                .first()
-                .map(|Input { ty: given, .. }| quote_spanned!(given.span()=> ::core::marker::PhantomData::<#given>));
-            quote!(.listening::<#bundle, #library::#event>(#all, #catches_up, #check))
+            let check = method.inputs.first().map(|Input { ty: given, .. }| given);
+            quote!(.listening::<#bundle, #library::#event, #check>(#all, #catches_up))
         };
         let role = match method.role {
             Role::Register => listening(quote!(OnAnyAdd), true),

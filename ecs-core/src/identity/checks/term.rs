@@ -101,7 +101,7 @@ pub enum Term<'a> {
     Consult(&'static Named),
     /// The entity is in a family, which an upper layer describes.
     Member(fn() -> &'static dyn Any),
-    /// The entity has it, as a consequence. Found only in [`Named`].
+    /// The entity has it, as a consequence. Found only in `Named`.
     Implied(&'static Key),
     /// No condition, but the borrows count.
     Optional(&'a Term<'a>),

@@ -1,7 +1,6 @@
 //! What `#[system]` says about a function.
 
 use std::any::{TypeId, type_name};
-use std::marker::PhantomData;
 
 use super::condition::{Condition, IntoCondition};
 use super::list::{SystemSet, Systems};
@@ -122,7 +121,7 @@ impl Description {
 
     /// Makes it a handler's `register`, which catches up, or its `unregister`, for the components
     /// of `B`, or for `all`.
-    pub fn listening<B: Bundle, E>(mut self, all: bool, catches_up: bool, _event: PhantomData<&E>) -> Self {
+    pub fn listening<B: Bundle, E, Taken: Takes<E>>(mut self, all: bool, catches_up: bool) -> Self {
         self.trigger =
             self.trigger.map(|trigger| Trigger { listens: (!all).then_some(B::list), catches_up, ..trigger });
         self
@@ -165,3 +164,13 @@ impl Description {
         self
     }
 }
+
+/// The first parameter of a handler's method that is given an `E`.
+#[diagnostic::on_unimplemented(
+    message = "this method of a handler takes `&{E}`, not `{Self}`",
+    label = "the wrong event"
+)]
+pub trait Takes<E> {}
+
+#[diagnostic::do_not_recommend]
+impl<E> Takes<E> for &E {}
