@@ -483,3 +483,20 @@ fn a_field_is_emptied_before_target_dead_even_if_the_source_dies_too() {
     world.clear();
     assert_eq!(seen.take(), [(TargetDead { target }, None)]);
 }
+
+#[test]
+fn sources_can_be_drained_from_the_front_and_a_restored_one_comes_back_in_its_place() {
+    let mut world = World::new();
+    let [target] = spawn(&mut world);
+    let all: Vec<_> = world.spawn_batch((0..20_000).map(|_| Aim(Some(target)))).collect();
+    let mut drained = Vec::new();
+    while let Some(source) = world.sources::<Aim>(target).next() {
+        world.get_mut::<Aim>(source).unwrap().0 = None;
+        drained.push(source);
+    }
+    assert_eq!(drained, all);
+    for restored in [all[9], all[5]] {
+        world.get_mut::<Aim>(restored).unwrap().0 = Some(target);
+    }
+    assert_eq!(sources::<Aim>(&world, target), [all[5], all[9]]);
+}

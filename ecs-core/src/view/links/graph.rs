@@ -118,6 +118,14 @@ impl Graph {
         incoming.map_or(&[], |incoming| &incoming.entries[incoming.first as usize..])
     }
 
+    /// The part of [`Self::sources_of`] that follows one entry, if the target still has that entry.
+    pub(crate) fn sources_after(&self, target: Entity, (source, field): (Entity, u16)) -> Option<&[Entry]> {
+        let links = self.links_of(source);
+        let link = links[links.binary_search_by_key(&(field, target), Link::named).ok()?];
+        let incoming = self.incoming.get(target.slot()).filter(|incoming| incoming.target == Some(target))?;
+        incoming.entries.get(link.position as usize..)?.strip_prefix(&[Some((source, field))])
+    }
+
     /// Prepares for the death of `target`.
     #[inline]
     pub(crate) fn prefetch_sources(&self, target: Entity) {

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::Link;
-use super::ops::Named;
+use super::graph::{Graph, Link};
+use super::ops::{Entry, Named};
 use crate::identity::entity::Entity;
 
 #[derive(Default)]
@@ -18,6 +18,11 @@ pub(super) struct Overlay {
     pub(super) ended: HashSet<(Entity, Entity, u16)>,
     /// What each source has in the two.
     by_source: HashMap<Entity, Vec<Named>>,
+    /// For a target, an entry up to which all its links have ended. Without it, a loop that empties
+    /// the first source until none is left would pass over them all each time.
+    passed: HashMap<Entity, (Entity, u16)>,
+    /// The targets that have lost a link since `passed` was advanced.
+    losers: Vec<Entity>,
 }
 
 impl Overlay {
@@ -31,7 +36,9 @@ impl Overlay {
     fn forget_recorded(&mut self, source: Entity) {
         for (field, target) in self.by_source.remove(&source).unwrap_or_default() {
             self.made.remove(&(target, source, field));
-            self.ended.remove(&(target, source, field));
+            if self.ended.remove(&(target, source, field)) {
+                self.passed.remove(&target);
+            }
         }
     }
 
@@ -49,6 +56,25 @@ impl Overlay {
         for link in links.iter().filter(|link| named.binary_search(&link.named()).is_err()) {
             self.ended.insert((link.target, source, link.field));
             differences.push(link.named());
+            self.losers.push(link.target);
+        }
+    }
+
+    /// The target's entries in the graph, less some at the front that have ended.
+    #[inline]
+    pub(super) fn entries<'g>(&self, graph: &'g Graph, target: Entity) -> &'g [Entry] {
+        let rest = self.passed.get(&target).and_then(|&entry| graph.sources_after(target, entry));
+        rest.unwrap_or_else(|| graph.sources_of(target))
+    }
+
+    /// Ends a round of [`Self::record`].
+    pub(super) fn pass_ended(&mut self, graph: &Graph) {
+        self.losers.sort_unstable();
+        self.losers.dedup();
+        while let Some(target) = self.losers.pop() {
+            let entries = self.entries(graph, target).iter().flatten();
+            let last = entries.take_while(|&&(source, field)| self.ended.contains(&(target, source, field))).last();
+            self.passed.extend(last.map(|&entry| (target, entry)));
         }
     }
 }

@@ -116,6 +116,7 @@ impl LinkStore {
                     });
                 }
             });
+            unsynced.overlay.pass_ended(&self.graph);
         };
         // SAFETY: the version moves only when the component is handed out mutably, which cannot
         // happen while the caller may read it.

@@ -80,7 +80,7 @@ impl<'w> Sources<'w> {
     pub(crate) fn new(reader: Option<Reader<'w>>, target: Entity) -> Self {
         reader.map_or_else(Self::default, |reader| Self {
             reader: Some((reader, target)),
-            synced: reader.store.graph.sources_of(target).iter(),
+            synced: reader.overlay.entries(&reader.store.graph, target).iter(),
             made: reader.overlay.made.range((target, Entity::first_in(0), 0)..=(target, Entity::DANGLING, u16::MAX)),
             seen: (reader.store.ops.fields.len() > 1).then(HashSet::default),
         })
