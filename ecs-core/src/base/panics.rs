@@ -37,7 +37,7 @@ impl Panics {
         match self.0 {
             None => self.0 = Some(payload),
             // Its own `Drop` is user code too, and might panic.
-            Some(_) => std::mem::forget(payload),
+            Some(_) => catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget),
         }
     }
 
