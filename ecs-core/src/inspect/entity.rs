@@ -6,7 +6,6 @@ use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::tables::Storage;
-use crate::view::links::ops::LinkOps;
 use crate::view::links::walk::{Reader, Sources};
 use crate::world::state::World;
 
@@ -74,9 +73,8 @@ impl World {
 
         let (mut links, mut linked_from, mut named) = (Vec::new(), Vec::new(), Vec::new());
         for &component in &derived.linking {
-            let (Some(ops), Some(store)) = (LinkOps::find(component), derived.links.get(component.id())) else {
-                continue;
-            };
+            let Some(store) = derived.links.get(component.id()) else { continue };
+            let ops = store.ops;
             ops.read(storage, Some(entity), &mut named);
             links.extend(named.iter().map(|&(field, other)| InspectedLink {
                 component,

@@ -32,12 +32,10 @@ fn draw(plan: &StagePlan, chart: &mut String) {
     };
     for (step, group) in plan.groups().enumerate() {
         let Some(range) = group else {
-            _ = writeln!(chart, "        {stage}_apply{step}{{{{\"apply commands\"}}}}");
-            join(
-                chart,
-                &std::mem::replace(&mut ends, vec![format!("{stage}_apply{step}")]),
-                &format!("{stage}_apply{step}"),
-            );
+            let apply = format!("{stage}_apply{step}");
+            _ = writeln!(chart, "        {apply}{{{{\"apply commands\"}}}}");
+            join(chart, &ends, &apply);
+            ends = vec![apply];
             continue;
         };
         let (graph, node) = (Graph::new(&plan.slots[range.clone()], range.start), |index: usize| {

@@ -72,6 +72,12 @@ impl LinkOps {
         &self.fields[usize::from(field)]
     }
 
+    /// The fields whose targets are followed.
+    #[inline]
+    pub(crate) fn followed(&self) -> impl Iterator<Item = u16> {
+        (0..self.fields.len() as u16).filter(|&field| self.is_followed(field, None))
+    }
+
     /// Whether the field's targets are followed, and it has this name if one is given.
     pub(crate) fn is_followed(&self, field: u16, name: Option<&str>) -> bool {
         self.field(field).on_dead.is_some() && name.is_none_or(|name| self.field(field).name == name)

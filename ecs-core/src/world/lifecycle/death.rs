@@ -41,8 +41,7 @@ impl World {
 
         let storage = &mut self.viewed.storage;
         let mut is_emptied = |ops: &LinkOps| {
-            let mut followed = (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, None));
-            panics.catch(|| followed.all(|field| ops.empty(storage, entity, field, None))) == Some(true)
+            panics.catch(|| ops.followed().all(|field| ops.empty(storage, entity, field, None))) == Some(true)
         };
         let linked = self.watches.of(location.table).derived.iter().copied();
         let stuck: Vec<_> = linked.filter(|info| LinkOps::find(info).is_some_and(|ops| !is_emptied(ops))).collect();
@@ -159,7 +158,7 @@ impl World {
             return;
         }
         let (ops, mut aftermath) = (store.ops, Aftermath::default());
-        for field in (0..ops.fields.len() as u16).filter(|&field| ops.is_followed(field, None)) {
+        for field in ops.followed() {
             let store = self.viewed.derived.links.get_mut(info.id());
             if store.is_some_and(|store| store.graph.take_link(source, (field, dead))) {
                 self.cut_dead_link(info, ops, source, (field, dead), &mut aftermath, panics);

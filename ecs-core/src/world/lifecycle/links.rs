@@ -112,7 +112,7 @@ impl World {
             let Some(store) = self.viewed.derived.links.get(info.id()) else { continue };
             let (ops, reader) =
                 (store.ops, Reader::new(store, &self.viewed.storage, Some(name)).only(|field| field.exclusive));
-            let fields: Vec<_> = (0..ops.fields.len() as u16).filter(|&field| reader.follows(field)).collect();
+            let fields: Vec<_> = ops.followed().filter(|&field| reader.follows(field)).collect();
             for rival in Sources::new(Some(reader), target).filter(|&rival| rival != source).collect::<Vec<_>>() {
                 if fields.iter().all(|&field| self.empty_link(info, ops, rival, (field, target), panics)) {
                     self.sync_source(info, rival, panics);
