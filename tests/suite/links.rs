@@ -500,3 +500,15 @@ fn sources_can_be_drained_from_the_front_and_a_restored_one_comes_back_in_its_pl
     }
     assert_eq!(sources::<Aim>(&world, target), [all[5], all[9]]);
 }
+
+#[test]
+fn the_default_policy_can_be_spelled_out() {
+    #[derive(Component, Debug, PartialEq)]
+    struct Guards(#[entity_link(policy = check_source_and_targets)] Vec<Entity>);
+
+    let mut world = World::new();
+    let [dying, living] = spawn(&mut world);
+    let source = world.spawn(Guards(vec![dying, living]));
+    world.despawn(dying).unwrap();
+    assert_eq!((world.get(source), sources::<Guards>(&world, living)), (Some(&Guards(vec![living])), vec![source]));
+}
