@@ -34,6 +34,8 @@
 // From the ground up. A module imports only from those above it in this list.
 mod base;
 
+mod format;
+
 mod identity;
 
 mod storage;
@@ -44,7 +46,9 @@ mod world;
 
 mod builtin;
 mod inspect;
+mod save;
 mod schedule;
+mod template;
 
 mod probe;
 
@@ -56,14 +60,18 @@ pub mod __private;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Added, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, DespawnOnExit, Disabled, Entities,
-        Entity, EntityBuilder, EntityLinks, Error, Event, EventReader, EventWriter, Family, FamilyId, Has, In, Indexed,
-        LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mut, Mutable, MutableData, NonSend, NonSendMut,
-        Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace,
-        OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter, Registry, Res, ResMut,
-        Resource, Schedule, ScheduleBuilder, Spawnable, StableId, Stage, State, System, SystemSet, Time, Tracked, With,
-        Without, World, behaviour, handler, observer, register_component, system,
+        Added, Archetype, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, DespawnOnExit, Disabled,
+        Entities, Entity, EntityBuilder, EntityLinks, Error, Event, EventReader, EventWriter, Family, FamilyId, Has,
+        In, Indexed, LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mut, Mutable, MutableData, NonSend,
+        NonSendMut, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove,
+        OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter,
+        Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage, State,
+        System, SystemSet, Template, Time, Tracked, With, Without, World, behaviour, handler, observer,
+        register_component, register_event, register_resource, system,
     };
+    #[cfg(feature = "serde")]
+    #[doc(no_inline)]
+    pub use crate::{Format, LoadOptions, Templates};
 }
 
 /// The types that queries and lookups give, for the rare signature that has to name them.
@@ -75,6 +83,8 @@ pub mod query {
     pub use crate::view::query::iter::{Chunks, ChunksMut, Iter, IterMut};
 }
 
+#[doc = include_str!("macro_docs/archetype.md")]
+pub use ecs_derive::Archetype;
 #[doc = include_str!("macro_docs/bundle.md")]
 pub use ecs_derive::Bundle;
 #[doc = include_str!("macro_docs/component.md")]
@@ -105,6 +115,8 @@ pub use ecs_derive::system;
 pub use crate::base::cpu::CpuPath;
 pub use crate::builtin::components::{ChildOf, StableId};
 pub use crate::builtin::state::{DespawnOnExit, OnStateEnter, OnStateExit, State};
+#[cfg(feature = "serde")]
+pub use crate::format::kind::Format;
 pub use crate::identity::bundle::{Bundle, Spawnable};
 pub use crate::identity::checks::order::Ordered;
 pub use crate::identity::component::{Component, ComponentInfo, Indexed, Mutable, Tracked};
@@ -113,13 +125,22 @@ pub use crate::identity::entities::{Entities, EntitiesIter};
 pub use crate::identity::entity::Entity;
 pub use crate::identity::error::Error;
 pub use crate::identity::links::EntityLinks;
+pub use crate::identity::mistake::Mistake;
 pub use crate::identity::registry::{Registration, Registry};
 pub use crate::identity::resource::Resource;
 pub use crate::inspect::entity::{InspectedComponent, InspectedLink, Inspection};
 pub use crate::inspect::stats::Stats;
+#[cfg(feature = "serde")]
+pub use crate::save::files::{LoadOptions, LoadReport};
+pub use crate::save::snapshot::{OnRestore, Snapshot};
 pub use crate::schedule::builder::{Plugin, ScheduleBuilder};
 pub use crate::schedule::config::Config;
 pub use crate::schedule::frame::Schedule;
+pub use crate::template::archetype::Archetype;
+pub use crate::template::cloneable::CloneBundle;
+#[cfg(feature = "serde")]
+pub use crate::template::files::set::Templates;
+pub use crate::template::recipe::Template;
 pub use crate::view::family::derived::Family;
 pub use crate::view::family::matcher::Matcher;
 pub use crate::view::family::tracked::FamilyId;

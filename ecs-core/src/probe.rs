@@ -8,6 +8,9 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 
+use crate::base::erased::{Cloner, Refill, Values, refill};
+use crate::builtin::state::State;
+use crate::format::codec::{Decoder, Encoder};
 use crate::identity::bundle::Bundle;
 use crate::identity::checks::const_for;
 use crate::identity::checks::set::{Identified, One, Unknown};
@@ -18,6 +21,7 @@ use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::links::{EntityLinks, LinkField};
 use crate::inspect::entity::Show;
+use crate::save::resources::{Put, put_next};
 use crate::view::query::data::{QueryData, Sealed};
 use crate::view::query::filter::QueryFilter;
 use crate::world::observer::topic::{Event, Trigger};
@@ -50,6 +54,20 @@ macro_rules! probes {
             /// Prints a value of the component.
             const SHOW: Show = Show(None);
 
+            /// For the field of `Abilities` that has this name.
+            const CLONE: Option<Cloner> = None;
+            /// Likewise.
+            const REFILL: Option<Refill> = None;
+            /// Likewise.
+            const DEFAULT: Option<fn(&mut Values)> = None;
+            /// Likewise.
+            const ENCODE: Option<Encoder> = None;
+            /// Likewise.
+            const DECODE: Option<Decoder> = None;
+
+            /// Makes a state the next.
+            const PUT_NEXT: Option<Put> = None;
+
             /// Has the type of the filter. It is never called.
             fn filter() {}
         }
@@ -69,13 +87,7 @@ probes! {
     IS_BUNDLE: Bundle;
     IS_QUERY_DATA: QueryData;
     IS_LINKS: EntityLinks;
-    IS_CLONE: Clone;
     IS_DEBUG: Debug;
-    IS_DEFAULT: Default;
-    #[cfg(feature = "serde")]
-    IS_SERIALIZE: serde::Serialize;
-    #[cfg(feature = "serde")]
-    IS_DESERIALIZE: serde::de::DeserializeOwned;
 }
 
 impl<T: ?Sized> Fallback<T> for Probe<T> {}
@@ -83,6 +95,27 @@ impl<T: ?Sized> Fallback<T> for Probe<T> {}
 impl<T: Component + Debug> Probe<T> {
     /// See [`Fallback::SHOW`].
     pub const SHOW: Show = Show::of::<T>();
+}
+
+macro_rules! abilities {
+    ($($(#[$cfg:meta])* $NAME:ident: $Trait:path => $Function:ty = $function:expr;)*) => {$(
+        $(#[$cfg])*
+        impl<T: $Trait + Send + Sync + 'static> Probe<T> {
+            /// It has the trait.
+            pub const $NAME: Option<$Function> = Some($function);
+        }
+    )*};
+}
+
+abilities! {
+    CLONE: Clone => Cloner = Cloner::of::<T>();
+    REFILL: Clone => Refill = refill::<T>;
+    PUT_NEXT: State => Put = put_next::<T>;
+    DEFAULT: Default => fn(&mut Values) = |values| values.typed().push(T::default());
+    #[cfg(feature = "serde")]
+    ENCODE: serde::Serialize => Encoder = Encoder::of::<T>();
+    #[cfg(feature = "serde")]
+    DECODE: serde::de::DeserializeOwned => Decoder = Decoder::of::<T, T>();
 }
 
 const NEVER_CALLED: &str = "the macros use only the type of this function";

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 #![expect(missing_docs, reason = "each macro is documented where `ecs-core` exports it, with examples that run")]
 
+mod archetype;
 mod bundle;
 mod common;
 mod component;
@@ -35,6 +36,11 @@ pub fn component(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn bundle(input: TokenStream) -> TokenStream {
     derive(input, bundle::derive)
+}
+
+#[proc_macro_derive(Archetype, attributes(archetype))]
+pub fn archetype(input: TokenStream) -> TokenStream {
+    derive(input, archetype::derive)
 }
 
 #[proc_macro_derive(Resource, attributes(resource, entity_link))]

@@ -107,7 +107,7 @@ fn containers_can_be_remapped() {
 #[test]
 fn the_fields_of_enum_variants_are_links() {
     #[derive(Component, Debug, PartialEq)]
-    enum Order {
+    enum Errand {
         Attack {
             #[entity_link]
             target: Option<Entity>,
@@ -117,13 +117,13 @@ fn the_fields_of_enum_variants_are_links() {
     let mut world = World::new();
     let [target] = spawn(&mut world);
     let [attacker, escort] =
-        [Order::Attack { target: Some(target) }, Order::Escort(1, target)].map(|order| world.spawn(order));
+        [Errand::Attack { target: Some(target) }, Errand::Escort(1, target)].map(|order| world.spawn(order));
     assert!(
-        world.sources_by::<Order>(target, "target").eq([attacker])
-            && world.sources_by::<Order>(target, "1").eq([escort])
+        world.sources_by::<Errand>(target, "target").eq([attacker])
+            && world.sources_by::<Errand>(target, "1").eq([escort])
     );
     world.despawn(target).unwrap();
-    assert_eq!((world.get(attacker), world.has::<Order>(escort)), (Some(&Order::Attack { target: None }), false));
+    assert_eq!((world.get(attacker), world.has::<Errand>(escort)), (Some(&Errand::Attack { target: None }), false));
 }
 
 #[test]
@@ -342,13 +342,13 @@ fn an_exclusive_link_displaces_the_old_source() {
     #[derive(Component, Debug, PartialEq)]
     struct Seat(#[entity_link(exclusive)] Option<Entity>);
     #[derive(Component)]
-    struct Wields(#[entity_link(exclusive)] Entity);
+    struct Grips(#[entity_link(exclusive)] Entity);
     let mut world = World::new();
     let [thing] = spawn(&mut world);
-    let (old, events) = (world.spawn((Seat(Some(thing)), Wields(thing))), link_events::<Seat>(&mut world));
-    let new = world.spawn((Seat(Some(thing)), Wields(thing)));
+    let (old, events) = (world.spawn((Seat(Some(thing)), Grips(thing))), link_events::<Seat>(&mut world));
+    let new = world.spawn((Seat(Some(thing)), Grips(thing)));
     assert_eq!((world.get(old), names(&world, old)), (Some(&Seat(None)), vec!["Seat"]));
-    assert_eq!((sources::<Seat>(&world, thing), sources::<Wields>(&world, thing)), (vec![new], vec![new]));
+    assert_eq!((sources::<Seat>(&world, thing), sources::<Grips>(&world, thing)), (vec![new], vec![new]));
     assert_eq!(events.take(), [("0", Killed { target: thing }), ("0", Established { target: thing })]);
 }
 

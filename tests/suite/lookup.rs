@@ -137,10 +137,10 @@ fn a_hash_that_panics_at_any_call_leaves_the_index_true() {
 fn a_batch_that_is_refused_for_a_default_leaves_nothing() {
     #[derive(Component, Default, Clone, PartialEq, Eq, Hash)]
     #[component(unique)]
-    struct Title(u8);
+    struct Rank(u8);
 
     #[derive(Component)]
-    #[required(Title = default)]
+    #[required(Rank = default)]
     struct Hero;
 
     let mut world = World::new();

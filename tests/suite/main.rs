@@ -1,6 +1,7 @@
 //! The library through its public API, a module for each feature. One program, so that it links once.
 #![forbid(unsafe_code)]
 
+mod archetypes;
 mod builder;
 mod commands;
 mod composing;
@@ -22,8 +23,12 @@ mod queries;
 mod registry;
 mod resources;
 mod rules;
+mod saves;
+mod snapshots;
 mod support;
 mod systems;
+mod template_files;
+mod templates;
 mod threads;
 mod time;
 mod tracking;

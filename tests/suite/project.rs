@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// From the ground up.
-const LAYERS: [&str; 8] = ["base", "identity", "storage", "view", "world", "builtin", "inspect", "schedule"];
+const LAYERS: [&str; 11] =
+    ["base", "format", "identity", "storage", "view", "world", "builtin", "inspect", "save", "schedule", "template"];
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -24,7 +25,7 @@ fn no_layer_imports_from_one_above_it() {
             let text = read(&file);
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
             for path in code.flat_map(|line| line.split("crate::").skip(1)) {
-                let is_below = LAYERS[..=height].iter().any(|below| path.starts_with(&format!("{below}::")));
+                let is_below = LAYERS[..=height].iter().any(|below| path.split([':', ')']).next() == Some(below));
                 assert!(is_below, "{} names `crate::{path}`", file.display());
             }
         }

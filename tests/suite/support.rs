@@ -7,16 +7,17 @@ use std::time::Duration;
 
 use ecs_core::Systems;
 use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
 
 pub const FRAME: Duration = Duration::from_millis(10);
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct A(pub i32);
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct B(pub i32);
 
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Marker;
 
 #[derive(Component, Debug, Default, PartialEq)]
@@ -35,6 +36,7 @@ pub struct Slot<T>(pub T);
 
 /// What systems did, in order.
 #[derive(Resource, Default)]
+#[resource(transient)]
 pub struct Log(pub Vec<String>);
 
 impl Log {

@@ -1,6 +1,7 @@
 //! Helpers that know nothing of entities or components.
 
 pub(crate) mod cpu;
+pub(crate) mod erased;
 pub(crate) mod lazy;
 pub(crate) mod names;
 pub(crate) mod panics;

@@ -18,6 +18,11 @@ impl<T: Default> SlotMap<T> {
         Some(&mut self.0.get_mut(slot as usize / PAGE)?.as_mut()?[slot as usize % PAGE])
     }
 
+    /// In order, with defaults among them.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().flatten().flat_map(|page| &**page)
+    }
+
     #[inline]
     pub(crate) fn entry(&mut self, slot: u32) -> &mut T {
         let page = entry(&mut self.0, slot as usize / PAGE);

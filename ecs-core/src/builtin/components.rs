@@ -9,11 +9,13 @@ use crate::identity::entity::Entity;
 /// [`World::sources`](crate::World::sources) gives an entity's children. To change the parent,
 /// `insert` a new `ChildOf`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(crate = crate)]
 pub struct ChildOf(#[entity_link(on_dead = despawn, acyclic)] pub Entity);
 
 /// A number that names an entity in any world, for [`World::find`](crate::World::find). It is `unique`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(unique, crate = crate)]
 pub struct StableId(pub u128);
 

@@ -1,17 +1,17 @@
 //! The modes that a game is in. A state is a resource, two events, and a condition.
 
-use std::any::TypeId;
-
 use ecs_derive::Component;
 
+use crate::base::erased::Values;
 use crate::identity::entity::Entity;
-use crate::identity::resource::Resource;
+use crate::identity::resource::{Resource, ResourceInfo};
 use crate::view::query::filter::{Disabled, Or, With};
 use crate::world::command::deferred::Deferred;
 use crate::world::observer::topic::Event;
 use crate::world::param::resource::Res;
 use crate::world::state::World;
 use crate::world::system::condition::{Condition, IntoCondition};
+use crate::world::update::Transition;
 
 /// A resource that says which mode the game is in. Implement it with [`#[derive(State)]`](macro@crate::State).
 #[diagnostic::on_unimplemented(
@@ -41,6 +41,7 @@ impl<S: State> Event for OnStateEnter<S> {}
 
 /// Despawns its entity when the game leaves this state, after [`OnStateExit`].
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(crate = crate)]
 pub struct DespawnOnExit<S>(pub S);
 
@@ -49,8 +50,12 @@ impl World {
     /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
     /// does nothing, and moving to the first has no exit.
     pub fn set_state<S: State>(&mut self, state: S) {
-        self.transitions.retain(|(kind, _)| *kind != TypeId::of::<S>());
-        self.transitions.push((TypeId::of::<S>(), Box::new(|world| world.move_to(state))));
+        let (info, mut next) = (ResourceInfo::of::<S>(), Values::default());
+        next.typed().push(state);
+        self.transitions.retain(|transition| transition.info != info);
+        let apply =
+            |world: &mut Self, mut next: Values| next.typed::<S>().drain(..).for_each(|state| world.move_to(state));
+        self.transitions.push(Transition { info, state: next, apply });
     }
 
     fn move_to<S: State>(&mut self, state: S) {

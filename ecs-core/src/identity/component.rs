@@ -74,6 +74,7 @@ pub struct ComponentInfo {
     number: NonZeroUsize,
     name: String,
     path: &'static str,
+    pub(crate) kind: TypeId,
     pub(crate) layout: Layout,
     pub(crate) drop: Option<DropFn>,
     pub(crate) declaration: Declaration,
@@ -86,18 +87,19 @@ impl ComponentInfo {
         ALL.get(TypeId::of::<T>(), |number| {
             let mut declaration = T::declaration();
             (declaration.tracked, declaration.links) = (T::KEY.tracked, T::LINKS);
-            Self::new(number, type_name::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
+            Self::new(number, type_name::<T>(), TypeId::of::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
         })
     }
 
     fn new(
         number: NonZeroUsize,
         path: &'static str,
+        kind: TypeId,
         layout: Layout,
         drop: Option<DropFn>,
         declaration: Declaration,
     ) -> Self {
-        Self { number, name: with_arguments(declaration.name, path), path, layout, drop, declaration }
+        Self { number, name: with_arguments(declaration.saving.name, path), path, kind, layout, drop, declaration }
     }
 
     #[inline]
@@ -117,7 +119,12 @@ impl ComponentInfo {
 
     /// The other names that `#[component(alias = "..")]` gives.
     pub fn aliases(&self) -> impl Iterator<Item = String> {
-        self.declaration.aliases.iter().map(|alias| with_arguments(alias, self.path))
+        self.declaration.saving.aliases.iter().map(|alias| with_arguments(alias, self.path))
+    }
+
+    /// Whether `#[component(transient)]` keeps it out of snapshots, saves and checksums.
+    pub fn is_transient(&self) -> bool {
+        self.declaration.saving.transient
     }
 
     /// The fields, in order. Those of an enum are listed for every variant.

@@ -4,6 +4,7 @@
 
 use std::any::Any;
 
+use super::abilities::Saving;
 use super::component::{Component, ComponentInfo};
 use super::links::LinkField;
 
@@ -66,8 +67,7 @@ impl Requirement {
 
 /// The attributes and fields of a component type.
 pub struct Declaration {
-    pub(crate) name: &'static str,
-    pub(crate) aliases: &'static [&'static str],
+    pub(crate) saving: Saving,
     pub(crate) fields: &'static [Field],
     /// Line and column, which tell apart two types of one path.
     pub(crate) site: (u32, u32),
@@ -81,15 +81,9 @@ pub struct Declaration {
 
 impl Declaration {
     /// A component with no rules.
-    pub fn new(
-        name: &'static str,
-        aliases: &'static [&'static str],
-        fields: &'static [Field],
-        site: (u32, u32),
-    ) -> Self {
+    pub fn new(saving: Saving, fields: &'static [Field], site: (u32, u32)) -> Self {
         Self {
-            name,
-            aliases,
+            saving,
             fields,
             site,
             required: Vec::new(),

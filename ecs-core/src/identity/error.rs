@@ -1,8 +1,10 @@
 //! Everything that can go wrong at run time. Each text says what, which, and what to do.
 
-use std::fmt;
+use std::path::Path;
+use std::{fmt, io};
 
 use super::entity::Entity;
+use super::mistake::Mistake;
 use crate::base::names::shorten;
 
 /// A refused call, or what failed during a frame.
@@ -193,6 +195,82 @@ pub enum Error {
         /// The cause.
         error: Box<Error>,
     },
+    /// A type cannot be copied, written or read, for lack of a trait.
+    #[non_exhaustive]
+    MissingTrait {
+        /// The component, resource or event.
+        name: &'static str,
+        /// What to derive, such as `Clone, Serialize`.
+        derive: &'static str,
+    },
+    /// An instance of a generic type cannot be copied or written, since nothing has registered it.
+    #[non_exhaustive]
+    NotRegistered {
+        /// The type.
+        name: &'static str,
+        /// `component`, `resource` or `event`.
+        kind: &'static str,
+    },
+    /// A value's `Serialize` has failed, or has written what cannot be read again.
+    #[non_exhaustive]
+    CannotWrite {
+        /// The component or resource.
+        name: &'static str,
+        /// What went wrong.
+        reason: Box<str>,
+    },
+    /// A restored or loaded entity would lack a `transient` component that it requires.
+    #[non_exhaustive]
+    TransientRequired {
+        /// The component with the rule.
+        component: &'static str,
+        /// The transient one.
+        required: &'static str,
+    },
+    /// No template has the name.
+    #[non_exhaustive]
+    UnknownTemplate {
+        /// The name that was asked for.
+        name: Box<str>,
+        /// The name that was probably meant.
+        suggestion: Option<Box<str>>,
+    },
+    /// A template cannot be spawned as it is.
+    #[non_exhaustive]
+    InvalidTemplate {
+        /// What is wrong, and the remedy.
+        reason: String,
+    },
+    /// A template has no such field, has several, or the value does not fit it.
+    #[non_exhaustive]
+    InvalidField {
+        /// The name that was asked for.
+        field: Box<str>,
+        /// What is wrong, and the remedy.
+        reason: Box<str>,
+    },
+    /// A template file or a text save has a mistake.
+    #[non_exhaustive]
+    InFile {
+        /// What it is, and where.
+        mistake: Box<Mistake>,
+    },
+    /// A save is damaged, is of a later format, or does not fit this program.
+    #[non_exhaustive]
+    InvalidSave {
+        /// What is wrong, and the remedy.
+        reason: String,
+    },
+    /// A file, a reader or a writer cannot be used.
+    #[non_exhaustive]
+    Io {
+        /// The file, if there is one.
+        path: Option<Box<Path>>,
+        /// The kind of failure.
+        kind: io::ErrorKind,
+        /// Its text.
+        message: Box<str>,
+    },
     /// More than one thing failed. [`Error::iter`] reads one failure and several alike.
     #[non_exhaustive]
     Several {
@@ -208,6 +286,30 @@ impl Error {
             Self::Several { errors } => errors.iter(),
             one => std::slice::from_ref(one).iter(),
         }
+    }
+
+    /// `lacks` is for `Clone`, `Serialize` and `Deserialize`.
+    pub(crate) fn missing_traits(name: &'static str, lacks: [bool; 3]) -> Self {
+        let derive = match lacks {
+            [true, true, true] => "Clone, Serialize, Deserialize",
+            [true, true, false] => "Clone, Serialize",
+            [true, false, true] => "Clone, Deserialize",
+            [false, true, true] => "Serialize, Deserialize",
+            [false, true, false] => "Serialize",
+            [false, false, true] => "Deserialize",
+            [_, false, false] => "Clone",
+        };
+        Self::MissingTrait { name, derive }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn cannot_write(name: &'static str, reason: impl ToString) -> Self {
+        Self::CannotWrite { name, reason: reason.to_string().into() }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn io(path: Option<&Path>, error: &io::Error) -> Self {
+        Self::Io { path: path.map(Box::from), kind: error.kind(), message: error.to_string().into() }
     }
 
     /// `Ok` for no failures, the failure itself for one, and `Several` for more.
@@ -329,6 +431,31 @@ impl fmt::Display for Error {
                 write!(f, "system `{system}` failed on entity {entity}: {message}")
             }
             Self::InSystem { system, error } => write!(f, "in system `{system}`: {error}"),
+            Self::MissingTrait { name, derive } => write!(
+                f,
+                "`{name}` needs `#[derive({derive})]` for this; add that, or keep it out of copies and saves as `transient`"
+            ),
+            Self::NotRegistered { name, kind } => {
+                write!(f, "`{name}` is generic, so its traits are not known; add `register_{kind}!({name});`")
+            }
+            Self::TransientRequired { component, required } => write!(
+                f,
+                "`{component}` requires `{required}`, which is transient and so is not kept; give it a default, \
+                 as in `#[required({required} = default)]`"
+            ),
+            Self::CannotWrite { name, reason } => write!(f, "cannot write `{name}`: {reason}"),
+            Self::UnknownTemplate { name, suggestion: Some(meant) } => {
+                write!(f, "no template is named `{name}`; did you mean `{meant}`?")
+            }
+            Self::UnknownTemplate { name, suggestion: None } => {
+                write!(f, "no template is named `{name}`; `Templates::names` lists those that are")
+            }
+            Self::InvalidTemplate { reason } => write!(f, "cannot spawn this template: {reason}"),
+            Self::InvalidField { field, reason } => write!(f, "cannot set `{field}`: {reason}"),
+            Self::InFile { mistake } => mistake.fmt(f),
+            Self::InvalidSave { reason } => write!(f, "cannot load this save: {reason}"),
+            Self::Io { path: Some(path), message, .. } => write!(f, "{}: {message}", path.display()),
+            Self::Io { path: None, message, .. } => write!(f, "cannot read or write: {message}"),
             Self::Several { errors } => {
                 write!(f, "{} failures:", errors.len())?;
                 errors.iter().try_for_each(|error| write!(f, "\n- {error}"))

@@ -1,37 +1,30 @@
 //! Finds component types by name. Typed calls never come here.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::ops::Deref;
 use std::sync::OnceLock;
 
+use super::abilities::Abilities;
+use super::catalogue::{Catalogue, Listed};
 use super::component::{Component, ComponentInfo};
 use super::error::Error;
+use crate::base::erased::Cloner;
 use crate::base::names::mermaid_label;
-
-/// Which optional traits a concrete type has. The macros find that out, as generic code cannot.
-#[derive(Clone, Copy)]
-#[expect(missing_docs, reason = "each field is named for its trait")]
-pub struct Traits {
-    pub clone: bool,
-    pub debug: bool,
-    pub default: bool,
-    pub serialize: bool,
-    pub deserialize: bool,
-}
+#[cfg(feature = "serde")]
+use crate::format::tree::typed::Codec;
 
 /// A component type in the [`Registry`]. It dereferences to the type's [`ComponentInfo`].
 pub struct Registration {
     info: fn() -> &'static ComponentInfo,
-    traits: Traits,
+    pub(crate) abilities: Abilities,
 }
 
 inventory::collect!(Registration);
 
 impl Registration {
     #[doc(hidden)]
-    pub const fn new<T: Component>(traits: Traits) -> Self {
-        Self { info: ComponentInfo::of::<T>, traits }
+    pub const fn new<T: Component>(abilities: Abilities) -> Self {
+        Self { info: ComponentInfo::of::<T>, abilities }
     }
 
     /// The type's name, fields and rules.
@@ -41,27 +34,67 @@ impl Registration {
 
     /// Whether the type implements `Clone`.
     pub fn is_clone(&self) -> bool {
-        self.traits.clone
+        self.abilities.clone.is_some()
     }
 
     /// Whether the type implements `Debug`.
     pub fn is_debug(&self) -> bool {
-        self.traits.debug
+        self.abilities.debug
     }
 
     /// Whether the type implements `Default`.
     pub fn is_default(&self) -> bool {
-        self.traits.default
+        self.abilities.default.is_some()
     }
 
     /// Whether the type implements `Serialize`. Always `false` without the `serde` feature.
     pub fn is_serialize(&self) -> bool {
-        self.traits.serialize
+        self.abilities.encode.is_some()
     }
 
     /// Whether the type implements `DeserializeOwned`. Always `false` without the `serde` feature.
     pub fn is_deserialize(&self) -> bool {
-        self.traits.deserialize
+        self.abilities.decode.is_some()
+    }
+}
+
+impl Listed for Registration {
+    fn number(&self) -> usize {
+        self.id().index()
+    }
+
+    fn name(&self) -> &str {
+        self.info().name()
+    }
+
+    fn path(&self) -> &'static str {
+        self.info().path()
+    }
+
+    fn aliases(&self) -> impl Iterator<Item = String> {
+        self.info().aliases()
+    }
+}
+
+impl ComponentInfo {
+    pub(crate) fn registration(&'static self) -> Result<&'static Registration, Error> {
+        let found = Registry::global().catalogue.numbered(self.id().index());
+        found.ok_or(Error::NotRegistered { name: self.name(), kind: "component" })
+    }
+
+    pub(crate) fn cloner(&'static self) -> Result<Cloner, Error> {
+        self.registration()?.abilities.clone.ok_or_else(|| Error::missing_traits(self.name(), [true, false, false]))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn codec(&'static self) -> Result<Codec, Error> {
+        self.registration()?.abilities.codec(self.name())
+    }
+
+    /// The name by which files know it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn label(&'static self) -> &'static str {
+        self.registration().map_or(self.name(), |registration| Registry::global().catalogue.label(registration))
     }
 }
 
@@ -85,8 +118,7 @@ impl fmt::Debug for Registration {
 /// [`register_component!`](crate::register_component).
 #[derive(Debug)]
 pub struct Registry {
-    types: Vec<&'static Registration>,
-    by_name: BTreeMap<String, Vec<&'static Registration>>,
+    pub(crate) catalogue: Catalogue<Registration>,
 }
 
 impl Registry {
@@ -98,17 +130,7 @@ impl Registry {
 
     fn new(mut types: Vec<&'static Registration>) -> Self {
         types.sort_by(|a, b| a.stable_order(b));
-        types.dedup_by(|a, b| a.info() == b.info());
-        let mut by_name = BTreeMap::<_, Vec<&Registration>>::new();
-        for &entry in &types {
-            for name in entry.aliases().chain([entry.name().to_owned(), entry.path().to_owned()]) {
-                let entries = by_name.entry(name).or_default();
-                if entries.last().is_none_or(|last| last.info() != entry.info()) {
-                    entries.push(entry);
-                }
-            }
-        }
-        Self { types, by_name }
+        Self { catalogue: Catalogue::new(types) }
     }
 
     /// The type with this name, alias or full path.
@@ -116,7 +138,7 @@ impl Registry {
     /// # Errors
     /// If no type has the name, or several have.
     pub fn get(&self, name: &str) -> Result<&'static Registration, Error> {
-        match self.by_name.get(name).map_or(&[][..], Vec::as_slice) {
+        match self.catalogue.named(name) {
             [entry] => Ok(entry),
             [] => Err(Error::UnknownComponent { name: name.to_owned() }),
             several => Err(Error::AmbiguousComponent {
@@ -128,7 +150,7 @@ impl Registry {
 
     /// Every registered type, ordered by path.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &'static Registration> {
-        self.types.iter().copied()
+        self.catalogue.types.iter().copied()
     }
 
     /// The rules between components, and their links, as a [Mermaid](https://mermaid.js.org) flowchart.
@@ -159,7 +181,7 @@ impl Registry {
         }
         let mut chart = String::from("flowchart LR\n");
         for (index, node) in nodes.iter().enumerate() {
-            let shared = self.by_name.get(node.name()).is_some_and(|entries| entries.len() > 1);
+            let shared = self.catalogue.named(node.name()).len() > 1;
             let label = if shared { node.path() } else { node.name() };
             let label = mermaid_label(label);
             _ = writeln!(chart, "    c{index}[\"{label}\"]");

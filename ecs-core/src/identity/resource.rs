@@ -1,12 +1,13 @@
-//! The `Resource` trait, and the name and number of each type that has it.
+//! The `Resource` trait, and what the library knows about each type that has it.
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::num::NonZeroUsize;
 
+use super::abilities::Saving;
 use super::checks::term::Key;
 use super::links::LinkFields;
 use super::type_cache::{IdCell, TypeCache};
-use crate::base::names::short_name_of;
+use crate::base::names::{short_name_of, with_arguments};
 
 /// Data that a world has once. Implement it with [`#[derive(Resource)]`](macro@crate::Resource).
 #[diagnostic::on_unimplemented(
@@ -18,6 +19,9 @@ pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     const KEY: Key;
 
     #[doc(hidden)]
+    const SAVING: Saving = Saving::named("");
+
+    #[doc(hidden)]
     #[inline(always)]
     fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
         None
@@ -25,20 +29,35 @@ pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
 }
 
 /// A resource type's name and dense number.
-#[derive(PartialEq, Eq)]
 pub struct ResourceInfo {
     number: NonZeroUsize,
     pub(crate) name: String,
+    pub(crate) path: &'static str,
+    pub(crate) saving: Saving,
 }
 
 impl ResourceInfo {
     pub(crate) fn of<R: Resource>() -> &'static Self {
         static ALL: TypeCache<ResourceInfo> = TypeCache::new();
-        ALL.get(TypeId::of::<R>(), |number| Self { number, name: short_name_of::<R>() })
+        ALL.get(TypeId::of::<R>(), |number| {
+            let (path, saving) = (type_name::<R>(), R::SAVING);
+            let name = if saving.name.is_empty() { short_name_of::<R>() } else { with_arguments(saving.name, path) };
+            Self { number, name, path, saving }
+        })
     }
 
     #[inline(always)]
     pub(crate) fn index_of<R: Resource>() -> usize {
         IdCell::read(R::id_cell(), || Self::of::<R>().number)
+    }
+
+    pub(crate) fn index(&self) -> usize {
+        self.number.get()
+    }
+}
+
+impl PartialEq for ResourceInfo {
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number
     }
 }

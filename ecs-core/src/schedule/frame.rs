@@ -90,15 +90,16 @@ impl Schedule {
         let (before, now) = world.clocks.advance(&self.clock, delta);
         world.insert_resource(now);
         world.update_collecting();
-        for stage in self.stages.iter_mut().filter(|stage| stage.stage != Stage::Startup || before.frame() == 0) {
-            for number in 0..stage.plan_frame(&before, &now, self.max_catch_up) {
+        for stage in &mut self.stages {
+            let is_over = stage.stage == Stage::Startup && before.frame() > 0;
+            for number in 0..if is_over { 0 } else { stage.plan_frame(&before, &now, self.max_catch_up) } {
                 if world.id != self.world {
                     return;
                 }
                 stage.run(world, Pass { number, now: &now, workers: &self.workers, non_sends: &self.non_sends });
             }
             if stage.stage == Stage::Startup {
-                stage.slots.iter_mut().for_each(|slot| slot.system.retire());
+                stage.slots.iter().for_each(|slot| slot.system.retire());
             }
         }
     }

@@ -102,7 +102,7 @@ impl ChangeLog {
     }
 
     #[inline(always)]
-    pub(super) fn note_row(&mut self, component: ComponentId, entity: Entity) {
+    pub(crate) fn note_row(&mut self, component: ComponentId, entity: Entity) {
         if let Some(Some(log)) = self.logs.get_mut(component.index()) {
             *log.version.get_mut() += 1;
             log.notes_mut().recent.insert(entity.slot());
@@ -136,6 +136,14 @@ impl ChangeLog {
         }
         log.version.store(log.version.load(Relaxed) + 1, Relaxed);
         self.has_news.store(true, Relaxed);
+    }
+
+    /// For when the rows that they speak of are gone.
+    pub(super) fn forget_notes(&mut self) {
+        for notes in self.logs.iter_mut().flatten().map(|log| log.notes_mut()) {
+            notes.ranges.clear();
+            notes.inboxes.iter_mut().flatten().chain([&mut notes.recent]).for_each(SlotSet::clear);
+        }
     }
 
     /// Must come before any row changes its place.

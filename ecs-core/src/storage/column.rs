@@ -6,6 +6,7 @@
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 
+use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::identity::component::ComponentInfo;
 use crate::identity::declaration::DropFn;
@@ -69,6 +70,16 @@ impl Column {
     #[inline(always)]
     pub(crate) fn at(&self, row: usize) -> *mut u8 {
         self.data.as_ptr().wrapping_add(row * self.size)
+    }
+
+    /// The `len` values from `row` on.
+    ///
+    /// # Safety
+    /// Those rows have values, and nothing writes them while the result is in use.
+    #[inline]
+    pub(crate) unsafe fn slice(&self, row: usize, len: usize) -> Slice<'_> {
+        // SAFETY: the same contract, and the rest is the column's own type.
+        unsafe { Slice::from_parts(self.at(row), len, self.size, self.info.kind) }
     }
 
     /// Copies a value into `row`, without dropping what was there.

@@ -4,8 +4,10 @@
 use std::mem;
 
 use super::column::Column;
+use crate::base::erased::{Cloner, Slice};
 use crate::base::panics::Panics;
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
+use crate::identity::declaration::Requirement;
 
 pub(crate) struct Loose {
     /// A column of one row, which has a value while `full`.
@@ -18,6 +20,38 @@ impl Loose {
         let value = mem::ManuallyDrop::new(value);
         // SAFETY: it is a `T`, and is not dropped here.
         unsafe { Self::take_from(ComponentInfo::of::<T>(), (&raw const value).cast()) }
+    }
+
+    /// A clone of the one value in `original`.
+    pub(crate) fn cloned(info: &'static ComponentInfo, original: Slice<'_>, cloner: Cloner) -> Self {
+        assert!(original.kind() == info.kind);
+        let place = Column::new(info, 1);
+        // SAFETY: the place is new, and is for one value of that type.
+        unsafe { cloner.write(original, place.at(0), 1) };
+        Self { place, full: true }
+    }
+
+    /// The default that `rule` supplies.
+    pub(super) fn default_of(rule: &Requirement) -> Self {
+        let place = Column::new(rule.component(), 1);
+        // SAFETY: the place is new, and is for one value of the rule's type.
+        unsafe { rule.default.as_ref().expect("only a rule with a default is listed").write(place.at(0)) };
+        Self { place, full: true }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn each_of(info: &'static ComponentInfo, mut values: crate::base::erased::Values) -> Vec<Self> {
+        let slice = values.slice();
+        assert!(slice.len() == 0 || slice.kind() == info.kind);
+        // SAFETY: the values are of that type, and are forgotten below.
+        let each = (0..slice.len()).map(|row| unsafe { Self::take_from(info, slice.row(row).start()) }).collect();
+        values.forget();
+        each
+    }
+
+    pub(crate) fn slice(&self) -> Slice<'_> {
+        // SAFETY: a `Loose` that can be reached is full, and `&self` keeps writers out.
+        unsafe { self.place.slice(0, 1) }
     }
 
     /// # Safety

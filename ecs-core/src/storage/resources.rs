@@ -5,6 +5,7 @@ use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 
+use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::base::slot_map::entry;
 use crate::identity::resource::{Resource, ResourceInfo};
@@ -15,10 +16,14 @@ struct Slot<R>(UnsafeCell<R>);
 // SAFETY: writing through a shared `Slot` takes `unsafe`, whose author rules out other borrows.
 unsafe impl<R: Resource> Sync for Slot<R> {}
 
+type Read = fn(&Resources) -> Option<Slice<'_>>;
+
 #[derive(Default)]
 pub(crate) struct Resources {
     /// In order of insertion, which is the order in which they are dropped.
     values: Vec<Box<dyn Any + Send + Sync>>,
+    /// For each of those, its type and the way to read it without that.
+    kinds: Vec<(&'static ResourceInfo, Read)>,
     /// By resource number, the index in `values`.
     places: Vec<Option<usize>>,
 }
@@ -35,6 +40,7 @@ impl Resources {
         }
         *entry(&mut self.places, ResourceInfo::index_of::<R>()) = Some(self.values.len());
         self.values.push(Box::new(Slot(UnsafeCell::new(value))));
+        self.kinds.push((ResourceInfo::of::<R>(), |all| all.get::<R>().map(Slice::one)));
         None
     }
 
@@ -48,7 +54,19 @@ impl Resources {
         for place in self.places.iter_mut().flatten().filter(|place| **place > removed) {
             *place -= 1;
         }
+        self.kinds.remove(removed);
         Some(self.values.remove(removed))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static ResourceInfo, Slice<'_>)> {
+        self.kinds.iter().filter_map(|(info, read)| Some((*info, read(self)?)))
+    }
+
+    pub(crate) fn retain(&mut self, stays: impl Fn(&ResourceInfo) -> bool, panics: &mut Panics) {
+        while let Some(&(info, _)) = self.kinds.iter().find(|(info, _)| !stays(info)) {
+            let removed = self.remove_at(info.index());
+            panics.catch(|| drop(removed));
+        }
     }
 
     /// The resource's address, which may be written through if nothing else is borrowing it.

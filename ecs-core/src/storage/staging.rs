@@ -11,6 +11,7 @@ use super::loose::Loose;
 use super::table::Table;
 use super::tables::Storage;
 use super::transition::{Transition, TransitionId};
+use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::identity::allocator::TableId;
 use crate::identity::bundle::{Bundle, Sink, Source};
@@ -168,11 +169,11 @@ impl Storage {
         })
     }
 
-    /// The `T` that is staged, if one is.
-    pub(crate) fn staged<T: Component>(&self) -> Option<&T> {
-        let (column, row) = self.staged_columns().find(|(column, _)| column.info.id() == ComponentId::of::<T>())?;
-        // SAFETY: the row has a value of the column's type.
-        Some(unsafe { &*column.at(row).cast() })
+    /// The component's value that is staged, if one is.
+    pub(crate) fn staged(&self, component: ComponentId) -> Option<Slice<'_>> {
+        let (column, row) = self.staged_columns().find(|(column, _)| column.info.id() == component)?;
+        // SAFETY: the row has a value, which only `&mut self` can change.
+        Some(unsafe { column.slice(row, 1) })
     }
 
     /// Drops what is staged.

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use super::column::Column;
+use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
@@ -17,6 +18,8 @@ pub(crate) struct Table {
     needs_drop: bool,
     /// Whether a column has stamps.
     pub(super) tracked: bool,
+    /// Whether a component is transient.
+    pub(super) transient: bool,
     /// How many columns have a disabled row.
     pub(super) disabled_columns: usize,
 }
@@ -28,6 +31,7 @@ impl Table {
             entities: Vec::new(),
             needs_drop: columns.iter().any(Column::needs_drop),
             tracked: components.iter().any(|info| info.declaration.tracked),
+            transient: components.iter().any(|info| info.is_transient()),
             disabled_columns: 0,
             columns,
             capacity: 0,
@@ -56,6 +60,13 @@ impl Table {
 
     pub(crate) fn components(&self) -> impl ExactSizeIterator<Item = &'static ComponentInfo> {
         self.columns.iter().map(|column| column.info)
+    }
+
+    /// Each component with its values. The caller may read them all.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static ComponentInfo, Slice<'_>)> {
+        // SAFETY: the rows are in use. Only an unsafe query writes through a shared table, and its
+        // maker rules out other readers of what it writes.
+        self.columns.iter().map(|column| (column.info, unsafe { column.slice(0, self.len()) }))
     }
 
     pub(super) fn column_of(&self, component: &ComponentInfo) -> Option<usize> {
@@ -95,6 +106,15 @@ impl Table {
         }
     }
 
+    /// Drops every row, behind the allocator's back.
+    pub(super) fn clear(&mut self, panics: &mut Panics) {
+        for row in 0..if self.needs_drop { self.len() } else { 0 } {
+            // SAFETY: the row is in use, and none is afterwards.
+            unsafe { self.drop_row(row, panics) };
+        }
+        self.entities.clear();
+    }
+
     /// Fills `row` with the last row, forgetting its values, and gives the entity that moved.
     #[inline]
     pub(super) fn close(&mut self, row: usize) -> Option<Entity> {
@@ -112,10 +132,7 @@ impl Table {
 impl Drop for Table {
     fn drop(&mut self) {
         let mut panics = Panics::default();
-        for row in 0..self.len() {
-            // SAFETY: the row is in use, and the table is not used again.
-            unsafe { self.drop_row(row, &mut panics) };
-        }
+        self.clear(&mut panics);
         panics.resume_in_drop();
     }
 }

@@ -1,7 +1,7 @@
 //! All the tables of a world, and the way from an entity to its values.
 //!
-//! Each living entity is in exactly one row of one table, and the allocator knows which. Tables are
-//! never removed, so their ids, and the order in which queries visit them, follow their creation.
+//! Each living entity is in exactly one row of one table, and the allocator knows which. Tables' ids,
+//! and the order in which queries visit them, follow their creation. Only swapping the contents removes one.
 #![allow(unsafe_code)]
 
 use std::ops::Range;
@@ -14,6 +14,7 @@ use super::marks::Marks;
 use super::staging::Staged;
 use super::table::Table;
 use super::transition::Transitions;
+use crate::base::erased::Slice;
 use crate::base::slot_map::entry;
 use crate::base::slot_set::SlotSet;
 use crate::identity::allocator::{Allocator, Location, TableId};
@@ -49,6 +50,8 @@ pub struct Storage {
     pub(crate) changes: ChangeLog,
     pub(crate) marks: Marks,
     by_components: HashMap<Box<[ComponentId]>, TableId>,
+    /// Moves when a table's id comes to stand for another table.
+    pub(crate) era: u64,
     /// By component and then by table, a copy of each column's start.
     starts: Vec<Vec<Option<NonNull<u8>>>>,
 }
@@ -92,9 +95,9 @@ impl Storage {
         self.is_pending(entity).then(|| self.allocator.release(entity)).is_some()
     }
 
-    /// The entity that the next spawn will be.
-    pub(crate) fn next_entity(&mut self) -> Entity {
-        self.allocator.peek()
+    /// The entities that the next spawns will be.
+    pub(crate) fn upcoming(&mut self) -> impl Iterator<Item = Entity> {
+        self.allocator.upcoming()
     }
 
     #[inline]
@@ -135,6 +138,15 @@ impl Storage {
         // SAFETY: the value is valid. Only an unsafe query writes through a shared `Storage`, and
         // its maker rules out other readers of what it writes.
         self.find(entity).map(|(value, _)| unsafe { value.as_ref() })
+    }
+
+    /// [`get`](Self::get) for a type that is known only at run time.
+    pub(crate) fn value(&self, entity: Entity, component: &ComponentInfo) -> Option<Slice<'_>> {
+        let at = self.locate(entity)?;
+        self.table(at.table)
+            .columns()
+            .find(|(info, _)| *info == component)
+            .map(|(_, values)| values.row(at.row as usize))
     }
 
     /// The row's `T`, unless it is disabled.
@@ -185,9 +197,7 @@ impl Storage {
 
     /// The table for exactly these components, which must be distinct.
     pub(super) fn table_for(&mut self, mut components: Vec<&'static ComponentInfo>) -> TableId {
-        let mut key: Box<[_]> = components.iter().map(|info| info.id()).collect();
-        key.sort_unstable();
-        assert!(key.is_sorted_by(|a, b| a < b), "a table cannot hold a component twice");
+        let key = key_of(components.iter().copied());
         if let Some(&id) = self.by_components.get(&key) {
             return id;
         }
@@ -197,6 +207,21 @@ impl Storage {
         self.by_components.insert(key, id);
         self.record_starts(id);
         id
+    }
+
+    /// Finds its way round tables that have been swapped in. `are_others` if they differ in more than their rows.
+    pub(super) fn index_tables(&mut self, are_others: bool) {
+        if are_others {
+            self.era += 1;
+            self.transitions = Transitions::default();
+            self.starts.iter_mut().for_each(Vec::clear);
+        }
+        (0..self.tables.len()).for_each(|index| self.record_starts(TableId::new(index)));
+        if are_others {
+            let keys =
+                self.tables.iter().enumerate().map(|(index, table)| (key_of(table.components()), TableId::new(index)));
+            self.by_components = keys.collect();
+        }
     }
 
     /// Makes room for `additional` rows in `table`.
@@ -231,4 +256,11 @@ impl Storage {
             self.allocator.relocate(moved, location);
         }
     }
+}
+
+fn key_of(components: impl Iterator<Item = &'static ComponentInfo>) -> Box<[ComponentId]> {
+    let mut key: Box<[_]> = components.map(ComponentInfo::id).collect();
+    key.sort_unstable();
+    assert!(key.is_sorted_by(|a, b| a < b), "a table cannot hold a component twice");
+    key
 }

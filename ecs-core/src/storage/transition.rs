@@ -21,6 +21,8 @@ pub(crate) struct Change {
     source: Option<TableId>,
     removed: Vec<&'static ComponentInfo>,
     given: Vec<&'static ComponentInfo>,
+    /// By which it is remembered, if they did not.
+    key: ListedKey,
 }
 
 impl Change {
@@ -28,7 +30,7 @@ impl Change {
         let (mut removed, mut given) = (Vec::new(), Vec::new());
         Removed::list(&mut removed);
         Given::list(&mut given);
-        Self { bundles: Some(TypeId::of::<(Removed, Given)>()), source, removed, given }
+        Self { bundles: Some(TypeId::of::<(Removed, Given)>()), source, removed, given, key: ListedKey::default() }
     }
 
     pub(crate) fn listed(
@@ -36,7 +38,8 @@ impl Change {
         removed: Vec<&'static ComponentInfo>,
         given: Vec<&'static ComponentInfo>,
     ) -> Self {
-        Self { bundles: None, source, removed, given }
+        let ids = |components: &[&ComponentInfo]| components.iter().map(|info| info.id()).collect();
+        Self { bundles: None, key: (source, ids(&removed), ids(&given)), source, removed, given }
     }
 
     pub(crate) fn source(&self) -> Option<TableId> {
@@ -49,11 +52,6 @@ impl Change {
 
     pub(crate) fn given(&self) -> &[&'static ComponentInfo] {
         &self.given
-    }
-
-    fn listed_key(&self) -> ListedKey {
-        let ids = |components: &[&ComponentInfo]| components.iter().map(|info| info.id()).collect();
-        (self.source, ids(&self.removed), ids(&self.given))
     }
 }
 
@@ -144,7 +142,7 @@ impl Storage {
     }
 
     pub(crate) fn known_listed_transition(&self, change: &Change) -> Option<TransitionId> {
-        self.transitions.by_lists.get(&change.listed_key()).copied()
+        self.transitions.by_lists.get(&change.key).copied()
     }
 
     /// Remembers `change`, which must remove only what is there and list nothing twice.
@@ -182,7 +180,7 @@ impl Storage {
         self.transitions.all.push(transition);
         match change.bundles {
             Some(bundles) => self.transitions.by_bundles.insert((bundles, change.source), id),
-            None => self.transitions.by_lists.insert(change.listed_key(), id),
+            None => self.transitions.by_lists.insert(change.key.clone(), id),
         };
         id
     }

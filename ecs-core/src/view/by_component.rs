@@ -23,6 +23,10 @@ impl<T> ByComponent<T> {
         self.0.get_mut(component.index())?.as_deref_mut()
     }
 
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().flatten().map(|value| &mut **value)
+    }
+
     pub(super) fn ensure(&mut self, component: ComponentId, make: impl FnOnce() -> T) {
         entry(&mut self.0, component.index()).get_or_insert_with(|| Box::new(make()));
     }

@@ -31,7 +31,7 @@ impl Derived {
             });
         }
         if let Some(ops) = index {
-            self.indexes.ensure(info.id(), || Index::new(ops));
+            self.indexes.ensure(info.id(), || Index::new(info, ops));
         }
         links.is_some() || index.is_some()
     }

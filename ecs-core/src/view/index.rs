@@ -3,7 +3,6 @@
 //! Each distinct value has a numbered group. The user's `Hash`, `Eq` and `Clone` run only to find or
 //! drop a group, never between a change to an entity and its place in one.
 
-use std::any::Any;
 use std::collections::{BTreeSet, btree_set};
 use std::hash::Hash;
 use std::iter::{Chain, Copied, FusedIterator};
@@ -12,12 +11,12 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::by_component::ByComponent;
+use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::base::slot_map::{SlotMap, entry};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
-use crate::identity::error::Error;
+
 use crate::storage::tables::Storage;
 
 /// How to index one component type.
@@ -49,11 +48,10 @@ impl IndexOps {
 
 /// The part of an index that knows the type.
 trait Values: Send + Sync {
-    fn group_of(&self, value: &dyn Any) -> Option<usize>;
-    /// The group of the entity's value, or of the staged one. A new value gets the group `unused`.
-    fn intern(&mut self, storage: &Storage, entity: Option<Entity>, unused: usize) -> Option<usize>;
+    fn group_of(&self, value: Slice<'_>) -> Option<usize>;
+    /// The value's group. A new value gets the group `unused`.
+    fn intern(&mut self, value: Slice<'_>, unused: usize) -> usize;
     fn release(&mut self, group: usize);
-    fn staged<'s>(&self, storage: &'s Storage) -> Option<&'s dyn Any>;
 }
 
 struct ValuesOf<T> {
@@ -62,22 +60,17 @@ struct ValuesOf<T> {
 }
 
 impl<T: Component + IndexKey> Values for ValuesOf<T> {
-    fn group_of(&self, value: &dyn Any) -> Option<usize> {
-        self.groups.get(value.downcast_ref::<T>()?).copied()
+    fn group_of(&self, value: Slice<'_>) -> Option<usize> {
+        self.groups.get(&value.typed::<T>()[0]).copied()
     }
 
-    fn intern(&mut self, storage: &Storage, entity: Option<Entity>, unused: usize) -> Option<usize> {
-        let value = entity.map_or_else(|| storage.staged::<T>(), |entity| storage.get(entity))?;
-        self.groups.get(value).copied().or_else(|| {
-            let value = Arc::new(value.clone());
+    fn intern(&mut self, value: Slice<'_>, unused: usize) -> usize {
+        self.group_of(value).unwrap_or_else(|| {
+            let value = Arc::new(value.typed::<T>()[0].clone());
             self.groups.insert(value.clone(), unused);
             *entry(&mut self.values, unused) = Some(value);
-            Some(unused)
+            unused
         })
-    }
-
-    fn staged<'s>(&self, storage: &'s Storage) -> Option<&'s dyn Any> {
-        storage.staged::<T>().map(|value| value as _)
     }
 
     fn release(&mut self, group: usize) {
@@ -99,6 +92,7 @@ struct Members {
 }
 
 pub(crate) struct Index {
+    info: &'static ComponentInfo,
     pub(crate) unique: bool,
     values: Box<dyn Values>,
     groups: Vec<Members>,
@@ -109,9 +103,10 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn new(ops: &IndexOps) -> Self {
+    pub(crate) fn new(info: &'static ComponentInfo, ops: &IndexOps) -> Self {
         let values = (ops.new_values)();
         Self {
+            info,
             unique: ops.unique,
             values,
             groups: Vec::new(),
@@ -121,7 +116,7 @@ impl Index {
         }
     }
 
-    pub(crate) fn group(&self, value: &dyn Any) -> Group<'_> {
+    pub(crate) fn group(&self, value: Slice<'_>) -> Group<'_> {
         self.values.group_of(value).map_or_else(Group::default, |group| {
             let Members { lowest, others } = &self.groups[group];
             Group(lowest.iter().chain(others).copied())
@@ -130,8 +125,14 @@ impl Index {
 
     /// Finds the group for the entity's value, or for the staged one, and tells whether it is new.
     pub(crate) fn prepare(&mut self, storage: &Storage, entity: Option<Entity>) -> bool {
+        self.prepare_value(
+            entity.map_or_else(|| storage.staged(self.info.id()), |entity| storage.value(entity, self.info)),
+        )
+    }
+
+    pub(crate) fn prepare_value(&mut self, value: Option<Slice<'_>>) -> bool {
         let unused = self.unused.last().copied().unwrap_or(self.groups.len());
-        self.prepared = self.values.intern(storage, entity, unused);
+        self.prepared = value.map(|value| self.values.intern(value, unused));
         let is_new = self.prepared == Some(unused);
         if is_new && self.unused.pop().is_none() {
             self.groups.push(Members::default());
@@ -161,6 +162,21 @@ impl Index {
         self.release_if_empty(old, panics);
     }
 
+    /// Starts again from the values in `storage`.
+    pub(crate) fn rebuild(&mut self, storage: &Storage, panics: &mut Panics) {
+        let info = self.info;
+        let old = std::mem::replace(self, Self::new(info, IndexOps::find(info).expect("it has an index")));
+        panics.catch(|| drop(old));
+        for table in storage.tables() {
+            for (_, values) in table.columns().filter(|(its, _)| *its == info) {
+                for (row, &entity) in table.entities().iter().enumerate() {
+                    panics.catch(|| self.prepare_value(Some(values.row(row))));
+                    self.place(entity, panics);
+                }
+            }
+        }
+    }
+
     /// Forgets what was prepared.
     pub(crate) fn cancel(&mut self, panics: &mut Panics) {
         let prepared = self.prepared.take();
@@ -174,32 +190,6 @@ impl Index {
         {
             self.unused.push(group);
         }
-    }
-}
-
-/// The `unique` values of a batch that has not been spawned yet.
-pub(crate) struct BatchCheck(Vec<(&'static ComponentInfo, Index)>);
-
-impl BatchCheck {
-    pub(crate) fn new(components: &[&'static ComponentInfo]) -> Self {
-        let unique = |&info| Some((info, Index::new(IndexOps::find(info).filter(|ops| ops.unique)?)));
-        Self(components.iter().filter_map(unique).collect())
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Checks the staged values against the world's `indexes` and against those checked before.
-    pub(crate) fn check(&mut self, storage: &Storage, indexes: &ByComponent<Index>) -> Result<(), Error> {
-        for (info, earlier) in &mut self.0 {
-            let Some(value) = earlier.values.staged(storage) else { continue };
-            let holder = indexes.get(info.id()).and_then(|index| index.group(value).next());
-            if holder.is_some() || !earlier.prepare(storage, None) {
-                return Err(Error::DuplicateValue { component: info.name(), holder });
-            }
-        }
-        Ok(())
     }
 }
 

@@ -65,19 +65,8 @@ pub(crate) fn check(
     }
     let kept: Vec<_> = before.iter().copied().filter(|info| !removed.contains(info) && !given.contains(info)).collect();
 
-    // Breadth first, so that the nearest requirer's default wins, and then the first declared.
     let mut arriving = given.to_vec();
-    let mut defaults = Vec::new();
-    let mut next = 0;
-    while let Some(&requirer) = arriving.get(next) {
-        for rule in requirer.declaration.required.iter().filter(|rule| rule.default.is_some()) {
-            if !kept.contains(&rule.component()) && !arriving.contains(&rule.component()) {
-                arriving.push(rule.component());
-                defaults.push(rule);
-            }
-        }
-        next += 1;
-    }
+    let defaults = add_defaults(&kept, &mut arriving);
 
     let present = |info: &&ComponentInfo| arriving.contains(info) || kept.contains(info);
     for &component in arriving.iter().chain(&kept) {
@@ -94,6 +83,25 @@ pub(crate) fn check(
         }
     }
     Ok(defaults)
+}
+
+/// Adds to `arriving` what it brings by default, and gives the rules that supply those. It goes breadth
+/// first, so that the nearest requirer's default wins, and then the first declared.
+pub(crate) fn add_defaults(
+    kept: &[&'static ComponentInfo],
+    arriving: &mut Vec<&'static ComponentInfo>,
+) -> Vec<&'static Requirement> {
+    let (mut defaults, mut next) = (Vec::new(), 0);
+    while let Some(&requirer) = arriving.get(next) {
+        for rule in requirer.declaration.required.iter().filter(|rule| rule.default.is_some()) {
+            if !kept.contains(&rule.component()) && !arriving.contains(&rule.component()) {
+                arriving.push(rule.component());
+                defaults.push(rule);
+            }
+        }
+        next += 1;
+    }
+    defaults
 }
 
 fn repeated(components: &[&'static ComponentInfo]) -> Option<&'static ComponentInfo> {

@@ -95,7 +95,7 @@ impl EntityBuilder {
         self.components().collect()
     }
 
-    pub(super) fn from_values(values: Vec<Loose>) -> Self {
+    pub(crate) fn from_values(values: Vec<Loose>) -> Self {
         Self { values }
     }
 

@@ -4,6 +4,7 @@ pub(crate) mod builder;
 pub(crate) mod command;
 pub(crate) mod event;
 pub(crate) mod families;
+pub(crate) mod group;
 pub(crate) mod lifecycle;
 pub(crate) mod observer;
 pub(crate) mod param;

@@ -1,6 +1,7 @@
 //! The world's calls that find entities by their links and by value. None is ever stale.
 
 use super::state::World;
+use crate::base::erased::Slice;
 use crate::identity::component::{Component, ComponentId, ComponentInfo, Indexed};
 use crate::identity::entity::Entity;
 use crate::view::index::Group;
@@ -58,7 +59,11 @@ impl World {
 
     /// The entities whose `T` equals `value`, disabled or not, in [`Entity`] order.
     pub fn lookup<T: Indexed>(&self, value: &T) -> Group<'_> {
-        self.viewed.derived.indexes.get(ComponentId::of::<T>()).map_or_else(Group::default, |index| index.group(value))
+        self.viewed
+            .derived
+            .indexes
+            .get(ComponentId::of::<T>())
+            .map_or_else(Group::default, |index| index.group(Slice::one(value)))
     }
 
     /// The entity whose `unique` component equals `value`. For an `index`, the first of the group.

@@ -6,7 +6,7 @@ use crate::identity::error::Error;
 use crate::identity::resource::{Resource, ResourceInfo};
 
 #[cold]
-pub(super) fn missing<R: Resource>() -> Error {
+pub(crate) fn missing<R: Resource>() -> Error {
     Error::MissingResource { resource: &ResourceInfo::of::<R>().name }
 }
 

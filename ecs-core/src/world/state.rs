@@ -1,6 +1,6 @@
 //! What a world holds, and the calls that only look at it.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Mutex;
@@ -13,6 +13,7 @@ use super::lifecycle::death::Grave;
 use super::lifecycle::sync::Cascade;
 use super::lifecycle::watch::Watches;
 use super::observer::list::Observers;
+use super::system::bookmark::Bookmarks;
 use super::system::instance::Instance;
 use super::system::method::MethodStates;
 use super::time::clock::Clocks;
@@ -73,12 +74,15 @@ pub struct World {
     pub(super) emptying: Vec<Entry>,
     /// What has failed in commands, observers and systems, and has not been reported yet.
     pub(crate) failures: Vec<Error>,
-    pub(super) removals: Vec<Removal>,
-    /// The changes of state that wait for the next `update`, by type.
-    pub(crate) transitions: Vec<(TypeId, Transition)>,
+    pub(crate) removals: Vec<Removal>,
+    /// The changes of state that  wait for the next `update`, one for each type.
+    pub(crate) transitions: Vec<Transition>,
     pub(crate) events: EventQueue,
     pub(super) methods: MethodStates,
     pub(crate) clocks: Clocks,
+    pub(super) bookmarks: Bookmarks,
+    /// The buffers that `restore` keeps.
+    pub(crate) spare: Option<Box<dyn Any + Send + Sync>>,
     /// The state of systems that `run_system` has run. The lock only makes it `Sync`.
     pub(super) systems: HashMap<TypeId, Mutex<Instance>>,
 }

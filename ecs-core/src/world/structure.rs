@@ -12,9 +12,10 @@ use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::identity::registry::Registry;
+use crate::storage::tables::Storage;
 use crate::storage::transition::{Change, TransitionId};
-use crate::view::index::BatchCheck;
 use crate::view::rules;
+use crate::view::vetting::{Vetting, is_unique};
 
 impl World {
     /// Spawns an entity. The compiler checks the bundle's rules, and defaults are filled in.
@@ -53,7 +54,7 @@ impl World {
         if self.watches.is_quiet(self.viewed.storage.target_of(transition)) && !is_awaited {
             return Ok(self.viewed.storage.spawn_staged(pending));
         }
-        self.spawn_watched(transition, pending)
+        self.spawn_watched(transition, pending, &[])
     }
 
     /// Spawns an entity for each bundle, at once, with the same result as single spawns.
@@ -100,18 +101,19 @@ impl World {
     /// Checks that no `unique` value of the batch is in the world, or in the batch twice.
     fn vet_batch<B: Bundle>(&mut self, transition: TransitionId, bundles: Vec<B>) -> Result<Vec<B>, Error> {
         let (storage, indexes) = (&mut self.viewed.storage, &self.viewed.derived.indexes);
-        let mut uniqueness = BatchCheck::new(&storage.delta_of(transition).added);
-        if uniqueness.is_empty() {
+        let unique: Vec<_> =
+            storage.delta_of(transition).added.iter().copied().filter(|info| is_unique(info)).collect();
+        if unique.is_empty() {
             return Ok(bundles);
         }
-        let mut checked = Vec::with_capacity(bundles.len());
+        let (mut checked, mut vetting) = (Vec::with_capacity(bundles.len()), Vetting::default());
+        let mut check = |storage: &Storage| {
+            let mut staged = unique.iter().filter_map(|&info| Some((info, storage.staged(info.id())?)));
+            staged.try_for_each(|(info, value)| vetting.add_values(info, value, Some(indexes)))
+        };
         for bundle in bundles {
             let (mut verdict, mut panics) = (None, Panics::default());
-            checked.push(
-                storage.preview(transition, bundle, |storage| {
-                    verdict = panics.catch(|| uniqueness.check(storage, indexes))
-                }),
-            );
+            checked.push(storage.preview(transition, bundle, |storage| verdict = panics.catch(|| check(storage))));
             panics.resume();
             verdict.transpose()?;
         }
@@ -126,7 +128,7 @@ impl World {
         self.spawn_built_as(builder, None)
     }
 
-    pub(super) fn spawn_built_as(&mut self, builder: EntityBuilder, pending: Option<Entity>) -> Result<Entity, Error> {
+    pub(crate) fn spawn_built_as(&mut self, builder: EntityBuilder, pending: Option<Entity>) -> Result<Entity, Error> {
         let storage = &mut self.viewed.storage;
         let transition = rules::plan_listed(storage, &Change::listed(None, Vec::new(), builder.given()), None)?;
         storage.stage_loose(transition, builder.into_values());

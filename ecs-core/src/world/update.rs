@@ -3,17 +3,32 @@
 use foldhash::HashSet;
 
 use super::state::World;
+use crate::base::erased::Values;
 use crate::base::panics::Panics;
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
+use crate::identity::resource::ResourceInfo;
 
-pub(crate) type Transition = Box<dyn FnOnce(&mut World) + Send + Sync>;
+/// A change of state.
+pub(crate) struct Transition {
+    pub(crate) info: &'static ResourceInfo,
+    pub(crate) state: Values,
+    pub(crate) apply: fn(&mut World, Values),
+}
 
-pub(super) struct Removal {
-    entity: Entity,
+#[derive(Clone, Copy)]
+pub(crate) struct Removal {
+    pub(crate) entity: Entity,
     /// `None` for the entity itself.
-    component: Option<&'static ComponentInfo>,
+    pub(crate) component: Option<&'static ComponentInfo>,
+}
+
+impl Removal {
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_lasting(&self) -> bool {
+        !self.component.is_some_and(ComponentInfo::is_transient)
+    }
 }
 
 impl World {
@@ -48,8 +63,8 @@ impl World {
         }
         if !self.transitions.is_empty() || !self.events.is_unused() {
             panics.catch(|| self.settle(Panics::default()));
-            for (_, transition) in std::mem::take(&mut self.transitions) {
-                panics.catch(|| transition(self));
+            for Transition { state, apply, .. } in std::mem::take(&mut self.transitions) {
+                panics.catch(|| apply(self, state));
             }
             self.deliver_events(&mut panics);
         }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, parse_quote};
+use syn::{Data, DeriveInput, Generics, parse_quote};
 
 use crate::common::checked::Expected;
 use crate::common::generics::{fields_of, mentions, storable};
@@ -11,7 +11,11 @@ use crate::common::mistakes::Mistakes;
 use crate::common::sets::{bind, union};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let library = Library::from_attribute("bundle", input, mistakes);
+    expand(input, &Library::from_attribute("bundle", input, mistakes), mistakes).0
+}
+
+/// The impl, and generics under which the type is a bundle.
+pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mistakes) -> (TokenStream, Generics) {
     let mut generics = storable(input, "a bundle", mistakes);
     let (private, name, arguments) = (library.private(), &input.ident, input.generics.split_for_impl().1);
 
@@ -28,10 +32,11 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     for ty in types.iter().filter(|ty| mentions(ty, &input.generics)) {
         generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Bundle));
     }
-    let sets: Vec<_> = types.iter().map(|ty| Expected::BUNDLE.of(&library, ty, &input.generics)).collect();
-    bind(&library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(&library, &sets));
+    let plain = generics.clone();
+    let sets: Vec<_> = types.iter().map(|ty| Expected::BUNDLE.of(library, ty, &input.generics)).collect();
+    bind(library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(library, &sets));
     let (impl_generics, _, bounds) = generics.split_for_impl();
-    quote! {
+    let expanded = quote! {
         const _: () = {
             use #private::fallback::*;
 
@@ -55,5 +60,6 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
                 }
             }
         };
-    }
+    };
+    (expanded, plain)
 }

@@ -6,4 +6,5 @@ pub(crate) mod identity;
 pub(crate) mod library;
 pub(crate) mod mistakes;
 pub(crate) mod options;
+pub(crate) mod saving;
 pub(crate) mod sets;

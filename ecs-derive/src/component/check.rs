@@ -7,9 +7,7 @@ use crate::common::generics::spelled;
 use crate::common::mistakes::Mistakes;
 
 pub(super) fn check(component: &mut Component<'_>, mistakes: &mut Mistakes) {
-    for name in component.name.iter().chain(&component.aliases).filter(|name| name.value().trim().is_empty()) {
-        mistakes.add(name, "a component's name cannot be empty");
-    }
+    component.saving.check(mistakes);
 
     let own = spelled(&component.input.ident);
     let mut earlier: Vec<(String, &str)> = Vec::new();

@@ -1,13 +1,13 @@
 //! Writes a component's impls: its identity and rules for the compiler, and again for the world.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{LitStr, Type};
+use syn::{Attribute, Meta, Type};
 
 use super::parse::Component;
 use crate::common::checked::Expected;
-use crate::common::generics::{fields_of, spelled};
+use crate::common::generics::{FieldOf, fields_of, spelled};
 use crate::common::identity::{hash, id_cell, key};
 use crate::common::sets::{bind, union};
 
@@ -123,9 +123,9 @@ fn rules(component: &Component<'_>) -> TokenStream {
 }
 
 fn declaration(component: &Component<'_>) -> TokenStream {
-    let Component { input, library, aliases, excluded, .. } = component;
+    let Component { input, library, excluded, .. } = component;
     let private = library.private();
-    let name = component.name.as_ref().map_or_else(|| spelled(&input.ident), LitStr::value);
+    let saving = component.saving.expand(library, &input.ident);
     let fields = fields_of(&input.data).into_iter().map(|field| {
         let variant = field.variant.map_or_else(String::new, |variant| spelled(variant) + ".");
         let (name, ty) = (variant + &spelled(field.member), spelled(&field.field.ty));
@@ -144,12 +144,33 @@ fn declaration(component: &Component<'_>) -> TokenStream {
         let (own, unique) = (quote_spanned!(option.span()=> Self), component.unique.is_some());
         quote!(.with(#private::IndexOps::of::<#own>(#unique)))
     });
+    let unwritten = unwritten(component);
     quote! {
-        #private::Declaration::new(#name, &[#(#aliases),*], const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
+        #private::Declaration::new(const { #saving }, const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
             #(#required)*
             #(.excludes::<#excluded>())*
             .with(#private::Probe::<Self>::SHOW)
             #links
             #index
+            #unwritten
     }
+}
+
+/// Hands over the fields that serde skips, if there are any.
+fn unwritten(Component { input, library, .. }: &Component<'_>) -> Option<TokenStream> {
+    let is_skip = |token: TokenTree| ["skip", "skip_deserializing"].contains(&token.to_string().as_str());
+    let is_skipped = |attribute: &Attribute| matches!(&attribute.meta, Meta::List(list) if list.path.is_ident("serde") && list.tokens.clone().into_iter().any(is_skip));
+    let fields = fields_of(&input.data).into_iter().filter(|field| field.field.attrs.iter().any(is_skipped));
+    let swaps: Vec<_> = fields.map(|FieldOf { variant, member, .. }| {
+        let variant = variant.map(|variant| quote!(::#variant));
+        quote! {
+            if let ::core::option::Option::Some((Self #variant { #member: __a, .. }, Self #variant { #member: __b, .. })) =
+                ::core::option::Option::Some((&mut *__a, &mut *__b))
+            {
+                ::core::mem::swap(__a, __b);
+            }
+        }
+    }).collect();
+    let private = library.private();
+    (!swaps.is_empty()).then(|| quote!(.with(#private::Unwritten::of::<Self>(|__a, __b| { #(#swaps)* }))))
 }

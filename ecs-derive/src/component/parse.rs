@@ -2,19 +2,18 @@
 
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{
-    Attribute, DeriveInput, Expr, Generics, Ident, LitStr, Meta, Result, Token, Type, parse_quote, parse_quote_spanned,
-};
+use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type, parse_quote, parse_quote_spanned};
 
 use crate::common::generics::{mentions, storable};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
 use crate::common::options::{Options, refuse_on_members};
+use crate::common::saving::Saving;
 use crate::links::{Holder, Links};
 
 const OPTIONS: Options<'_> = Options {
     attribute: "component",
-    known: &["name", "alias", "tracked", "immutable", "index", "unique", "crate"],
+    known: &["name", "alias", "tracked", "immutable", "index", "unique", "transient", "version", "from", "crate"],
     repeatable: &["alias"],
 };
 
@@ -22,8 +21,7 @@ pub(super) struct Component<'a> {
     pub(super) input: &'a DeriveInput,
     pub(super) generics: Generics,
     pub(super) library: Library,
-    pub(super) name: Option<LitStr>,
-    pub(super) aliases: Vec<LitStr>,
+    pub(super) saving: Saving,
     pub(super) tracked: Option<Ident>,
     pub(super) immutable: Option<Ident>,
     pub(super) index: Option<Ident>,
@@ -64,8 +62,7 @@ impl<'a> Component<'a> {
             input,
             generics: storable(input, "a component", mistakes),
             library: Library::default(),
-            name: None,
-            aliases: Vec::new(),
+            saving: Saving::default(),
             tracked: None,
             immutable: None,
             index: None,
@@ -76,13 +73,11 @@ impl<'a> Component<'a> {
         };
         OPTIONS.read_attributes(&input.attrs, mistakes, |entry| {
             match entry.name.to_string().as_str() {
-                "name" => component.name = Some(entry.value("\"car\"")?),
-                "alias" => component.aliases.extend(entry.values("\"Auto\"")?),
                 "tracked" => component.tracked = entry.flag()?,
                 "immutable" => component.immutable = entry.flag()?,
                 "index" => component.index = entry.flag()?,
                 "unique" => component.unique = entry.flag()?,
-                _ => component.library = Library::read(entry)?,
+                _ => component.saving.read(entry, &mut component.library)?,
             }
             Ok(())
         });

@@ -8,29 +8,45 @@ use crate::common::generics::{spelled, storable};
 use crate::common::identity::{hash, key};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
+use crate::common::options::{Options, refuse_on_members};
 use crate::resource;
 
 pub(crate) fn event(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let (library, generics) =
-        (Library::from_attribute("event", input, mistakes), storable(input, "an event", mistakes));
+    let (mut library, mut transient, generics) = (Library::default(), false, storable(input, "an event", mistakes));
+    let options = Options { attribute: "event", known: &["transient", "crate"], repeatable: &[] };
+    options.read_attributes(&input.attrs, mistakes, |entry| match entry.name.to_string().as_str() {
+        "transient" => entry.flag().map(|_| transient = true),
+        _ => Library::read(entry).map(|read| library = read),
+    });
+    refuse_on_members(&input.data, &["event"], mistakes);
     let (name, (impl_generics, arguments, bounds)) = (&input.ident, generics.split_for_impl());
     let key = key(&library, input, hash(&library, name), false, false);
+    let registration = input.generics.params.is_empty().then(|| quote!(#library::register_event!(#name);));
     quote! {
         #[automatically_derived]
         impl #impl_generics #library::Event for #name #arguments #bounds {
             #key
+            const TRANSIENT: bool = #transient;
         }
+
+        #registration
     }
 }
 
 pub(crate) fn state(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let library = Library::from_attribute("state", input, mistakes);
+    let (library, saving) = resource::parse("state", input, mistakes);
     // Read-only, so that no change of state goes unannounced.
-    let resource = resource::expand(input, &library, true, mistakes);
+    let resource = resource::expand(input, &library, &saving, true, mistakes);
     let generics = storable(input, "a state", &mut Mistakes::default());
     let (name, (impl_generics, arguments, bounds)) = (&input.ident, generics.split_for_impl());
+    let registration = input
+        .generics
+        .params
+        .is_empty()
+        .then(|| quote!(#library::register_component!(#library::DespawnOnExit<#name>);));
     quote! {
         #resource
+        #registration
 
         #[automatically_derived]
         impl #impl_generics #library::State for #name #arguments #bounds {}

@@ -8,13 +8,40 @@ use crate::common::generics::storable;
 use crate::common::identity::{hash, id_cell, key};
 use crate::common::library::Library;
 use crate::common::mistakes::Mistakes;
+use crate::common::options::{Options, refuse_on_members};
+use crate::common::saving::Saving;
 use crate::links::{Holder, Links};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    expand(input, &Library::from_attribute("resource", input, mistakes), false, mistakes)
+    let (library, saving) = parse("resource", input, mistakes);
+    expand(input, &library, &saving, false, mistakes)
 }
 
-pub(crate) fn expand(input: &DeriveInput, library: &Library, read_only: bool, mistakes: &mut Mistakes) -> TokenStream {
+pub(crate) fn parse(attribute: &str, input: &DeriveInput, mistakes: &mut Mistakes) -> (Library, Saving) {
+    let (mut library, mut saving) = (Library::default(), Saving::default());
+    let options = Options {
+        attribute,
+        known: &["name", "alias", "transient", "version", "from", "crate"],
+        repeatable: &["alias"],
+    };
+    options.read_attributes(&input.attrs, mistakes, |entry| saving.read(entry, &mut library));
+    refuse_on_members(&input.data, &[attribute], mistakes);
+    saving.check(mistakes);
+    (library, saving)
+}
+
+pub(crate) fn expand(
+    input: &DeriveInput,
+    library: &Library,
+    saving: &Saving,
+    read_only: bool,
+    mistakes: &mut Mistakes,
+) -> TokenStream {
+    let own = &input.ident;
+    let (registration, saving) = (
+        input.generics.params.is_empty().then(|| quote!(#library::register_resource!(#own);)),
+        saving.expand(library, own),
+    );
     let (mut generics, links) =
         (storable(input, "a resource", mistakes), Links::parse(input, Holder::Resource, mistakes));
     links.bound(library, &mut generics);
@@ -30,11 +57,13 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library, read_only: bool, mi
             #[automatically_derived]
             impl #impl_generics #library::Resource for #name #arguments #bounds {
                 #key
+                const SAVING: #private::Saving = #saving;
                 #id_cell
             }
 
             #link_fields
             #link_checks
+            #registration
         };
     }
 }

@@ -111,11 +111,19 @@ impl Matcher {
 
     /// Every entity that matches, in the order of the tables.
     pub(crate) fn scan(&self, storage: &Storage, mut found: impl FnMut(Entity)) {
+        self.for_each_candidate(storage, |entity, at| {
+            if self.test(storage, entity, at) {
+                found(entity);
+            }
+        });
+    }
+
+    /// Every entity of the tables that it admits.
+    #[inline]
+    pub(super) fn for_each_candidate(&self, storage: &Storage, mut visit: impl FnMut(Entity, Location)) {
         for table in (0..storage.tables().len()).map(TableId::new).filter(|&table| self.admits(storage, table)) {
             for (&entity, row) in storage.table(table).entities().iter().zip(0..) {
-                if self.test(storage, entity, Location { table, row }) {
-                    found(entity);
-                }
+                visit(entity, Location { table, row });
             }
         }
     }

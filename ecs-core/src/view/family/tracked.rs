@@ -160,6 +160,56 @@ impl Families {
         self.get(*self.by_type.get(&family)?).ok()
     }
 
+    /// The name by which a snapshot knows the family at this place in `order`. The second of a name is `name#2`.
+    fn label(&self, place: usize) -> String {
+        let name = |id: &FamilyId| self.get(*id).map_or("", |family| &family.name);
+        match (
+            name(&self.order[place]),
+            self.order[..place].iter().filter(|id| name(id) == name(&self.order[place])).count(),
+        ) {
+            (name, 0) => name.to_owned(),
+            (name, earlier) => format!("{name}#{}", earlier + 1),
+        }
+    }
+
+    /// For each family that has any, those who have entered or left it since the last sync. The caller may read everything.
+    pub(crate) fn unannounced(&self, storage: &Storage) -> impl Iterator<Item = (String, Vec<Entity>)> {
+        self.order.iter().enumerate().filter_map(|(place, &id)| {
+            let family = self.get(id).ok()?;
+            let current = family.members(storage);
+            // SAFETY: it has just caught up, and the caller keeps writers out.
+            let flipped = unsafe { family.membership.as_last_read() }.flipped.iter();
+            let news = flipped.filter(|&slot| current.contains(slot) != family.announced.contains(slot));
+            let entities: Vec<_> = news.filter_map(|slot| Some(storage.occupant(slot)?.0)).collect();
+            (!entities.is_empty()).then(|| (self.label(place), entities))
+        })
+    }
+
+    /// Starts again from the entities in `storage`. Only the `unannounced` are news.
+    pub(crate) fn rebuild(&mut self, storage: &Storage, unannounced: &[(String, Vec<Entity>)], panics: &mut Panics) {
+        for place in 0..self.order.len() {
+            let label = (!unannounced.is_empty()).then(|| self.label(place));
+            let news =
+                unannounced.iter().filter(|(name, _)| Some(name) == label.as_ref()).flat_map(|(_, entities)| entities);
+            let TrackedFamily { matcher, membership, announced, .. } = self.get_mut(self.order[place]);
+            let Membership { current, flipped, .. } = membership.get_mut();
+            [&mut *current, flipped, announced].into_iter().for_each(SlotSet::clear);
+            matcher.for_each_candidate(storage, |entity, at| {
+                if panics.catch(|| matcher.test(storage, entity, at)) == Some(true) {
+                    current.insert(entity.slot());
+                }
+            });
+            announced.add_all(current);
+            for entity in
+                news.filter(|&&entity| storage.locate(entity).is_some_and(|at| matcher.admits(storage, at.table)))
+            {
+                announced.set(entity.slot(), !current.contains(entity.slot()));
+                flipped.insert(entity.slot());
+                storage.changes.note_other();
+            }
+        }
+    }
+
     /// Those that an entity of this table can be in.
     pub(crate) fn admitting(&self, storage: &Storage, table: TableId) -> Vec<FamilyId> {
         let admits = |id: &FamilyId| self.get(*id).is_ok_and(|family| family.matcher.admits(storage, table));

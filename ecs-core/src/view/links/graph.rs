@@ -170,6 +170,25 @@ impl Graph {
         Link { target, position, field, announced }
     }
 
+    /// Source, field and target of each link that its target lists, by target and then oldest first.
+    pub(super) fn listed(&self) -> impl Iterator<Item = (Entity, u16, Entity)> {
+        let lists = self.incoming.values().filter_map(|incoming| Some((incoming.target?, &incoming.entries)));
+        lists
+            .flat_map(|(target, entries)| entries.iter().flatten().map(move |&(source, field)| (source, field, target)))
+    }
+
+    /// Makes a link the newest of its target, if the target lists it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn renew(&mut self, source: Entity, named @ (field, target): Named) {
+        let is_listed = self.sources_after(target, (source, field)).is_some();
+        if let Some(old) = self.link_mut(source, named).copied().filter(|_| is_listed) {
+            self.disconnect(&old);
+            let new = self.connect(source, named, true, old.announced);
+            self.link_mut(source, named).into_iter().for_each(|link| *link = new);
+            self.tidy(target);
+        }
+    }
+
     /// Takes a link off its target's list. [`Self::tidy`] follows, once the source's links are set.
     #[inline]
     pub(crate) fn disconnect(&mut self, link: &Link) {

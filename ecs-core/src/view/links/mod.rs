@@ -5,4 +5,5 @@ pub(crate) mod ops;
 mod overlay;
 pub(crate) mod resources;
 pub(crate) mod store;
+pub(crate) mod transfer;
 pub(crate) mod walk;

@@ -1,6 +1,7 @@
 //! Reading and emptying a component's link fields without knowing its type.
 
-use crate::identity::component::{Component, ComponentInfo};
+use crate::base::erased::Slice;
+use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::links::{LinkField, OnDead};
 use crate::storage::tables::Storage;
@@ -14,7 +15,8 @@ pub(crate) type Entry = Option<(Entity, u16)>;
 /// The link fields of one component type, and the ways to reach them.
 pub struct LinkOps {
     pub(crate) fields: &'static [LinkField],
-    read: fn(&Storage, Option<Entity>, &mut Vec<Named>),
+    find: fn(&Storage, Option<Entity>) -> Option<Slice<'_>>,
+    read: fn(Slice<'_>, &mut Vec<Named>),
     empty: fn(&mut Storage, &mut [Entry], Option<Entity>),
 }
 
@@ -23,11 +25,13 @@ impl LinkOps {
     pub fn of<C: Component>() -> Self {
         Self {
             fields: C::LINKS,
-            read: |storage, source, named| {
-                if let Some(value) = source.map_or_else(|| storage.staged::<C>(), |source| storage.get(source)) {
-                    value.for_each_link(&mut |field, target| named.push((field, target)));
-                }
+            find: |storage, source| {
+                source.map_or_else(
+                    || storage.staged(ComponentId::of::<C>()),
+                    |source| storage.get::<C>(source).map(Slice::one),
+                )
             },
+            read: |value, named| value.typed::<C>()[0].for_each_link(&mut |field, target| named.push((field, target))),
             empty: |storage, entries, target| {
                 for entry in entries {
                     entry.take_if(|&mut (source, field)| empty_field::<C>(storage, source, field, target));
@@ -44,7 +48,13 @@ impl LinkOps {
     /// pair once, and in order, so that the order within a hashed container decides nothing.
     pub(crate) fn read(&self, storage: &Storage, source: Option<Entity>, named: &mut Vec<Named>) {
         named.clear();
-        (self.read)(storage, source, named);
+        (self.find)(storage, source).into_iter().for_each(|value| self.read_value(value, named));
+    }
+
+    /// [`read`](Self::read) for a value that is anywhere.
+    pub(crate) fn read_value(&self, value: Slice<'_>, named: &mut Vec<Named>) {
+        named.clear();
+        (self.read)(value, named);
         named.sort_unstable();
         named.dedup();
     }

@@ -12,9 +12,14 @@ use crate::identity::resource::Resource;
 use crate::storage::resources::Resources;
 use crate::storage::tables::Storage;
 
+/// Sets the targets of one resource.
+type Refresh = fn(&mut Resources, &mut Storage, &mut HashSet<Entity>);
+
 struct Holder {
     resource: TypeId,
-    sweep: fn(&mut Resources, &mut Storage, &mut HashSet<Entity>),
+    is_transient: bool,
+    sweep: Refresh,
+    list: Refresh,
     /// What it named when it was last swept, so that other deaths cost it one lookup.
     targets: HashSet<Entity>,
     needs_sweep: AtomicBool,
@@ -24,6 +29,14 @@ struct Holder {
 pub(crate) struct ResourceLinks {
     holders: Vec<Holder>,
     lost_a_target: bool,
+}
+
+fn list<R: Resource>(resources: &mut Resources, _: &mut Storage, targets: &mut HashSet<Entity>) {
+    targets.clear();
+    resources
+        .get::<R>()
+        .into_iter()
+        .for_each(|resource| resource.for_each_link(&mut |_, target| _ = targets.insert(target)));
 }
 
 /// Empties `R`'s links to the dead, or removes it, and lists those that are left.
@@ -54,17 +67,35 @@ impl ResourceLinks {
 
     /// Starts to follow a resource that has just been inserted.
     pub(crate) fn follow<R: Resource>(&mut self, resources: &mut Resources, storage: &mut Storage) {
+        let index = self.holder::<R>();
+        sweep::<R>(resources, storage, &mut self.holders[index].targets);
+    }
+
+    /// After new contents: a transient resource loses its dead links now, and another at the next sync, as it would have.
+    pub(crate) fn after_swap(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
+        self.lost_a_target = false;
+        for holder in &mut self.holders {
+            let refresh = if holder.is_transient { holder.sweep } else { holder.list };
+            panics.catch(|| refresh(resources, storage, &mut holder.targets));
+            *holder.needs_sweep.get_mut() = true;
+            storage.changes.note_other();
+        }
+    }
+
+    /// The place of `R`'s holder, which is made if there is none.
+    pub(crate) fn holder<R: Resource>(&mut self) -> usize {
         let resource = TypeId::of::<R>();
-        let index = self.holders.iter().position(|holder| holder.resource == resource).unwrap_or_else(|| {
+        self.holders.iter().position(|holder| holder.resource == resource).unwrap_or_else(|| {
             self.holders.push(Holder {
                 resource,
+                is_transient: R::SAVING.transient,
                 sweep: sweep::<R>,
+                list: list::<R>,
                 targets: HashSet::default(),
                 needs_sweep: false.into(),
             });
             self.holders.len() - 1
-        });
-        sweep::<R>(resources, storage, &mut self.holders[index].targets);
+        })
     }
 
     /// Notes that `R` is being handed out mutably.

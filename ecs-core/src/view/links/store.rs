@@ -102,6 +102,11 @@ impl LinkStore {
         }
     }
 
+    /// Forgets every link.
+    pub(crate) fn clear(&mut self) {
+        (self.graph, *self.unsynced.get_mut()) = Default::default();
+    }
+
     /// How the values differ from the graph. The caller may read the component on every entity.
     pub(super) fn overlay<'a>(&'a self, storage: &'a Storage) -> &'a Overlay {
         let mut panics = Panics::default();

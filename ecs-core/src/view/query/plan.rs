@@ -42,6 +42,8 @@ pub struct Plan {
     pub(super) matches: Vec<bool>,
     pub(super) rows: RowTests,
     shape: Shape,
+    /// The storage's era in which it saw those tables.
+    era: u64,
 }
 
 impl Plan {
@@ -59,6 +61,7 @@ impl Plan {
             matches: Vec::new(),
             rows: RowTests::new(query.term),
             shape: Shape::of(query.term),
+            era: 0,
         }
     }
 
@@ -82,7 +85,7 @@ impl Plan {
 
     #[inline]
     fn is_current(&self, storage: &Storage) -> bool {
-        self.matches.len() == storage.tables().len()
+        self.matches.len() == storage.tables().len() && self.era == storage.era
     }
 
     /// Looks at the tables that are new since the last time.
@@ -95,6 +98,10 @@ impl Plan {
 
     #[cold]
     fn catch_up(&mut self, storage: &Storage) {
+        if std::mem::replace(&mut self.era, storage.era) != storage.era {
+            self.tables.clear();
+            self.matches.clear();
+        }
         for table in (self.matches.len()..storage.tables().len()).map(TableId::new) {
             let matches = self.shape.matches(storage, table);
             self.matches.push(matches);
@@ -122,7 +129,7 @@ impl Plans {
         };
         let plan = current.unwrap_or_else(|| self.update(storage, query, name));
         // SAFETY: a plan is never removed or moved, and changes only while it is not current. This
-        // one is current until a table is added, which the borrow of `storage` prevents.
+        // one is current until the tables change, which the borrow of `storage` prevents.
         unsafe { &*plan }
     }
 

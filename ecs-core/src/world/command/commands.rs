@@ -82,7 +82,10 @@ impl<'w> Commands<'w> {
     }
 
     #[inline]
-    fn promise(&mut self, spawn: impl FnOnce(&mut World, Entity) -> Result<Entity, Error> + Send + 'static) -> Entity {
+    pub(crate) fn promise(
+        &mut self,
+        spawn: impl FnOnce(&mut World, Entity) -> Result<Entity, Error> + Send + 'static,
+    ) -> Entity {
         let entity = self.storage.reserve();
         self.deferred.promise(entity);
         self.try_queue(

@@ -70,7 +70,7 @@ impl<'w> Deferred<'w> {
     }
 
     #[inline]
-    fn if_alive<T>(
+    pub(crate) fn if_alive<T>(
         &mut self,
         entity: Entity,
         command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static,

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::queue::{EventQueue, Host, deliver};
 use crate::base::panics::Panics;
+use crate::identity::abilities::Saving;
 use crate::identity::checks::term::Key;
 use crate::identity::checks::type_hash::hash;
 use crate::identity::error::Error;
@@ -35,7 +36,7 @@ thread_local! {
     static RUNNING: RefCell<Vec<SubscriptionId>> = const { RefCell::new(Vec::new()) };
 }
 
-/// An event queue with subscribers, which needs no world. It is also a [`Resource`](trait@Resource).
+/// An event queue with subscribers, which needs no world. It is also a transient [`Resource`](trait@Resource).
 ///
 /// A clone is another handle to the same mediator, which is how a subscriber queues a reply. Such a
 /// subscriber keeps the mediator alive until it is unsubscribed.
@@ -61,6 +62,8 @@ impl LinkFields<ResourceInfo> for Mediator {}
 
 impl Resource for Mediator {
     const KEY: Key = Key::of_library_type(hash("ecs_core::Mediator"), "Mediator");
+    // Its clones share one queue, so no copy could hold its state.
+    const SAVING: Saving = Saving { transient: true, ..Saving::named("Mediator") };
 }
 
 struct Ticking<'a> {

@@ -6,6 +6,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::backlog::Transfer;
+use crate::base::slot_map::entry;
 use crate::identity::checks::term::Key;
 use crate::identity::links::LinkFields;
 use crate::identity::resource::{Resource, ResourceInfo};
@@ -15,14 +17,20 @@ use crate::world::observer::topic::Event;
 /// The number of the next event that a reader will see. The reader is gone once it drops its share.
 pub(crate) type Cursor = Arc<AtomicU64>;
 
+/// The cursor of a reader that waits for nothing.
+pub(crate) const PARKED: u64 = u64::MAX;
+
 /// The events of one type, numbered from the first that was ever sent. It counts as a resource, so
 /// that readers and writers are scheduled like those of one.
 pub struct Events<E> {
     /// An event is `None` while it is being delivered.
-    kept: VecDeque<Option<E>>,
-    first: u64,
-    delivered: u64,
-    cursors: Vec<Cursor>,
+    pub(super) kept: VecDeque<Option<E>>,
+    pub(super) first: u64,
+    pub(super) delivered: u64,
+    /// How many have a place in the order of delivery.
+    pub(super) scheduled: u64,
+    /// A snapshot knows a reader by its place here. That of one who is gone is used again.
+    pub(super) cursors: Vec<Cursor>,
 }
 
 impl<E> LinkFields<ResourceInfo> for Events<E> {}
@@ -44,11 +52,9 @@ impl<E> Events<E> {
         self.kept.get(number.checked_sub(self.first)? as usize)?.as_ref()
     }
 
-    /// A reader of the events that are sent from now on.
-    pub(crate) fn add_reader(&mut self) -> Cursor {
-        let cursor = Arc::new(AtomicU64::new(self.end()));
-        self.cursors.push(cursor.clone());
-        cursor
+    /// Where each reader is.
+    pub(super) fn readers(&self) -> impl Iterator<Item = u64> {
+        self.cursors.iter().filter(|cursor| Arc::strong_count(cursor) > 1).map(|cursor| cursor.load(Relaxed))
     }
 
     fn place(&mut self, number: u64) -> Option<&mut Option<E>> {
@@ -57,8 +63,7 @@ impl<E> Events<E> {
 
     /// Takes out the oldest event, if nobody waits for it.
     fn pop_unwanted(&mut self) -> Option<E> {
-        let is_waiting = |cursor: &Cursor| cursor.load(Relaxed) <= self.first;
-        if self.first == self.delivered || self.cursors.iter().any(is_waiting) {
+        if self.first == self.delivered || self.readers().any(|next| next <= self.first) {
             return None;
         }
         let event = self.kept.pop_front_if(|event| event.is_some())?;
@@ -91,7 +96,6 @@ fn courier<E: Event>(host: &mut dyn Host) {
 
 /// Frees the events of one type that nobody waits for. They are dropped outside the host's queue.
 fn sweeper<E: Event>(host: &mut dyn Host) {
-    host.with_queue(&mut |queue| queue.events::<E>().cursors.retain(|cursor| Arc::strong_count(cursor) > 1));
     loop {
         let mut unwanted = None;
         host.with_queue(&mut |queue| unwanted = queue.events::<E>().pop_unwanted());
@@ -107,15 +111,36 @@ pub(crate) struct EventQueue {
     /// For each event that has yet to be delivered, in order, the one who will.
     pub(super) undelivered: VecDeque<Courier>,
     sweepers: Vec<Courier>,
+    pub(super) transfers: Vec<Transfer>,
+    /// The cursors of the system that is being set up.
+    pub(crate) newest_readers: Vec<Cursor>,
 }
 
 impl EventQueue {
     pub(crate) fn events<E: Event>(&mut self) -> &mut Events<E> {
         if self.by_type.get::<Events<E>>().is_none() {
-            self.by_type.insert(Events::<E> { kept: VecDeque::new(), first: 0, delivered: 0, cursors: Vec::new() });
+            self.by_type.insert(Events::<E> {
+                kept: VecDeque::new(),
+                first: 0,
+                delivered: 0,
+                scheduled: 0,
+                cursors: Vec::new(),
+            });
             self.sweepers.push(sweeper::<E>);
+            self.transfers.push(Transfer::of::<E>());
         }
         self.by_type.get_mut().expect("it was inserted above")
+    }
+
+    /// A reader of the events that are sent from now on.
+    pub(crate) fn add_reader<E: Event>(&mut self) -> Cursor {
+        let events = self.events::<E>();
+        let place =
+            events.cursors.iter().position(|cursor| Arc::strong_count(cursor) == 1).unwrap_or(events.cursors.len());
+        let cursor = entry(&mut events.cursors, place).clone();
+        cursor.store(events.end(), Relaxed);
+        self.newest_readers.push(cursor.clone());
+        cursor
     }
 
     pub(crate) fn send<E: Event>(&mut self, event: E) {
@@ -125,7 +150,12 @@ impl EventQueue {
 
     /// Gives an event that has been pushed its place in the order of delivery.
     pub(crate) fn schedule<E: Event>(&mut self) {
-        self.undelivered.push_back(courier::<E>);
+        let events = self.events::<E>();
+        // After a restore, the event may be gone.
+        if events.scheduled < events.end() {
+            events.scheduled += 1;
+            self.undelivered.push_back(courier::<E>);
+        }
     }
 
     pub(crate) fn waiting(&self) -> usize {

@@ -14,12 +14,21 @@ use crate::world::state::World;
 use crate::world::system::method::Moment;
 
 impl World {
-    /// Spawns what is staged, as `pending` if there is one.
-    pub(crate) fn spawn_watched(&mut self, transition: TransitionId, pending: Option<Entity>) -> Result<Entity, Error> {
+    /// Spawns what is staged, as `pending` if there is one, with some of it disabled from the start.
+    pub(crate) fn spawn_watched(
+        &mut self,
+        transition: TransitionId,
+        pending: Option<Entity>,
+        disabled: &[&ComponentInfo],
+    ) -> Result<Entity, Error> {
         let delta = self.viewed.storage.delta_of(transition);
-        let entity = pending.unwrap_or_else(|| self.viewed.storage.next_entity());
+        let entity = pending.or_else(|| self.viewed.storage.upcoming().next()).expect("there is always a next");
         self.vet(&delta, entity)?;
         self.viewed.storage.spawn_staged(pending);
+        for info in disabled {
+            let at = self.locate(entity)?;
+            self.viewed.storage.set_disabled(info.id(), at, true);
+        }
 
         let mut panics = Panics::default();
         self.after_change(entity, None, &delta, &mut panics);

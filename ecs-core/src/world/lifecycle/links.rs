@@ -133,6 +133,18 @@ impl World {
         self.conclude(source, &aftermath, panics);
     }
 
+    /// Reacts at once to what the values of a transient component say. It never takes its entity along.
+    pub(super) fn mend_links(&mut self, info: &'static ComponentInfo, panics: &mut Panics) {
+        let (storage, store) = (&self.viewed.storage, self.viewed.derived.links.get_mut(info.id()));
+        let written = store.into_iter().flat_map(|store| store.unsynced(storage).iter());
+        for (source, _) in written.filter_map(|slot| storage.occupant(slot)).collect::<Vec<_>>() {
+            let mut aftermath = Aftermath::default();
+            self.reconcile(info, source, true, &mut aftermath, panics);
+            aftermath.removals.extend(std::mem::take(&mut aftermath.despawn).then_some(info));
+            self.conclude(source, &aftermath, panics);
+        }
+    }
+
     #[inline]
     pub(super) fn conclude(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
         if !aftermath.is_empty() {

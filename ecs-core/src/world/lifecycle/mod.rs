@@ -7,5 +7,6 @@
 mod change;
 pub(crate) mod death;
 mod links;
+pub(crate) mod swap;
 pub(crate) mod sync;
 pub(crate) mod watch;

@@ -143,12 +143,19 @@ impl World {
         draining.store(false, Relaxed);
     }
 
-    fn unobserved(&mut self, work: impl FnOnce(&mut Self)) {
+    /// Runs `work`, whose calls leave observers' commands queued. The caller goes on to finish.
+    pub(crate) fn holding_commands(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_draining = self.cascade.draining.swap(true, Relaxed);
+        Panics::finally(self, work, |world| world.cascade.draining.store(was_draining, Relaxed));
+    }
+
+    pub(crate) fn unobserved(&mut self, work: impl FnOnce(&mut Self)) {
         let observers = std::mem::take(&mut self.observers);
         work(self);
         self.observers = observers;
         // A table that was made meanwhile would count as having no observer.
         self.watches.forget();
+        self.watch_every_table();
     }
 
     fn report_cut(&mut self, generations: usize) {

@@ -56,9 +56,10 @@ impl World {
     }
 
     pub(crate) fn install_observer(&mut self, observer: Validated) -> Result<ObserverId, Error> {
-        let Description { id, name, trigger, .. } = *observer.description();
+        let Description { id, name, trigger, is_transient, .. } = *observer.description();
         let trigger =
             trigger.ok_or_else(|| Error::InvalidSystem { system: name, reason: "it takes no event".into() })?;
+        let trigger = Trigger { hears_of_swaps: trigger.hears_of_swaps && is_transient, ..trigger };
         Ok(self.observers.find(id).unwrap_or_else(|| {
             let topic = (trigger.topic)(self);
             let (mut entry, mut panics) =
@@ -73,7 +74,7 @@ impl World {
         }))
     }
 
-    fn tell_what_exists(&mut self, entry: &mut Entry, panics: &mut Panics) {
+    pub(super) fn tell_what_exists(&mut self, entry: &mut Entry, panics: &mut Panics) {
         let mut entities: Vec<_> = self.query::<Entity>().into_iter().collect();
         entities.sort_unstable();
         for entity in entities {

@@ -26,6 +26,7 @@ pub(super) struct Entry {
     field: Option<&'static str>,
     listens: Option<Vec<&'static ComponentInfo>>,
     deliver: Deliver,
+    hears_of_swaps: bool,
     /// The lock only makes it `Sync`.
     system: Mutex<Instance>,
 }
@@ -44,6 +45,7 @@ impl Entry {
             field: trigger.field,
             listens,
             deliver: trigger.deliver,
+            hears_of_swaps: trigger.hears_of_swaps,
             system: Mutex::new(system),
         }
     }
@@ -143,9 +145,23 @@ impl World {
     }
 
     fn run_observers(&mut self, topic: Topic, notice: Notice, panics: &mut Panics) {
+        self.for_each_observer(topic, |world, entry| entry.tell(world, notice, panics));
+    }
+
+    /// Tells the `register` or the `unregister` of each transient handler of every component that there is.
+    pub(crate) fn tell_transient_handlers(&mut self, topic: Topic, panics: &mut Panics) {
+        self.for_each_observer(topic, |world, entry| {
+            if entry.hears_of_swaps {
+                world.tell_what_exists(entry, panics);
+            }
+        });
+    }
+
+    /// `visit` must not panic.
+    fn for_each_observer(&mut self, topic: Topic, mut visit: impl FnMut(&mut Self, &mut Entry)) {
         // Out of the world while they borrow it. None of them can add or remove an observer.
         let Some(mut list) = self.observers.by_topic.get_mut(&topic).map(std::mem::take) else { return };
-        list.iter_mut().for_each(|entry| entry.tell(self, notice, panics));
+        list.iter_mut().for_each(|entry| visit(self, entry));
         self.observers.by_topic.insert(topic, list);
     }
 }

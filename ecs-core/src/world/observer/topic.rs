@@ -44,6 +44,9 @@ pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const KEY: Key = Key::UNKNOWN;
 
+    #[doc(hidden)]
+    const TRANSIENT: bool = false;
+
     /// The link fields that it is about, for `#[observer(field = ..)]`.
     #[doc(hidden)]
     const LINKS: &'static [LinkField] = &[];
@@ -75,11 +78,20 @@ pub struct Trigger {
     pub(crate) listens: Option<fn(&mut Vec<&'static ComponentInfo>)>,
     /// Whether it is told of the components that exist when it is installed.
     pub(crate) catches_up: bool,
+    /// Whether it is a transient handler's, and so is told when the contents are swapped.
+    pub(crate) hears_of_swaps: bool,
 }
 
 impl Trigger {
     pub(crate) const fn of<E: Event>() -> Self {
-        Self { topic: E::topic, deliver: deliver::<E>, field: None, listens: None, catches_up: false }
+        Self {
+            topic: E::topic,
+            deliver: deliver::<E>,
+            field: None,
+            listens: None,
+            catches_up: false,
+            hears_of_swaps: false,
+        }
     }
 }
 

@@ -34,7 +34,7 @@ impl<'w, E> EventReader<'w, E> {
 
     /// How many events it has not seen.
     pub fn len(&self) -> usize {
-        (self.events.end() - self.cursor.load(Relaxed)) as usize
+        self.events.end().saturating_sub(self.cursor.load(Relaxed)) as usize
     }
 
     /// Whether it has seen every event.
@@ -76,7 +76,7 @@ unsafe impl<E: Event> Source for EventReader<'_, E> {
     type Item<'a> = EventReader<'a, E>;
 
     fn init(world: &mut World) -> Self::State {
-        (world.events.events::<E>().add_reader(), PhantomData)
+        (world.events.add_reader::<E>(), PhantomData)
     }
 
     unsafe fn hold<'w>((cursor, _): &'w Self::State, context: Context<'w>) -> Result<Self::Held<'w>, Error> {

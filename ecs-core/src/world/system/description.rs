@@ -66,6 +66,8 @@ pub struct Description {
     pub(crate) trigger: Option<Trigger>,
     /// Checks that the world has the resource of the handler that it is part of.
     pub(crate) prerequisite: fn(&World) -> Result<(), Error>,
+    /// Whether that handler is transient.
+    pub(crate) is_transient: bool,
     pub(super) conditions: Vec<Condition>,
     pub(super) start: Start<dyn Runner>,
 }
@@ -96,6 +98,7 @@ impl Description {
             },
             trigger: None,
             prerequisite: |_| Ok(()),
+            is_transient: false,
             conditions: Vec::new(),
             start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
         }
@@ -116,14 +119,19 @@ impl Description {
     /// Makes it part of the handler `H`.
     pub fn of_handler<H: Resource>(mut self) -> Self {
         self.prerequisite = |world| world.resource::<H>().map(drop).ok_or_else(missing::<H>);
+        self.is_transient = H::SAVING.transient;
         self
     }
 
     /// Makes it a handler's `register`, which catches up, or its `unregister`, for the components
     /// of `B`, or for `all`.
     pub fn listening<B: Bundle, E, Taken: Takes<E>>(mut self, all: bool, catches_up: bool) -> Self {
-        self.trigger =
-            self.trigger.map(|trigger| Trigger { listens: (!all).then_some(B::list), catches_up, ..trigger });
+        self.trigger = self.trigger.map(|trigger| Trigger {
+            listens: (!all).then_some(B::list),
+            catches_up,
+            hears_of_swaps: true,
+            ..trigger
+        });
         self
     }
 

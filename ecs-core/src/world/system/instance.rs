@@ -2,17 +2,19 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::condition::Test;
+use super::bookmark::Bookmark;
+use super::condition::{Condition, Test};
 use super::output::Outbox;
-use super::runner::{Retired, Runner};
+use super::runner::Runner;
 use super::validate::Validated;
 use crate::base::panics::Panics;
 use crate::base::workers::Workers;
 use crate::identity::error::Error;
-use crate::storage::marks::Tick;
 use crate::view::access::Access;
 use crate::world::command::queue::Queue;
+use crate::world::event::queue::{Cursor, PARKED};
 use crate::world::param::source::{Context, Frame};
 use crate::world::state::{World, WorldId};
 use crate::world::time::view::Time;
@@ -22,22 +24,25 @@ pub(crate) struct Instance {
     world: WorldId,
     access: Access,
     /// Each function, with the tick in which it last ran.
-    conditions: Vec<(Box<dyn Test>, Tick)>,
-    runner: (Box<dyn Runner>, Tick),
-    /// Whether any of them asks what has changed. Only then does the clock move.
-    reads_stamps: bool,
+    conditions: Vec<(Box<dyn Test>, Bookmark)>,
+    runner: (Box<dyn Runner>, Bookmark),
+    /// Its places among the readers of events.
+    cursors: Vec<Cursor>,
     outbox: Outbox,
 }
 
 impl Instance {
     pub(crate) fn new(Validated { description, access }: Validated, world: &mut World) -> Self {
+        let (id, name, reads_stamps) = (world.id, description.name, access.reads_stamps());
+        world.events.newest_readers.clear();
+        let start = |condition: Condition| ((condition.start)(world), world.bookmarks.claim(name, reads_stamps));
         Self {
-            name: description.name,
-            world: world.id,
-            reads_stamps: access.reads_stamps(),
+            name,
+            world: id,
             access,
-            conditions: description.conditions.into_iter().map(|condition| ((condition.start)(world), 0)).collect(),
-            runner: ((description.start)(world), 0),
+            conditions: description.conditions.into_iter().map(start).collect(),
+            runner: ((description.start)(world), world.bookmarks.claim(name, reads_stamps)),
+            cursors: std::mem::take(&mut world.events.newest_readers),
             outbox: Outbox::default(),
         }
     }
@@ -65,13 +70,13 @@ impl Instance {
     #[inline]
     pub(crate) unsafe fn run_beside_others(&mut self, frame: Frame<'_>) -> bool {
         // SAFETY: the function has returned, and the clock is no component.
-        let end_tick = || if self.reads_stamps { unsafe { frame.world() }.viewed.storage.marks.advance() } else { 0 };
+        let end_tick = || unsafe { frame.world() }.viewed.storage.marks.advance();
         let mut conditions = self.conditions.iter_mut();
         while let Some((condition, since)) = conditions.next() {
             // SAFETY: the access covers the conditions, which run before the parameters are held.
-            match unsafe { condition.passes(Context { frame, queue: &self.outbox.queue, since: *since }) } {
+            match unsafe { condition.passes(Context { frame, queue: &self.outbox.queue, since: since.get() }) } {
                 Ok(passes) => {
-                    *since = end_tick();
+                    since.set(end_tick);
                     if !passes {
                         let context = Context { frame, queue: &self.outbox.queue, since: 0 };
                         // SAFETY: the access covers them all, and they go one at a time.
@@ -89,17 +94,16 @@ impl Instance {
         let _span = tracing::info_span!("system", name = self.name).entered();
         let (runner, since) = &mut self.runner;
         // SAFETY: the system was validated, and the access covers its parameters.
-        match unsafe { runner.run(frame, *since, &mut self.outbox) } {
-            Ok(()) => *since = end_tick(),
+        match unsafe { runner.run(frame, since.get(), &mut self.outbox) } {
+            Ok(()) => since.set(end_tick),
             Err(error) => return self.fail(error),
         }
         true
     }
 
-    /// Drops its state, such as its place among the readers of events. It will not run again.
-    pub(crate) fn retire(&mut self) {
-        self.conditions.clear();
-        self.runner.0 = Box::new(Retired);
+    /// Stops waiting for events. Only a restore can make it run again.
+    pub(crate) fn retire(&self) {
+        self.cursors.iter().for_each(|cursor| cursor.store(PARKED, Relaxed));
     }
 
     #[cold]

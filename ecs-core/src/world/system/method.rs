@@ -7,6 +7,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use foldhash::HashMap;
 
+use super::bookmark::Bookmark;
 use super::output::SystemOutput;
 use super::validate::Params;
 use crate::base::panics::Panics;
@@ -15,7 +16,7 @@ use crate::identity::checks::term::{Mode, Need};
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
-use crate::storage::marks::Tick;
+
 use crate::view::query::fetch::Fetch;
 use crate::view::query::plan::{Plan, QueryType};
 use crate::world::command::queue::Queue;
@@ -39,7 +40,7 @@ pub(crate) type MethodStates = HashMap<(ComponentId, &'static str, TypeId), Mute
 struct State<S> {
     params: S,
     plan: Plan,
-    since: Tick,
+    since: Bookmark,
 }
 
 impl Method {
@@ -85,8 +86,12 @@ impl Method {
             true => Err("a behaviour cannot take `&mut World`; take `Commands`".to_owned()),
             false => params.access(),
         };
-        access.map_err(|reason| Error::InvalidSystem { system: self.name, reason })?;
-        let state = State { params: P::init(world), plan: Plan::new(rows), since: 0 };
+        let access = access.map_err(|reason| Error::InvalidSystem { system: self.name, reason })?;
+        let state = State {
+            params: P::init(world),
+            plan: Plan::new(rows),
+            since: world.bookmarks.claim(self.name, access.reads_stamps()),
+        };
         // A parameter may have started to track a family, in the middle of a change.
         world.watch_every_table();
         Ok(Box::new(state))
@@ -117,13 +122,13 @@ impl Method {
         // SAFETY: `&mut World` grants the needs, which do not conflict. The state is this world's
         // and is refreshed, and the row is in use in a table that matches.
         let result = panics.catch(|| unsafe {
-            let mut held = P::hold(params, Context { frame, queue: &queue, since: *since })?;
+            let mut held = P::hold(params, Context { frame, queue: &queue, since: since.get() })?;
             let rows = at.row as usize..at.row as usize + 1;
             let columns =
                 P::Row::columns(plan.state::<P::Row>(&frame.world().viewed.storage), at.table, &rows, Mode::Write);
             Ok(call(P::lend(&mut held, (columns, 0))))
         });
-        *since = world.viewed.storage.marks.advance_mut();
+        since.set(|| world.viewed.storage.marks.advance_mut());
         world.methods.insert(key, Mutex::new(kept));
         world.observers.last_run = self.name;
         world.cascade.queue.append_signed(&mut queue.into_inner(), self.name);

@@ -1,5 +1,6 @@
 //! Calling a function with system parameters: once, for each entity, or on several threads.
 
+pub(crate) mod bookmark;
 pub(crate) mod condition;
 pub(crate) mod description;
 pub(crate) mod instance;

@@ -35,17 +35,6 @@ pub(super) trait Runner: Send {
     unsafe fn skip(&mut self, context: Context<'_>);
 }
 
-/// Takes the place of a system that has run for the last time.
-pub(super) struct Retired;
-
-impl Runner for Retired {
-    unsafe fn run(&mut self, _: Frame<'_>, _: Tick, _: &mut Outbox) -> Result<(), Error> {
-        Ok(())
-    }
-
-    unsafe fn skip(&mut self, _: Context<'_>) {}
-}
-
 pub(super) const fn is_loop(needs: &[Need]) -> bool {
     crate::identity::checks::const_for!(need in needs => {
         if matches!(need, Need::Row(_)) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::rate::Rate;
+use crate::identity::abilities::Saving;
 use crate::identity::checks::signature::BAD_RATE;
 use crate::identity::checks::term::Key;
 use crate::identity::checks::type_hash::hash;
@@ -30,6 +31,9 @@ impl LinkFields<ResourceInfo> for Time {}
 impl Resource for Time {
     const KEY: Key = Key { immutable: true, ..Key::of_library_type(hash("ecs_core::Time"), "Time") };
 
+    // Snapshots and saves keep it with the clocks.
+    const SAVING: Saving = Saving { transient: true, ..Saving::named("Time") };
+
     fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
         static ID: IdCell<Time, ResourceInfo> = IdCell::new();
         Some(&ID)
@@ -39,9 +43,12 @@ impl Resource for Time {
 impl Time {
     /// The frame after this one.
     pub(super) fn advanced(&self, delta: Duration) -> Self {
-        let elapsed = self.elapsed.saturating_add(delta);
+        Self::of_frame(self.frame + 1, self.elapsed.saturating_add(delta), delta)
+    }
+
+    pub(crate) fn of_frame(frame: u64, elapsed: Duration, delta: Duration) -> Self {
         let secs = delta.as_secs_f64();
-        Self { delta, delta_secs: secs as f32, delta_secs_f64: secs, elapsed, frame: self.frame + 1, clock: elapsed }
+        Self { delta, delta_secs: secs as f32, delta_secs_f64: secs, elapsed, frame, clock: elapsed }
     }
 
     /// Run number `run` of `rate`, within this frame.

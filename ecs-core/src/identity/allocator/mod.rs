@@ -3,6 +3,8 @@
 //! A slot is free, pending (promised to a command that has yet to run), alive, or retired. The ids
 //! that it hands out depend only on the order of the calls.
 
+mod transfer;
+
 use std::num::NonZeroU32;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,9 +17,10 @@ use crate::base::cpu::prefetch;
 pub struct TableId(u32);
 
 impl TableId {
+    pub(crate) const LIMIT: usize = (Slot::PENDING >> TAG_BITS) as usize;
+
     pub(crate) fn new(index: usize) -> Self {
-        const LIMIT: usize = (Slot::PENDING >> TAG_BITS) as usize;
-        assert!(index < LIMIT, "a world holds at most {LIMIT} combinations of components");
+        assert!(index < Self::LIMIT, "a world holds at most {} combinations of components", Self::LIMIT);
         Self(index as u32)
     }
 
@@ -67,6 +70,7 @@ pub(crate) struct Allocator {
     /// How many entities `reserve` has promised that `free` and `slots` do not show yet.
     reserved: AtomicUsize,
     alive: usize,
+    retired: usize,
 }
 
 impl Allocator {
@@ -95,10 +99,10 @@ impl Allocator {
         Some((Entity::new(slot, generation), Location { table: TableId(key >> TAG_BITS), row }))
     }
 
-    /// The entity that `take` would give.
-    pub(crate) fn peek(&mut self) -> Entity {
+    /// The entities that `take` would give, without end.
+    pub(crate) fn upcoming(&mut self) -> impl Iterator<Item = Entity> {
         self.settle();
-        self.free.last().copied().unwrap_or_else(|| Entity::first_in(slot_number(self.slots.len())))
+        self.free.iter().rev().copied().chain((self.slots.len()..).map(|slot| Entity::first_in(slot_number(slot))))
     }
 
     /// Promises the entity that `take` would give next. It is pending until it is placed or released.
@@ -201,8 +205,9 @@ impl Allocator {
     pub(crate) fn release(&mut self, entity: Entity) {
         self.settle();
         self.slots[entity.slot() as usize] = Slot::FREE;
-        if let Some(next) = entity.successor() {
-            self.free.push(next);
+        match entity.successor() {
+            Some(next) => self.free.push(next),
+            None => self.retired += 1,
         }
     }
 }

@@ -3,6 +3,8 @@
 //! Marks follow their rows. A column has flags only once a row of it has been disabled, and
 //! stamps only if its type is `tracked`.
 
+mod transfer;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::table::Table;

@@ -1,0 +1,168 @@
+//! Values whose type only some of the code that handles them knows.
+#![allow(unsafe_code)]
+#![cfg_attr(
+    not(feature = "serde"),
+    expect(dead_code, reason = "only what is read from a file is moved out of `Values`")
+)]
+
+use std::any::{Any, TypeId};
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::slice;
+
+/// A `&'a [T]` that has forgotten its `T`.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    start: *const u8,
+    len: usize,
+    stride: usize,
+    kind: TypeId,
+    borrow: PhantomData<&'a ()>,
+}
+
+impl<'a> Slice<'a> {
+    pub(crate) fn of<T: 'static>(values: &'a [T]) -> Self {
+        // SAFETY: all four come from the slice.
+        unsafe { Self::from_parts(values.as_ptr().cast(), values.len(), size_of::<T>(), TypeId::of::<T>()) }
+    }
+
+    pub(crate) fn one<T: 'static>(value: &'a T) -> Self {
+        Self::of(slice::from_ref(value))
+    }
+
+    /// # Safety
+    /// `start` leads to `len` values of the type `kind`, whose size is `stride`, that may be read for `'a`.
+    pub(crate) unsafe fn from_parts(start: *const u8, len: usize, stride: usize, kind: TypeId) -> Self {
+        Self { start, len, stride, kind, borrow: PhantomData }
+    }
+
+    pub(crate) fn len(self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn kind(self) -> TypeId {
+        self.kind
+    }
+
+    pub(crate) fn start(self) -> *const u8 {
+        self.start
+    }
+
+    /// The one value at `index`.
+    pub(crate) fn row(self, index: usize) -> Self {
+        assert!(index < self.len);
+        Self { start: self.start.wrapping_add(index * self.stride), len: 1, ..self }
+    }
+
+    /// # Panics
+    /// If the values are of another type.
+    #[inline]
+    pub(crate) fn typed<T: 'static>(self) -> &'a [T] {
+        assert!(self.kind == TypeId::of::<T>());
+        // SAFETY: the contract of `from_parts`, and the type is the one that it names.
+        unsafe { slice::from_raw_parts(self.start.cast(), self.len) }
+    }
+}
+
+trait AnyVec: Any + Send + Sync {
+    fn slice(&self) -> Slice<'_>;
+    fn clear(&mut self);
+    fn forget(&mut self);
+}
+
+impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
+    fn slice(&self) -> Slice<'_> {
+        Slice::of(self)
+    }
+
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+
+    fn forget(&mut self) {
+        // SAFETY: an empty vector asks nothing of its buffer.
+        unsafe { self.set_len(0) };
+    }
+}
+
+/// A `Vec<T>` that has forgotten its `T`, or has yet to get one.
+#[derive(Default)]
+pub struct Values(Option<Box<dyn AnyVec>>);
+
+impl Values {
+    /// The vector. Values of another type are dropped first.
+    pub(crate) fn typed<T: Send + Sync + 'static>(&mut self) -> &mut Vec<T> {
+        self.0.take_if(|values| values.slice().kind != TypeId::of::<T>());
+        let values: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(Vec::<T>::new()));
+        values.downcast_mut().expect("the type was checked above")
+    }
+
+    pub(crate) fn slice(&self) -> Slice<'_> {
+        self.0.as_ref().map_or(Slice::of::<()>(&[]), |values| values.slice())
+    }
+
+    /// Drops the values, and keeps the buffer.
+    pub(crate) fn clear(&mut self) {
+        self.0.iter_mut().for_each(|values| values.clear());
+    }
+
+    /// Empties it without dropping the values, for a caller that has moved them.
+    pub(crate) fn forget(&mut self) {
+        self.0.iter_mut().for_each(|values| values.forget());
+    }
+}
+
+/// Adds clones of the slice's values.
+pub type Refill = fn(Slice<'_>, &mut Values);
+
+pub(crate) fn refill<T: Clone + Send + Sync + 'static>(source: Slice<'_>, values: &mut Values) {
+    values.typed::<T>().extend_from_slice(source.typed());
+}
+
+/// Clones values of one type into raw memory.
+#[derive(Clone, Copy)]
+pub struct Cloner(unsafe fn(Slice<'_>, *mut u8, usize));
+
+impl Cloner {
+    pub(crate) const fn of<T: Clone + 'static>() -> Self {
+        Self(|source, place, count| {
+            // SAFETY: the contract of `write`.
+            clone_each::<T>(source.typed(), unsafe { slice::from_raw_parts_mut(place.cast(), count) });
+        })
+    }
+
+    /// Writes `count` values: a clone of each in `source`, or that many of its only one. If a clone
+    /// panics, those before it are dropped.
+    ///
+    /// # Safety
+    /// `place` is aligned and writable for `count` values of the source's type, and nothing borrows it.
+    pub(crate) unsafe fn write(self, source: Slice<'_>, place: *mut u8, count: usize) {
+        assert!(source.len == count || source.len == 1);
+        // SAFETY: the same contract.
+        unsafe { self.0(source, place, count) };
+    }
+}
+
+/// A function of its own, so that the optimiser knows that the two slices are apart.
+#[inline(never)]
+fn clone_each<T: Clone>(source: &[T], places: &mut [MaybeUninit<T>]) {
+    struct Written<'a, T>(&'a mut [MaybeUninit<T>], usize);
+
+    impl<T> Drop for Written<'_, T> {
+        fn drop(&mut self) {
+            // SAFETY: that many have been written, and the caller counts none of them after a panic.
+            unsafe { self.0[..self.1].assume_init_drop() };
+        }
+    }
+
+    let [only] = source else {
+        places.write_clone_of_slice(source);
+        return;
+    };
+    let mut written = Written(places, 0);
+    for place in written.0.iter_mut() {
+        place.write(only.clone());
+        written.1 += 1;
+    }
+    std::mem::forget(written);
+}

@@ -1,0 +1,60 @@
+//! Serde stops at the first fault. To find the next, a value is read again with that one mended.
+
+use std::cell::Cell;
+use std::ptr;
+use std::sync::LazyLock;
+
+use super::node::{Kind, Node};
+
+pub(super) static BLANK: Node = Node::new(Kind::Blank);
+
+/// Fits no ordinary type, so a reading that accepts it has not looked at it.
+static POISON: LazyLock<Node> = LazyLock::new(|| {
+    Node::new(Kind::List(vec![Node::new(Kind::Map(vec![(Node::text("\0"), Node::new(Kind::Null))]))]))
+});
+
+/// A node, by its address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct NodeId(usize);
+
+impl NodeId {
+    pub(super) fn of(node: &Node) -> Self {
+        Self(ptr::from_ref(node).addr())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::format) struct Amend(pub(super) NodeId, pub(super) Remedy);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Remedy {
+    /// Reads the value as blank.
+    Blank,
+    Poison,
+    /// Leaves out the entry that has this key.
+    Skip,
+    /// Gives the struct this field, blank.
+    Supply(&'static str),
+}
+
+#[derive(Default)]
+pub(super) struct Amends {
+    pub(super) list: Vec<Amend>,
+    /// Whether serde has taken an object without saying which fields it wants.
+    pub(super) met_opaque: Cell<bool>,
+}
+
+impl Amends {
+    pub(super) fn of(&self, node: &Node) -> impl Iterator<Item = Remedy> {
+        self.list.iter().filter(|amend| amend.0 == NodeId::of(node)).map(|amend| amend.1)
+    }
+
+    /// What to read in place of `node`.
+    pub(super) fn value<'a>(&self, node: &'a Node) -> &'a Node {
+        self.of(node).fold(node, |node, remedy| match remedy {
+            Remedy::Blank => &BLANK,
+            Remedy::Poison => &POISON,
+            Remedy::Skip | Remedy::Supply(_) => node,
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! From a typed value to its tree, and from trees to a typed value with every fault that they have.
+
+use std::collections::BTreeSet;
+
+use super::amends::{Amend, Amends, NodeId, Remedy};
+use super::node::{Node, Place};
+use super::reading::{Context, locate};
+use crate::base::erased::{Slice, Values};
+use crate::format::codec::{Decoder, Encoder};
+use crate::format::fault::{Cause, Fault};
+use crate::format::tape::reader::Reader;
+use crate::format::tape::writer::{Purpose, Writer};
+
+/// Each fault costs another reading of the value, so only this many are looked for in one.
+const MOST_FAULTS: usize = 100;
+
+impl Encoder {
+    /// The tree of one value. `spell` gives the text for an entity's bits.
+    pub(crate) fn tree(self, value: Slice<'_>, spell: &dyn Fn(u64) -> String) -> Result<Node, Fault> {
+        self.tree_by(&mut Writer::new(Purpose::Text), value, spell)
+    }
+
+    /// [`tree`](Self::tree), with a writer that is used again.
+    pub(crate) fn tree_by(
+        self,
+        writer: &mut Writer,
+        value: Slice<'_>,
+        spell: &dyn Fn(u64) -> String,
+    ) -> Result<Node, Fault> {
+        writer.bytes.clear();
+        self.0(value, writer)?;
+        Reader::new(&writer.bytes, writer.shapes()).node(spell)
+    }
+
+    /// Each key that the last of the values has, with the key above it.
+    fn keys(self, values: &Values) -> BTreeSet<(String, String)> {
+        let (values, mut keys) = (values.slice(), BTreeSet::new());
+        if let Some(Ok(tree)) = values.len().checked_sub(1).map(|last| self.tree(values.row(last), &|_| String::new()))
+        {
+            tree.for_each_key(&mut Vec::new(), &mut |(key, _), above| _ = keys.insert(key_under(key, above)));
+        }
+        keys
+    }
+}
+
+fn key_under(key: &Node, above: &[&str]) -> (String, String) {
+    (key.word().unwrap_or_default().to_owned(), above.last().copied().unwrap_or_default().to_owned())
+}
+
+/// How to read one type from trees.
+#[derive(Clone, Copy)]
+pub(crate) struct Codec {
+    pub(crate) encoder: Encoder,
+    pub(crate) decoder: Decoder,
+}
+
+impl Codec {
+    /// Reads `layers`, which are nearest first, as one more of `values`. After a fault there may be no
+    /// new value, or one with blanks.
+    pub(crate) fn read(self, layers: &[&Node], values: &mut Values) -> Vec<Fault> {
+        let (mut amends, mut faults) = (Amends::default(), Vec::new());
+        loop {
+            let Err(fault) = self.attempt(layers, &amends, values) else {
+                if amends.met_opaque.get() {
+                    self.find_ignored(layers, &mut amends, values, &mut faults);
+                }
+                break;
+            };
+            let amend = fault.amend.filter(|amend| !amends.list.contains(amend) && amends.list.len() < MOST_FAULTS);
+            faults.push(fault);
+            let Some(amend) = amend else { break };
+            amends.list.push(amend);
+        }
+        // A misspelled field is one mistake, not two.
+        let meant = |fault: &Fault| if let Cause::Unknown(_, meant) = &fault.cause { meant.clone() } else { None };
+        let meant: Vec<_> = faults.iter().filter_map(meant).collect();
+        faults.retain(|fault| match fault.cause {
+            Cause::Missing(name) => !meant.iter().any(|meant| meant == name),
+            Cause::Silent => false,
+            _ => true,
+        });
+        faults
+    }
+
+    /// [`read`](Self::read) for what a program wrote, where a field that the type writes and does not read is no fault.
+    pub(crate) fn read_written(self, node: &Node, values: &mut Values) -> Vec<Fault> {
+        let mut faults = self.read(&[node], values);
+        if !faults.is_empty() {
+            let written = self.encoder.keys(values);
+            faults.retain(
+                |fault| !matches!(&fault.cause, Cause::Unknown(name, _) if written.iter().any(|key| key.0 == *name)),
+            );
+        }
+        faults
+    }
+
+    fn attempt(self, layers: &[&Node], amends: &Amends, values: &mut Values) -> Result<(), Fault> {
+        let reading = Context { amends, depth: 0, flattened: false }.reading(layers[0], layers[1..].to_vec());
+        let node = reading.node;
+        (self.decoder.tree)(reading, values).map_err(|fault| locate(fault, node))
+    }
+
+    /// Under `flatten` and in tagged enums, serde drops unknown fields in silence. A field is unknown if
+    /// the value does not write it, and comes out alike whatever stands in it.
+    fn find_ignored(self, layers: &[&Node], amends: &mut Amends, values: &Values, faults: &mut Vec<Fault>) {
+        let (written, mut probes) = (self.encoder.keys(values), 0);
+        let mut ignored: Option<Vec<&str>> = None;
+        layers[0].for_each_key(&mut Vec::new(), &mut |(key, value), above| {
+            let is_inside_ignored = ignored.as_ref().is_some_and(|path| above.starts_with(path));
+            let is_reported = key.place == Place::NOWHERE || faults.iter().any(|fault| fault.place == Some(key.place));
+            if is_inside_ignored || is_reported || probes == MOST_FAULTS || written.contains(&key_under(key, above)) {
+                return;
+            }
+            probes += 1;
+            let mut poisoned = Values::default();
+            amends.list.push(Amend(NodeId::of(value), Remedy::Poison));
+            if self.attempt(layers, amends, &mut poisoned).is_ok() && self.encoder.keys(&poisoned) == written {
+                let (name, holder) = key_under(key, above);
+                let beside = written.iter().filter(|key| key.1 == holder).map(|key| key.0.as_str());
+                let fault = Fault::unknown(&name, beside).at(key.place).within(&name);
+                faults.push(above.iter().rev().fold(fault, Fault::within));
+                ignored = Some(above.iter().copied().chain(key.word()).collect());
+            }
+            amends.list.pop();
+        });
+    }
+}

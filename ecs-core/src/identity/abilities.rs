@@ -1,0 +1,53 @@
+//! Which optional traits a concrete type has, and how it is saved. The macros find that out, as generic code cannot.
+
+use crate::base::erased::{Cloner, Refill, Values};
+use crate::format::codec::{Decoder, Encoder};
+#[cfg(feature = "serde")]
+use {super::error::Error, crate::format::tree::typed::Codec};
+
+/// A type's optional traits, as functions.
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    /// `Clone`, for a component.
+    pub clone: Option<Cloner>,
+    /// `Clone`, for a resource.
+    pub refill: Option<Refill>,
+    /// `Debug`.
+    pub debug: bool,
+    /// `Default`, which adds one value.
+    pub default: Option<fn(&mut Values)>,
+    /// `Serialize`.
+    pub encode: Option<Encoder>,
+    /// `DeserializeOwned`.
+    pub decode: Option<Decoder>,
+}
+
+#[cfg(feature = "serde")]
+impl Abilities {
+    pub(crate) fn codec(&self, name: &'static str) -> Result<Codec, Error> {
+        let codec = self.encode.zip(self.decode).map(|(encoder, decoder)| Codec { encoder, decoder });
+        codec.ok_or_else(|| Error::missing_traits(name, [false, self.encode.is_none(), self.decode.is_none()]))
+    }
+}
+
+/// What `#[component(..)]` and `#[resource(..)]` say about a type's name and its saves.
+#[derive(Clone, Copy)]
+pub struct Saving {
+    /// Without generic arguments.
+    pub name: &'static str,
+    /// The `alias` options.
+    pub aliases: &'static [&'static str],
+    /// Whether it is never copied, saved or summed.
+    pub transient: bool,
+    /// The version of its shape, from 1.
+    pub version: u32,
+    /// The `from` option: how to read each earlier version.
+    pub earlier: &'static [(u32, Decoder)],
+}
+
+impl Saving {
+    /// No options.
+    pub const fn named(name: &'static str) -> Self {
+        Self { name, aliases: &[], transient: false, version: 1, earlier: &[] }
+    }
+}

@@ -1,0 +1,42 @@
+//! The mistakes that have been found in some files, whose lines are not worked out yet.
+
+use std::path::Path;
+
+use super::error::Error;
+use super::mistake::Mistake;
+use crate::format::fault::Fault;
+use crate::format::text::file::TextFile;
+use crate::format::tree::node::Place;
+
+#[derive(Default)]
+pub(crate) struct Report(Vec<(Place, Mistake)>);
+
+impl Report {
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds a fault, at `fallback` if it has no place in a file.
+    pub(crate) fn add(&mut self, fault: &Fault, fallback: Place, template: Option<&str>, component: Option<&str>) {
+        let (template, component) = (template.map(str::to_owned), component.map(str::to_owned));
+        let mistake =
+            Mistake { template, component, field: fault.field(), message: fault.message.clone(), ..Mistake::default() };
+        self.0.push((fault.place.filter(|&place| place != Place::NOWHERE).unwrap_or(fallback), mistake));
+    }
+
+    /// Every mistake in the order of the files. One that several templates inherit comes once.
+    pub(crate) fn finish<'a>(mut self, file: impl Fn(u32) -> (Option<&'a Path>, &'a TextFile)) -> Result<(), Error> {
+        let mut seen = foldhash::HashSet::default();
+        self.0.retain(|(place, mistake)| seen.insert((*place, mistake.message.clone())));
+        self.0.sort_by_key(|(place, _)| *place);
+        for mistakes in self.0.chunk_by_mut(|a, b| a.0.file == b.0.file) {
+            let (path, text) = file(mistakes[0].0.file);
+            let mut locate = text.locator();
+            for (place, mistake) in mistakes {
+                (mistake.line, mistake.column) = locate(place.offset);
+                mistake.file = path.map(Path::to_owned);
+            }
+        }
+        Error::report(self.0.into_iter().map(|(_, mistake)| Error::InFile { mistake: Box::new(mistake) }).collect())
+    }
+}

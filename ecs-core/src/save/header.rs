@@ -1,0 +1,222 @@
+//! The part of a save that is the library's own. Its shape is format version 1, and never changes.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
+
+use super::names::component;
+use crate::identity::allocator::{Location, TableId};
+use crate::identity::component::ComponentInfo;
+use crate::identity::entity::Entity;
+use crate::identity::links::LinkField;
+use crate::storage::marks::Tick;
+use crate::storage::tables::Storage;
+use crate::world::lifecycle::swap::Ledger;
+use crate::world::state::World;
+use crate::world::time::view::Time;
+use crate::world::update::Removal;
+
+pub(super) const FORMAT_VERSION: u32 = 1;
+
+/// No world counts this far, and counting on from here cannot overflow.
+const LAST_TICK: Tick = Tick::MAX / 2;
+
+type ByName<T> = BTreeMap<String, T>;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Defines structs whose fields are left out of a file while they are empty.
+macro_rules! sparse {
+    ($($(#[$doc:meta])* $Name:ident { $($(#[$field_doc:meta])* $vis:vis $field:ident: $Field:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub(super) struct $Name {
+            $($(#[$field_doc])* #[serde(skip_serializing_if = "is_default")] $vis $field: $Field,)*
+        }
+    )*};
+}
+
+sparse! {
+    Header {
+        /// Of the components and of the resources that are not at version 1.
+        pub(super) versions: ByName<u32>,
+        pub(super) resource_versions: ByName<u32>,
+        pub(super) slots: u32,
+        /// The next id is the last.
+        pub(super) free: Vec<Entity>,
+        /// The components of each table, empty ones too, in the order in which queries visit them.
+        pub(super) tables: Vec<Vec<String>>,
+        disabled: ByName<Vec<Entity>>,
+        /// By component: source, field and target, with the links of a target oldest first.
+        links: ByName<Vec<(Entity, String, Entity)>>,
+        unannounced: ByName<Vec<Entity>>,
+        removals: Vec<(Entity, Option<String>)>,
+        time: Option<Clock>,
+        clocks: Vec<Option<Clock>>,
+        changes: Changes,
+    }
+
+    Clock {
+        frame: u64,
+        elapsed: Duration,
+        delta: Duration,
+    }
+
+    /// What `Added` and `Changed` go by.
+    Changes {
+        now: Tick,
+        last_update: Tick,
+        systems: Vec<(String, Tick)>,
+        /// By component, the values that are new to someone: when each was added, and when it changed.
+        values: ByName<Vec<(Entity, Tick, Tick)>>,
+    }
+}
+
+impl Clock {
+    fn of(time: Time) -> Self {
+        Self { frame: time.frame(), elapsed: time.elapsed(), delta: time.delta() }
+    }
+
+    fn time(&self) -> Time {
+        Time::of_frame(self.frame.min(LAST_TICK), self.elapsed, self.delta)
+    }
+}
+
+/// Variants may share a field's name. The second of a name is `name#2`.
+fn field_names(fields: &[LinkField]) -> Vec<String> {
+    let name = |(index, field): (usize, &LinkField)| match fields[..index]
+        .iter()
+        .filter(|earlier| earlier.name == field.name)
+        .count()
+    {
+        0 => field.name.to_owned(),
+        earlier => format!("{}#{}", field.name, earlier + 1),
+    };
+    fields.iter().enumerate().map(name).collect()
+}
+
+impl Header {
+    /// Has all but the versions and the tables.
+    pub(super) fn of(world: &World) -> Self {
+        let (storage, mut ledger) = (&world.viewed.storage, Ledger::default());
+        world.write_ledger(&mut ledger);
+        let links = ledger.links.iter().map(|(info, links)| {
+            let names = field_names(info.declaration.links);
+            let links =
+                links.iter().map(|&(source, field, target)| (source, names[usize::from(field)].clone(), target));
+            (info.label().to_owned(), links.collect())
+        });
+        let removals = ledger.removals.iter().filter(|removal| removal.is_lasting());
+        let (slots, free) = storage.vacancies();
+        let mut header = Self {
+            slots,
+            free,
+            links: links.collect(),
+            unannounced: ledger.unannounced.into_iter().collect(),
+            removals: removals
+                .map(|removal| (removal.entity, removal.component.map(|info| info.label().to_owned())))
+                .collect(),
+            time: ledger.time.map(Clock::of),
+            clocks: ledger.clocks.iter().map(|clock| clock.map(Clock::of)).collect(),
+            changes: Changes {
+                now: storage.marks.now(),
+                last_update: ledger.last_update,
+                systems: ledger.bookmarks.into_iter().map(|(name, tick)| (name.into_owned(), tick)).collect(),
+                values: ByName::new(),
+            },
+            ..Self::default()
+        };
+        header.note_marks(storage);
+        header
+    }
+
+    fn note_marks(&mut self, storage: &Storage) {
+        // A value that is older than every reader needs no stamps, and one that has never run sees all.
+        let readers = self.changes.systems.iter().map(|(_, tick)| *tick).chain([self.changes.last_update]);
+        let oldest = readers.filter(|&tick| tick > 0).min().unwrap_or(Tick::MAX);
+        for (index, table) in storage.tables().iter().enumerate() {
+            let rows = || table.entities().iter().zip((0..).map(|row| Location { table: TableId::new(index), row }));
+            for info in table.components().filter(|info| !info.is_transient()) {
+                if table.has_disabled() {
+                    let disabled = rows().filter(|&(_, at)| storage.marks.is_disabled(info.id(), at));
+                    self.disabled
+                        .entry(info.label().to_owned())
+                        .or_default()
+                        .extend(disabled.map(|(entity, _)| entity));
+                }
+                if info.declaration.tracked {
+                    let stamped = rows().filter_map(|(&entity, at)| {
+                        storage.marks.stamps_at(info, at).map(|[added, changed]| (entity, added, changed))
+                    });
+                    self.changes
+                        .values
+                        .entry(info.label().to_owned())
+                        .or_default()
+                        .extend(stamped.filter(|stamps| stamps.2 > oldest));
+                }
+            }
+        }
+        self.disabled.retain(|_, entities| !entities.is_empty());
+        self.changes.values.retain(|_, stamps| !stamps.is_empty());
+    }
+
+    pub(super) fn now(&self) -> Tick {
+        self.changes.now.clamp(1, LAST_TICK)
+    }
+
+    pub(super) fn disabled(&self) -> impl Iterator<Item = (&'static ComponentInfo, Entity)> {
+        let known = self.disabled.iter().filter_map(|(name, entities)| Some((component(name)?, entities)));
+        known.flat_map(|(info, entities)| entities.iter().map(move |&entity| (info, entity)))
+    }
+
+    /// Notes about what is not there are passed over, so that a person can delete an entity or a component.
+    pub(super) fn set_marks(&self, storage: &mut Storage) {
+        let place = |storage: &Storage, info: &ComponentInfo, entity| {
+            storage.locate(entity).filter(|at| storage.table_has(at.table, info.id()))
+        };
+        for (info, entity) in self.disabled() {
+            place(storage, info, entity).into_iter().for_each(|at| _ = storage.set_disabled(info.id(), at, true));
+        }
+        for (info, values) in self.changes.values.iter().filter_map(|(name, values)| Some((component(name)?, values))) {
+            for &(entity, added, changed) in values {
+                place(storage, info, entity)
+                    .into_iter()
+                    .for_each(|at| storage.marks.set_stamps(info, at, [added.max(1), changed.max(1)]));
+            }
+        }
+    }
+
+    pub(super) fn ledger(&self) -> Ledger {
+        let links = self.links.iter().filter_map(|(name, links)| {
+            let info = component(name)?;
+            let (names, mut seen) = (field_names(info.declaration.links), HashSet::default());
+            let records = links.iter().filter_map(|(source, field, target)| {
+                Some((*source, names.iter().position(|name| name == field)? as u16, *target))
+            });
+            Some((info, records.filter(|record| seen.insert(*record)).collect()))
+        });
+        let removal = |(entity, name): &(Entity, Option<String>)| match name {
+            Some(name) => component(name).map(|info| Removal { entity: *entity, component: Some(info) }),
+            None => Some(Removal { entity: *entity, component: None }),
+        };
+        Ledger {
+            links: links.collect(),
+            unannounced: self.unannounced.clone().into_iter().collect(),
+            removals: self.removals.iter().filter_map(removal).collect(),
+            time: self.time.as_ref().map(Clock::time),
+            clocks: self.clocks.iter().map(|clock| clock.as_ref().map(Clock::time)).collect(),
+            bookmarks: self
+                .changes
+                .systems
+                .iter()
+                .map(|(name, tick)| (name.clone().into(), (*tick).min(self.now() - 1)))
+                .collect(),
+            last_update: self.changes.last_update.min(self.now() - 1),
+        }
+    }
+}

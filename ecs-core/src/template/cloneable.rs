@@ -1,0 +1,64 @@
+//! Bundles whose components can all be cloned, whether or not the bundle itself can.
+
+use crate::base::erased::Cloner;
+use crate::identity::bundle::Bundle;
+use crate::identity::checks::set::{Both, Empty, One, Unknown};
+use crate::identity::component::{Component, ComponentInfo};
+
+pub(super) type Cloners = Vec<(&'static ComponentInfo, Cloner)>;
+
+/// A [`Bundle`] of components that are all `Clone`, as a [`Template`](crate::Template) needs.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component: add `#[derive(Component, Clone)]` to it, or `#[derive(Bundle)]` for a group",
+    label = "not a component or a bundle"
+)]
+pub trait CloneBundle: Bundle + sealed::Sealed {
+    #[doc(hidden)]
+    fn cloners(cloners: &mut Cloners);
+}
+
+impl<B: Bundle<Set: CloneSet>> CloneBundle for B {
+    fn cloners(cloners: &mut Cloners) {
+        B::Set::cloners(cloners);
+    }
+}
+
+mod sealed {
+    pub trait Sealed {}
+    impl<B: super::Bundle> Sealed for B {}
+}
+
+/// A set of such components.
+pub trait CloneSet {
+    fn cloners(_: &mut Cloners) {}
+}
+
+impl CloneSet for Empty {}
+impl CloneSet for Unknown {}
+
+impl<T: Component + Copyable> CloneSet for One<T> {
+    fn cloners(cloners: &mut Cloners) {
+        cloners.push((ComponentInfo::of::<T>(), T::CLONER));
+    }
+}
+
+impl<A: CloneSet, B: CloneSet> CloneSet for Both<A, B> {
+    fn cloners(cloners: &mut Cloners) {
+        A::cloners(cloners);
+        B::cloners(cloners);
+    }
+}
+
+/// `Clone`, under a name that has its own error.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be in a template, which copies it for each entity: add `#[derive(Clone)]` to it",
+    label = "has a component that is not `Clone`"
+)]
+pub trait Copyable {
+    const CLONER: Cloner;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone + 'static> Copyable for T {
+    const CLONER: Cloner = Cloner::of::<T>();
+}

@@ -1,0 +1,60 @@
+//! Templates that are copied from an entity.
+
+use super::original::Original;
+use super::recipe::Template;
+use crate::builtin::components::StableId;
+use crate::identity::component::ComponentInfo;
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::storage::loose::Loose;
+use crate::world::command::commands::Commands;
+use crate::world::command::deferred::{Deferred, Issued};
+use crate::world::state::World;
+
+impl Template {
+    /// The entity as it is now, without its [`StableId`], its `transient` components and its children.
+    /// Links keep their targets, and what is disabled stays so.
+    ///
+    /// # Errors
+    /// If it is dead, or has a component that is not `Clone`, or is generic and not registered.
+    pub fn of(world: &World, entity: Entity) -> Result<Self, Error> {
+        let (at, storage) = (world.locate(entity)?, &world.viewed.storage);
+        let copied = storage
+            .table(at.table)
+            .columns()
+            .filter(|(info, _)| !info.is_transient() && *info != ComponentInfo::of::<StableId>());
+        let originals = copied.map(|(info, values)| {
+            let cloner = info.cloner()?;
+            let original = Original::new(Loose::cloned(info, values.row(at.row as usize), cloner), cloner);
+            Ok(Original { disabled: storage.marks.is_disabled(info.id(), at), ..original })
+        });
+        Ok(Self::new().with_originals(originals.collect::<Result<Vec<_>, _>>()?))
+    }
+}
+
+impl World {
+    /// Spawns a copy of the entity, as [`Template::of`] describes it.
+    ///
+    /// # Errors
+    /// As that, or if the copy would break a rule, as a `unique` component does.
+    pub fn clone_entity(&mut self, entity: Entity) -> Result<Entity, Error> {
+        Template::of(self, entity)?.spawn(self)
+    }
+}
+
+impl Commands<'_> {
+    /// Queues [`World::clone_entity`], and gives the copy. If that is refused, the copy never comes alive.
+    pub fn clone_entity(&mut self, entity: Entity) -> Entity {
+        self.promise(move |world, copy| match world.is_alive(entity) {
+            true => Template::of(world, entity)?.0.spawn(world, Vec::new(), Some(copy)),
+            false => Ok(copy),
+        })
+    }
+}
+
+impl Deferred<'_> {
+    /// Queues [`World::clone_entity`].
+    pub fn clone_entity(&mut self, entity: Entity) -> Issued<'_> {
+        self.if_alive(entity, move |world| world.clone_entity(entity))
+    }
+}

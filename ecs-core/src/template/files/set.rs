@@ -1,0 +1,262 @@
+//! `Templates`: a named set, and spawning from it.
+
+use std::fmt;
+use std::path::Path;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ecs_derive::Resource;
+use foldhash::HashMap;
+
+use super::export::spell;
+use super::order::Definitions;
+use super::resolve::resolve;
+use super::resolved::Resolved;
+use super::source::{Listed, Source, list, text_only};
+use crate::format::fault::{clipped, nearest};
+use crate::format::kind::Format;
+use crate::format::text::print::Printer;
+use crate::format::tree::node::Place;
+use crate::identity::bundle::Bundle;
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+use crate::identity::report::Report;
+use crate::template::recipe::Template;
+use crate::template::spawn::loose;
+use crate::world::command::commands::Commands;
+use crate::world::command::deferred::{Deferred, Issued};
+use crate::world::resources::missing;
+use crate::world::state::World;
+
+/// Templates by name, from JSON and RON. It is cheap to clone.
+///
+/// Loading checks every template, and its error has every [`Mistake`](crate::Mistake). As a resource,
+/// which is transient, it serves [`World::spawn_named`].
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// struct Position { x: i32, y: i32 }
+///
+/// let text = r#"{
+///     "unit":  { "components": { "Position": { "x": 10, "y": 10 } } },
+///     "alien": { "parent": "unit", "components": { "Position": { "y": 3 } } }
+/// }"#;
+/// let mut world = World::new();
+/// let alien = Templates::parse(text, Format::Json)?.spawn("alien", &mut world)?;
+/// assert_eq!(world.get(alien), Some(&Position { x: 10, y: 3 }));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Resource, Clone, Default)]
+#[resource(transient, crate = crate)]
+pub struct Templates {
+    loaded: Arc<Loaded>,
+    /// The files of each source that has a path, as of the last try to read them.
+    listings: Arc<Vec<Option<Vec<Listed>>>>,
+}
+
+#[derive(Default)]
+struct Loaded {
+    /// The set, and then its mods.
+    sources: Vec<Arc<Source>>,
+    names: Vec<Arc<str>>,
+    templates: HashMap<Arc<str>, Template>,
+}
+
+/// Parses and checks `sources`, and lends `finish` the result if there is no mistake.
+fn build<T>(
+    sources: &[Arc<Source>],
+    finish: impl FnOnce(&Definitions<'_>, &[Rc<Resolved<'_>>]) -> T,
+) -> Result<T, Error> {
+    let files: Vec<_> = sources.iter().flat_map(|source| &source.files).collect();
+    let (mut faults, mut report) = (Vec::new(), Report::default());
+    let trees: Vec<_> = files.iter().zip(0..).map(|((_, text), number)| text.parse(number, &mut faults)).collect();
+    faults.iter().for_each(|fault| report.add(fault, Place::NOWHERE, None, None));
+
+    let describe = |place: Place| {
+        files[place.file as usize].0.as_ref().map_or_else(String::new, |path| path.display().to_string())
+    };
+    let (mut definitions, mut rest) = (Definitions::default(), &trees[..]);
+    for source in sources {
+        definitions.add(rest.split_off(..source.files.len()).unwrap_or_default(), &describe, &mut report);
+    }
+    let resolved = resolve(&definitions, &mut report);
+    report.finish(|number| (files[number as usize].0.as_deref(), &files[number as usize].1))?;
+    Ok(finish(&definitions, &resolved))
+}
+
+impl Templates {
+    /// An empty set, for [`overlay`](Self::overlay) to add to.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a file, or each `.json` and `.ron` file in a folder and the folders below it. Hidden files and
+    /// editors' backups are left out.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or with every mistake that the files have.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut set = Self::new();
+        set.overlay(path).map(|()| set)
+    }
+
+    /// [`load`](Self::load) for a text in memory.
+    ///
+    /// # Errors
+    /// With every mistake that it has.
+    pub fn parse(text: &str, format: Format) -> Result<Self, Error> {
+        let mut set = Self::new();
+        set.overlay_text(text, format).map(|()| set)
+    }
+
+    /// Reads a mod, from a file or a folder. Its templates patch those of the same name field by field,
+    /// and with them all that inherit from them. Its other templates are added.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and the set stays as it was.
+    pub fn overlay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        let listed = list(path.as_ref())?;
+        self.add(Source::read(path.as_ref(), &listed)?)?;
+        Arc::make_mut(&mut self.listings).push(Some(listed));
+        Ok(())
+    }
+
+    /// [`overlay`](Self::overlay) for a text in memory.
+    ///
+    /// # Errors
+    /// With every mistake that it has, and the set stays as it was.
+    pub fn overlay_text(&mut self, text: &str, format: Format) -> Result<(), Error> {
+        self.add(Source::of_text(text, format)?)
+    }
+
+    fn add(&mut self, source: Source) -> Result<(), Error> {
+        self.replace(self.loaded.sources.iter().cloned().chain([Arc::new(source)]).collect())
+    }
+
+    fn replace(&mut self, sources: Vec<Arc<Source>>) -> Result<(), Error> {
+        let (names, templates) = build(&sources, |definitions, resolved| {
+            let names: Vec<Arc<str>> = definitions.all.iter().map(|definition| definition.name.into()).collect();
+            let templates =
+                names.iter().cloned().zip(resolved.iter().map(|resolved| resolved.template.clone())).collect();
+            (names, templates)
+        })?;
+        self.loaded = Arc::new(Loaded { sources, names, templates });
+        Ok(())
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &Path> {
+        self.loaded.sources.iter().filter_map(|source| source.root.as_deref())
+    }
+
+    /// Reads the set and its mods again. Entities that have been spawned stay as they are, and so do clones of the set.
+    ///
+    /// # Errors
+    /// As [`load`](Self::load), and the set stays as it was.
+    pub fn reload(&mut self) -> Result<(), Error> {
+        let listings: Vec<_> = self.roots().map(list).collect();
+        self.listings = Arc::new(listings.iter().map(|listed| listed.clone().ok()).collect());
+        let mut listings = listings.into_iter();
+        let read = |source: &Arc<Source>| match source.root.as_ref().and_then(|root| Some((root, listings.next()?))) {
+            Some((root, listed)) => Source::read(root, &listed?).map(Arc::new),
+            None => Ok(source.clone()),
+        };
+        self.replace(self.loaded.sources.iter().map(read).collect::<Result<_, _>>()?)
+    }
+
+    /// Whether a file has come, gone, or changed its size or time since the last try to read it. This asks
+    /// the file system about each, so a game would call it a few times a second.
+    pub fn is_outdated(&self) -> bool {
+        self.roots().zip(&*self.listings).any(|(root, listed)| list(root).ok() != *listed)
+    }
+
+    /// The template of this name, with all that it inherits.
+    pub fn get(&self, name: &str) -> Option<&Template> {
+        self.loaded.templates.get(name)
+    }
+
+    /// The names, those of abstract templates too, in the order of the files.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.loaded.names.iter().map(|name| &**name)
+    }
+
+    /// How many templates it has.
+    pub fn len(&self) -> usize {
+        self.loaded.names.len()
+    }
+
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    fn find(&self, name: &str) -> Result<&Template, Error> {
+        let unknown = || Error::UnknownTemplate {
+            name: clipped(name).into(),
+            suggestion: nearest(name, self.names()).map(Box::from),
+        };
+        self.get(name).ok_or_else(unknown)
+    }
+
+    /// [`Template::spawn`] for the template of this name.
+    ///
+    /// # Errors
+    /// As that, or if there is none.
+    pub fn spawn(&self, name: &str, world: &mut World) -> Result<Entity, Error> {
+        self.find(name)?.spawn(world)
+    }
+
+    /// The whole set as one file, with its mods worked in. Parents are kept, and comments are not.
+    ///
+    /// # Errors
+    /// For [`Format::Binary`], or if a component's `Serialize` fails.
+    pub fn to_text(&self, format: Format) -> Result<String, Error> {
+        let mut printer = Printer::new(text_only(Some(format), None)?);
+        printer.open_object();
+        build(&self.loaded.sources, |definitions, resolved| {
+            definitions.all.iter().zip(resolved).try_for_each(|(definition, resolved)| {
+                printer.key(definition.name);
+                spell(definition, resolved).map(|body| printer.value(&body))
+            })
+        })??;
+        printer.close();
+        Ok(printer.text)
+    }
+}
+
+impl fmt::Debug for Templates {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Templates").field(&self.loaded.names).finish()
+    }
+}
+
+impl World {
+    /// [`Template::spawn_with`] for a template of the world's [`Templates`] resource. `()` overrides nothing.
+    ///
+    /// # Errors
+    /// As that, or if there is no such resource or template.
+    pub fn spawn_named(&mut self, name: &str, overrides: impl Bundle) -> Result<Entity, Error> {
+        self.template_named(name)?.spawn_with(self, overrides)
+    }
+
+    fn template_named(&self, name: &str) -> Result<Template, Error> {
+        self.resource::<Templates>().ok_or_else(missing::<Templates>)?.find(name).cloned()
+    }
+}
+
+impl Commands<'_> {
+    /// Queues [`World::spawn_named`], and gives the root. If that is refused, the root never comes alive.
+    pub fn spawn_named(&mut self, name: &str, overrides: impl Bundle) -> Entity {
+        let name = name.to_owned();
+        self.promise(move |world, root| world.template_named(&name)?.0.spawn(world, loose(overrides), Some(root)))
+    }
+}
+
+impl Deferred<'_> {
+    /// Queues [`World::spawn_named`].
+    pub fn spawn_named(&mut self, name: &str, overrides: impl Bundle) -> Issued<'_> {
+        let name = name.to_owned();
+        self.try_queue(move |world| world.spawn_named(&name, overrides).map(drop))
+    }
+}
