@@ -3,11 +3,11 @@
 /// Defines components for all the libraries at once.
 macro_rules! components {
     ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, ecs_core::Component, bevy_ecs::component::Component)]
+        #[derive(Clone, Copy, Debug, ecs_core::Component, bevy_ecs::component::Component, shipyard::Component)]
+        #[cfg_attr(feature = "flecs", derive(flecs_ecs::macros::Component))]
         $item
     )*};
 }
-pub(crate) use components;
 
 components! {
     pub struct Position(pub [f32; 3]);
@@ -55,9 +55,23 @@ pub fn bevy_positions(world: &mut bevy_ecs::world::World) -> u64 {
     checksum(world.query::<&Position>().iter(world).flat_map(|position| position.0))
 }
 
+pub fn sparsey_positions(world: &mut sparsey::World) -> u64 {
+    plain_positions(world.borrow::<Position>().as_slice())
+}
+
+pub fn shipyard_positions(world: &mut shipyard::World) -> u64 {
+    world.run(|positions: shipyard::View<Position>| plain_positions(positions.as_slice()))
+}
+
 pub fn plain_positions(positions: &[Position]) -> u64 {
     checksum(positions.iter().flat_map(|position| position.0))
 }
+
+/// A sparsey world that knows these components, in no group.
+macro_rules! sparsey_world {
+    ($($Component:ty),*) => { sparsey::World::builder()$(.register::<$Component>())*.build() };
+}
+pub(crate) use sparsey_world;
 
 /// The same order on every run.
 pub fn shuffled<T>(mut items: Vec<T>) -> Vec<T> {

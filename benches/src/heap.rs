@@ -3,7 +3,10 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use crate::data::{Position, Velocity, mover};
+use crate::data::{Position, Velocity, mover, sparsey_world};
+use crate::race::Library::{self, *};
+use crate::table::{Figure, Results};
+use crate::target::{Method, Target};
 
 pub const NAME: &str = "heap";
 const ENTITIES: usize = 1_000_000;
@@ -56,27 +59,88 @@ pub fn keep_freed_memory() {
     }
 }
 
-fn overhead<W: Default>(fill: impl FnOnce(&mut W)) -> f64 {
-    let before = IN_USE.get();
-    let mut world = W::default();
-    fill(&mut world);
-    IN_USE.get().wrapping_sub(before) as f64 / ENTITIES as f64 - size_of::<(Position, Velocity)>() as f64
+fn figure(library: Library, api: &'static str, bytes: usize) -> Figure {
+    let cost = bytes as f64 / ENTITIES as f64 - size_of::<(Position, Velocity)>() as f64;
+    Figure { library, api, method: Method::Usual, cost }
 }
 
-pub fn print() {
-    let movers = || (0..ENTITIES).map(mover);
-    let batched = [
-        overhead(|world: &mut ecs_core::World| _ = world.spawn_batch(movers())),
-        overhead(|world: &mut hecs::World| _ = world.spawn_batch(movers())),
-        overhead(|world: &mut bevy_ecs::world::World| _ = world.spawn_batch(movers())),
-    ];
-    let singly = [
-        overhead(|world: &mut ecs_core::World| movers().for_each(|bundle| _ = world.spawn(bundle))),
-        overhead(|world: &mut hecs::World| movers().for_each(|bundle| _ = world.spawn(bundle))),
-        overhead(|world: &mut bevy_ecs::world::World| movers().for_each(|bundle| _ = world.spawn(bundle))),
-    ];
-    for (name, [ours, hecs, bevy]) in [("heap_batch", batched), ("heap_one", singly)] {
-        let ratios = format!("{:.2}× | {:.2}×", hecs.min(bevy) / ours, bevy / ours);
-        println!("| `{name}` | bytes an entity | {ours:.1} | 0 | {hecs:.1} | {bevy:.1} |  |  | {ratios} |");
+fn movers() -> impl ExactSizeIterator<Item = (Position, Velocity)> {
+    (0..ENTITIES).map(mover)
+}
+
+/// The figures for a batch and for single spawns.
+fn overheads<W>(
+    library: Library,
+    new: fn() -> W,
+    batch: fn(&mut W),
+    one: fn(&mut W, (Position, Velocity)),
+) -> [Figure; 2] {
+    let measure = |api, fill: &dyn Fn(&mut W)| {
+        let before = in_use(library);
+        let mut world = new();
+        fill(&mut world);
+        figure(library, api, in_use(library).wrapping_sub(before))
+    };
+    [measure("a batch", &batch), measure("a call each", &|world| movers().for_each(|bundle| one(world, bundle)))]
+}
+
+fn in_use(library: Library) -> usize {
+    match library {
+        // flecs calls `malloc` itself, so only the C library can count for it.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        Flecs => {
+            #[repr(C)]
+            struct MallInfo([usize; 10]);
+            unsafe extern "C" {
+                safe fn mallinfo2() -> MallInfo;
+            }
+            let [_, _, _, _, mapped, _, _, allocated, _, _] = mallinfo2().0;
+            mapped + allocated
+        }
+        _ => IN_USE.get(),
     }
+}
+
+pub fn measure() -> [Results; 2] {
+    let figures = [
+        overheads(
+            Ours,
+            ecs_core::World::new,
+            |world| _ = world.spawn_batch(movers()),
+            |world, one| _ = world.spawn(one),
+        ),
+        [figure(Plain, "two full vectors", ENTITIES * size_of::<(Position, Velocity)>()); 2],
+        overheads(Hecs, hecs::World::new, |world| _ = world.spawn_batch(movers()), |world, one| _ = world.spawn(one)),
+        overheads(
+            Bevy,
+            bevy_ecs::world::World::new,
+            |world| _ = world.spawn_batch(movers()),
+            |world, one| _ = world.spawn(one),
+        ),
+        #[cfg(all(feature = "flecs", target_os = "linux", target_env = "gnu"))]
+        overheads(
+            Flecs,
+            crate::flecs::World::new,
+            |world| _ = crate::flecs::spawn_movers(world, ENTITIES),
+            |world, (position, velocity)| _ = world.entity().set(position).set(velocity),
+        ),
+        overheads(
+            Sparsey,
+            || sparsey_world!(Position, Velocity),
+            |world| _ = world.extend(movers()),
+            |world, one| _ = world.create(one),
+        ),
+        overheads(
+            Shipyard,
+            shipyard::World::new,
+            |world| _ = world.bulk_add_entity(movers()),
+            |world, one| _ = world.add_entity(one),
+        ),
+    ];
+    [("heap_batch", 0), ("heap_one", 1)].map(|(name, way)| Results {
+        name,
+        unit: "bytes an entity",
+        target: Some(Target::AtMost(20.0)),
+        figures: figures.iter().map(|pair| pair[way]).collect(),
+    })
 }

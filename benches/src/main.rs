@@ -1,49 +1,86 @@
 //! Times ecs-core beside its peers and plain `Vec` code, and prints the ratios.
 //!
 //! `cargo run --release` runs every row. Arguments pick rows by prefix, `--all` shows every API that
-//! was tried, and `--baseline` keeps ecs-core off AVX2.
+//! was tried, `--baseline` keeps ecs-core off AVX2, and `--chart <path>` writes the ratios as an SVG.
 
+mod chart;
 mod data;
+#[cfg(feature = "flecs")]
+mod flecs;
 mod growth;
 mod heap;
 mod race;
 mod rows;
+mod table;
+mod target;
 
 use std::process::ExitCode;
 
 use ecs_core::CpuPath;
 
-fn main() -> ExitCode {
-    let (flags, prefixes): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|word| word.starts_with("--"));
-    let names = || rows::ALL.iter().map(|row| row.name).chain([heap::NAME, growth::NAME]);
-    let is_known = |prefix: &&String| names().any(|name| name.starts_with(*prefix));
-    let unknown_flag = flags.iter().find(|flag| !["--all", "--baseline"].contains(&flag.as_str()));
-    if let Some(word) = unknown_flag.or(prefixes.iter().find(|prefix| !is_known(prefix))) {
-        eprintln!(
-            "unknown argument `{word}`; use --all, --baseline, or a row: {}",
-            names().collect::<Vec<_>>().join(", ")
-        );
-        return ExitCode::FAILURE;
-    }
-    let has_flag = |flag: &str| flags.iter().any(|given| given == flag);
-    let is_wanted = |name: &str| prefixes.is_empty() || prefixes.iter().any(|prefix| name.starts_with(prefix));
+#[derive(Default)]
+struct Options {
+    every_api: bool,
+    baseline: bool,
+    chart: Option<String>,
+    prefixes: Vec<String>,
+}
 
-    CpuPath::force_baseline(has_flag("--baseline"));
+impl Options {
+    fn parse(mut words: impl Iterator<Item = String>) -> Result<Self, String> {
+        let names: Vec<_> = rows::ALL.iter().map(|row| row.name).chain([heap::NAME, growth::NAME]).collect();
+        let mut options = Self::default();
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "--all" => options.every_api = true,
+                "--baseline" => options.baseline = true,
+                "--chart" => {
+                    let path = words.next().filter(|path| !path.starts_with("--"));
+                    options.chart = Some(path.ok_or("`--chart` needs the path of the SVG file to write")?);
+                }
+                prefix if names.iter().any(|name| name.starts_with(prefix)) => options.prefixes.push(word),
+                _ => {
+                    let names = names.join(", ");
+                    return Err(format!(
+                        "unknown argument `{word}`; use --all, --baseline, --chart <path>, or a row: {names}"
+                    ));
+                }
+            }
+        }
+        Ok(options)
+    }
+
+    fn wants(&self, name: &str) -> bool {
+        self.prefixes.is_empty() || self.prefixes.iter().any(|prefix| name.starts_with(prefix))
+    }
+}
+
+fn run(options: Options) -> Result<(), String> {
+    CpuPath::force_baseline(options.baseline);
     heap::keep_freed_memory();
     println!(
         "CPU path: {}. Each library's fastest API; a ratio above 1 means that ecs-core is faster.\n",
         CpuPath::current()
     );
-    race::print_heading();
-    for row in rows::ALL.iter().filter(|row| is_wanted(row.name)) {
-        race::run(row).print(has_flag("--all"));
+    table::print_heading();
+    let timed = rows::ALL.iter().filter(|row| options.wants(row.name)).map(race::run);
+    let weighed = [heap::NAME].into_iter().filter(|name| options.wants(name)).flat_map(|_| heap::measure());
+    let results: Vec<_> = timed.chain(weighed).inspect(|results| results.print(options.every_api)).collect();
+    if let Some(path) = &options.chart {
+        std::fs::write(path, chart::draw(&results)).map_err(|error| format!("cannot write `{path}`: {error}"))?;
     }
-    if is_wanted(heap::NAME) {
-        heap::print();
-    }
-    if is_wanted(growth::NAME) {
+    if options.wants(growth::NAME) {
         growth::print();
     }
-    ExitCode::SUCCESS
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match Options::parse(std::env::args().skip(1)).and_then(run) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("{message}");
+            ExitCode::FAILURE
+        }
+    }
 }

@@ -3,8 +3,13 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use crate::table::{Figure, Results};
+use crate::target::{Method, Target};
+
 const WARM_UP_ROUNDS: usize = 2;
-const ROUNDS: usize = 31;
+const ROUNDS: usize = if cfg!(debug_assertions) { 5 } else { 31 };
+/// A debug build is about this many times slower, so it takes that many times fewer steps.
+const SLOWDOWN: usize = if cfg!(debug_assertions) { 30 } else { 1 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
@@ -12,13 +17,10 @@ pub enum Library {
     Plain,
     Hecs,
     Bevy,
+    Flecs,
     Sparsey,
     Shipyard,
 }
-
-const COLUMNS: [Library; 6] =
-    [Library::Ours, Library::Plain, Library::Hecs, Library::Bevy, Library::Sparsey, Library::Shipyard];
-const PEERS: &[Library] = COLUMNS.split_at(2).1;
 
 pub struct Row {
     pub name: &'static str,
@@ -27,6 +29,7 @@ pub struct Row {
     pub per: f64,
     /// Steps in a round.
     pub steps: usize,
+    pub target: Option<Target>,
     pub entrants: fn() -> Vec<Entrant>,
 }
 
@@ -39,7 +42,14 @@ trait Workload {
 pub struct Entrant {
     library: Library,
     api: &'static str,
+    method: Method,
     workload: Box<dyn Workload>,
+}
+
+impl Entrant {
+    pub fn by(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
 }
 
 struct Parts<S, Reset, Step, Sum> {
@@ -78,7 +88,12 @@ impl Library {
         step: impl FnMut(&mut S) + 'static,
         checksum: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Entrant {
-        Entrant { library: self, api, workload: Box::new(Parts { state, reset: None::<fn(&mut S)>, step, checksum }) }
+        Entrant {
+            library: self,
+            api,
+            method: Method::Usual,
+            workload: Box::new(Parts { state, reset: None::<fn(&mut S)>, step, checksum }),
+        }
     }
 
     /// An entrant whose every `step` gets a new state, which is made and dropped off the clock.
@@ -90,25 +105,25 @@ impl Library {
         checksum: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Entrant {
         let (state, reset) = (fresh(), Some(move |state: &mut S| *state = fresh()));
-        Entrant { library: self, api, workload: Box::new(Parts { state, reset, step, checksum }) }
+        Entrant {
+            library: self,
+            api,
+            method: Method::Usual,
+            workload: Box::new(Parts { state, reset, step, checksum }),
+        }
     }
-}
-
-pub struct Results {
-    row: &'static Row,
-    /// Each entrant's median round.
-    times: Vec<(Library, &'static str, f64)>,
 }
 
 /// # Panics
 /// If the entrants do not end with equal checksums.
-pub fn run(row: &'static Row) -> Results {
+pub fn run(row: &Row) -> Results {
+    let steps = row.steps.div_ceil(SLOWDOWN);
     let mut entrants = (row.entrants)();
     let mut rounds = vec![Vec::new(); entrants.len()];
     for round in 0..WARM_UP_ROUNDS + ROUNDS {
         // Each round starts one further on, so that nobody always follows the same rival.
         for index in (0..entrants.len()).map(|turn| (turn + round) % rounds.len()).collect::<Vec<_>>() {
-            let took = entrants[index].workload.round(row.steps);
+            let took = entrants[index].workload.round(steps);
             rounds[index].extend((round >= WARM_UP_ROUNDS).then_some(took));
         }
     }
@@ -116,39 +131,10 @@ pub fn run(row: &'static Row) -> Results {
         entrants.iter_mut().map(|entrant| (entrant.library, entrant.api, entrant.workload.checksum())).collect();
     assert!(sums.iter().all(|sum| sum.2 == sums[0].2 && sum.2 != 0), "`{}`: the checksums differ: {sums:#?}", row.name);
 
-    let times = entrants.iter().zip(rounds).map(|(entrant, mut rounds)| {
+    let figures = entrants.iter().zip(rounds).map(|(&Entrant { library, api, method, .. }, mut rounds)| {
         rounds.sort();
-        (entrant.library, entrant.api, rounds[ROUNDS / 2].as_nanos() as f64 / row.steps as f64 / row.per)
+        Figure { library, api, method, cost: rounds[ROUNDS / 2].as_nanos() as f64 / steps as f64 / row.per }
     });
-    Results { row, times: times.collect() }
-}
-
-pub fn print_heading() {
-    println!(
-        "| Workload | Unit | ecs-core | Plain | hecs | bevy_ecs | sparsey | shipyard | Against the best peer | Against bevy_ecs |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-}
-
-impl Results {
-    fn best(&self, libraries: &[Library]) -> Option<f64> {
-        self.times.iter().filter(|(library, ..)| libraries.contains(library)).map(|entry| entry.2).reduce(f64::min)
-    }
-
-    pub fn print(&self, every_api: bool) {
-        let times = COLUMNS.map(|library| self.best(&[library]).map_or_else(String::new, figure));
-        let ratios = [PEERS, &[Library::Bevy]].map(|peers| match (self.best(peers), self.best(&[Library::Ours])) {
-            (Some(peer), Some(ours)) => format!("{:.2}×", peer / ours),
-            _ => String::new(),
-        });
-        println!("| `{}` | {} | {} | {} |", self.row.name, self.row.unit, times.join(" | "), ratios.join(" | "));
-        for (library, api, time) in self.times.iter().filter(|_| every_api) {
-            println!("    {:>8}  {library:?}: {api}", figure(*time));
-        }
-    }
-}
-
-/// Three significant digits.
-fn figure(value: f64) -> String {
-    format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 3.0) as usize)
+    let target = if cfg!(debug_assertions) { Target::in_debug(row.name) } else { row.target };
+    Results { name: row.name, unit: row.unit, target, figures: figures.collect() }
 }

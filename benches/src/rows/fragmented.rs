@@ -1,9 +1,12 @@
 //! One loop over many small tables.
 
 use ecs_core::system;
+use shipyard::{IntoIter, View, ViewMut};
 
-use super::{filled, run_frame, scheduled};
-use crate::data::{Health, checksum, components};
+use super::{run_frame, scheduled};
+use crate::data::{Health, checksum, sparsey_world};
+#[cfg(feature = "flecs")]
+use crate::flecs::{self, *};
 use crate::race::Entrant;
 use crate::race::Library::*;
 
@@ -11,18 +14,48 @@ const TABLES: usize = 26;
 const ROWS: usize = 20;
 pub const ENTITIES: usize = TABLES * ROWS;
 
-components! {
-    pub struct Kind<const N: usize>;
+#[derive(ecs_core::Component, bevy_ecs::component::Component, shipyard::Component)]
+struct Kind<const N: usize>;
+
+fn healths() -> impl Iterator<Item = Health> {
+    (0..ROWS).map(|row| Health(row as f32))
 }
 
-/// A world of type `$World` with `ROWS` entities of each kind.
+/// `$world` with `ROWS` entities of each kind, which `$spawn` makes from the `$batch`.
 macro_rules! world {
-    ($World:ty) => { world!($World; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25) };
-    ($World:ty; $($kind:literal)*) => {
-        filled(|world: &mut $World| {
-            $(world.spawn_batch((0..ROWS).map(|row| (Kind::<$kind>, Health(row as f32)))).for_each(drop);)*
-        })
+    ($World:ty) => { world!(<$World>::new(), |world, batch| world.spawn_batch(batch).for_each(drop)) };
+    ($new:expr, |$world:ident, $batch:ident| $spawn:expr) => {
+        world!($new, |$world, $batch| $spawn; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25)
     };
+    ($new:expr, |$world:ident, $batch:ident| $spawn:expr; $($kind:literal)*) => {{
+        let mut $world = $new;
+        $(
+            let $batch = healths().map(|health| (Kind::<$kind>, health));
+            $spawn;
+        )*
+        $world
+    }};
+}
+
+fn sparsey_extend<K: sparsey::component::Component>(
+    world: &mut sparsey::World,
+    batch: impl Iterator<Item = (K, Health)>,
+) {
+    world.register::<K>();
+    world.extend(batch);
+}
+
+#[cfg(feature = "flecs")]
+fn flecs_world() -> Queried<&'static mut Health> {
+    let world = World::new();
+    for kind in [(); TABLES].map(|()| world.entity()) {
+        healths().for_each(|health| _ = world.entity().add(kind).set(health));
+    }
+    Queried::new(world)
+}
+
+fn sum(healths: &[Health]) -> u64 {
+    checksum(healths.iter().map(|health| health.0))
 }
 
 #[inline]
@@ -55,7 +88,7 @@ pub fn entrants() -> Vec<Entrant> {
         ),
         Plain.enter(
             "a vector for each kind",
-            vec![(0..ROWS).map(|row| Health(row as f32)).collect::<Vec<_>>(); TABLES],
+            vec![healths().collect::<Vec<_>>(); TABLES],
             |tables| tables.iter_mut().flatten().for_each(heal),
             |tables| checksum(tables.iter().flatten().map(|health| health.0)),
         ),
@@ -80,6 +113,33 @@ pub fn entrants() -> Vec<Entrant> {
                 }
             },
             bevy_sum,
+        ),
+        #[cfg(feature = "flecs")]
+        Flecs.enter("each", flecs_world(), |state| state.query.each(heal), |state| sum(&flecs::all(&state.world))),
+        #[cfg(feature = "flecs")]
+        Flecs.enter(
+            "run, over fields",
+            flecs_world(),
+            |state| {
+                state.query.run(|mut table| {
+                    while table.next() {
+                        table.field_mut::<Health>(0).as_mut_slice().iter_mut().for_each(heal);
+                    }
+                })
+            },
+            |state| sum(&flecs::all(&state.world)),
+        ),
+        Sparsey.enter(
+            "one slice",
+            world!(sparsey_world!(Health), |world, batch| sparsey_extend(&mut world, batch)),
+            |world| world.borrow_mut::<Health>().as_mut_slice().iter_mut().for_each(heal),
+            |world| sum(world.borrow::<Health>().as_slice()),
+        ),
+        Shipyard.enter(
+            "for_each",
+            world!(shipyard::World::new(), |world, batch| world.bulk_add_entity(batch)),
+            |world| world.run(|mut healths: ViewMut<Health>| (&mut healths).iter().for_each(heal)),
+            |world| world.run(|healths: View<Health>| sum(healths.as_slice())),
         ),
     ]
 }

@@ -1,16 +1,17 @@
 //! One loop over one table.
 
-use std::hint::black_box;
-
 use ecs_core::{Res, Time, system};
+use shipyard::{IntoIter, View, ViewMut};
 
-use super::{FRAME, filled, run_frame, scheduled};
+use super::{dt, filled, run_frame, scheduled};
 use crate::data::*;
+#[cfg(feature = "flecs")]
+use crate::flecs::{self, *};
 use crate::race::Entrant;
 use crate::race::Library::*;
 
 #[inline]
-fn integrate(position: &mut Position, velocity: &Velocity, dt: f32) {
+pub fn integrate(position: &mut Position, velocity: &Velocity, dt: f32) {
     for axis in 0..3 {
         position.0[axis] += velocity.0[axis] * dt;
     }
@@ -31,7 +32,7 @@ fn bounce(position: &mut Position, velocity: &mut Velocity, dt: f32) {
 }
 
 #[system]
-fn integrate_system(position: &mut Position, velocity: &Velocity, time: Res<Time>) {
+pub fn integrate_system(position: &mut Position, velocity: &Velocity, time: Res<Time>) {
     integrate(position, velocity, time.delta_secs());
 }
 
@@ -66,19 +67,26 @@ pub fn behaving(entities: usize) -> Vec<Entrant> {
     ]
 }
 
-fn dt() -> f32 {
-    black_box(FRAME.as_secs_f32())
-}
-
-/// Every entrant for `$body`, which borrows the velocity as `&` or as `&mut`.
+/// Every entrant for `$body`, which borrows the velocity as `&` or as `&mut`. The rest spell that borrow for each peer.
 macro_rules! entrants {
-    ($entities:expr, $system:ty, $body:ident, [$($mut:tt)?], |$column:ident| $bevy_slice:expr) => {{
+    (
+        $entities:expr, $system:ty, $body:ident, [$($mut:tt)?],
+        $View:ident, $field:ident, $as_slice:ident, |$column:ident| $bevy_slice:expr
+    ) => {{
         let movers = || (0..$entities).map(mover);
         let hecs_world = || filled(|world: &mut hecs::World| drop(world.spawn_batch(movers())));
         let bevy_world = || {
             let mut world = filled(|world: &mut bevy_ecs::world::World| drop(world.spawn_batch(movers())));
             (world.query::<(&mut Position, &$($mut)? Velocity)>(), world)
         };
+        let sparsey_world = || {
+            let mut world = sparsey::World::builder().add_group::<(Position, Velocity)>().build();
+            world.extend(movers());
+            world
+        };
+        let shipyard_world = || filled(|world: &mut shipyard::World| _ = world.bulk_add_entity(movers()));
+        #[cfg(feature = "flecs")]
+        let flecs_world = || Queried::<(&mut Position, &$($mut)? Velocity)>::new(flecs::movers($entities).0);
         let over_slices = |positions: &mut [Position], velocities: &$($mut)? [Velocity]| {
             let dt = dt();
             positions.iter_mut().zip(velocities).for_each(|(position, velocity)| $body(position, velocity, dt));
@@ -126,7 +134,9 @@ macro_rules! entrants {
                 bevy_world(),
                 |(query, world)| {
                     let dt = dt();
-                    query.iter_mut(world).for_each(|(mut position, $($mut)? velocity)| $body(&mut position, &$($mut)? *velocity, dt));
+                    query.iter_mut(world).for_each(|(mut position, $($mut)? velocity)| {
+                        $body(&mut position, &$($mut)? *velocity, dt)
+                    });
                 },
                 |(_, world)| bevy_positions(world),
             ),
@@ -140,14 +150,83 @@ macro_rules! entrants {
                 },
                 |(_, world)| bevy_positions(world),
             ),
+            #[cfg(feature = "flecs")]
+            Flecs.enter(
+                "each",
+                flecs_world(),
+                |state| {
+                    let dt = dt();
+                    state.query.each(|(position, velocity)| $body(position, velocity, dt));
+                },
+                |state| flecs::positions(&mut state.world),
+            ),
+            #[cfg(feature = "flecs")]
+            Flecs.enter(
+                "run, over fields",
+                flecs_world(),
+                move |state| {
+                    state.query.run(|mut table| {
+                        while table.next() {
+                            let $($mut)? velocities = table.$field::<Velocity>(1);
+                            over_slices(table.field_mut::<Position>(0).as_mut_slice(), velocities.$as_slice());
+                        }
+                    })
+                },
+                |state| flecs::positions(&mut state.world),
+            ),
+            Sparsey.enter(
+                "for_each on a group",
+                sparsey_world(),
+                |world| {
+                    let dt = dt();
+                    world.for_each::<(&mut Position, &$($mut)? Velocity)>(|(position, velocity)| {
+                        $body(position, velocity, dt)
+                    });
+                },
+                sparsey_positions,
+            ),
+            Sparsey.enter(
+                "slices of a group",
+                sparsey_world(),
+                move |world| {
+                    let mut query = world.query_all::<(&mut Position, &$($mut)? Velocity)>();
+                    let (positions, velocities) = query.slice().unwrap();
+                    over_slices(positions, velocities);
+                },
+                sparsey_positions,
+            ),
+            Shipyard.enter(
+                "for_each",
+                shipyard_world(),
+                |world| {
+                    world.run(|mut positions: ViewMut<Position>, $($mut)? velocities: $View<Velocity>| {
+                        let (dt, pairs) = (dt(), (&mut positions, &$($mut)? velocities).iter());
+                        pairs.for_each(|(position, velocity)| $body(position, velocity, dt));
+                    })
+                },
+                shipyard_positions,
+            ),
+            Shipyard.enter(
+                "two storages zipped, trusting their order",
+                shipyard_world(),
+                |world| {
+                    world.run(|mut positions: ViewMut<Position>, $($mut)? velocities: $View<Velocity>| {
+                        let (dt, pairs) = (dt(), (&mut positions).iter().zip((&$($mut)? velocities).iter()));
+                        pairs.for_each(|(position, velocity)| $body(position, velocity, dt));
+                    })
+                },
+                shipyard_positions,
+            ),
         ]
     }};
 }
 
 pub fn integrating(entities: usize) -> Vec<Entrant> {
-    entrants!(entities, integrate_system, integrate, [], |velocities| velocities)
+    entrants!(entities, integrate_system, integrate, [], View, field, as_slice, |column| column)
 }
 
 pub fn bouncing(entities: usize) -> Vec<Entrant> {
-    entrants!(entities, bounce_system, bounce, [mut], |velocities| velocities.bypass_change_detection())
+    entrants!(entities, bounce_system, bounce, [mut], ViewMut, field_mut, as_mut_slice, |column| {
+        column.bypass_change_detection()
+    })
 }

@@ -1,9 +1,9 @@
 //! Deaths that other entities must hear of.
 
-use bevy_ecs::hierarchy::ChildOf as BevyChildOf;
-use ecs_core::{ChildOf, Entity};
+use ecs_core::Entity;
+use shipyard::{EntitiesView, IntoIter, View, ViewMut};
 
-use crate::data::{Health, shuffled};
+use crate::data::{Health, shuffled, sparsey_world};
 use crate::race::Library::*;
 use crate::race::{Entrant, Library};
 
@@ -13,9 +13,6 @@ const FRAMES: usize = 10;
 const DEATHS_A_FRAME: usize = 100;
 pub const DEATHS: usize = FRAMES * DEATHS_A_FRAME;
 
-pub const TREE: usize = 100_000;
-const FAN_OUT: usize = 10;
-
 type BevyWorld = bevy_ecs::world::World;
 type BevyEntity = bevy_ecs::entity::Entity;
 
@@ -23,7 +20,8 @@ type BevyEntity = bevy_ecs::entity::Entity;
 struct Aim(#[entity_link] Option<Entity>);
 
 /// For the libraries that leave it to the user.
-struct PlainAim<Id>(Option<Id>);
+#[derive(shipyard::Component)]
+pub struct PlainAim<Id: Send + Sync + 'static>(pub Option<Id>);
 
 #[derive(bevy_ecs::component::Component)]
 #[relationship(relationship_target = AimedAtBy)]
@@ -55,9 +53,10 @@ fn deaths<W: 'static, Id: Copy + 'static>(
     library.enter_afresh(api, fresh, step, move |(world, _)| links_left(world) as u64)
 }
 
-pub fn link_death() -> Vec<Entrant> {
+pub fn entrants() -> Vec<Entrant> {
     type Lists = (Vec<Option<u32>>, Vec<Vec<u32>>);
     type SparseAim = PlainAim<sparsey::Entity>;
+    type YardAim = PlainAim<shipyard::EntityId>;
     vec![
         deaths(
             (Ours, "#[entity_link]"),
@@ -100,7 +99,7 @@ pub fn link_death() -> Vec<Entrant> {
         ),
         deaths(
             (Sparsey, "a scan each frame"),
-            || sparsey::World::builder().register::<Health>().register::<SparseAim>().build(),
+            || sparsey_world!(Health, SparseAim),
             |world| world.create((Health(1.0),)),
             |world, target| _ = world.create((PlainAim(Some(target)),)),
             |world, dying| {
@@ -119,115 +118,45 @@ pub fn link_death() -> Vec<Entrant> {
             |world, dying| dying.iter().for_each(|&target| assert!(world.despawn(target))),
             |world| world.query::<&AimsAt>().iter(world).count(),
         ),
+        deaths(
+            (Shipyard, "a scan each frame"),
+            shipyard::World::new,
+            |world| world.add_entity(Health(1.0)),
+            |world, target| _ = world.add_entity(PlainAim(Some(target))),
+            |world, dying| {
+                dying.iter().for_each(|&target| assert!(world.delete_entity(target)));
+                world.run(|entities: EntitiesView, mut aims: ViewMut<YardAim>| {
+                    (&mut aims).iter().for_each(|aim| _ = aim.0.take_if(|target| !entities.is_alive(*target)))
+                });
+            },
+            |world| world.run(|aims: View<YardAim>| aims.iter().filter(|aim| aim.0.is_some()).count()),
+        ),
+        #[cfg(feature = "flecs")]
+        flecs_relationship("a relationship", |_| {}),
+        #[cfg(feature = "flecs")]
+        flecs_relationship("a relationship that does not fragment", |aims| {
+            _ = aims.add_trait::<crate::flecs::DontFragment>()
+        }),
     ]
 }
 
-/// Each step despawns a tree. One bystander stays, for the checksum.
-fn tree<W: 'static, Id: Copy + 'static>(
-    (library, api): (Library, &'static str),
-    new: impl Fn() -> W + 'static,
-    spawn: impl Fn(&mut W, Option<Id>) -> Id + 'static,
-    despawn: impl Fn(&mut W, Id) + 'static,
-    left: impl Fn(&mut W) -> usize + 'static,
-) -> Entrant {
-    let fresh = move || {
-        let mut world = new();
-        spawn(&mut world, None);
-        let mut nodes = vec![spawn(&mut world, None)];
-        for node in 1..TREE {
-            nodes.push(spawn(&mut world, Some(nodes[(node - 1) / FAN_OUT])));
-        }
-        (world, nodes[0])
+#[cfg(feature = "flecs")]
+fn flecs_relationship(api: &'static str, configure: fn(flecs_ecs::core::EntityView)) -> Entrant {
+    use crate::flecs::*;
+    let new = move || {
+        let world = World::new();
+        let aims = world.entity().add_trait::<Exclusive>();
+        configure(aims);
+        (*aims, world, Vec::new())
     };
-    library.enter_afresh(api, fresh, move |(world, root)| despawn(world, *root), move |(world, _)| left(world) as u64)
-}
-
-/// A hierarchy as a user writes it: each child knows its parent, and each parent its children.
-struct Children<Id>(Vec<Id>);
-
-pub fn cascade() -> Vec<Entrant> {
-    type SparseChildren = Children<sparsey::Entity>;
-    vec![
-        tree(
-            (Ours, "ChildOf"),
-            ecs_core::World::new,
-            |world, parent| match parent {
-                Some(parent) => world.spawn((Health(1.0), ChildOf(parent))),
-                None => world.spawn(Health(1.0)),
-            },
-            |world, root| world.despawn(root).unwrap(),
-            |world| world.len(),
-        ),
-        tree(
-            (Plain, "a list of children for each node"),
-            Vec::<Option<(Health, Vec<usize>)>>::new,
-            |nodes, parent: Option<usize>| {
-                let node = nodes.len();
-                nodes.push(Some((Health(1.0), Vec::new())));
-                parent.into_iter().for_each(|parent| nodes[parent].as_mut().unwrap().1.push(node));
-                node
-            },
-            |nodes, root| {
-                let mut doomed = vec![root];
-                while let Some(node) = doomed.pop() {
-                    doomed.extend(nodes[node].take().unwrap().1);
-                }
-            },
-            |nodes| nodes.iter().flatten().count(),
-        ),
-        tree(
-            (Hecs, "hand-written"),
-            hecs::World::new,
-            |world, parent| {
-                let node = world.spawn((Health(1.0), PlainAim(parent), Children::<hecs::Entity>(Vec::new())));
-                parent
-                    .into_iter()
-                    .for_each(|parent| world.get::<&mut Children<hecs::Entity>>(parent).unwrap().0.push(node));
-                node
-            },
-            |world, root| {
-                let mut doomed = vec![root];
-                while let Some(node) = doomed.pop() {
-                    doomed.extend(&world.query_one_mut::<&Children<hecs::Entity>>(node).unwrap().0);
-                    world.despawn(node).unwrap();
-                }
-            },
-            |world| world.len() as usize,
-        ),
-        tree(
-            (Sparsey, "hand-written"),
-            || {
-                sparsey::World::builder()
-                    .register::<Health>()
-                    .register::<PlainAim<sparsey::Entity>>()
-                    .register::<SparseChildren>()
-                    .build()
-            },
-            |world, parent| {
-                let node = world.create((Health(1.0), PlainAim(parent), Children::<sparsey::Entity>(Vec::new())));
-                parent
-                    .into_iter()
-                    .for_each(|parent| world.borrow_mut::<SparseChildren>().get_mut(parent).unwrap().0.push(node));
-                node
-            },
-            |world, root| {
-                let mut doomed = vec![root];
-                while let Some(node) = doomed.pop() {
-                    doomed.extend(&world.borrow::<SparseChildren>().get(node).unwrap().0);
-                    world.destroy(node);
-                }
-            },
-            |world| world.entities().len(),
-        ),
-        tree(
-            (Bevy, "ChildOf"),
-            BevyWorld::new,
-            |world, parent| match parent {
-                Some(parent) => world.spawn((Health(1.0), BevyChildOf(parent))).id(),
-                None => world.spawn(Health(1.0)).id(),
-            },
-            |world, root| assert!(world.despawn(root)),
-            |world| world.query::<&Health>().iter(world).count(),
-        ),
-    ]
+    deaths(
+        (Flecs, api),
+        new,
+        |(_, world, _)| *world.entity().set(Health(1.0)),
+        |(aims, world, sources), target| sources.push(*world.entity().add((*aims, target))),
+        |(_, world, _), dying| dying.iter().for_each(|&target| world.entity_from_id(target).destruct()),
+        |(aims, world, sources)| {
+            sources.iter().filter(|&&source| world.entity_from_id(source).target(*aims, 0).is_some()).count()
+        },
+    )
 }

@@ -1,6 +1,11 @@
-//! Making, reshaping and ending entities.
+//! Making and ending entities.
 
+use shipyard::{EntitiesViewMut, ViewMut};
+
+use super::{filled, populated};
 use crate::data::*;
+#[cfg(feature = "flecs")]
+use crate::flecs::{self, *};
 use crate::race::Entrant;
 use crate::race::Library::*;
 
@@ -36,6 +41,35 @@ fn plain_columns(columns: &mut Columns) {
     columns.3.extend(bodies().map(|body| body.3));
 }
 
+fn sparsey_world() -> sparsey::World {
+    sparsey_world!(Transform, Position, Rotation, Velocity)
+}
+
+/// flecs copies a batch from slices, which we make for it off the clock.
+#[cfg(feature = "flecs")]
+fn flecs_world() -> (World, Columns) {
+    (flecs::world!(Transform, Position, Rotation, Velocity), filled(plain_columns))
+}
+
+#[cfg(feature = "flecs")]
+fn flecs_bulk((world, columns): &(World, Columns), rows: std::ops::Range<usize>) -> Vec<Entity> {
+    let mut bulk = world.entity_bulk(rows.len() as u32);
+    let bulk = bulk.set(&columns.0[rows.clone()]).set(&columns.1[rows.clone()]);
+    bulk.set(&columns.2[rows.clone()]).set(&columns.3[rows]).build()
+}
+
+#[cfg(feature = "flecs")]
+fn flecs_entrant(api: &'static str, step: impl FnMut(&mut (World, Columns)) + 'static) -> Entrant {
+    Flecs.enter_afresh(api, flecs_world, step, |(world, _)| flecs::positions(world))
+}
+
+type BodyViews<'a> = (ViewMut<'a, Transform>, ViewMut<'a, Position>, ViewMut<'a, Rotation>, ViewMut<'a, Velocity>);
+
+fn shipyard_singly(world: &shipyard::World, mut keep: impl FnMut(shipyard::EntityId)) {
+    let (mut entities, mut views) = world.borrow::<(EntitiesViewMut, BodyViews)>().unwrap();
+    bodies().for_each(|body| keep(entities.add_entity((&mut views.0, &mut views.1, &mut views.2, &mut views.3), body)));
+}
+
 pub fn batch() -> Vec<Entrant> {
     vec![
         Ours.enter_afresh(
@@ -49,6 +83,15 @@ pub fn batch() -> Vec<Entrant> {
         Hecs.enter_afresh("spawn_batch", hecs::World::new, |world| _ = world.spawn_batch(bodies()), hecs_positions),
         Hecs.enter_afresh("spawn_column_batch", hecs::World::new, |world| _ = hecs_columns(world), hecs_positions),
         Bevy.enter_afresh("spawn_batch", Bevy::new, |world| _ = world.spawn_batch(bodies()), bevy_positions),
+        #[cfg(feature = "flecs")]
+        flecs_entrant("entity_bulk", |state| _ = flecs_bulk(state, 0..ENTITIES)),
+        Sparsey.enter_afresh("extend", sparsey_world, |world| _ = world.extend(bodies()), sparsey_positions),
+        Shipyard.enter_afresh(
+            "bulk_add_entity",
+            shipyard::World::new,
+            |world| _ = world.bulk_add_entity(bodies()),
+            shipyard_positions,
+        ),
     ]
 }
 
@@ -69,61 +112,29 @@ pub fn singly() -> Vec<Entrant> {
             hecs_positions,
         ),
         Bevy.enter_afresh("spawn", Bevy::new, |world| bodies().for_each(|body| _ = world.spawn(body)), bevy_positions),
-    ]
-}
-
-/// A world, the ids of its entities, and a running checksum.
-type Population<W, Id> = (W, Vec<Id>, u64);
-
-fn populated<W: Default, Id>(spawn: impl FnOnce(&mut W) -> Vec<Id>) -> Population<W, Id> {
-    let mut world = W::default();
-    let ids = spawn(&mut world);
-    (world, ids, 0)
-}
-
-pub fn add_remove() -> Vec<Entrant> {
-    fn entrant<W: 'static, Id: Copy + 'static>(
-        library: crate::race::Library,
-        api: &'static str,
-        population: Population<W, Id>,
-        add: impl Fn(&mut W, Id, Health) + 'static,
-        remove: impl Fn(&mut W, Id) -> Health + 'static,
-    ) -> Entrant {
-        let step = move |(world, ids, sum): &mut Population<W, Id>| {
-            ids.iter().zip(0..).for_each(|(&id, index)| add(world, id, Health(index as f32)));
-            *sum += checksum(ids.iter().map(|&id| remove(world, id).0));
-        };
-        library.enter(api, population, step, |(_, _, sum)| *sum)
-    }
-    let threes = || bodies().map(|(_, position, rotation, velocity)| (position, rotation, velocity));
-    vec![
-        entrant(
-            Ours,
-            "insert, remove",
-            populated(|world: &mut Ours| world.spawn_batch(threes()).collect()),
-            |world, id, health| world.insert(id, health).unwrap(),
-            |world, id| world.remove(id).unwrap(),
+        #[cfg(feature = "flecs")]
+        flecs_entrant("entity, set", |(world, _)| {
+            bodies().for_each(|body| _ = world.entity().set(body.0).set(body.1).set(body.2).set(body.3))
+        }),
+        #[cfg(feature = "flecs")]
+        flecs_entrant("entity_bulk of one", |state| (0..ENTITIES).for_each(|row| _ = flecs_bulk(state, row..row + 1))),
+        Sparsey.enter_afresh(
+            "create",
+            sparsey_world,
+            |world| bodies().for_each(|body| _ = world.create(body)),
+            sparsey_positions,
         ),
-        entrant(
-            Plain,
-            "a vector of options",
-            (vec![None; ENTITIES], (0..ENTITIES).collect(), 0),
-            |column, id, health| column[id] = Some(health),
-            |column, id| column[id].take().unwrap(),
+        Shipyard.enter_afresh(
+            "World::add_entity",
+            shipyard::World::new,
+            |world| bodies().for_each(|body| _ = world.add_entity(body)),
+            shipyard_positions,
         ),
-        entrant(
-            Hecs,
-            "insert_one, remove_one",
-            populated(|world: &mut hecs::World| world.spawn_batch(threes()).collect()),
-            |world, id, health| world.insert_one(id, health).unwrap(),
-            |world, id| world.remove_one(id).unwrap(),
-        ),
-        entrant(
-            Bevy,
-            "insert, take",
-            populated(|world: &mut Bevy| world.spawn_batch(threes()).collect()),
-            |world, id, health| _ = world.entity_mut(id).insert(health),
-            |world, id| world.entity_mut(id).take().unwrap(),
+        Shipyard.enter_afresh(
+            "add_entity, on views borrowed once",
+            shipyard::World::new,
+            |world| shipyard_singly(world, drop),
+            shipyard_positions,
         ),
     ]
 }
@@ -132,16 +143,16 @@ pub fn churn() -> Vec<Entrant> {
     vec![
         Ours.enter(
             "despawn, spawn_batch",
-            populated(|world: &mut Ours| world.spawn_batch(bodies()).collect()),
-            |(world, ids, _)| {
+            populated(Ours::new(), |world| world.spawn_batch(bodies()).collect()),
+            |(world, ids)| {
                 ids.drain(..).for_each(|id| world.despawn(id).unwrap());
                 ids.extend(world.spawn_batch(bodies()));
             },
-            |(world, ..)| our_positions(world),
+            |(world, _)| our_positions(world),
         ),
         Plain.enter(
             "swap_remove, extend",
-            super::filled(plain_columns),
+            filled(plain_columns),
             |columns| {
                 for id in 0..ENTITIES {
                     // Where the entity with this id is, after those before it have been swapped out.
@@ -159,21 +170,59 @@ pub fn churn() -> Vec<Entrant> {
         ),
         Hecs.enter(
             "despawn, spawn_column_batch",
-            populated(|world: &mut hecs::World| hecs_columns(world).collect()),
-            |(world, ids, _)| {
+            populated(hecs::World::new(), |world| hecs_columns(world).collect()),
+            |(world, ids)| {
                 ids.drain(..).for_each(|id| world.despawn(id).unwrap());
                 ids.extend(hecs_columns(world));
             },
-            |(world, ..)| hecs_positions(world),
+            |(world, _)| hecs_positions(world),
         ),
         Bevy.enter(
             "despawn, spawn_batch",
-            populated(|world: &mut Bevy| world.spawn_batch(bodies()).collect()),
-            |(world, ids, _)| {
+            populated(Bevy::new(), |world| world.spawn_batch(bodies()).collect()),
+            |(world, ids)| {
                 ids.drain(..).for_each(|id| assert!(world.despawn(id)));
                 ids.extend(world.spawn_batch(bodies()));
             },
-            |(world, ..)| bevy_positions(world),
+            |(world, _)| bevy_positions(world),
         ),
+        #[cfg(feature = "flecs")]
+        Flecs.enter(
+            "destruct, entity_bulk",
+            populated(flecs_world(), |state| flecs_bulk(state, 0..ENTITIES)),
+            |(state, ids)| {
+                ids.iter().for_each(|&id| state.0.entity_from_id(id).destruct());
+                *ids = flecs_bulk(state, 0..ENTITIES);
+            },
+            |((world, _), _)| flecs::positions(world),
+        ),
+        Sparsey.enter(
+            "destroy, extend",
+            populated(sparsey_world(), |world| world.extend(bodies()).to_vec()),
+            |(world, ids)| {
+                ids.drain(..).for_each(|id| assert!(world.destroy(id)));
+                ids.extend(world.extend(bodies()));
+            },
+            |(world, _)| sparsey_positions(world),
+        ),
+        shipyard_churn("delete_entity, bulk_add_entity", |world, ids| ids.extend(world.bulk_add_entity(bodies()))),
+        // A batch never reuses a slot, so the storages grow without end; single spawns do reuse them.
+        shipyard_churn("delete_entity, add_entity on views", |world, ids| shipyard_singly(world, |id| ids.push(id))),
     ]
+}
+
+fn shipyard_churn(api: &'static str, spawn: fn(&mut shipyard::World, &mut Vec<shipyard::EntityId>)) -> Entrant {
+    let mut state = (shipyard::World::new(), Vec::new());
+    spawn(&mut state.0, &mut state.1);
+    Shipyard.enter(
+        api,
+        state,
+        move |(world, ids)| {
+            world.run(|mut storages: shipyard::AllStoragesViewMut| {
+                ids.drain(..).for_each(|id| assert!(storages.delete_entity(id)))
+            });
+            spawn(world, ids);
+        },
+        |(world, _)| shipyard_positions(world),
+    )
 }

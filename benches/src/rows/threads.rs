@@ -1,24 +1,18 @@
-//! Work that should use two threads, and work that should not.
+//! Heavy work that should use two threads.
 
-use bevy_ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor};
-use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
+use bevy_ecs::world::World as BevyWorld;
 use ecs_core::system;
 use rayon::prelude::*;
+use shipyard::{IntoIter, View, ViewMut};
 
-use super::{filled, run_frame, scheduled};
+use super::{THREADS, bevy_schedules, filled, run_frame, start_bevy_threads};
 use crate::data::*;
-use crate::race::Entrant;
+#[cfg(feature = "flecs")]
+use crate::flecs::{self, *};
 use crate::race::Library::*;
+use crate::race::{Entrant, Library};
 
-pub const HEAVY_ENTITIES: usize = 10_000;
-const THREADS: usize = 2;
-const TINY_ENTITIES: usize = 100;
-
-type BevyWorld = bevy_ecs::world::World;
-
-fn start_bevy_threads() {
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(THREADS).build());
-}
+pub const ENTITIES: usize = 10_000;
 
 /// Multiplies by a rotation a hundred times, which keeps the numbers ordinary.
 #[inline]
@@ -48,13 +42,15 @@ fn sum<'a>(transforms: impl Iterator<Item = &'a Transform>) -> u64 {
     checksum(transforms.flat_map(|transform| transform.0).flatten())
 }
 
-pub fn heavy() -> Vec<Entrant> {
+pub fn one_loop() -> Vec<Entrant> {
     start_bevy_threads();
-    let transforms = || (0..HEAVY_ENTITIES).map(|index| (body(index).0,));
+    let transforms = || (0..ENTITIES).map(|index| (body(index).0,));
     let pool = || rayon::ThreadPoolBuilder::new().num_threads(THREADS).build().unwrap();
     let mut ours = filled(|world: &mut ecs_core::World| world.spawn_batch(transforms()));
     let schedule = ecs_core::Schedule::builder().with::<spin_system>().threads(THREADS).build(&mut ours).unwrap();
     let mut bevy = filled(|world: &mut BevyWorld| drop(world.spawn_batch(transforms())));
+    let mut sparse = sparsey_world!(Transform);
+    sparse.extend(transforms());
     vec![
         Ours.enter("#[system(parallel)]", (ours, schedule), run_frame, |(world, _)| {
             sum(world.query::<&Transform>().iter())
@@ -85,84 +81,74 @@ pub fn heavy() -> Vec<Entrant> {
             |(query, world)| query.par_iter_mut(world).for_each(|mut transform| spin(&mut transform)),
             |(query, world)| sum(query.iter(world)),
         ),
+        #[cfg(feature = "flecs")]
+        {
+            let world = World::new();
+            transforms().for_each(|(transform,)| _ = world.entity().set(transform));
+            world.system::<&mut Transform>().par_each(spin);
+            world.set_threads(THREADS as i32);
+            Flecs.enter(
+                "par_each",
+                world,
+                |world| _ = world.progress_time(super::dt()),
+                |world| sum(flecs::all(world).iter()),
+            )
+        },
+        Sparsey.enter(
+            "par_for_each",
+            (pool(), sparse),
+            |(pool, world)| pool.install(|| world.par_for_each::<&mut Transform>(spin)),
+            |(_, world)| sum(world.borrow::<Transform>().as_slice().iter()),
+        ),
+        Shipyard.enter(
+            "references on rayon",
+            (pool(), filled(|world: &mut shipyard::World| _ = world.bulk_add_entity(transforms()))),
+            |(pool, world)| {
+                world.run(|mut view: ViewMut<Transform>| {
+                    let transforms: Vec<_> = (&mut view).iter().collect();
+                    pool.install(|| transforms.into_par_iter().for_each(spin));
+                })
+            },
+            |(_, world)| world.run(|view: View<Transform>| sum(view.iter())),
+        ),
     ]
 }
 
-components! {
-    /// System `N` writes the counter `N % 4`, so that many pairs of systems could overlap.
-    pub struct Counter<const K: usize>(pub f32);
-}
+/// One of two components that have nothing to do with each other.
+#[derive(ecs_core::Component, bevy_ecs::component::Component)]
+struct Wheel<const N: usize>(Transform);
 
 #[system]
-fn bump<const N: usize, const K: usize>(counter: &mut Counter<K>) {
-    counter.0 += N as f32;
+fn spin_wheel<const N: usize>(wheel: &mut Wheel<N>) {
+    spin(&mut wheel.0);
 }
 
-fn bevy_bump<const N: usize, const K: usize>(mut counters: bevy_ecs::system::Query<&mut Counter<K>>) {
-    for mut column in counters.contiguous_iter_mut().unwrap() {
-        column.bypass_change_detection().iter_mut().for_each(|counter| counter.0 += N as f32);
-    }
+fn bevy_spin_wheel<const N: usize>(mut wheels: bevy_ecs::system::Query<&mut Wheel<N>>) {
+    wheels.iter_mut().for_each(|mut wheel| spin(&mut wheel.0));
 }
 
-/// Calls `$each!(n, k)` a hundred times.
-macro_rules! hundred {
-    ($each:ident) => { hundred!($each; 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25) };
-    ($each:ident; $($n:literal)*) => { $($each!($n, 0); $each!($n, 1); $each!($n, 2); $each!($n, 3);)* };
-}
-
-pub fn tiny_systems() -> Vec<Entrant> {
-    start_bevy_threads();
-    type Counters<'a> = (&'a Counter<0>, &'a Counter<1>, &'a Counter<2>, &'a Counter<3>);
-    let values = |(a, b, c, d): Counters<'_>| [a.0, b.0, c.0, d.0];
-    let counters =
-        || (0..TINY_ENTITIES).map(|_| (Counter::<0>(0.0), Counter::<1>(0.0), Counter::<2>(0.0), Counter::<3>(0.0)));
-
-    let (mut ours, _) = scheduled::<()>(filled(|world: &mut ecs_core::World| world.spawn_batch(counters())));
-    let mut builder = ecs_core::Schedule::builder();
-    macro_rules! add_ours {
-        ($n:literal, $k:literal) => {
-            builder = builder.with::<bump<$n, $k>>()
-        };
-    }
-    hundred!(add_ours);
-    let schedule = builder.build(&mut ours).unwrap();
-
-    let bevy = |api, threaded: bool| {
-        let mut schedule = bevy_ecs::schedule::Schedule::default();
-        macro_rules! add_bevy {
-            ($n:literal, $k:literal) => {
-                schedule.add_systems(bevy_bump::<$n, $k>)
-            };
-        }
-        hundred!(add_bevy);
-        if threaded {
-            schedule.set_executor(MultiThreadedExecutor::new())
-        } else {
-            schedule.set_executor(SingleThreadedExecutor::new())
-        };
+/// Two systems, neither of them `parallel`. The "Plain" column is our own run on one thread.
+pub fn two_systems() -> Vec<Entrant> {
+    type Wheels<'a> = (&'a Wheel<0>, &'a Wheel<1>);
+    let wheels = || (0..ENTITIES / 2).map(|index| (Wheel::<0>(body(index).0), Wheel::<1>(body(index + 1).0)));
+    let ours = |library: Library, api, threads| {
+        let mut world = filled(|world: &mut ecs_core::World| world.spawn_batch(wheels()));
+        let builder = ecs_core::Schedule::builder().with::<(spin_wheel<0>, spin_wheel<1>)>().threads(threads);
+        let schedule = builder.build(&mut world).unwrap();
+        library.enter(api, (world, schedule), run_frame, |(world, _)| {
+            sum(world.query::<Wheels>().iter().flat_map(|(a, b)| [&a.0, &b.0]))
+        })
+    };
+    let [_, (api, mut schedule)] = bevy_schedules();
+    schedule.add_systems((bevy_spin_wheel::<0>, bevy_spin_wheel::<1>));
+    vec![
+        ours(Ours, "two threads", THREADS),
+        ours(Plain, "ours on one thread", 1),
         Bevy.enter(
             api,
-            (filled(|world: &mut BevyWorld| drop(world.spawn_batch(counters()))), schedule),
+            (filled(|world: &mut BevyWorld| drop(world.spawn_batch(wheels()))), schedule),
             |(world, schedule)| schedule.run(world),
-            move |(world, _)| checksum(world.query::<Counters<'_>>().iter(world).flat_map(values)),
-        )
-    };
-
-    let loops = |columns: &mut [Vec<f32>; 4]| {
-        for system in 0..100 {
-            std::hint::black_box(&mut columns[system % 4])
-                .iter_mut()
-                .for_each(|value| *value += (system / 4 + 1) as f32);
-        }
-    };
-    vec![
-        Ours.enter("default settings", (ours, schedule), run_frame, move |(world, _)| {
-            checksum(world.query::<Counters<'_>>().iter().flat_map(values))
-        }),
-        Plain.enter("a loop for each", [(); 4].map(|()| vec![0.0; TINY_ENTITIES]), loops, |columns| {
-            checksum(columns.concat())
-        }),
-        bevy("one thread", false),
-        bevy("two threads", true),
+            |(world, _)| sum(world.query::<Wheels>().iter(world).flat_map(|(a, b)| [&a.0, &b.0])),
+        ),
     ]
 }

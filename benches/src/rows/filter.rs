@@ -1,15 +1,15 @@
-//! Keeping track of some of the entities: by value, and by a flag.
+//! Keeping track of the entities whose value passes a test.
 
-use bevy_ecs::prelude::Changed;
-use shipyard::{AddComponent, Delete, ViewMut};
+use bevy_ecs::prelude::{Changed, DetectChangesMut};
+use shipyard::{IntoIter, View, ViewMut};
 
+use super::populated;
 use crate::data::*;
 use crate::race::Library::*;
 use crate::race::{Entrant, Library};
 
 const WATCHED: usize = 100_000;
 const WRITES: usize = WATCHED / 100;
-pub const TOGGLED: usize = 10_000;
 
 type BevyWorld = bevy_ecs::world::World;
 type BevyEntity = bevy_ecs::entity::Entity;
@@ -41,18 +41,21 @@ fn refill<Id>(list: &mut Vec<Id>, ids: impl Iterator<Item = Id>) {
     ids.for_each(|id| list.push(id));
 }
 
-pub fn filter_one_percent() -> Vec<Entrant> {
+pub fn entrants() -> Vec<Entrant> {
     let healthy = || (0..WATCHED).map(|_| (Health(100.0),));
     let mut ours = ecs_core::World::new();
     let our_ids = ours.spawn_batch(healthy()).collect();
     ours.track_family::<Dying>();
     let mut hecs = hecs::World::new();
     let hecs_ids = hecs.spawn_batch(healthy()).collect();
-    let mut sparse = sparsey::World::builder().register::<Health>().build();
+    let mut sparse = sparsey_world!(Health);
     let sparse_ids = sparse.extend(healthy()).to_vec();
     let mut bevy = BevyWorld::new();
     let bevy_ids = bevy.spawn_batch(healthy()).collect();
     let changed = bevy.query_filtered::<(BevyEntity, &Health), Changed<Health>>();
+    let (mut scanned, scanned_ids) = populated(BevyWorld::new(), |world| world.spawn_batch(healthy()).collect());
+    let scan = scanned.query::<(BevyEntity, &mut Health)>();
+    let yard = || populated(shipyard::World::new(), |world| world.bulk_add_entity(healthy()).collect());
     vec![
         frames(
             (Ours, "get_mut, update, members"),
@@ -127,91 +130,87 @@ pub fn filter_one_percent() -> Vec<Entrant> {
                 refill(dying, set.iter().copied());
             },
         ),
-    ]
-}
-
-#[derive(bevy_ecs::component::Component)]
-#[component(storage = "SparseSet")]
-struct Off;
-
-impl shipyard::Component for Off {
-    type Tracking = shipyard::track::Untracked;
-}
-
-/// Each step switches every entity off and then on again. The checksum counts them off, off the clock.
-fn switches<W: 'static, Id: 'static>(
-    (library, api): (Library, &'static str),
-    state: (W, Vec<Id>),
-    off: impl Fn(&mut W, &[Id]) + Copy + 'static,
-    on: impl Fn(&mut W, &[Id]) + 'static,
-    count_off: impl Fn(&mut W) -> usize + 'static,
-) -> Entrant {
-    let step = move |(world, ids): &mut (W, Vec<Id>)| {
-        off(world, ids);
-        on(std::hint::black_box(world), ids);
-    };
-    library.enter(api, state, step, move |(world, ids)| {
-        off(world, &ids[..ids.len() / 3]);
-        count_off(world) as u64
-    })
-}
-
-pub fn toggle() -> Vec<Entrant> {
-    let movers = || (0..TOGGLED).map(mover);
-    let mut ours = ecs_core::World::new();
-    let our_ids = ours.spawn_batch(movers()).collect();
-    let mut hecs = hecs::World::new();
-    let hecs_ids = hecs.spawn_batch(movers()).collect();
-    let mut bevy = BevyWorld::new();
-    let bevy_ids = bevy.spawn_batch(movers()).collect();
-    let mut sparse = sparsey::World::builder().register::<Position>().register::<Velocity>().register::<Off>().build();
-    let sparse_ids = sparse.extend(movers()).to_vec();
-    let mut yard = shipyard::World::new();
-    let yard_ids = (0..TOGGLED).map(|_| yard.add_entity(())).collect();
-    vec![
-        switches(
-            (Ours, "disable, enable"),
-            (ours, our_ids),
-            |world, ids| ids.iter().for_each(|&id| world.disable::<Velocity>(id).unwrap()),
-            |world, ids| ids.iter().for_each(|&id| world.enable::<Velocity>(id).unwrap()),
-            |world| world.query::<()>().filtered::<ecs_core::Disabled<Velocity>>().count(),
-        ),
-        switches(
-            (Plain, "a flag for each"),
-            (vec![false; TOGGLED], (0..TOGGLED).collect()),
-            |flags, ids| ids.iter().for_each(|&id| flags[id] = true),
-            |flags, ids| ids.iter().for_each(|&id| flags[id] = false),
-            |flags| flags.iter().filter(|&&off| off).count(),
-        ),
-        switches(
-            (Hecs, "a marker"),
-            (hecs, hecs_ids),
-            |world, ids| ids.iter().for_each(|&id| world.insert_one(id, Off).unwrap()),
-            |world, ids| ids.iter().for_each(|&id| _ = world.remove_one::<Off>(id).unwrap()),
-            |world| world.query_mut::<&Off>().into_iter().count(),
-        ),
-        switches(
-            (Bevy, "a sparse marker"),
-            (bevy, bevy_ids),
-            |world, ids| ids.iter().for_each(|&id| _ = world.entity_mut(id).insert(Off)),
-            |world, ids| ids.iter().for_each(|&id| _ = world.entity_mut(id).remove::<Off>()),
-            |world| world.query::<&Off>().iter(world).count(),
-        ),
-        switches(
-            (Sparsey, "a marker"),
-            (sparse, sparse_ids),
-            |world, ids| ids.iter().for_each(|&id| assert!(world.insert(id, (Off,)))),
-            |world, ids| ids.iter().for_each(|&id| world.delete::<(Off,)>(id)),
-            |world| world.borrow::<Off>().len(),
-        ),
-        switches(
-            (Shipyard, "a marker, unchecked"),
-            (yard, yard_ids),
-            |world, ids| {
-                world.run(|mut off: ViewMut<Off>| ids.iter().for_each(|&id| off.add_component_unchecked(id, Off)))
+        frames(
+            (Bevy, "a scan"),
+            ((scanned, scan), scanned_ids),
+            |(world, scan), writes| {
+                let mut query = scan.query_mut(world);
+                writes.iter().for_each(|&(id, value)| query.get_mut(id).unwrap().1.bypass_change_detection().0 = value);
             },
-            |world, ids| world.run(|mut off: ViewMut<Off>| ids.iter().for_each(|&id| assert!(off.delete(id)))),
-            |world| world.run(|off: ViewMut<Off>| off.len()),
+            |(world, scan), dying| refill(dying, scan.iter(world).filter(|row| row.1.0 <= 0.0).map(|row| row.0)),
         ),
+        frames((Shipyard, "a scan"), yard(), shipyard_write, |world, dying| {
+            world.run(|view: View<Health>| {
+                refill(dying, view.iter().with_id().filter(|row| row.1.0 <= 0.0).map(|row| row.0))
+            })
+        }),
+        frames((Shipyard, "a scan of the slice"), yard(), shipyard_write, |world, dying| {
+            world.run(|view: View<Health>| {
+                let rows = view.as_slice().iter().enumerate().filter(|row| row.1.0 <= 0.0);
+                refill(dying, rows.map(|row| view.id_at(row.0).unwrap()));
+            })
+        }),
+        #[cfg(feature = "flecs")]
+        flecs_entrants::scan(),
+        #[cfg(feature = "flecs")]
+        flecs_entrants::observer(),
     ]
+}
+
+fn shipyard_write(world: &mut shipyard::World, writes: &[(shipyard::EntityId, f32)]) {
+    world.run(|mut view: ViewMut<Health>| writes.iter().for_each(|&(id, value)| view[id].0 = value));
+}
+
+#[cfg(feature = "flecs")]
+mod flecs_entrants {
+    use std::cell::RefCell;
+    use std::rc::Rc;
+
+    use super::*;
+    use crate::flecs::*;
+    use crate::target::Method;
+
+    fn healthy() -> (World, Vec<Entity>) {
+        populated(World::new(), |world| world.entity_bulk(WATCHED as u32).set(&vec![Health(100.0); WATCHED]).build())
+    }
+
+    pub fn scan() -> Entrant {
+        let (world, ids) = healthy();
+        frames(
+            (Flecs, "a scan"),
+            (Queried::<&Health>::new(world), ids),
+            |state, writes| {
+                for &(id, value) in writes {
+                    state.world.entity_from_id(id).get::<&mut Health>(|health| health.0 = value);
+                }
+            },
+            |state, dying| {
+                dying.clear();
+                state.query.run(|mut table| {
+                    while table.next() {
+                        let healths = table.field::<Health>(0);
+                        let rows = table.entities().iter().zip(healths.as_slice());
+                        rows.filter(|row| row.1.0 <= 0.0).for_each(|row| dying.push(*row.0));
+                    }
+                });
+            },
+        )
+    }
+
+    pub fn observer() -> Entrant {
+        let (world, ids) = healthy();
+        let set = Rc::new(RefCell::new(foldhash::HashSet::default()));
+        let observed = Rc::clone(&set);
+        world.observer::<OnSet, &Health>().each_entity(move |entity, health| {
+            let mut set = observed.borrow_mut();
+            _ = if health.0 <= 0.0 { set.insert(*entity) } else { set.remove(&*entity) };
+        });
+        frames(
+            (Flecs, "an observer, into a set"),
+            (world, ids),
+            |world, writes| writes.iter().for_each(|&(id, value)| _ = world.entity_from_id(id).set(Health(value))),
+            move |_, dying| refill(dying, set.borrow().iter().copied()),
+        )
+        .by(Method::Observer)
+    }
 }

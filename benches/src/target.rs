@@ -1,0 +1,80 @@
+//! What a row has to reach, and against whom.
+
+use std::fmt;
+
+use crate::race::Library::*;
+use crate::table::Figure;
+
+/// How an entrant works, where a target tells one way from another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Method {
+    Usual,
+    /// A table library that keeps this component outside its tables.
+    SparseSet,
+    /// Hears of each write, and so needs no scan.
+    Observer,
+    /// A view in a row of calls on the world. It is there for the target alone.
+    View,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rivals {
+    Peers,
+    TablePeers,
+    Scans,
+    Views,
+    Hecs,
+    Bevy,
+    /// Our own run on one thread, which stands in the "Plain" column.
+    OneThread,
+}
+
+impl Rivals {
+    pub fn include(self, &Figure { library, method, .. }: &Figure) -> bool {
+        let is_peer = !matches!(library, Ours | Plain);
+        match self {
+            Self::Peers => is_peer && method != Method::View,
+            Self::TablePeers => matches!(library, Hecs | Bevy | Flecs) && method != Method::SparseSet,
+            Self::Scans => is_peer && method != Method::Observer,
+            Self::Views => is_peer && method == Method::View,
+            Self::Hecs => library == Hecs,
+            Self::Bevy => library == Bevy && method != Method::View,
+            Self::OneThread => library == Plain,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// Our speed over that of the best of the rivals.
+    Times(f64, Rivals),
+    /// A cost, in the row's unit.
+    AtMost(f64),
+}
+
+impl Target {
+    /// A debug build is only held to iterating as fast as bevy_ecs.
+    pub fn in_debug(row: &str) -> Option<Self> {
+        (row.starts_with("iter") && row != "iter_behaviour").then_some(Self::Times(1.0, Rivals::Bevy))
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::AtMost(cost) => write!(f, "at most {cost}"),
+            Self::Times(ratio, rivals) => {
+                let whom = match rivals {
+                    Rivals::Peers => "",
+                    Rivals::TablePeers => " the table peers",
+                    Rivals::Scans => " the scans",
+                    Rivals::Views => " the best view",
+                    Rivals::Hecs => " hecs",
+                    Rivals::Bevy => " bevy_ecs",
+                    Rivals::OneThread => " one thread",
+                };
+                write!(f, "{ratio}×{whom}")
+            }
+        }
+    }
+}
