@@ -7,6 +7,7 @@ mod filter;
 mod fragmented;
 pub mod iterate;
 mod links;
+mod prefab;
 mod shapes;
 mod spawn;
 mod threads;
@@ -64,6 +65,7 @@ pub static ALL: &[Row] = &[
     Row { unit: "ns a death", ..each("link_death", links::DEATHS, 1, links::entrants) }.aim(6.0, Peers),
     each("cascade", cascade::TREE, 1, cascade::entrants).aim(1.0, Peers),
     frames("filter_1pct", 100, filter::entrants).aim(2.5, Scans),
+    each("prefab", prefab::COPIES, 10, prefab::entrants).aim(3.0, Peers),
     shape("shape_glam", shapes::glam_vectors).aim(4.0, Hecs),
     shape("shape_named", shapes::named_fields).aim(4.0, Hecs),
     shape("shape_filter", shapes::filtered).aim(4.0, Hecs),
