@@ -5,6 +5,7 @@ mod add_remove;
 mod cascade;
 mod filter;
 mod fragmented;
+mod game;
 pub mod iterate;
 mod links;
 mod prefab;
@@ -66,6 +67,7 @@ pub static ALL: &[Row] = &[
     each("cascade", cascade::TREE, 1, cascade::entrants).aim(1.0, Peers),
     frames("filter_1pct", 100, filter::entrants).aim(2.5, Scans),
     each("prefab", prefab::COPIES, 10, prefab::entrants).aim(3.0, Peers),
+    frames("game", 10, game::entrants).aim(2.0, Bevy),
     shape("shape_glam", shapes::glam_vectors).aim(4.0, Hecs),
     shape("shape_named", shapes::named_fields).aim(4.0, Hecs),
     shape("shape_filter", shapes::filtered).aim(4.0, Hecs),
