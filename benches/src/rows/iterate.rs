@@ -116,6 +116,15 @@ macro_rules! entrants {
                 hecs_positions,
             ),
             Hecs.enter(
+                "for_each",
+                hecs_world(),
+                |world| {
+                    let (dt, pairs) = (dt(), world.query_mut::<(&mut Position, &$($mut)? Velocity)>().into_iter());
+                    pairs.for_each(|(position, velocity)| $body(position, velocity, dt));
+                },
+                hecs_positions,
+            ),
+            Hecs.enter(
                 "archetype columns",
                 hecs_world(),
                 move |world| {
