@@ -24,6 +24,7 @@ pages! {
     behaviours: "behaviours.md",
     composing: "composing.md",
     compile_errors: "compile-errors.md",
+    coming_from: "coming-from.md",
     performance: "performance.md",
     architecture: "architecture.md",
 }
