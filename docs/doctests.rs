@@ -11,6 +11,7 @@ macro_rules! pages {
 #[cfg(doctest)]
 pages! {
     readme: "../README.md",
+    crate_readme: "../ecs-core/README.md",
     tutorial: "tutorial.md",
     world: "world.md",
     components: "components.md",
