@@ -44,6 +44,8 @@ fn each_mistake_gives_one_error_on_the_users_line() {
         let errors = snapshot.lines().filter(|line| line.starts_with("error")).count();
         let place = snapshot.lines().nth(1).unwrap().trim();
         assert!(errors == 1 && place.starts_with("--> tests/ui/fail/"), "{}:\n{snapshot}", case.display());
+        let first = snapshot.lines().next().unwrap();
+        assert!(!["Verdict", "__private", "mismatch resolving"].iter().any(|inner| first.contains(inner)), "{first}");
     }
 }
 

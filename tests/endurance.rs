@@ -1,6 +1,7 @@
 //! Long runs in flat memory. A program of its own, because it counts every allocation.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -8,12 +9,17 @@ use ecs_core::prelude::*;
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
 
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
 struct Counting;
 
 // SAFETY: every call goes on to the system allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         IN_USE.fetch_add(layout.size(), Relaxed);
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         // SAFETY: the same contract.
         unsafe { System.alloc(layout) }
     }
@@ -28,11 +34,11 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-#[derive(Event)]
+#[derive(Event, Clone)]
 struct Beat(u64);
 
 /// The last beat that each reader has seen.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 struct Heard([u64; 3]);
 
 #[system]
@@ -62,4 +68,31 @@ fn a_million_frames_of_events_reach_readers_of_every_rate_in_flat_memory() {
     // The margin is for the test harness, which shares the allocator.
     assert!(last <= warm + 4096, "the heap grew from {warm} to {last} bytes");
     assert_eq!(world.resource::<Heard>().unwrap().0, [1_000_000; 3]);
+}
+
+#[test]
+fn rolling_back_plain_data_allocates_nothing_once_it_is_warm() {
+    #[derive(Component, Clone)]
+    #[component(tracked)]
+    struct Height(u32);
+    #[derive(Component, Clone)]
+    struct Flag;
+    #[system(manual, filter = Changed<Height>)]
+    fn grow(height: &mut Height) {
+        height.0 += 1;
+    }
+    let (mut world, mut snapshot) = (World::new(), Snapshot::new());
+    world.insert_resource(Heard::default());
+    world.spawn_batch((0..100).map(Height));
+    let flagged = world.spawn((Height(0), Flag));
+    world.disable::<Flag>(flagged).unwrap();
+    world.add_family(Matcher::new().filter(|height: &Height| height.0 > 50));
+    let mut schedule = Schedule::builder().with::<(grow, beat, listen<0, 1>)>().build(&mut world).unwrap();
+    (0..5).for_each(|_| schedule.run(&mut world, Duration::from_millis(10)).unwrap());
+    let counts = [(); 4].map(|()| {
+        let before = ALLOCATIONS.get();
+        world.snapshot_into(&mut snapshot).and_then(|()| world.restore(&snapshot)).unwrap();
+        ALLOCATIONS.get() - before
+    });
+    assert!(counts[0] > 0 && counts[2..] == [0, 0], "{counts:?}");
 }

@@ -4,6 +4,7 @@
 macro_rules! components {
     ($($item:item)*) => {$(
         #[derive(Clone, Copy, Debug, ecs_core::Component, bevy_ecs::component::Component, shipyard::Component)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "flecs", derive(flecs_ecs::macros::Component))]
         $item
     )*};
@@ -12,7 +13,7 @@ macro_rules! components {
 components! {
     pub struct Position(pub [f32; 3]);
     pub struct Velocity(pub [f32; 3]);
-    pub struct Rotation(#[expect(dead_code, reason = "only stored")] pub [f32; 3]);
+    pub struct Rotation( pub [f32; 3]);
     pub struct Transform(pub [[f32; 4]; 4]);
     pub struct Health(pub f32);
 }

@@ -1,5 +1,6 @@
 //! Checks that the cost of an operation does not grow with the size of the world.
 
+mod files;
 mod systems;
 
 use std::hint::black_box;
@@ -21,6 +22,7 @@ const ENTITIES: [usize; 2] = [100_000, 1_000_000];
 
 const CROWDS: [usize; 2] = [1_000_000, 10_000_000];
 const TABLES: [usize; 2] = [100, 10_000];
+const TEMPLATES: [usize; 2] = [10_000, 100_000];
 const SYSTEMS: [usize; 2] = [100, 1_000];
 
 const CASES: &[Case] = &[
@@ -39,6 +41,10 @@ const CASES: &[Case] = &[
     ("`get_mut` of a link and `despawn` by turns; a pair", ENTITIES, alternating),
     ("An idle frame with 100 families, by entities", [1_000, 1_000_000], idle),
     ("A spawn that no family matches, by families", [0, 1_000], unmatched),
+    ("Loading templates, by templates; a template", TEMPLATES, files::template_time),
+    ("The same, in bytes of heap at the peak", TEMPLATES, files::template_memory),
+    ("A snapshot and a restore; an entity", ENTITIES, files::rolling_back),
+    ("A binary save and a load; an entity", ENTITIES, files::saving),
 ];
 
 #[derive(Component)]

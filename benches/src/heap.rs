@@ -13,6 +13,7 @@ const ENTITIES: usize = 1_000_000;
 
 thread_local! {
     static IN_USE: Cell<usize> = const { Cell::new(0) };
+    static PEAK: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -22,6 +23,15 @@ static ALLOCATOR: Counting = Counting;
 
 fn count(added: usize, freed: usize) {
     IN_USE.set(IN_USE.get().wrapping_add(added).wrapping_sub(freed));
+    PEAK.set((PEAK.get() as isize).max(IN_USE.get() as isize) as usize);
+}
+
+/// How far `work` raises this thread's heap, at most.
+pub fn peak_of(work: impl FnOnce()) -> usize {
+    let before = IN_USE.get();
+    PEAK.set(before);
+    work();
+    PEAK.get().wrapping_sub(before)
 }
 
 // SAFETY: every call goes on to the system allocator unchanged.

@@ -27,6 +27,10 @@ pub enum Rivals {
     Bevy,
     /// Our own run on one thread, which stands in the "Plain" column.
     OneThread,
+    /// Likewise, our own template that was made in code.
+    InCode,
+    /// Likewise, a copy of the components' bytes.
+    Copying,
 }
 
 impl Rivals {
@@ -39,7 +43,7 @@ impl Rivals {
             Self::Views => is_peer && method == Method::View,
             Self::Hecs => library == Hecs,
             Self::Bevy => library == Bevy && method != Method::View,
-            Self::OneThread => library == Plain,
+            Self::OneThread | Self::InCode | Self::Copying => library == Plain,
         }
     }
 }
@@ -72,6 +76,8 @@ impl fmt::Display for Target {
                     Rivals::Hecs => " hecs",
                     Rivals::Bevy => " bevy_ecs",
                     Rivals::OneThread => " one thread",
+                    Rivals::InCode => " one from code",
+                    Rivals::Copying => " a plain copy",
                 };
                 write!(f, "{ratio}×{whom}")
             }

@@ -116,3 +116,26 @@ fn swarm_names_a_bad_argument() {
     assert!(!output.status.success());
     assert!(String::from_utf8_lossy(&output.stderr).contains("`--threads` needs a whole number"));
 }
+
+#[test]
+fn aliens_are_the_same_in_code_and_from_files() {
+    let alien = |damage| format!("A stands at 10,10 with 100 health, not human; its gun does {damage} at range 6\n");
+    let output = output_of("aliens", &[]);
+    assert!(
+        output.starts_with(&format!("In code: {}From files: {}With the mod: {}", alien(4), alien(4), alien(9))),
+        "{output}"
+    );
+    assert!(output.contains("did you mean `x`?") && output.contains("did you mean `Health`?"), "{output}");
+}
+
+#[test]
+fn rollback_peers_end_with_one_checksum() {
+    let output = output_of("rollback", &[]);
+    let sums: Vec<_> = output.lines().filter_map(|line| line.split_once("checksum ")).map(|(_, sum)| sum).collect();
+    assert!(
+        sums == [sums[0]; 3]
+            && output.matches("rollbacks of up to 8 frames").count() == 2
+            && !output.contains("[0, 0]"),
+        "{output}"
+    );
+}

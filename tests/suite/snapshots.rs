@@ -161,7 +161,9 @@ fn a_snapshot_holds_unread_events_and_a_save_does_not() {
         schedule.run(&mut world, FRAME).unwrap();
         world.send(Ping(3));
         back(&mut world);
-        (take_log(&mut world), pings.take(), world.send(Ping(4)));
+        take_log(&mut world);
+        pings.take();
+        world.send(Ping(4));
         schedule.run(&mut world, FRAME).unwrap();
         assert_eq!((&*take_log(&mut world), pings.take()), (read, observed));
     }

@@ -9,6 +9,7 @@ mod game;
 pub mod iterate;
 mod links;
 mod prefab;
+pub mod saves;
 mod shapes;
 mod spawn;
 mod threads;
@@ -67,6 +68,11 @@ pub static ALL: &[Row] = &[
     each("cascade", cascade::TREE, 1, cascade::entrants).aim(1.0, Peers),
     frames("filter_1pct", 100, filter::entrants).aim(2.5, Scans),
     each("prefab", prefab::COPIES, 10, prefab::entrants).aim(3.0, Peers),
+    each("prefab_file", prefab::COPIES, 10, prefab::from_file).aim(0.95, InCode),
+    each("snapshot", saves::ENTITIES, 10, saves::snapshot).aim(0.5, Copying),
+    each("restore", saves::ENTITIES, 10, saves::restore).aim(0.5, Copying),
+    each("save", saves::ENTITIES, 3, saves::save).aim(1.0, Hecs),
+    each("load", saves::ENTITIES, 3, saves::load).aim(1.0, Hecs),
     frames("game", 10, game::entrants).aim(2.0, Bevy),
     shape("shape_glam", shapes::glam_vectors).aim(4.0, Hecs),
     shape("shape_named", shapes::named_fields).aim(4.0, Hecs),

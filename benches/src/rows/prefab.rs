@@ -4,10 +4,11 @@ use std::hint::black_box;
 use std::iter::repeat_n;
 
 use bevy_ecs::world::World as BevyWorld;
+use ecs_core::{Format, Template, Templates};
 
 use crate::data::*;
-use crate::race::Entrant;
 use crate::race::Library::*;
+use crate::race::{Entrant, Library};
 
 pub const COPIES: usize = 10_000;
 
@@ -51,14 +52,25 @@ fn hecs_columns(world: &mut hecs::World) {
     world.spawn_column_batch(batch.build().unwrap());
 }
 
+fn of_template(library: Library, template: Template) -> Entrant {
+    let spawn = move |world: &mut ecs_core::World| _ = template.spawn_batch(world, COPIES).unwrap();
+    library.enter_afresh("Template::spawn_batch", ecs_core::World::new, spawn, |world| our_positions(world))
+}
+
+pub fn from_file() -> Vec<Entrant> {
+    let (Transform(transform), Position(position), Rotation(rotation), Velocity(velocity), Health(health)) = original();
+    let path = "ecs_benches::data";
+    let text = format!(
+        r#"{{ "base": {{ "components": {{ "{path}::Transform": {transform:?}, "{path}::Position": {position:?}, "{path}::Rotation": {rotation:?} }} }},
+              "unit": {{ "parent": "base", "components": {{ "{path}::Velocity": {velocity:?}, "{path}::Health": {health} }} }} }}"#
+    );
+    let loaded = Templates::parse(&text, Format::Json).unwrap().get("unit").unwrap().clone();
+    vec![of_template(Ours, loaded), of_template(Plain, Template::new().with(original()))]
+}
+
 pub fn entrants() -> Vec<Entrant> {
     vec![
-        Ours.enter_afresh(
-            "spawn_batch",
-            ecs_core::World::new,
-            |world| _ = world.spawn_batch(copies()),
-            |world| our_positions(world),
-        ),
+        of_template(Ours, Template::new().with(original())),
         Plain
             .enter_afresh("a column at a time", Columns::default, plain_columns, |columns| plain_positions(&columns.1)),
         Hecs.enter_afresh("spawn_batch", hecs::World::new, |world| _ = world.spawn_batch(copies()), hecs_positions),

@@ -37,7 +37,7 @@ fn parse_fields<'a>(input: &'a DeriveInput, mistakes: &mut Mistakes) -> Vec<Fiel
             mistakes.add(argument, "a field is an `argument` or has a `default`, not both; remove one");
         }
         if mistakes.count() > earlier {
-            field.default = Some(parse_quote!(::core::unreachable!()));
+            field.default = Some(parse_quote!(::core::option::Option::unwrap(::core::option::Option::None)));
         }
         field
     };

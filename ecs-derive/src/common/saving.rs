@@ -86,10 +86,11 @@ impl Saving {
         let (private, aliases, version, transient) =
             (library.private(), &self.aliases, self.version(), self.transient.is_some());
         let name = self.name.as_ref().map_or_else(|| spelled(own), LitStr::value);
-        let earlier = self.earlier.iter().map(|Earlier(Version(number, _), ty)| {
-            let types = quote_spanned!(ty.span()=> of::<#ty, Self>());
-            quote!((#number, #private::Decoder::#types))
-        });
+        let earlier =
+            self.earlier.iter().filter(|earlier| earlier.0.0 < version).map(|Earlier(Version(number, _), ty)| {
+                let types = quote_spanned!(ty.span()=> of::<#ty, Self>());
+                quote!((#number, #private::Decoder::#types))
+            });
         quote! {
             #private::Saving { name: #name, aliases: &[#(#aliases),*], transient: #transient, version: #version, earlier: &[#(#earlier),*] }
         }

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::{checks, steps};
 
+#[derive(Clone)]
 pub struct Dice(pub u64);
 
 impl Dice {
@@ -25,7 +27,7 @@ impl Dice {
     }
 }
 
-#[derive(Component, Default)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize, Default)]
 pub struct Eyes {
     #[entity_link]
     pub target: Option<Entity>,
@@ -35,22 +37,22 @@ pub struct Eyes {
     pub host: Option<Entity>,
 }
 
-#[derive(Component)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[required(Vigour = Vigour(1))]
 pub struct Leash(#[entity_link] pub Entity);
 
-#[derive(Component)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[required(Leash)]
 pub struct Collar;
 
-#[derive(Component)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 pub struct Spouse(#[entity_link(exclusive)] pub Option<Entity>);
 
-#[derive(Component)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[component(tracked)]
 pub struct Vigour(pub i32);
 
-#[derive(Component, Clone, PartialEq, Eq, Hash)]
+#[derive(Component, Clone, Debug, Serialize, Deserialize, PartialEq, Eq, Hash)]
 #[component(index)]
 pub struct Clan(pub usize);
 
@@ -66,7 +68,8 @@ pub struct Content;
 pub type OpenLink = (&'static str, Entity, &'static str, Entity);
 
 /// What the observers have been told.
-#[derive(Resource)]
+#[derive(Resource, Clone)]
+#[resource(transient)]
 pub struct Journal {
     pub lines: Vec<String>,
     #[entity_link(skip)]

@@ -2,6 +2,7 @@
 
 mod cast;
 mod checks;
+mod replay;
 mod steps;
 
 use ecs_core::prelude::*;

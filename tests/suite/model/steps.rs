@@ -63,6 +63,7 @@ pub fn command(commands: &mut Commands, mut living: Vec<Entity>, dice: &mut Dice
 }
 
 #[derive(Resource)]
+#[resource(transient)]
 struct Seed(u64);
 
 /// Queues commands, and links by plain writes to entities that are still pending or never will be alive.

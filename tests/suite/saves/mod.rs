@@ -130,7 +130,8 @@ fn what_could_not_be_loaded_is_not_saved() {
         _needed: u8,
     }
     for format in FORMATS {
-        let cases: [(fn(&mut World) -> Entity, _); 3] = [
+        type Spoil = fn(&mut World) -> Entity;
+        let cases: [(Spoil, _); 3] = [
             (|world| world.spawn(Position(0)), "`Position` needs `#[derive(Serialize, Deserialize)]`"),
             (|world| world.spawn(OneWay), "`OneWay` needs `#[derive(Deserialize)]`"),
             (|world| world.spawn(Lopsided { _needed: 0 }), "cannot read what its `Serialize` writes"),

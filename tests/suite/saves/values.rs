@@ -79,7 +79,8 @@ fn awkward_values_come_back() {
         BTreeMap<(u8, u8), Entity> = [((1, 2), Entity::DANGLING)].into();
         BTreeMap<Entity, bool> = [(Entity::from_bits(5 << 32 | 2).unwrap(), true)].into();
         Vec<BTreeMap<String, String>> = ["$some", "$float", ""].map(|key| [(key.into(), "inf".into())].into()).into();
-        (BTreeMap<Option<u8>, u8>, BTreeMap<bool, u8>, BTreeMap<char, u8>) = ([(None, 1), (Some(1), 2)].into(), [(true, 1)].into(), [('a', 1)].into());
+        BTreeMap<Option<u8>, u8> = [(None, 1), (Some(1), 2)].into();
+        (BTreeMap<bool, u8>, BTreeMap<char, u8>) = ( [(true, 1)].into(), [('a', 1)].into());
         [Tagged; 2] = [Tagged::Full { at: Entity::DANGLING, inner: awkward(), maybe: Some(None), letter: 'x' }, Tagged::Bare];
         [Sparse; 2] = [None, Some(1)].map(|first| Sparse { first, second: 2, derived: 0 });
         (std::net::IpAddr, std::path::PathBuf, std::ffi::CString) = ([1, 2, 3, 4].into(), "a/b".into(), c"hi".into());

@@ -31,6 +31,24 @@ mod game {
     #[bundle(crate = ecs)]
     pub struct Kit(pub Lift);
 
+    #[derive(ecs::Archetype)]
+    #[archetype(crate = ecs)]
+    pub struct Platform {
+        #[archetype(default = Kit(Lift))]
+        kit: Kit,
+        position: Position,
+    }
+
+    #[derive(ecs::Component)]
+    #[component(crate = ecs, version = 2, from(1 = ()))]
+    pub struct Versioned;
+
+    impl ::core::convert::From<()> for Versioned {
+        fn from((): ()) -> Self {
+            Self
+        }
+    }
+
     #[derive(ecs::Resource)]
     #[resource(crate = ecs)]
     pub struct Count(pub u32);

@@ -111,7 +111,7 @@ impl Parser<'_> {
                 }
                 Some(_) if self.text.eat(close) => break,
                 Some(',') if !separated => separated = self.text.eat(","),
-                Some(next) if !separated && !(next.is_alphanumeric() || "\"{[(-".contains(next)) => {
+                Some(next) if !(separated || next.is_alphanumeric() || "\"{[(-".contains(next)) => {
                     return Err(self.text.unexpected(&format!("`,` or `{close}`")));
                 }
                 Some(_) => {

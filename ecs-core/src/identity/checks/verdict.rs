@@ -54,9 +54,20 @@ pub trait Question {
 pub trait Accepts<V> {}
 
 impl Accepts<Valid> for () {}
-impl<By, C> Accepts<Lacking<By, C>> for () where Self: RequirementMet<By, C> {}
-impl<By, C> Accepts<Clash<By, C>> for () where Self: ExclusionKept<By, C> {}
-impl<C> Accepts<Repeated<C>> for () where Self: GivenOnce<C> {}
+impl<By: Known, C> Accepts<Lacking<By, C>> for () where By::Unit: RequirementMet<By, C> {}
+impl<By: Known, C> Accepts<Clash<By, C>> for () where By::Unit: ExclusionKept<By, C> {}
+impl<C: Known> Accepts<Repeated<C>> for () where C::Unit: GivenOnce<C> {}
+
+/// Gives `()`, but only once the solver knows the type. A derived bundle's verdict comes late, and without
+/// this wait the solver would settle on `Valid` first, and report a mismatch of types.
+pub trait Known {
+    /// `()`.
+    type Unit;
+}
+
+impl<T> Known for T {
+    type Unit = ();
+}
 
 /// Words [`Lacking`].
 #[diagnostic::on_unimplemented(message = "`{By}` requires `{C}`", label = "add `{C}` to this bundle")]

@@ -33,7 +33,7 @@ use crate::world::state::World;
 /// Loading checks every template, and its error has every [`Mistake`](crate::Mistake). As a resource,
 /// which is transient, it serves [`World::spawn_named`].
 ///
-/// ```
+/// ```standalone_crate
 /// # use ecs_core::prelude::*;
 /// # use serde::{Deserialize, Serialize};
 /// #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]

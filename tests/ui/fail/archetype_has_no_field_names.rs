@@ -1,0 +1,9 @@
+use ecs_core::prelude::*;
+
+#[derive(Component, Default)]
+struct Health;
+
+#[derive(Archetype)]
+struct Unit(Health);
+
+fn main() {}
