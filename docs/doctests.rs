@@ -18,6 +18,7 @@ pages! {
     queries: "queries.md",
     systems: "systems.md",
     schedules: "schedules.md",
+    determinism: "determinism.md",
     links: "links.md",
     observers: "observers.md",
     families: "families.md",

@@ -15,6 +15,8 @@ pub enum Method {
     Observer,
     /// A view in a row of calls on the world. It is there for the target alone.
     View,
+    /// Writes a leaner encoding than ours.
+    Untagged,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +26,7 @@ pub enum Rivals {
     Scans,
     Views,
     Hecs,
+    SameEncoding,
     Bevy,
     /// Our own run on one thread, which stands in the "Plain" column.
     OneThread,
@@ -42,6 +45,7 @@ impl Rivals {
             Self::Scans => is_peer && method != Method::Observer,
             Self::Views => is_peer && method == Method::View,
             Self::Hecs => library == Hecs,
+            Self::SameEncoding => is_peer && method != Method::Untagged,
             Self::Bevy => library == Bevy && method != Method::View,
             Self::OneThread | Self::InCode | Self::Copying => library == Plain,
         }
@@ -74,6 +78,7 @@ impl fmt::Display for Target {
                     Rivals::Scans => " the scans",
                     Rivals::Views => " the best view",
                     Rivals::Hecs => " hecs",
+                    Rivals::SameEncoding => " hecs in our encoding",
                     Rivals::Bevy => " bevy_ecs",
                     Rivals::OneThread => " one thread",
                     Rivals::InCode => " one from code",

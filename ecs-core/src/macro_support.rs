@@ -4,6 +4,8 @@ pub use inventory;
 
 pub use crate::builtin::state::in_state;
 pub use crate::format::codec::Decoder;
+#[cfg(feature = "serde")]
+pub use crate::format::tape::bare::BareTape;
 pub use crate::identity::abilities::{Abilities, Saving};
 pub use crate::identity::bundle::{Sink, Source};
 pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};

@@ -72,6 +72,19 @@ fn disjoint_queries_write_one_type() {
 }
 
 #[test]
+fn components_that_exclude_each_other_keep_queries_apart() {
+    #[system(filter = With<Wreck>)]
+    fn salvage(own: &mut A, lifts: Query<&A, With<Lift>>) {
+        own.0 += lifts.iter().map(|a| a.0).sum::<i32>();
+    }
+    let mut world = World::new();
+    world.spawn((A(1), Wreck));
+    world.spawn((A(2), Lift, Position(0)));
+    world.run_system::<salvage>().unwrap();
+    assert_eq!(all_a(&world), [3, 2]);
+}
+
+#[test]
 fn a_param_set_lends_conflicting_parameters_in_turn() {
     #[system]
     fn spread(mut set: ParamSet<(Query<&A>, Query<&mut A>, ResMut<Bonus>, Res<Bonus>)>) {

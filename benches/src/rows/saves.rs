@@ -1,5 +1,6 @@
 //! Copying, saving and loading a whole world of plain data.
 
+use ecs_core::__private::BareTape;
 use ecs_core::prelude::*;
 use hecs::serialize::column::{self, DeserializeContext, SerializeContext};
 use serde::de::SeqAccess;
@@ -10,6 +11,7 @@ use super::filled;
 use crate::data::{checksum, mover};
 use crate::race::Entrant;
 use crate::race::Library::*;
+use crate::target::Method;
 
 pub const ENTITIES: usize = 100_000;
 
@@ -143,7 +145,16 @@ impl DeserializeContext for Context {
     }
 }
 
-/// Our encoding is not public, so hecs gets postcard, which writes no tags and no checksum.
+/// Our encoding of values, without our checksum.
+fn hecs_save_tagged(world: &hecs::World, tape: &mut BareTape) {
+    tape.write(|writer| column::serialize(world, &mut Context, writer)).unwrap();
+}
+
+fn hecs_load_tagged(tape: &BareTape) -> hecs::World {
+    column::deserialize(&mut Context, &mut tape.reader()).unwrap()
+}
+
+/// postcard writes no tags, and so cannot notice a changed type.
 fn hecs_save(world: &hecs::World, bytes: &mut Vec<u8>) {
     use postcard::ser_flavors::{ExtendFlavor, Flavor};
 
@@ -174,11 +185,19 @@ pub fn save() -> Vec<Entrant> {
             (hecs_world(), Vec::new()),
             |(world, bytes)| hecs_save(world, bytes),
             |(_, bytes)| hecs_sum(&hecs_load(bytes)),
+        )
+        .by(Method::Untagged),
+        Hecs.enter(
+            "column::serialize, our encoding",
+            (hecs_world(), BareTape::default()),
+            |(world, tape)| hecs_save_tagged(world, tape),
+            |(_, tape)| hecs_sum(&hecs_load_tagged(tape)),
         ),
     ]
 }
 
 pub fn load() -> Vec<Entrant> {
+    let tape = filled(|tape| hecs_save_tagged(&hecs_world(), tape));
     let (ours, theirs): (Vec<u8>, Vec<u8>) =
         (filled(|bytes| our_save(&our_world(ENTITIES), bytes)), filled(|bytes| hecs_save(&hecs_world(), bytes)));
     vec![
@@ -187,6 +206,13 @@ pub fn load() -> Vec<Entrant> {
             "column::deserialize, postcard",
             hecs::World::new,
             move |world| *world = hecs_load(&theirs),
+            |world| hecs_sum(world),
+        )
+        .by(Method::Untagged),
+        Hecs.enter_afresh(
+            "column::deserialize, our encoding",
+            hecs::World::new,
+            move |world| *world = hecs_load_tagged(&tape),
             |world| hecs_sum(world),
         ),
     ]

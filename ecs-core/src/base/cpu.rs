@@ -4,9 +4,11 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU8, Ordering};
 
-static BASELINE_FORCED: AtomicBool = AtomicBool::new(false);
+/// The path as a number, in one byte that every loop reads.
+static CHOSEN: AtomicU8 = AtomicU8::new(UNDECIDED);
+const UNDECIDED: u8 = u8::MAX;
 
 /// The instruction set that system loops and [`Query::for_each`](crate::Query::for_each) use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,16 +24,27 @@ impl CpuPath {
     /// The path that loops take now.
     #[inline]
     pub fn current() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && !BASELINE_FORCED.load(Ordering::Relaxed) {
-            return Self::Avx2;
+        match CHOSEN.load(Ordering::Relaxed) {
+            chosen if chosen == Self::Avx2 as u8 => Self::Avx2,
+            UNDECIDED => Self::decide(),
+            _ => Self::Baseline,
         }
-        Self::Baseline
+    }
+
+    #[cold]
+    fn decide() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        let best = if is_x86_feature_detected!("avx2") { Self::Avx2 } else { Self::Baseline };
+        #[cfg(not(target_arch = "x86_64"))]
+        let best = Self::Baseline;
+        // Unless another thread has forced the baseline meanwhile.
+        _ = CHOSEN.compare_exchange(UNDECIDED, best as u8, Ordering::Relaxed, Ordering::Relaxed);
+        best
     }
 
     /// Makes every loop in the process take the baseline path, or lets them choose again.
     pub fn force_baseline(forced: bool) {
-        BASELINE_FORCED.store(forced, Ordering::Relaxed);
+        CHOSEN.store(if forced { Self::Baseline as u8 } else { UNDECIDED }, Ordering::Relaxed);
     }
 }
 

@@ -40,6 +40,10 @@ impl<'a> Slice<'a> {
         self.len
     }
 
+    pub(crate) fn stride(self) -> usize {
+        self.stride
+    }
+
     pub(crate) fn kind(self) -> TypeId {
         self.kind
     }

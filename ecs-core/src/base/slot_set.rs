@@ -1,40 +1,51 @@
 //! A set of small numbers, kept in order, whose cost follows its size and not its largest member.
 
-const LEVELS: usize = 3;
+/// A bit for each of 4,096 numbers.
+#[derive(Clone)]
+struct Block {
+    /// A bit for each word that is not zero.
+    occupied: u64,
+    words: [u64; 64],
+}
 
-/// A bit for each number, and above each level a bit for each of its words that is not zero.
 #[derive(Clone, Default)]
 pub(crate) struct SlotSet {
-    levels: [Vec<u64>; LEVELS],
+    blocks: Vec<Block>,
+    /// A bit for each block that is not empty.
+    occupied: Vec<u64>,
 }
 
 impl SlotSet {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contains(&self, slot: u32) -> bool {
-        self.levels[0].get(slot as usize / 64).is_some_and(|word| word >> (slot % 64) & 1 == 1)
+        self.blocks
+            .get(slot as usize / 4096)
+            .is_some_and(|block| block.words[slot as usize / 64 % 64] >> (slot % 64) & 1 == 1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn insert(&mut self, slot: u32) {
         self.add_word(slot as usize / 64, 1 << (slot % 64));
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_word(&mut self, index: usize, bits: u64) {
-        if index >= self.levels[0].len() {
-            self.grow(index);
-        }
-        // Setting all three is faster than a branch on whether the word was empty.
-        self.levels[0][index] |= bits;
-        self.levels[1][index / 64] |= 1 << (index % 64);
-        self.levels[2][index / 4096] |= 1 << (index / 64 % 64);
+        let block = match self.blocks.get_mut(index / 64) {
+            Some(block) if block.occupied != 0 => block,
+            _ => self.open(index / 64),
+        };
+        block.words[index % 64] |= bits;
+        block.occupied |= 1 << (index % 64);
     }
 
     #[cold]
-    fn grow(&mut self, index: usize) {
-        for (height, level) in self.levels.iter_mut().enumerate() {
-            level.resize((index >> (6 * height)) + 1, 0);
+    fn open(&mut self, block: usize) -> &mut Block {
+        if block >= self.blocks.len() {
+            self.blocks.resize(block + 1, Block { occupied: 0, words: [0; 64] });
+            self.occupied.resize(block / 64 + 1, 0);
         }
+        self.occupied[block / 64] |= 1 << (block % 64);
+        &mut self.blocks[block]
     }
 
     /// Tells whether it was there.
@@ -43,13 +54,12 @@ impl SlotSet {
         if !self.contains(slot) {
             return false;
         }
-        let mut position = slot as usize;
-        for level in &mut self.levels {
-            level[position / 64] &= !(1 << (position % 64));
-            position /= 64;
-            if level[position] != 0 {
-                break;
-            }
+        let (index, word) = (slot as usize / 4096, slot as usize / 64 % 64);
+        let block = &mut self.blocks[index];
+        block.words[word] &= !(1 << (slot % 64));
+        block.occupied &= !(u64::from(block.words[word] == 0) << word);
+        if block.occupied == 0 {
+            self.occupied[index / 64] &= !(1 << (index % 64));
         }
         true
     }
@@ -68,19 +78,19 @@ impl SlotSet {
 
     pub(crate) fn add_all(&mut self, other: &Self) {
         let mut words = other.words();
-        while let Some(index) = words.next(other) {
-            self.add_word(index, other.levels[0][index]);
+        while let Some(word) = words.next(other) {
+            self.add_word(word.first / 64, word.word);
         }
     }
 
     /// Empties the set, calling `visit` with each member in order. `visit` must not panic.
     #[inline]
     pub(crate) fn drain(&mut self, mut visit: impl FnMut(u32)) {
-        let [low, middle, top] = &mut self.levels;
-        for (group, word) in top.iter_mut().enumerate() {
-            for block in bits(std::mem::take(word), group) {
-                for index in bits(std::mem::take(&mut middle[block]), block) {
-                    bits(std::mem::take(&mut low[index]), index).for_each(|slot| visit(slot as u32));
+        for (group, occupied) in self.occupied.iter_mut().enumerate() {
+            for index in bits(std::mem::take(occupied), group) {
+                let block = &mut self.blocks[index];
+                for word in bits(std::mem::take(&mut block.occupied), index) {
+                    bits(std::mem::take(&mut block.words[word % 64]), word).for_each(|slot| visit(slot as u32));
                 }
             }
         }
@@ -90,8 +100,9 @@ impl SlotSet {
         self.drain(|_| {});
     }
 
+    #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.levels[2].iter().all(|&word| word == 0)
+        self.occupied.iter().all(|&word| word == 0)
     }
 
     fn words(&self) -> Words {
@@ -127,7 +138,7 @@ impl Iterator for Bits {
     }
 }
 
-/// Walks the indices of the lowest level's words that are not zero.
+/// Walks the words that are not zero.
 #[derive(Clone)]
 struct Words {
     next_group: usize,
@@ -137,14 +148,14 @@ struct Words {
 
 impl Words {
     #[inline]
-    fn next(&mut self, set: &SlotSet) -> Option<usize> {
+    fn next(&mut self, set: &SlotSet) -> Option<Bits> {
         loop {
             if let Some(index) = self.words.next() {
-                return Some(index);
+                return Some(bits(set.blocks[index / 64].words[index % 64], index));
             } else if let Some(block) = self.blocks.next() {
-                self.words = bits(set.levels[1][block], block);
+                self.words = bits(set.blocks[block].occupied, block);
             } else {
-                self.blocks = bits(*set.levels[2].get(self.next_group)?, self.next_group);
+                self.blocks = bits(*set.occupied.get(self.next_group)?, self.next_group);
                 self.next_group += 1;
             }
         }
@@ -164,8 +175,7 @@ impl Iterator for Slots<'_> {
     #[inline]
     fn next(&mut self) -> Option<u32> {
         if self.slots.word == 0 {
-            let index = self.words.next(self.set)?;
-            self.slots = bits(self.set.levels[0][index], index);
+            self.slots = self.words.next(self.set)?;
         }
         self.slots.next().map(|slot| slot as u32)
     }

@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::draft::{Draft, check_format_version, empty_table, invalid};
 use super::header::{FORMAT_VERSION, Header};
 use super::names::Request;
-use super::outline::{Outline, unreadable};
+use super::outline::{Column, Outline, unreadable};
 use super::snapshot::CopiedResource;
 use crate::base::erased::Values;
 use crate::format::fault::{Fault, clipped};
@@ -30,6 +30,11 @@ pub(super) fn write(outline: &Outline<'_>) -> Result<Vec<u8>, Error> {
     })?;
     let own = |fault| Error::cannot_write("the save's own part", fault);
     let mut writer = Writer::new(Purpose::Binary);
+    // About what plain data takes, so that the buffer need not move as it grows.
+    let rows = |(entities, columns): &(&[Entity], Vec<Column<'_>>)| {
+        entities.len() * (8 + columns.iter().map(|column| column.values.stride().min(256) * 3 / 2 + 4).sum::<usize>())
+    };
+    writer.bytes.reserve(outline.tables.iter().map(rows).sum::<usize>() + 4096);
     writer.bytes.resize(PREAMBLE, 0);
     let names =
         outline.resources.each_ref().map(|columns| columns.iter().map(|column| column.name).collect::<Vec<_>>());

@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use super::loose::Loose;
-use super::staging::Cursor;
+use super::staging::{Cursor, RowWriter};
 use super::tables::Storage;
 use super::transition::TransitionId;
 use crate::base::panics::Panics;
@@ -79,12 +79,15 @@ impl Storage {
             let mut batch = Batch { storage: self, list, target, written: 0 };
             let (transition, table) = (batch.storage.transitions.get(id), batch.storage.table(target));
             let (start, room) = (table.len(), table.room());
+            let (writer, has_defaults) = (RowWriter::new(table, &transition.given), !transition.defaults.is_empty());
             let mut write = |bundle: B| {
                 let row = start + batch.written;
                 // SAFETY: the transition is `B`'s, and at most `room` rows are written.
                 unsafe {
-                    transition.make_defaults(table, row);
-                    bundle.put(&mut Cursor::new(table, &transition.given, row));
+                    if has_defaults {
+                        transition.make_defaults(table, row);
+                    }
+                    writer.write(row, bundle);
                 }
                 batch.written += 1;
             };
@@ -170,7 +173,7 @@ impl Storage {
     }
 
     /// Drops the entity at `location` and its values.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn despawn(&mut self, location: Location, panics: &mut Panics) {
         let table = &mut self.tables[location.table.index()];
         let entity = table.entities[location.row as usize];

@@ -69,6 +69,49 @@ impl Source for Cursor<'_> {
     }
 }
 
+/// Writes a bundle to any row of a table. It keeps the first columns' starts itself, since to the optimiser
+/// each value that is written might have changed the table.
+#[derive(Clone, Copy)]
+pub(super) struct RowWriter<'a> {
+    starts: [*mut u8; 16],
+    table: &'a Table,
+    order: &'a [usize],
+}
+
+struct RowSink<'a> {
+    writer: &'a RowWriter<'a>,
+    row: usize,
+    written: usize,
+}
+
+impl<'a> RowWriter<'a> {
+    #[inline]
+    pub(super) fn new(table: &'a Table, order: &'a [usize]) -> Self {
+        let mut starts = [std::ptr::null_mut(); 16];
+        starts.iter_mut().zip(order).for_each(|(start, &column)| *start = table.columns[column].at(0));
+        Self { starts, table, order }
+    }
+
+    /// # Safety
+    /// The order is that of `B`'s columns, and the table has room for `row`.
+    #[inline(always)]
+    pub(super) unsafe fn write<B: Bundle>(&self, row: usize, bundle: B) {
+        bundle.put(&mut RowSink { writer: self, row, written: 0 });
+    }
+}
+
+impl Sink for RowSink<'_> {
+    #[inline(always)]
+    fn put<T: Component>(&mut self, value: T) {
+        let RowWriter { starts, table, order } = self.writer;
+        let start =
+            if self.written < starts.len() { starts[self.written] } else { table.columns[order[self.written]].at(0) };
+        self.written += 1;
+        // SAFETY: the contract of `write`, by which this is a column of `T`s with room for the row.
+        unsafe { start.cast::<T>().add(self.row).write(value) };
+    }
+}
+
 impl Transition {
     #[inline(always)]
     pub(super) fn assert_is_for<Removed: Bundle, Given: Bundle>(&self) {

@@ -4,6 +4,7 @@
 //! and the order in which queries visit them, follow their creation. Only swapping the contents removes one.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
@@ -17,7 +18,7 @@ use super::transition::Transitions;
 use crate::base::erased::Slice;
 use crate::base::slot_map::entry;
 use crate::base::slot_set::SlotSet;
-use crate::identity::allocator::{Allocator, Location, TableId};
+use crate::identity::allocator::{Allocator, Location, Slots, TableId};
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 
@@ -25,7 +26,14 @@ use crate::identity::entity::Entity;
 #[derive(Clone, Copy)]
 pub struct ColumnStarts<'w>(&'w [Option<NonNull<u8>>]);
 
+// SAFETY: it is a shared borrow of part of a `Storage`, which is `Sync`.
+unsafe impl Send for ColumnStarts<'_> {}
+// SAFETY: as above.
+unsafe impl Sync for ColumnStarts<'_> {}
+
 impl ColumnStarts<'_> {
+    pub(crate) const NONE: Self = Self(&[]);
+
     #[inline(always)]
     pub(crate) fn get(self, table: TableId) -> Option<NonNull<u8>> {
         if table.index() < self.0.len() { self.0[table.index()] } else { None }
@@ -37,6 +45,23 @@ impl ColumnStarts<'_> {
     pub(crate) unsafe fn get_unchecked(self, table: TableId) -> NonNull<u8> {
         // SAFETY: every column has an entry, and `Some` has the layout of its pointer.
         unsafe { *self.0.as_ptr().add(table.index()).cast() }
+    }
+}
+
+/// Every `T` of a storage, by entity.
+pub(crate) struct Unlogged<'w, T> {
+    slots: Slots<'w>,
+    starts: ColumnStarts<'w>,
+    values: PhantomData<&'w mut T>,
+}
+
+impl<T> Unlogged<'_, T> {
+    /// `None` for some living entities too, as [`Slots::locate_quickly`] is.
+    #[inline(always)]
+    pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
+        let at = self.slots.locate_quickly(entity)?;
+        // SAFETY: the column holds `T`s, a living entity's row is in use, and the storage is borrowed mutably.
+        Some(unsafe { self.starts.get(at.table)?.cast::<T>().add(at.row as usize).as_mut() })
     }
 }
 
@@ -71,14 +96,9 @@ impl Storage {
         self.allocator.locate(entity)
     }
 
-    pub(crate) fn entity_at(&self, location: Location) -> Entity {
-        self.table(location.table).entities()[location.row as usize]
-    }
-
-    /// Prepares for a `locate` of the entity.
-    #[inline]
-    pub(crate) fn prefetch(&self, entity: Entity) {
-        self.allocator.prefetch(entity);
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> Slots<'_> {
+        self.allocator.slots()
     }
 
     /// Promises an entity, which is pending until it is spawned or abandoned.
@@ -169,6 +189,17 @@ impl Storage {
     pub(crate) fn get_mut_as_subscriber<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         let others_listen = self.changes.is_shared(ComponentId::of::<T>());
         self.hand_out(entity, others_listen)
+    }
+
+    /// For many writes by the subscriber to `T`'s log, if they need neither a note nor a stamp.
+    #[inline]
+    pub(crate) fn unlogged<T: Component>(&mut self) -> Option<Unlogged<'_, T>> {
+        let id = ComponentId::of::<T>();
+        (!T::KEY.tracked && !self.changes.is_shared(id)).then(|| Unlogged {
+            slots: self.slots(),
+            starts: self.starts(id),
+            values: PhantomData,
+        })
     }
 
     #[inline(always)]

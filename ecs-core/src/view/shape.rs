@@ -19,10 +19,11 @@ enum State {
 struct Clause(Vec<(ComponentId, State)>);
 
 impl Clause {
-    /// The component is in `state`, and all that it requires is present.
+    /// The component is in `state`, all that it requires is present, and what it excludes is absent.
     fn having(named: &Named, state: State) -> Self {
         let implied = (named.info)().implied().into_iter().map(|info| (info.id(), State::Present));
-        Self(implied.chain([(named.id(), state)]).collect())
+        let excluded = (named.info)().excluded().map(|info| (info.id(), State::Absent));
+        Self(implied.chain(excluded).chain([(named.id(), state)]).collect())
     }
 
     fn contradicts(&self, other: &Self) -> bool {

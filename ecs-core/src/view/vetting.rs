@@ -4,7 +4,8 @@ use foldhash::HashMap;
 
 use super::by_component::ByComponent;
 use super::index::{Index, IndexOps};
-use super::links::ops::{LinkOps, Named};
+use super::links::graph::Named;
+use super::links::ops::LinkOps;
 use crate::base::erased::Slice;
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;

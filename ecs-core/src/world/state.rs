@@ -23,7 +23,7 @@ use crate::identity::component::{Component, ComponentId, ComponentInfo, Mutable}
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::resources::Resources;
-use crate::view::links::ops::Entry;
+
 use crate::view::links::store::Finding;
 use crate::view::query::data::{MutableData, ReadOnlyData};
 use crate::view::query::handle::Query;
@@ -69,9 +69,9 @@ pub struct World {
     pub(crate) observers: Observers,
     pub(super) cascade: Cascade,
     pub(super) graves: VecDeque<Grave>,
-    // These two are kept only for their allocations.
+    // Kept only for its allocation.
     pub(super) findings: Vec<Finding>,
-    pub(super) emptying: Vec<Entry>,
+
     /// What has failed in commands, observers and systems, and has not been reported yet.
     pub(crate) failures: Vec<Error>,
     pub(crate) removals: Vec<Removal>,

@@ -3,6 +3,7 @@
 //! It describes itself, so that a changed type is noticed, and `flatten` and tagged enums work.
 //! Field names are kept once, as *shapes*: shape 0 has no names, and each other adds one to an earlier.
 
+pub(crate) mod bare;
 pub(crate) mod reader;
 mod skim;
 pub(crate) mod writer;

@@ -46,9 +46,10 @@ impl<'a> Reader<'a> {
     /// Passes the tag if it is next, and gives the bytes after it.
     #[inline]
     pub(super) fn take<const N: usize>(&mut self, tag: u8) -> Option<[u8; N]> {
-        let (bytes, rest) = self.rest.strip_prefix(&[tag])?.split_first_chunk()?;
+        // One check of the length, where a tag and then its bytes would make two.
+        let (taken, rest) = self.rest.split_at_checked(1 + N).filter(|(taken, _)| taken[0] == tag)?;
         self.rest = rest;
-        Some(*bytes)
+        taken[1..].try_into().ok()
     }
 
     #[inline]

@@ -52,39 +52,45 @@ impl Writer {
         &self.shapes
     }
 
-    #[inline]
+    #[inline(always)]
     fn extend_shape(&mut self, shape: u32, name: &'static str) -> Result<u32, Fault> {
         let index = (name.as_ptr().addr() ^ (shape as usize * 11)) % CACHED;
         match self.recent[index] {
             (known, extended, found) if std::ptr::eq(known, name) && extended == shape => Ok(found),
-            _ => self.look_up(shape, name).inspect(|&found| self.recent[index] = (name, shape, found)),
+            _ => self.look_up(shape, name, index),
         }
     }
 
     #[cold]
-    fn look_up(&mut self, shape: u32, name: &'static str) -> Result<u32, Fault> {
+    #[inline(never)]
+    fn look_up(&mut self, shape: u32, name: &'static str, index: usize) -> Result<u32, Fault> {
         let found = *self.numbers.entry((shape, name)).or_insert_with(|| {
             self.hashes.push(xxh3_64_with_seed(name.as_bytes(), self.hashes[shape as usize]));
             self.shapes.push((shape, name));
             self.shapes.len() as u32
         });
         if found as usize >= MOST_SHAPES {
-            Err(Fault::new("it has too many combinations of fields"))
-        } else {
-            Ok(found)
+            return Err(Fault::new("it has too many combinations of fields"));
         }
+        self.recent[index] = (name, shape, found);
+        Ok(found)
+    }
+
+    #[inline(never)]
+    fn add_hash(&mut self, shape: u32) {
+        self.bytes.extend_from_slice(&self.hashes[shape as usize].to_le_bytes());
     }
 
     /// Fills in the four bytes at `start` with a tag and a shape.
-    #[inline]
+    #[inline(always)]
     fn name_at(&mut self, start: usize, tag: u8, mut shape: u32) {
         if self.purpose == Purpose::Sum {
-            self.bytes.extend_from_slice(&self.hashes[std::mem::take(&mut shape) as usize].to_le_bytes());
+            self.add_hash(std::mem::take(&mut shape));
         }
         self.bytes[start..start + 4].copy_from_slice(&(shape << 8 | u32::from(tag)).to_le_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     fn variant(&mut self, tag: u8, name: &'static str) -> Done {
         let (start, shape) = (self.bytes.len(), self.extend_shape(0, name)?);
         self.bytes.extend_from_slice(&[0; 4]);
@@ -92,7 +98,7 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, tag: u8) -> Done {
         self.bytes.push(tag);
         Ok(())
@@ -106,13 +112,13 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn descend(&mut self, levels: usize) -> Done {
         self.depth += levels;
         if self.depth > MOST_DEPTH { Err(too_deep()) } else { Ok(()) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn nested(&mut self, value: &(impl Serialize + ?Sized)) -> Done {
         self.descend(1)?;
         value.serialize(&mut *self)?;
@@ -120,8 +126,8 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
-    fn open(&mut self, levels: usize, head: &[u8]) -> Result<Compound<'_>, Fault> {
+    #[inline(always)]
+    fn open<const N: usize>(&mut self, levels: usize, head: &[u8; N]) -> Result<Compound<'_>, Fault> {
         self.descend(levels)?;
         let start = self.bytes.len();
         self.bytes.extend_from_slice(head);
@@ -136,9 +142,9 @@ pub(crate) fn too_deep() -> Fault {
 
 macro_rules! numbers {
     ($($method:ident $Number:ident $TAG:ident $($NAN:ident)?,)*) => {$(
-        #[inline]
+        #[inline(always)]
         fn $method(self, value: $Number) -> Done {
-            $(let value = if self.purpose == Purpose::Sum && value.is_nan() { $Number::$NAN } else { value };)?
+            $(let value = if value.is_nan() && self.purpose == Purpose::Sum { $Number::$NAN } else { value };)?
             // One array, so that there is one check for room.
             let mut bytes = [tag::$TAG; 1 + size_of::<$Number>()];
             bytes[1..].copy_from_slice(&value.to_le_bytes());
@@ -165,7 +171,7 @@ impl<'a> ser::Serializer for &'a mut Writer {
         serialize_i64 i64 I64, serialize_i128 i128 I128, serialize_f32 f32 F32 NAN, serialize_f64 f64 F64 NAN,
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_bool(self, value: bool) -> Done {
         self.mark(if value { tag::TRUE } else { tag::FALSE })
     }
@@ -182,33 +188,33 @@ impl<'a> ser::Serializer for &'a mut Writer {
         self.counted(tag::BYTES, value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_none(self) -> Done {
         self.mark(tag::NONE)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Done {
         self.mark(tag::SOME)?;
         self.nested(value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_unit(self) -> Done {
         self.mark(tag::UNIT)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_unit_struct(self, _: &'static str) -> Done {
         self.mark(tag::UNIT)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_unit_variant(self, _: &'static str, _: u32, variant: &'static str) -> Done {
         self.variant(tag::UNIT_VARIANT, variant)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, name: &'static str, value: &T) -> Done {
         if name == ENTITY {
             let start = self.bytes.len();
@@ -222,7 +228,7 @@ impl<'a> ser::Serializer for &'a mut Writer {
         self.nested(value)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
         self,
         name: &'static str,
@@ -237,22 +243,22 @@ impl<'a> ser::Serializer for &'a mut Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'a>, Fault> {
         self.open(1, &[tag::LIST])
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_tuple(self, _: usize) -> Result<Compound<'a>, Fault> {
         self.open(1, &[tag::TUPLE])
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_tuple_struct(self, _: &'static str, len: usize) -> Result<Compound<'a>, Fault> {
         self.serialize_tuple(len)
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_tuple_variant(
         self,
         _: &'static str,
@@ -264,17 +270,17 @@ impl<'a> ser::Serializer for &'a mut Writer {
         self.open(2, &[tag::TUPLE])
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>, Fault> {
         self.open(1, &[tag::MAP])
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_struct(self, _: &'static str, _: usize) -> Result<Compound<'a>, Fault> {
         self.open(1, &[0; 4])
     }
 
-    #[inline]
+    #[inline(always)]
     fn serialize_struct_variant(
         self,
         _: &'static str,
@@ -303,13 +309,13 @@ macro_rules! ended_by_tag {
             type Error = Fault;
 
             $(
-                #[inline]
+                #[inline(always)]
                 fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
                     value.serialize(&mut *self.writer)
                 }
             )*
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Done {
                 self.writer.depth -= self.levels;
                 self.writer.mark(tag::END)
@@ -332,13 +338,13 @@ macro_rules! with_named_fields {
             type Ok = ();
             type Error = Fault;
 
-            #[inline]
+            #[inline(always)]
             fn serialize_field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Done {
                 self.shape = self.writer.extend_shape(self.shape, name)?;
                 value.serialize(&mut *self.writer).map_err(|fault| fault.within(name))
             }
 
-            #[inline]
+            #[inline(always)]
             fn end(self) -> Done {
                 self.writer.depth -= self.levels;
                 self.writer.name_at(self.start, tag::STRUCT, self.shape);

@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::entities::Entities;
 use super::entity::Entity;
-use crate::base::cpu::prefetch;
 
 /// A table's position in its world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -60,6 +59,20 @@ impl Slot {
     }
 }
 
+/// Just enough of an allocator to find nearly every entity.
+#[derive(Clone, Copy)]
+pub(crate) struct Slots<'a>(&'a [Slot]);
+
+impl Slots<'_> {
+    /// `None` also for the few whose generation is too large for a tag.
+    #[inline(always)]
+    pub(crate) fn locate_quickly(self, entity: Entity) -> Option<Location> {
+        let slot = self.0.get(entity.slot() as usize)?;
+        (slot.key & TAG_MASK == entity.generation())
+            .then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Allocator {
     slots: Vec<Slot>,
@@ -80,15 +93,17 @@ impl Allocator {
 
     #[inline(always)]
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
-        let index = entity.slot() as usize;
-        let slot = self.slots.get(index)?;
-        let alive = slot.key & TAG_MASK == entity.generation() || self.worn.get(index) == Some(&entity.generation());
-        alive.then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+        let (index, slot) = (entity.slot() as usize, self.slots.get(entity.slot() as usize)?);
+        if slot.key & TAG_MASK != entity.generation() {
+            std::hint::cold_path();
+            self.worn.get(index).filter(|&&generation| generation == entity.generation())?;
+        }
+        Some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
     }
 
-    #[inline]
-    pub(crate) fn prefetch(&self, entity: Entity) {
-        prefetch(self.slots.get(entity.slot() as usize));
+    #[inline(always)]
+    pub(crate) fn slots(&self) -> Slots<'_> {
+        Slots(&self.slots)
     }
 
     /// The living entity in `slot`.

@@ -67,6 +67,8 @@ pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option
 pub(crate) struct Contradiction {
     pub(crate) lacks: &'static Key,
     pub(crate) only_disabled: bool,
+    /// The component that makes it lack that, if it is not a `Without`.
+    pub(crate) excluded_by: Option<&'static Key>,
     pub(crate) asked: &'static Key,
 }
 
@@ -110,18 +112,17 @@ const fn refute(assumed: &Assumed<'_>, chosen: usize, generics: Generics) -> Opt
     reason
 }
 
-/// A `Without` or a `Disabled` in `term` whose component something in `assumed` asks for.
+/// A `Without`, a `Disabled` or an exclusion in `term` whose component something in `assumed` asks for.
 const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> Option<Contradiction> {
     match term {
         Term::Without(named) | Term::Disabled(named) => {
             let only_disabled = matches!(term, Term::Disabled(_));
-            let mut link = Some(assumed);
-            while let Some(Assumed { term, earlier }) = link {
-                if let Some(asked) = asks_for(term, &named.key, only_disabled, generics) {
-                    return Some(Contradiction { lacks: &named.key, only_disabled, asked });
-                }
-                link = *earlier;
+            if let Some(asked) = any_asks_for(assumed, &named.key, only_disabled, generics) {
+                return Some(Contradiction { lacks: &named.key, only_disabled, excluded_by: None, asked });
             }
+        }
+        Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) => {
+            return excluded(&named.key, &named.excluded, assumed, generics);
         }
         Term::All(terms) => const_for!(term in terms => {
             if let Some(found) = denied(term, assumed, generics) {
@@ -129,6 +130,40 @@ const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> O
             }
         }),
         _ => {}
+    }
+    None
+}
+
+/// One of the components in `list`, which `owner` excludes, that something in `assumed` asks for.
+const fn excluded(
+    owner: &'static Key,
+    list: &Term<'_>,
+    assumed: &Assumed<'_>,
+    generics: Generics,
+) -> Option<Contradiction> {
+    match list {
+        Term::Implied(lacks) => {
+            if let Some(asked) = any_asks_for(assumed, lacks, false, generics) {
+                return Some(Contradiction { lacks, only_disabled: false, excluded_by: Some(owner), asked });
+            }
+        }
+        Term::All(terms) => const_for!(term in terms => {
+            if let Some(found) = excluded(owner, term, assumed, generics) {
+                return Some(found);
+            }
+        }),
+        _ => {}
+    }
+    None
+}
+
+const fn any_asks_for(assumed: &Assumed<'_>, key: &Key, enabled: bool, generics: Generics) -> Option<&'static Key> {
+    let mut link = Some(assumed);
+    while let Some(Assumed { term, earlier }) = link {
+        if let Some(asked) = asks_for(term, key, enabled, generics) {
+            return Some(asked);
+        }
+        link = *earlier;
     }
     None
 }

@@ -105,7 +105,7 @@ impl Signature<'_> {
     const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Text> {
         let Some(found) = contradiction(term, Generics::MayDiffer) else { return None };
         let denial = if found.only_disabled { "Disabled<" } else { "Without<" };
-        Some(explain(Text::new(&["system `", self.system, "`: `", name, "` can never match: `", denial]), ">", found))
+        Some(explain(Text::new(&["system `", self.system, "`: `", name, "` can never match: `"]), [denial, ">"], found))
     }
 
     const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Text> {
@@ -227,11 +227,21 @@ const fn reach<'a>(need: &'a Need, rows: &'a Term<'a>) -> &'a Term<'a> {
     }
 }
 
-/// Ends a message that has opened the term which denies a component.
-const fn explain(mut text: Text, closing: &str, Contradiction { lacks, asked, .. }: Contradiction) -> Text {
-    text.push(&[lacks.name, closing, "` contradicts `", asked.name, "`"]);
+/// Ends a message with the two that clash. The brackets are those of a term that denies a component.
+const fn explain(
+    mut text: Text,
+    [open, close]: [&str; 2],
+    Contradiction { lacks, asked, excluded_by, .. }: Contradiction,
+) -> Text {
+    match excluded_by {
+        Some(owner) => text.push(&[owner.name, "` excludes `", lacks.name, "`"]),
+        None => text.push(&[open, lacks.name, close, "` contradicts `", asked.name, "`"]),
+    }
     if asked.hash != lacks.hash {
-        text.push(&[", which requires `", lacks.name, "`"]);
+        match excluded_by {
+            Some(_) => text.push(&[", which `", asked.name, "` requires"]),
+            None => text.push(&[", which requires `", lacks.name, "`"]),
+        }
     }
     text
 }
@@ -239,7 +249,9 @@ const fn explain(mut text: Text, closing: &str, Contradiction { lacks, asked, ..
 /// Checks that the family `name` can have a member. The only place is 0.
 pub const fn check_family(name: &str, term: &Term<'_>) -> Finding {
     Finding(match contradiction(term, Generics::MayDiffer) {
-        Some(found) => Some((0, explain(Text::new(&["family `", name, "` can never match: `none("]), ")", found))),
+        Some(found) => {
+            Some((0, explain(Text::new(&["family `", name, "` can never match: `"]), ["none(", ")"], found)))
+        }
         None => None,
     })
 }

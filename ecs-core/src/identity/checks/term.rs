@@ -70,6 +70,8 @@ pub struct Named {
     pub(crate) info: fn() -> &'static ComponentInfo,
     /// That an entity has it and all that it requires.
     pub(crate) implied: Term<'static>,
+    /// That an entity has those that it excludes, which is never so.
+    pub(crate) excluded: Term<'static>,
 }
 
 impl Named {
@@ -78,7 +80,14 @@ impl Named {
     }
 
     pub(crate) const fn of<T: Component>() -> &'static Self {
-        const { &Self { key: T::KEY, info: ComponentInfo::of::<T>, implied: Implied::<T>::PRESENT } }
+        const {
+            &Self {
+                key: T::KEY,
+                info: ComponentInfo::of::<T>,
+                implied: Implied::<T>::PRESENT,
+                excluded: <T::Excludes as Set>::PRESENT,
+            }
+        }
     }
 }
 

@@ -106,7 +106,12 @@ impl Matcher {
     #[inline(always)]
     pub(crate) fn test(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
         self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.marks.is_disabled(info.id(), at))
-            && self.filters.iter().all(|filter| filter(storage, entity, at))
+            && self.passes_filters(storage, entity, at)
+    }
+
+    #[inline(always)]
+    pub(super) fn passes_filters(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
+        self.filters.iter().all(|filter| filter(storage, entity, at))
     }
 
     /// Every entity that matches, in the order of the tables.

@@ -5,10 +5,15 @@
 
 use std::slice;
 
-use super::ops::{Entry, Named};
 use crate::base::cpu::prefetch;
 use crate::base::slot_map::SlotMap;
 use crate::identity::entity::Entity;
+
+/// A field, and an entity that it names.
+pub(crate) type Named = (u16, Entity);
+
+/// A source and its field, or `None` for a gap in a list of them.
+pub(crate) type Entry = Option<(Entity, u16)>;
 
 const RECYCLED_ENTRIES: usize = 32;
 
@@ -98,12 +103,14 @@ impl Graph {
     }
 
     /// Takes one of the source's links, whose target no longer lists it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_link(&mut self, source: Entity, named: Named) -> bool {
+        #[inline(never)]
+        fn take_from(links: &mut Vec<Link>, named: Named) -> bool {
+            links.binary_search_by_key(&named, Link::named).map(|at| links.remove(at)).is_ok()
+        }
         match self.outgoing.get_mut(source.slot()) {
-            Some(Outgoing::Many(links)) => {
-                links.binary_search_by_key(&named, Link::named).map(|at| links.remove(at)).is_ok()
-            }
+            Some(Outgoing::Many(links)) => take_from(links, named),
             Some(outgoing) if matches!(&*outgoing, Outgoing::One(link) if link.named() == named) => {
                 *outgoing = Outgoing::None;
                 true
@@ -130,17 +137,12 @@ impl Graph {
     #[inline]
     pub(crate) fn prefetch_sources(&self, target: Entity) {
         let entries = self.incoming.get(target.slot()).map_or(&[][..], |incoming| &incoming.entries);
-        entries.iter().step_by(4).take(4).chain(entries.last()).for_each(|entry| prefetch(Some(entry)));
-    }
-
-    /// Prepares for a change to the links of `source`.
-    #[inline]
-    pub(crate) fn prefetch_links(&self, source: Entity) {
-        prefetch(self.outgoing.get(source.slot()));
+        // Four entries fill a cache line, and the hardware finds the rest of a long list.
+        [entries.first(), entries.get(4), entries.get(8), entries.last()].into_iter().for_each(prefetch);
     }
 
     /// Takes the list of a target that has died.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take_sources(&mut self, target: Entity) -> Option<Vec<Entry>> {
         let incoming = self.incoming.get_mut(target.slot()).filter(|incoming| incoming.target == Some(target))?;
         Some(std::mem::take(incoming).entries)

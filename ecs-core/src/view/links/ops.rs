@@ -1,28 +1,27 @@
 //! Reading and emptying a component's link fields without knowing its type.
 
+use super::graph::{Entry, Graph, Named};
 use crate::base::erased::Slice;
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::links::{LinkField, OnDead};
 use crate::storage::tables::Storage;
 
-/// A field, and an entity that it names.
-pub(crate) type Named = (u16, Entity);
-
-/// A source and its field, or `None` for a gap in a list of them.
-pub(crate) type Entry = Option<(Entity, u16)>;
-
 /// The link fields of one component type, and the ways to reach them.
 pub struct LinkOps {
     pub(crate) fields: &'static [LinkField],
     find: fn(&Storage, Option<Entity>) -> Option<Slice<'_>>,
     read: fn(Slice<'_>, &mut Vec<Named>),
-    empty: fn(&mut Storage, &mut [Entry], Option<Entity>),
+    empty: fn(&mut Storage, Entity, u16, Option<Entity>) -> bool,
+    cut: fn(&mut Storage, &mut Graph, &mut &[Entry], Entity),
+    /// What a death does, if that is the same for every field that is followed.
+    pub(crate) only_action: Option<OnDead>,
 }
 
 impl LinkOps {
     /// Those of `C`.
     pub fn of<C: Component>() -> Self {
+        let mut actions = C::LINKS.iter().filter_map(|field| field.on_dead);
         Self {
             fields: C::LINKS,
             find: |storage, source| {
@@ -32,11 +31,9 @@ impl LinkOps {
                 )
             },
             read: |value, named| value.typed::<C>()[0].for_each_link(&mut |field, target| named.push((field, target))),
-            empty: |storage, entries, target| {
-                for entry in entries {
-                    entry.take_if(|&mut (source, field)| empty_field::<C>(storage, source, field, target));
-                }
-            },
+            empty: empty_field::<C>,
+            cut: cut::<C>,
+            only_action: actions.next().filter(|first| actions.all(|action| action == *first)),
         }
     }
 
@@ -62,19 +59,14 @@ impl LinkOps {
     /// Drops the field's links to `target`, or with `None` all of them. Tells whether it could.
     #[inline]
     pub(crate) fn empty(&self, storage: &mut Storage, source: Entity, field: u16, target: Option<Entity>) -> bool {
-        let mut entry = [Some((source, field))];
-        (self.empty)(storage, &mut entry, target);
-        entry == [None]
+        (self.empty)(storage, source, field, target)
     }
 
-    /// Drops each entry's links to `target`, and leaves the entries where that cannot be done.
-    pub(crate) fn empty_each(&self, storage: &mut Storage, entries: &mut [Entry], target: Entity) {
-        (self.empty)(storage, entries, Some(target));
-    }
-
-    /// Whether a death does no more than empty fields.
-    pub(crate) fn only_clears(&self) -> bool {
-        self.fields.iter().all(|field| field.on_dead.is_none_or(|on_dead| on_dead == OnDead::Clear))
+    /// Drops the entries' links to `dead` from their values and from the graph, up to the first that needs
+    /// more than that. `entries` is left with the rest, after a panic too.
+    #[inline]
+    pub(crate) fn cut(&self, storage: &mut Storage, graph: &mut Graph, entries: &mut &[Entry], dead: Entity) {
+        (self.cut)(storage, graph, entries, dead);
     }
 
     #[inline]
@@ -91,6 +83,30 @@ impl LinkOps {
     /// Whether the field's targets are followed, and it has this name if one is given.
     pub(crate) fn is_followed(&self, field: u16, name: Option<&str>) -> bool {
         self.field(field).on_dead.is_some() && name.is_none_or(|name| self.field(field).name == name)
+    }
+}
+
+fn cut<C: Component>(storage: &mut Storage, graph: &mut Graph, entries: &mut &[Entry], dead: Entity) {
+    if let ([LinkField { single: true, .. }], Some(mut values)) = (C::LINKS, storage.unlogged::<C>()) {
+        // The usual link, in a loop so short that the cache misses of all its turns overlap.
+        let mut keep = |named| (named != dead).then_some(named);
+        cut_while(graph, entries, dead, |source, _| {
+            values.get_mut(source).is_some_and(|value| value.update_field(0, &mut keep))
+        });
+    }
+    cut_while(graph, entries, dead, |source, field| empty_field::<C>(storage, source, field, Some(dead)));
+}
+
+#[inline(always)]
+fn cut_while(graph: &mut Graph, entries: &mut &[Entry], dead: Entity, mut empty: impl FnMut(Entity, u16) -> bool) {
+    while let [entry, rest @ ..] = *entries {
+        if let Some((source, field)) = *entry {
+            if !empty(source, field) {
+                return;
+            }
+            graph.take_link(source, (field, dead));
+        }
+        *entries = rest;
     }
 }
 

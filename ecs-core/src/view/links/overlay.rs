@@ -6,8 +6,7 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::{Graph, Link};
-use super::ops::{Entry, Named};
+use super::graph::{Entry, Graph, Link, Named};
 use crate::identity::entity::Entity;
 
 #[derive(Default)]

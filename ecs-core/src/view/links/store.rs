@@ -4,8 +4,8 @@
 //! told of a death at once, and of plain writes through the change log.
 #![allow(unsafe_code)]
 
-use super::graph::{Graph, Link};
-use super::ops::{LinkOps, Named};
+use super::graph::{Graph, Link, Named};
+use super::ops::LinkOps;
 use super::overlay::Overlay;
 use crate::base::lazy::Lazy;
 use crate::base::panics::Panics;

@@ -6,7 +6,7 @@ use std::slice;
 
 use foldhash::HashSet;
 
-use super::ops::{Entry, Named};
+use super::graph::{Entry, Named};
 use super::overlay::Overlay;
 use super::store::LinkStore;
 use crate::identity::entity::Entity;

@@ -44,7 +44,7 @@ macro_rules! named_getters {
             )*
 
             #[inline(always)]
-            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w> {
+            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w> {
                 N::Fields::state(storage, ids)
             }
 

@@ -18,6 +18,8 @@ use crate::storage::tables::{ColumnStarts, Storage};
 /// The ids of the components that a fetch's `TERM` names, in order.
 pub struct Ids<'a> {
     pub(super) rest: slice::Iter<'a, ComponentId>,
+    /// The columns of the next two, if they have been looked up already.
+    pub(super) known: (Option<ColumnStarts<'a>>, Option<ColumnStarts<'a>>),
     /// Whether a disabled component counts as absent.
     pub(super) heed_disabled: bool,
 }
@@ -51,7 +53,7 @@ pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
     const NONE: Self::Columns;
 
     /// Looks up this fetch's components.
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w>;
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w>;
 
     /// Whether the row has what this needs, enabled.
     fn matches(state: Self::State<'_>, at: Location) -> bool;
@@ -155,10 +157,26 @@ pub struct ColumnState<'w> {
 
 impl<'w> ColumnState<'w> {
     #[inline(always)]
-    fn next(storage: &'w Storage, ids: &mut Ids<'_>) -> Self {
+    fn next(storage: &'w Storage, ids: &mut Ids<'w>) -> Self {
         // SAFETY: only a plan can make `Ids`, and it has one for each component that is fetched.
         let id = unsafe { *ids.rest.next().unwrap_unchecked() };
-        Self { starts: storage.starts(id), storage, id, heed_disabled: ids.heed_disabled }
+        let starts = if let Some(starts) = ids.known.0 { starts } else { storage.starts(id) };
+        ids.known = (ids.known.1, None);
+        Self { starts, storage, id, heed_disabled: ids.heed_disabled }
+    }
+}
+
+/// # Safety
+/// The row is within the column that starts there.
+#[inline(always)]
+pub(super) unsafe fn nth<T>(start: NonNull<T>, row: usize) -> *mut T {
+    // In a debug build, `add` calls a check that costs more than the rest of a row.
+    #[cfg(debug_assertions)]
+    return start.as_ptr().wrapping_add(row);
+    // SAFETY: the caller's promise.
+    #[cfg(not(debug_assertions))]
+    unsafe {
+        start.as_ptr().add(row)
     }
 }
 
@@ -185,14 +203,14 @@ unsafe impl<T: Component> Fetch for Read<T> {
     type State<'w> = ColumnState<'w>;
     type Columns = NonNull<T>;
     const NONE: Self::Columns = NonNull::dangling();
-    shared_getters!(&'a T, |start, row| start.as_ptr().add(row), item -> Item, view -> View);
+    shared_getters!(&'a T, |start, row| nth(start, row), item -> Item, view -> View);
     shared_getters!(
         &'a [T], |start, len| ptr::slice_from_raw_parts(start.as_ptr(), len),
         slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased
     );
 
     #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnState<'w> {
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> ColumnState<'w> {
         ColumnState::next(storage, ids)
     }
 
@@ -260,7 +278,7 @@ unsafe impl Fetch for Entity {
     unborrowed_methods!();
 
     #[inline(always)]
-    fn state<'w>(storage: &'w Storage, _: &mut Ids<'_>) -> &'w Storage {
+    fn state<'w>(storage: &'w Storage, _: &mut Ids<'w>) -> &'w Storage {
         storage
     }
 
@@ -273,7 +291,7 @@ unsafe impl Fetch for Entity {
     #[inline(always)]
     unsafe fn item<'a>(start: NonNull<Entity>, row: usize) -> Self::Item<'a> {
         // SAFETY: the row is within the stretch.
-        unsafe { start.add(row).read() }
+        unsafe { *nth(start, row) }
     }
 
     #[inline(always)]
@@ -297,7 +315,7 @@ unsafe impl<T: Component> Fetch for Peek<T> {
     unborrowed_methods!();
 
     #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> ColumnStarts<'w> {
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> ColumnStarts<'w> {
         ColumnState::next(storage, ids).starts
     }
 
@@ -343,7 +361,7 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
     optional_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
 
     #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> F::State<'w> {
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> F::State<'w> {
         F::state(storage, ids)
     }
 

@@ -17,12 +17,12 @@ use super::rows::Judge;
 use super::stretches::{Pieces, Stretches, run_loop};
 use crate::base::names::shorten;
 use crate::base::workers::Workers;
-use crate::identity::allocator::Location;
+use crate::identity::allocator::{Location, Slots};
 use crate::identity::checks::term::{Mode, Need, Term};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::marks::Tick;
-use crate::storage::tables::Storage;
+use crate::storage::tables::{ColumnStarts, Storage};
 use crate::view::access::Access;
 use crate::view::shape::Shape;
 use crate::view::viewed::Viewed;
@@ -76,6 +76,9 @@ pub struct Query<'w, D, F = ()> {
     plan: &'w Plan,
     /// The plan's answer for each table, if that is the answer for its rows too, and otherwise empty.
     plain_matches: &'w [bool],
+    /// What a lookup needs, here so that a loop of lookups keeps it in registers.
+    slots: Slots<'w>,
+    starts: [ColumnStarts<'w>; 2],
     /// A system's threads, and when it last ran. Without them, the query has the world to itself.
     system: Option<(&'w Workers, Tick)>,
     types: PhantomData<fn() -> (D, F)>,
@@ -88,7 +91,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, system: Option<(&'w Workers, Tick)>) -> Self {
         let plain_matches = if plan.all_rows_pass(&viewed.storage) { &plan.matches[..] } else { &[] };
-        Self { viewed, plan, plain_matches, system, types: PhantomData }
+        let (slots, starts) = (viewed.storage.slots(), plan.first_starts(&viewed.storage));
+        Self { viewed, plan, plain_matches, slots, starts, system, types: PhantomData }
     }
 
     /// Narrows the query to the entities that also pass `G`.
@@ -117,7 +121,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     fn state(&self) -> <D::Fetch as Fetch>::State<'w> {
         // SAFETY: the plan is that of `D`.
-        unsafe { self.plan.state::<D::Fetch>(&self.viewed.storage) }
+        unsafe { self.plan.state_from::<D::Fetch>(&self.viewed.storage, Some(self.starts)) }
     }
 
     #[inline(always)]
@@ -163,7 +167,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe {
             run_loop::<D::Fetch>(
                 self.state(),
-                self.stretches(),
+                self.stretches().feed(),
                 #[inline(always)]
                 move |columns, row, _| visit(D::Fetch::item(columns, row)),
             );
@@ -204,9 +208,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn locate(&self, entity: Entity) -> Option<Location> {
-        let location = self.viewed.storage.locate(entity)?;
-        let passes_plainly = self.plain_matches.get(location.table.index()).is_some_and(|&matches| matches);
-        (passes_plainly || row_passes(self.viewed, self.plan, self.since(), location)).then_some(location)
+        match self.slots.locate_quickly(entity) {
+            Some(at) if self.plain_matches.get(at.table.index()) == Some(&true) => Some(at),
+            _ => locate_slowly(self.viewed, self.plan, self.since(), entity),
+        }
     }
 
     #[inline(always)]
@@ -288,6 +293,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 }
 
 #[cold]
+#[inline(never)]
+fn locate_slowly(viewed: &Viewed, plan: &Plan, since: Tick, entity: Entity) -> Option<Location> {
+    viewed.storage.locate(entity).filter(|&at| row_passes(viewed, plan, since, at))
+}
+
 fn row_passes(viewed: &Viewed, plan: &Plan, since: Tick, at: Location) -> bool {
     if !plan.matches[at.table.index()] {
         return false;

@@ -13,7 +13,7 @@ use crate::base::names::shorten;
 use crate::identity::allocator::TableId;
 use crate::identity::checks::term::Term;
 use crate::identity::component::ComponentId;
-use crate::storage::tables::Storage;
+use crate::storage::tables::{ColumnStarts, Storage};
 use crate::view::access::flaw_in;
 use crate::view::shape::Shape;
 
@@ -68,8 +68,28 @@ impl Plan {
     /// # Safety
     /// `D` fetches the components that this plan was made for.
     #[inline(always)]
-    pub(crate) unsafe fn state<'w, D: Fetch>(&self, storage: &'w Storage) -> D::State<'w> {
-        D::state(storage, &mut Ids { rest: self.ids.iter(), heed_disabled: true })
+    pub(crate) unsafe fn state<'w, D: Fetch>(&'w self, storage: &'w Storage) -> D::State<'w> {
+        // SAFETY: the same contract.
+        unsafe { self.state_from::<D>(storage, None) }
+    }
+
+    /// # Safety
+    /// As `state`, and `first` is what `first_starts` gives.
+    #[inline(always)]
+    pub(super) unsafe fn state_from<'w, D: Fetch>(
+        &'w self,
+        storage: &'w Storage,
+        first: Option<[ColumnStarts<'w>; 2]>,
+    ) -> D::State<'w> {
+        let known = if let Some([first, second]) = first { (Some(first), Some(second)) } else { (None, None) };
+        D::state(storage, &mut Ids { rest: self.ids.iter(), known, heed_disabled: true })
+    }
+
+    /// The columns of the first two components that are fetched.
+    #[inline(always)]
+    pub(super) fn first_starts<'w>(&self, storage: &'w Storage) -> [ColumnStarts<'w>; 2] {
+        let starts = |index: usize| self.ids.get(index).map_or(ColumnStarts::NONE, |&id| storage.starts(id));
+        [starts(0), starts(1)]
     }
 
     /// Whether every row of the table matches, whatever is disabled.

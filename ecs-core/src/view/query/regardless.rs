@@ -38,7 +38,7 @@ unsafe impl<F: Fetch> Fetch for Regardless<F> {
     same_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
 
     #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> F::State<'w> {
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> F::State<'w> {
         let heeded = std::mem::replace(&mut ids.heed_disabled, false);
         let state = F::state(storage, ids);
         ids.heed_disabled = heeded;

@@ -44,10 +44,14 @@ impl<'w> Stretches<'w> {
         if plan.all_rows_pass(&viewed.storage) {
             return Self { tables, whole: plan.tables.iter(), sifter: None };
         }
-        plan.rows.settle(viewed);
-        // SAFETY: it has just been settled, and a search looks only at rows that it has not given.
-        let judge = unsafe { Judge::new(&plan.rows, viewed, since) };
-        Self { tables, whole: [].iter(), sifter: Some(Sifter { judge, matched: &plan.tables, search: None }) }
+        // SAFETY: the same contract.
+        Self { tables, whole: [].iter(), sifter: Some(unsafe { Sifter::new(viewed, plan, since) }) }
+    }
+
+    /// The same stretches in a few registers, for a loop that is a function of its own.
+    #[inline(always)]
+    pub(crate) fn feed(&mut self) -> Feed<'_, 'w> {
+        Feed { tables: self.tables, whole: self.whole.clone(), sifter: self.sifter.as_mut() }
     }
 
     pub(crate) fn rows(self) -> usize {
@@ -70,12 +74,8 @@ impl Iterator for Stretches<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Stretch> {
-        for &table in &mut self.whole {
-            // SAFETY: the plan is current, so its tables exist.
-            let len = unsafe { self.tables.get_unchecked(table.index()) }.len();
-            if len != 0 {
-                return Some((table, 0..len));
-            }
+        if let Some(stretch) = next_whole(self.tables, &mut self.whole) {
+            return Some(stretch);
         }
         // Through a copy, so that the caller's own state can stay in registers.
         let mut sifter = self.sifter?;
@@ -85,7 +85,48 @@ impl Iterator for Stretches<'_> {
     }
 }
 
-impl Sifter<'_> {
+pub(crate) struct Feed<'a, 'w> {
+    tables: &'w [Table],
+    whole: slice::Iter<'w, TableId>,
+    sifter: Option<&'a mut Sifter<'w>>,
+}
+
+impl Iterator for Feed<'_, '_> {
+    type Item = Stretch;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Stretch> {
+        match (next_whole(self.tables, &mut self.whole), &mut self.sifter) {
+            (None, Some(sifter)) => sifter.next(self.tables),
+            (stretch, _) => stretch,
+        }
+    }
+}
+
+/// `whole` is from a current plan.
+#[inline(always)]
+fn next_whole(tables: &[Table], whole: &mut slice::Iter<'_, TableId>) -> Option<Stretch> {
+    for &table in whole {
+        // SAFETY: the plan is current, so its tables exist.
+        let len = unsafe { tables.get_unchecked(table.index()) }.len();
+        if len != 0 {
+            return Some((table, 0..len));
+        }
+    }
+    None
+}
+
+impl<'w> Sifter<'w> {
+    /// # Safety
+    /// As [`Stretches::new`].
+    #[cold]
+    #[inline(never)]
+    unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, since: Tick) -> Self {
+        plan.rows.settle(viewed);
+        // SAFETY: it has just been settled, and a search looks only at rows that it has not given.
+        Self { judge: unsafe { Judge::new(&plan.rows, viewed, since) }, matched: &plan.tables, search: None }
+    }
+
     #[cold]
     #[inline(never)]
     fn next(&mut self, tables: &[Table]) -> Option<Stretch> {
@@ -134,7 +175,7 @@ impl Pieces {
     }
 }
 
-/// Calls `visit` for each row, in a loop that is compiled for each CPU path. The path is chosen
+/// Calls `visit` for each row, with the first row of its stretch, in a loop that is compiled for each CPU path. The path is chosen
 /// once, here: choosing for each table costs more than small tables gain.
 ///
 /// # Safety
@@ -144,19 +185,20 @@ impl Pieces {
 pub(crate) unsafe fn run_loop<D: Fetch>(
     state: D::State<'_>,
     stretches: impl Iterator<Item = Stretch>,
-    mut visit: impl FnMut(D::Columns, usize, Location),
+    mut visit: impl FnMut(D::Columns, usize, &Location),
 ) {
     cpu::dispatch(
         #[inline(always)]
         move || {
             for (table, rows) in stretches {
+                let first = &Location { table, row: rows.start as u32 };
                 // SAFETY: the plan's tables match `D`, and the caller has the borrows.
                 unsafe {
                     D::each(
                         D::columns(state, table, &rows, Mode::Write),
                         rows.end - rows.start,
                         #[inline(always)]
-                        |columns, row| visit(columns, row, Location { table, row: (rows.start + row) as u32 }),
+                        |columns, row| visit(columns, row, first),
                     );
                 }
             }

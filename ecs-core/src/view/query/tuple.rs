@@ -62,7 +62,7 @@ macro_rules! tuple_fetch {
             tuple_getter!(unaliased -> Unaliased: $($T $t),*);
 
             #[inline(always)]
-            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w> {
+            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w> {
                 ($($T::state(storage, ids),)*)
             }
 

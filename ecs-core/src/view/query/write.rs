@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::data::Sealed;
-use super::fetch::{ColumnState, Fetch, Ids, Read, Writing};
+use super::fetch::{ColumnState, Fetch, Ids, Read, Writing, nth};
 use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::{Mode, Named, Stamp, Term};
 use crate::identity::component::Component;
@@ -74,7 +74,7 @@ fn stamper(ColumnState { storage, id, .. }: ColumnState<'_>, table: TableId, row
 }
 
 macro_rules! write_fetch {
-    ($(#[$doc:meta])* $Fetch:ident, $Item:ty, |$value:ident, $stamp:ident| $item:expr) => {
+    ($(#[$doc:meta])* $Fetch:ident, $Item:ty, |$columns:ident, $row:ident| $item:expr) => {
         $(#[$doc])*
         pub struct $Fetch<T>(PhantomData<fn(T) -> T>);
 
@@ -94,7 +94,7 @@ macro_rules! write_fetch {
             const NONE: Self::Columns = (NonNull::dangling(), NO_STAMPER);
 
             #[inline(always)]
-            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'_>) -> Self::State<'w> {
+            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w> {
                 let column = Read::<T>::state(storage, ids);
                 (column, storage.changes.is_kept_for(column.id))
             }
@@ -115,12 +115,9 @@ macro_rules! write_fetch {
             }
 
             #[inline(always)]
-            unsafe fn item<'a>((start, (stamps, now)): Self::Columns, row: usize) -> Self::Item<'a> {
+            unsafe fn item<'a>($columns: Self::Columns, $row: usize) -> Self::Item<'a> {
                 // SAFETY: the row has a value, and a stamp if it is tracked; both are the caller's.
-                let ($value, $stamp) = unsafe {
-                    (&mut *start.as_ptr().add(row), if T::KEY.tracked { Some((stamps.add(row).as_mut(), now)) } else { None })
-                };
-                $item
+                unsafe { $item }
             }
 
             #[inline(always)]
@@ -161,11 +158,20 @@ macro_rules! write_fetch {
     };
 }
 
+// The conditions are constants and the tuples stay whole, so that a debug build copies little for each row.
 write_fetch!(
     /// Fetches `&mut T`.
-    Write, &'a mut T, |value, stamp| Mut { value, stamp }.into_inner()
+    Write, &'a mut T, |columns, row| {
+        if const { T::KEY.tracked } {
+            *nth(columns.1.0, row) = columns.1.1;
+        }
+        &mut *nth(columns.0, row)
+    }
 );
 write_fetch!(
     /// Fetches [`Mut<T>`].
-    WriteLazily, Mut<'a, T>, |value, stamp| Mut { value, stamp }
+    WriteLazily, Mut<'a, T>, |columns, row| Mut {
+        value: &mut *nth(columns.0, row),
+        stamp: if const { T::KEY.tracked } { Some((&mut *nth(columns.1.0, row), columns.1.1)) } else { None },
+    }
 );

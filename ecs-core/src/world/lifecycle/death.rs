@@ -10,13 +10,11 @@ use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
 use crate::identity::links::OnDead;
 use crate::storage::loose::Loose;
-use crate::view::links::ops::{Entry, LinkOps, Named};
+use crate::view::links::graph::{Entry, Named};
+use crate::view::links::ops::LinkOps;
 use crate::view::rules;
 use crate::world::observer::topic::{Notice, Topic};
 use crate::world::state::World;
-
-/// About as many cache misses as a processor can have on their way, at two for each source.
-const PREFETCHED: usize = 16;
 
 /// The sources that still name a dead entity through one component type.
 pub(crate) struct Grave {
@@ -29,6 +27,10 @@ impl World {
     /// Despawns the entity if it is alive. The caller goes on to reap.
     pub(crate) fn kill(&mut self, entity: Entity, panics: &mut Panics) {
         let Some(location) = self.viewed.storage.locate(entity) else { return };
+        if self.watches.is_quiet(location.table) {
+            self.viewed.storage.despawn(location, panics);
+            return self.dig_graves(entity);
+        }
         self.announce_death(entity, location, panics);
         self.viewed.storage.despawn(location, panics);
         self.bury(entity, location, panics);
@@ -90,7 +92,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn dig_graves(&mut self, dead: Entity) {
         let derived = &mut self.viewed.derived;
         for &info in &derived.linking {
@@ -98,14 +100,17 @@ impl World {
                 self.graves.push_back(Grave { info, dead, sources });
             }
         }
-        derived.resource_links.note_death(&self.viewed.storage, dead);
+        if !derived.resource_links.is_empty() {
+            derived.resource_links.note_death(&self.viewed.storage, dead);
+        }
     }
 
     /// Deals with every link to a dead entity, oldest first.
     pub(super) fn reap(&mut self, panics: &mut Panics) {
-        while let Some(Grave { info, dead, mut sources }) = self.graves.pop_front() {
-            self.empty_unseen(info, dead, &mut sources, panics);
-            for &(source, field) in sources.iter().flatten() {
+        while let Some(Grave { info, dead, sources }) = self.graves.pop_front() {
+            let mut rest = &sources[..];
+            self.reap_unseen(info, dead, &mut rest, panics);
+            for &(source, field) in rest.iter().flatten() {
                 self.reap_source(info, source, (field, dead), panics);
             }
             if let Some(store) = self.viewed.derived.links.get_mut(info.id()) {
@@ -114,28 +119,43 @@ impl World {
         }
     }
 
-    /// Where emptying the fields is all there is to do, and nobody is watching, does that for every
-    /// source in two tight loops, whose cache misses overlap. Leaves the sources that need more.
-    fn empty_unseen(&mut self, info: &ComponentInfo, dead: Entity, sources: &mut [Entry], panics: &mut Panics) {
+    /// Deals with the sources in a tight loop, for as long as all need the same and nobody is watching.
+    #[inline]
+    fn reap_unseen(&mut self, info: &ComponentInfo, dead: Entity, sources: &mut &[Entry], panics: &mut Panics) {
         let (storage, derived) = (&mut self.viewed.storage, &mut self.viewed.derived);
-        let Some(store) = derived.links.get_mut(info.id()).filter(|store| store.ops.only_clears()) else { return };
+        let Some(store) = derived.links.get_mut(info.id()) else { return };
         if self.observers.want_links_of(info.id())
             || derived.indexes.get(info.id()).is_some()
             || !store.unsynced(storage).is_empty()
         {
             return;
         }
-        for &(source, _) in sources.iter().flatten().take(PREFETCHED) {
-            storage.prefetch(source);
-            store.graph.prefetch_links(source);
-        }
-        self.emptying.clear();
-        self.emptying.extend_from_slice(sources);
-        panics.catch(|| store.ops.empty_each(storage, sources, dead));
-        for (before, after) in self.emptying.iter().zip(sources) {
-            if let (Some((source, field)), None) = (before, after) {
-                store.graph.take_link(*source, (*field, dead));
+        match store.ops.only_action {
+            Some(OnDead::Clear) => _ = panics.catch(|| store.ops.cut(storage, &mut store.graph, sources, dead)),
+            Some(OnDead::Despawn) if matches!(store.ops.fields, [field] if field.single) => {
+                self.kill_unseen(info, dead, sources, panics)
             }
+            _ => {}
+        }
+    }
+
+    /// Each source has one link, so once that is taken it has none to forget.
+    #[inline(never)]
+    fn kill_unseen(&mut self, info: &ComponentInfo, dead: Entity, sources: &mut &[Entry], panics: &mut Panics) {
+        self.watch_every_table();
+        while let [entry, rest @ ..] = *sources {
+            if let Some((source, field)) = *entry
+                && let Some(at) = self.viewed.storage.locate(source)
+            {
+                let links =
+                    self.viewed.derived.links.get_mut(info.id()).filter(|_| self.watches.of(at.table).has_one_concern);
+                let Some(store) = links else { return };
+                if store.graph.take_link(source, (field, dead)) {
+                    self.viewed.storage.despawn(at, panics);
+                    self.dig_graves(source);
+                }
+            }
+            *sources = rest;
         }
     }
 

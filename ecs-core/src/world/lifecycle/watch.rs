@@ -13,6 +13,8 @@ pub(super) struct Watch {
     pub(super) derived: Vec<&'static ComponentInfo>,
     /// The families that its entities can be in.
     pub(super) families: Vec<FamilyId>,
+    /// Whether all that it has is one component with links or an index.
+    pub(super) has_one_concern: bool,
 }
 
 /// Both are by table, for as many as have been looked at.
@@ -57,7 +59,9 @@ impl World {
         let observed =
             self.observers.care_about(&components) || components.iter().any(|info| Hooks::of(info).is_some());
         components.retain(|info| derived.provide_for(info, storage));
-        let watch = Watch { observed, derived: components, families: derived.families.admitting(storage, table) };
+        let families = derived.families.admitting(storage, table);
+        let has_one_concern = !observed && components.len() == 1 && families.is_empty();
+        let watch = Watch { observed, derived: components, families, has_one_concern };
         self.watches.quiet.push(!observed && watch.derived.is_empty() && watch.families.is_empty());
         self.watches.all.push(watch);
     }

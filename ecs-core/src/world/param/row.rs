@@ -49,13 +49,13 @@ unsafe impl<D: RowData> Source for Row<D> {
 }
 
 macro_rules! row_params {
-    ($([$($generics:tt)*] $Param:ty => $Argument:ty;)*) => {$(
+    ($([$($generics:tt)*] $Param:ty => $Argument:ty $(, $convert:ident)?;)*) => {$(
         impl<$($generics)*> RowData for $Param {
             type Argument<'a> = $Argument;
 
             #[inline(always)]
             fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
-                item.into()
+                item$(.$convert())?
             }
         }
 
@@ -70,7 +70,7 @@ row_params! {
     [T: Component] &T => &'a T;
     [T: Component] &mut T => &'a mut T;
     [T: Component] Mut<'_, T> => Mut<'a, T>;
-    [T: Component] Has<T> => Has<T>;
+    [T: Component] Has<T> => Has<T>, into;
 }
 
 impl<D: RowData> RowData for Option<D> {

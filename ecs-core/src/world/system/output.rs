@@ -14,11 +14,16 @@ use crate::world::command::queue::Queue;
 )]
 pub trait SystemOutput: Sealed {
     #[doc(hidden)]
+    const CAN_FAIL: bool = true;
+
+    #[doc(hidden)]
     fn failure(self) -> Option<Box<str>>;
 }
 
 #[diagnostic::do_not_recommend]
 impl SystemOutput for () {
+    const CAN_FAIL: bool = false;
+
     #[inline(always)]
     fn failure(self) -> Option<Box<str>> {
         None

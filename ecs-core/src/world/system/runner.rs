@@ -86,13 +86,13 @@ where
                 self.rows.state::<P::Row>(storage),
                 stretches,
                 #[inline(always)]
-                move |columns, row, location| {
-                    if let Some(message) = call(P::lend(&mut held, (columns, row))).failure() {
-                        failures.push(Error::SystemFailed {
-                            system,
-                            entity: Some(storage.entity_at(location)),
-                            message,
-                        });
+                move |columns, row, first| {
+                    let output = call(P::lend(&mut held, (columns, row)));
+                    if const { R::CAN_FAIL }
+                        && let Some(message) = output.failure()
+                    {
+                        let entity = storage.table(first.table).entities()[first.row as usize + row];
+                        failures.push(Error::SystemFailed { system, entity: Some(entity), message });
                     }
                 },
             );
@@ -170,11 +170,11 @@ where
             self.rows.refresh(&world.viewed.storage);
             // SAFETY: the caller's promise, and everything has been refreshed.
             unsafe {
-                let stretches = Stretches::new(&world.viewed, &self.rows, since);
+                let mut stretches = Stretches::new(&world.viewed, &self.rows, since);
                 if PARALLEL {
                     self.visit_in_pieces(frame, since, Pieces::new(stretches), outbox)
                 } else {
-                    self.visit(frame, since, stretches, outbox)
+                    self.visit(frame, since, stretches.feed(), outbox)
                 }
             }
         } else {
