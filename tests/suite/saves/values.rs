@@ -88,6 +88,13 @@ fn awkward_values_come_back() {
 }
 
 #[test]
+fn a_field_that_is_written_and_not_read_may_stand_any_number_of_times() {
+    comes_back! {
+        Vec<Sparse> = (0..=255).map(|second| Sparse { first: None, second, derived: 0 }).collect();
+    }
+}
+
+#[test]
 fn floats_keep_their_bits() {
     type Floats = (Vec<f32>, Vec<f64>);
     register_component!(Boxed<Floats>, Boxed<Flattened<Floats>>);

@@ -134,7 +134,9 @@ impl<'a> Fields<'a> {
                 let name = key.word().unwrap_or("?");
                 if let Some(known) = known.filter(|known| !known.contains(&name)) {
                     // A type may write a field that it does not read.
-                    if key.place == Place::NOWHERE {
+                    if key.place == Place::NOWHERE
+                        || context.amends.unread.iter().flatten().any(|unread| unread == name)
+                    {
                         continue;
                     }
                     let mut fault = Fault::unknown(name, known.iter().copied()).at(key.place).within(name);

@@ -5,6 +5,7 @@ use std::ptr;
 use std::sync::LazyLock;
 
 use super::node::{Kind, Node};
+use crate::format::fault::{Cause, Fault};
 
 pub(super) static BLANK: Node = Node::new(Kind::Blank);
 
@@ -40,6 +41,8 @@ pub(super) enum Remedy {
 #[derive(Default)]
 pub(super) struct Amends {
     pub(super) list: Vec<Amend>,
+    /// For what a program wrote: the unknown fields so far, which are left out wherever they stand.
+    pub(super) unread: Option<Vec<String>>,
     /// Whether serde has taken an object without saying which fields it wants.
     pub(super) met_opaque: Cell<bool>,
 }
@@ -47,6 +50,17 @@ pub(super) struct Amends {
 impl Amends {
     pub(super) fn of(&self, node: &Node) -> impl Iterator<Item = Remedy> {
         self.list.iter().filter(|amend| amend.0 == NodeId::of(node)).map(|amend| amend.1)
+    }
+
+    /// Notes the amend that gets past `fault`. It tells whether that is new, and within `most`.
+    pub(super) fn take_up(&mut self, fault: &Fault, most: usize) -> bool {
+        fn add<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) -> bool {
+            (!list.contains(&item) && list.len() < most).then(|| list.push(item)).is_some()
+        }
+        match (fault.amend, &fault.cause, &mut self.unread) {
+            (Some(Amend(_, Remedy::Skip)), Cause::Unknown(name, _), Some(unread)) => add(unread, name.clone(), most),
+            (amend, ..) => amend.is_some_and(|amend| add(&mut self.list, amend, most)),
+        }
     }
 
     /// What to read in place of `node`.

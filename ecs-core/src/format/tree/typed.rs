@@ -58,18 +58,23 @@ impl Codec {
     /// Reads `layers`, which are nearest first, as one more of `values`. After a fault there may be no
     /// new value, or one with blanks.
     pub(crate) fn read(self, layers: &[&Node], values: &mut Values) -> Vec<Fault> {
-        let (mut amends, mut faults) = (Amends::default(), Vec::new());
+        self.read_amending(layers, &mut Amends::default(), values)
+    }
+
+    fn read_amending(self, layers: &[&Node], amends: &mut Amends, values: &mut Values) -> Vec<Fault> {
+        let mut faults = Vec::new();
         loop {
-            let Err(fault) = self.attempt(layers, &amends, values) else {
+            let Err(fault) = self.attempt(layers, amends, values) else {
                 if amends.met_opaque.get() {
-                    self.find_ignored(layers, &mut amends, values, &mut faults);
+                    self.find_ignored(layers, amends, values, &mut faults);
                 }
                 break;
             };
-            let amend = fault.amend.filter(|amend| !amends.list.contains(amend) && amends.list.len() < MOST_FAULTS);
+            let goes_on = amends.take_up(&fault, MOST_FAULTS);
             faults.push(fault);
-            let Some(amend) = amend else { break };
-            amends.list.push(amend);
+            if !goes_on {
+                break;
+            }
         }
         // A misspelled field is one mistake, not two.
         let meant = |fault: &Fault| if let Cause::Unknown(_, meant) = &fault.cause { meant.clone() } else { None };
@@ -84,8 +89,9 @@ impl Codec {
 
     /// [`read`](Self::read) for what a program wrote, where a field that the type writes and does not read is no fault.
     pub(crate) fn read_written(self, node: &Node, values: &mut Values) -> Vec<Fault> {
-        let mut faults = self.read(&[node], values);
-        if !faults.is_empty() {
+        let (before, amends) = (values.slice().len(), &mut Amends { unread: Some(Vec::new()), ..Amends::default() });
+        let mut faults = self.read_amending(&[node], amends, values);
+        if !faults.is_empty() && values.slice().len() > before {
             let written = self.encoder.keys(values);
             faults.retain(
                 |fault| !matches!(&fault.cause, Cause::Unknown(name, _) if written.iter().any(|key| key.0 == *name)),
