@@ -15,6 +15,7 @@ use crate::format::fault::{Fault, advice, clipped};
 use crate::format::kind::Format;
 use crate::format::tape::writer::{Purpose, Writer};
 use crate::format::text::file::TextFile;
+use crate::format::text::number::read_whole;
 use crate::format::text::print::Printer;
 use crate::format::tree::node::{Entry, Kind, Node, Place};
 use crate::format::tree::typed::Codec;
@@ -130,7 +131,7 @@ impl Reading<'_, '_> {
         let entries = root.entries().unwrap_or_default();
         let [version, resources, next_states, entities, ledger] =
             KEYS.map(|key| entries.iter().find(|(its, _)| its.word() == Some(key)));
-        let Some(version) = version.and_then(|(_, version)| version.word()?.parse().ok()) else {
+        let Some(version) = version.and_then(|(_, version)| read_whole(version.word()?)) else {
             return Err(invalid(if root.kind == Kind::Unit {
                 "it is empty"
             } else {

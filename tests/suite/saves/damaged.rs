@@ -132,3 +132,9 @@ fn an_edit_that_keeps_the_rules_is_taken_in() {
     world.update().unwrap();
     assert_eq!((world.query::<&Friends>().single().unwrap().best, world.spawn(()).to_string()), (None, "4v1".into()));
 }
+
+#[test]
+fn a_tool_may_write_every_number_with_a_point() {
+    let text = r#"{"ecs_core_save": 1.0, "entities": {"0v1": {"A": 5.0}}, "ledger": {"slots": 1.0}}"#;
+    assert_eq!(all_a(&loaded(text.as_bytes(), Format::Json)), [5]);
+}

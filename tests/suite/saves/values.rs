@@ -95,6 +95,15 @@ fn a_field_that_is_written_and_not_read_may_stand_any_number_of_times() {
 }
 
 #[test]
+fn keys_that_json_quotes_come_back_under_flatten() {
+    type Keyed = (BTreeMap<u32, f32>, BTreeMap<i8, u8>, BTreeMap<bool, u8>);
+    comes_back! {
+        Flattened<Keyed> = Flattened { inner: Wrapped { value: ([(1, 2.0)].into(), [(-1, 2)].into(), [(true, 3)].into()) } };
+        Flattened<BTreeMap<String, u8>> = Flattened { inner: Wrapped { value: [("1".into(), 2)].into() } };
+    }
+}
+
+#[test]
 fn floats_keep_their_bits() {
     type Floats = (Vec<f32>, Vec<f64>);
     register_component!(Boxed<Floats>, Boxed<Flattened<Floats>>);

@@ -106,6 +106,15 @@ fn a_number_has_many_spellings() {
 }
 
 #[test]
+fn a_whole_number_may_have_a_point_where_serde_does_not_tell_the_type() {
+    let set = with("Damage", r#"{"type": "fire", "heat": 3.0, "spread": 2e1}"#, Format::Json);
+    assert_eq!(value::<Damage>(&set, "t"), Damage::Fire { heat: 3, spread: Some(20) });
+    let spelled = r#"{"level": 1, "reach": -0.0, "size": {"width": 1.0, "height": 2}, "bonus": -7.0}"#;
+    let rest = value::<Flat>(&with("Flat", spelled, Format::Json), "t").rest;
+    assert_eq!((rest.reach.to_bits(), rest.size.width, rest.bonus), ((-0.0_f32).to_bits(), 1, -7));
+}
+
+#[test]
 fn escapes_and_raw_strings_are_read() {
     for spelled in [r#""\u00e9\ud83d\ude00\/""#, r#""\u{e9}\u{1F600}\x2f""#, r##"r#"é😀/"#"##] {
         assert_eq!(value::<Title>(&with("Title", spelled, Format::Ron), "t").0, "é😀/");

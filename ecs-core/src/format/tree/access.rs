@@ -4,7 +4,7 @@ use std::{slice, vec};
 
 use foldhash::{HashMap, HashMapExt};
 use serde::de::value::BorrowedStrDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
 use super::amends::{Amend, BLANK, NodeId, Remedy};
 use super::node::{Entry, Kind, Node, Place};
@@ -192,7 +192,15 @@ impl<'de> de::MapAccess<'de> for Fields<'de> {
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
         self.current = self.left.next();
-        self.current.as_ref().map(|field| read_name(field.name, seed)).transpose()
+        let Some(Field { name, .. }) = self.current else { return Ok(None) };
+        let is_bare = self.context.amends.guess.bare_keys && !self.is_typed;
+        match is_bare.then(|| (name.parse::<u64>(), name.parse::<i64>(), name.parse::<bool>())) {
+            Some((Ok(unsigned), ..)) => seed.deserialize(unsigned.into_deserializer()),
+            Some((_, Ok(signed), _)) => seed.deserialize(signed.into_deserializer()),
+            Some((.., Ok(flag))) => seed.deserialize(flag.into_deserializer()),
+            _ => read_name(name, seed),
+        }
+        .map(Some)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {

@@ -38,11 +38,21 @@ pub(super) enum Remedy {
     Supply(&'static str),
 }
 
+/// What to take a value for where serde does not tell the type: under `flatten`, and in tagged and untagged enums.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Guess {
+    /// A key such as `"1"` or `"true"` is no text, since JSON quotes every key.
+    pub(super) bare_keys: bool,
+    /// `1.0` is an integer, which will do for a float too.
+    pub(super) wholes: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Amends {
     pub(super) list: Vec<Amend>,
     /// For what a program wrote: the unknown fields so far, which are left out wherever they stand.
     pub(super) unread: Option<Vec<String>>,
+    pub(super) guess: Guess,
     /// Whether serde has taken an object without saying which fields it wants.
     pub(super) met_opaque: Cell<bool>,
 }

@@ -2,6 +2,8 @@
 //! the layers are merged as it asks: a struct's fields come from the nearest layer that has them, and
 //! anything else from the nearest layer alone.
 
+use std::str::FromStr;
+
 use serde::de::{self, DeserializeSeed, Expected, Unexpected, Visitor};
 
 use super::access::{Fields, Items, Pairs, Variant};
@@ -130,6 +132,11 @@ impl<'a> Reading<'a> {
         }
     }
 
+    /// The number for a visitor that has not said its type, if it counts as an integer.
+    fn integer<T: FromStr>(&self, text: &str) -> Option<T> {
+        if self.context.amends.guess.wholes { read_whole(text) } else { text.parse().ok() }
+    }
+
     fn items(&self, blanks: usize, expected: &dyn Expected) -> Result<Items<'a>, Fault> {
         let items = if self.node.kind == Kind::Blank { Some(&[][..]) } else { self.node.items() };
         let blanks = if self.node.kind == Kind::Blank { blanks } else { 0 };
@@ -216,10 +223,10 @@ impl<'de> de::Deserializer<'de> for Reading<'de> {
             Kind::Some(_) => self.deserialize_option(visitor),
             Kind::Bool(value) => visitor.visit_bool(*value),
             Kind::Str(text) | Kind::Char(text) | Kind::Name(text) => visitor.visit_borrowed_str(text),
-            Kind::Number(text) => match (text.parse(), text.parse()) {
-                _ if &**text == "-0" => visitor.visit_f64(-0.0),
-                (Ok(unsigned), _) => visitor.visit_u64(unsigned),
-                (_, Ok(signed)) => visitor.visit_i64(signed),
+            Kind::Number(text) => match (self.integer(text), self.integer(text)) {
+                (_, Some(0)) if text.starts_with('-') => visitor.visit_f64(-0.0),
+                (Some(unsigned), _) => visitor.visit_u64(unsigned),
+                (_, Some(signed)) => visitor.visit_i64(signed),
                 _ if text.starts_with("NaN_") && text.len() == 12 => self.deserialize_f32(visitor),
                 _ => self.deserialize_f64(visitor),
             },

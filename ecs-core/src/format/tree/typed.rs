@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::amends::{Amend, Amends, NodeId, Remedy};
+use super::amends::{Amend, Amends, Guess, NodeId, Remedy};
 use super::node::{Node, Place};
 use super::reading::{Context, locate};
 use crate::base::erased::{Slice, Values};
@@ -64,7 +64,7 @@ impl Codec {
     fn read_amending(self, layers: &[&Node], amends: &mut Amends, values: &mut Values) -> Vec<Fault> {
         let mut faults = Vec::new();
         loop {
-            let Err(fault) = self.attempt(layers, amends, values) else {
+            let Err(fault) = self.attempt_guessing(layers, amends, values) else {
                 if amends.met_opaque.get() {
                     self.find_ignored(layers, amends, values, &mut faults);
                 }
@@ -98,6 +98,21 @@ impl Codec {
             );
         }
         faults
+    }
+
+    /// [`attempt`](Self::attempt), and if that fails, with each guess until one fits.
+    fn attempt_guessing(self, layers: &[&Node], amends: &mut Amends, values: &mut Values) -> Result<(), Fault> {
+        let Err(fault) = self.attempt(layers, amends, values) else { return Ok(()) };
+        if amends.met_opaque.get() {
+            for (bare_keys, wholes) in [(true, false), (false, true), (true, true)] {
+                amends.guess = Guess { bare_keys, wholes };
+                if self.attempt(layers, amends, values).is_ok() {
+                    return Ok(());
+                }
+            }
+        }
+        amends.guess = Guess::default();
+        Err(fault)
     }
 
     fn attempt(self, layers: &[&Node], amends: &Amends, values: &mut Values) -> Result<(), Fault> {
