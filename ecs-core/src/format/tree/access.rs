@@ -9,7 +9,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use super::amends::{Amend, BLANK, NodeId, Remedy};
 use super::node::{Entry, Kind, Node, Place};
 use super::reading::{Context, Reading, locate, unwrapped};
-use crate::format::fault::{Cause, Fault};
+use crate::format::fault::{Cause, Fault, clipped};
 
 fn read_name<'a, S: DeserializeSeed<'a>>(name: &'a str, seed: S) -> Result<S::Value, Fault> {
     seed.deserialize(BorrowedStrDeserializer::new(name))
@@ -171,6 +171,10 @@ impl<'a> Fields<'a> {
             _ if fault.place.is_some() => return fault,
             Cause::Missing(name) => {
                 fault.amend = self.is_typed.then_some(Amend(NodeId::of(self.node), Remedy::Supply(name)));
+                let presumed = self.context.amends.presumed.borrow();
+                if let Some(holder) = presumed.iter().find(|its| its.fields.iter().any(|field| field == name)) {
+                    fault.message += &format!(" (if `{}` is a struct, leave out its name)", clipped(&holder.name));
+                }
                 return fault.at(self.node.place).within(name);
             }
             // An alias overrides what a layer below gives under another name.

@@ -1,11 +1,14 @@
 //! Serde stops at the first fault. To find the next, a value is read again with that one mended.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::ptr;
 use std::sync::LazyLock;
 
-use super::node::{Kind, Node};
+use super::node::{Kind, Node, Place};
 use crate::format::fault::{Cause, Fault};
+
+/// Each fault costs another reading of the value, so only this many are looked for in one.
+pub(super) const MOST_FAULTS: usize = 100;
 
 pub(super) static BLANK: Node = Node::new(Kind::Blank);
 
@@ -47,6 +50,14 @@ pub(super) struct Guess {
     pub(super) wholes: bool,
 }
 
+/// A variant, unless it is a struct that gives its name.
+pub(super) struct Presumed {
+    pub(super) name: String,
+    pub(super) place: Place,
+    pub(super) data: NodeId,
+    pub(super) fields: Vec<String>,
+}
+
 #[derive(Default)]
 pub(super) struct Amends {
     pub(super) list: Vec<Amend>,
@@ -55,6 +66,8 @@ pub(super) struct Amends {
     pub(super) guess: Guess,
     /// Whether serde has taken an object without saying which fields it wants.
     pub(super) met_opaque: Cell<bool>,
+    /// Each `Name(a: b)` that serde has been given as a variant, for want of the type. One for each name.
+    pub(super) presumed: RefCell<Vec<Presumed>>,
 }
 
 impl Amends {
@@ -62,14 +75,26 @@ impl Amends {
         self.list.iter().filter(|amend| amend.0 == NodeId::of(node)).map(|amend| amend.1)
     }
 
-    /// Notes the amend that gets past `fault`. It tells whether that is new, and within `most`.
-    pub(super) fn take_up(&mut self, fault: &Fault, most: usize) -> bool {
-        fn add<T: PartialEq>(list: &mut Vec<T>, item: T, most: usize) -> bool {
-            (!list.contains(&item) && list.len() < most).then(|| list.push(item)).is_some()
+    /// Notes the amend that gets past `fault`. It tells whether that is new, and not one too many.
+    pub(super) fn take_up(&mut self, fault: &Fault) -> bool {
+        fn add<T: PartialEq>(list: &mut Vec<T>, item: T) -> bool {
+            (!list.contains(&item) && list.len() < MOST_FAULTS).then(|| list.push(item)).is_some()
         }
         match (fault.amend, &fault.cause, &mut self.unread) {
-            (Some(Amend(_, Remedy::Skip)), Cause::Unknown(name, _), Some(unread)) => add(unread, name.clone(), most),
-            (amend, ..) => amend.is_some_and(|amend| add(&mut self.list, amend, most)),
+            (Some(Amend(_, Remedy::Skip)), Cause::Unknown(name, _), Some(unread)) => add(unread, name.clone()),
+            (amend, ..) => amend.is_some_and(|amend| add(&mut self.list, amend)),
+        }
+    }
+
+    /// Notes that `data` goes to serde as that of the variant `name`.
+    pub(super) fn presume(&self, name: &str, place: Place, data: &Node) {
+        let mut all = self.presumed.borrow_mut();
+        if let Kind::Struct(entries) = &data.kind
+            && all.len() < MOST_FAULTS
+            && all.iter().all(|other| other.name != name)
+        {
+            let fields = entries.iter().filter_map(|(key, _)| key.word().map(str::to_owned)).collect();
+            all.push(Presumed { name: name.to_owned(), place, data: NodeId::of(data), fields });
         }
     }
 

@@ -237,7 +237,10 @@ impl<'de> de::Deserializer<'de> for Reading<'de> {
             Kind::Named(name, data) if visitor_name(&visitor) == **name => {
                 Self { node: data, ..self }.deserialize_any(visitor)
             }
-            Kind::Named(name, data) => visitor.visit_map(Pairs::named(name, data, self.context.deeper()?)),
+            Kind::Named(name, data) => {
+                self.context.amends.presume(name, self.node.place, data);
+                visitor.visit_map(Pairs::named(name, data, self.context.deeper()?))
+            }
             Kind::Map(entries) if entries.iter().any(|(key, _)| !matches!(key.kind, Kind::Str(_) | Kind::Name(_))) => {
                 self.deserialize_map(visitor)
             }

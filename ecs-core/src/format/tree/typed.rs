@@ -2,17 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::amends::{Amend, Amends, Guess, NodeId, Remedy};
+use super::amends::{Amend, Amends, Guess, MOST_FAULTS, NodeId, Remedy};
 use super::node::{Node, Place};
 use super::reading::{Context, locate};
 use crate::base::erased::{Slice, Values};
 use crate::format::codec::{Decoder, Encoder};
-use crate::format::fault::{Cause, Fault};
+use crate::format::fault::{Cause, Fault, clipped};
 use crate::format::tape::reader::Reader;
 use crate::format::tape::writer::{Purpose, Writer};
-
-/// Each fault costs another reading of the value, so only this many are looked for in one.
-const MOST_FAULTS: usize = 100;
 
 impl Encoder {
     /// The tree of one value. `spell` gives the text for an entity's bits.
@@ -70,7 +67,7 @@ impl Codec {
                 }
                 break;
             };
-            let goes_on = amends.take_up(&fault, MOST_FAULTS);
+            let goes_on = amends.take_up(&fault);
             faults.push(fault);
             if !goes_on {
                 break;
@@ -125,6 +122,14 @@ impl Codec {
     /// the value does not write it, and comes out alike whatever stands in it.
     fn find_ignored(self, layers: &[&Node], amends: &mut Amends, values: &Values, faults: &mut Vec<Fault>) {
         let (written, mut probes) = (self.encoder.keys(values), 0);
+        let presumed = amends.presumed.take();
+        let mut is_ignored = |value| {
+            let mut poisoned = Values::default();
+            amends.list.push(Amend(value, Remedy::Poison));
+            let outcome = self.attempt(layers, amends, &mut poisoned);
+            amends.list.pop();
+            outcome.is_ok() && self.encoder.keys(&poisoned) == written
+        };
         let mut ignored: Option<Vec<&str>> = None;
         layers[0].for_each_key(&mut Vec::new(), &mut |(key, value), above| {
             let is_inside_ignored = ignored.as_ref().is_some_and(|path| above.starts_with(path));
@@ -133,16 +138,18 @@ impl Codec {
                 return;
             }
             probes += 1;
-            let mut poisoned = Values::default();
-            amends.list.push(Amend(NodeId::of(value), Remedy::Poison));
-            if self.attempt(layers, amends, &mut poisoned).is_ok() && self.encoder.keys(&poisoned) == written {
+            if is_ignored(NodeId::of(value)) {
                 let (name, holder) = key_under(key, above);
                 let beside = written.iter().filter(|key| key.1 == holder).map(|key| key.0.as_str());
                 let fault = Fault::unknown(&name, beside).at(key.place).within(&name);
                 faults.push(above.iter().rev().fold(fault, Fault::within));
                 ignored = Some(above.iter().copied().chain(key.word()).collect());
             }
-            amends.list.pop();
         });
+        // A struct's name has been taken for an unknown field of it, and all its fields have defaults.
+        if let Some(named) = presumed.iter().find(|named| faults.is_empty() && is_ignored(named.data)) {
+            let message = format!("a struct cannot give its name here; leave out `{}`", clipped(&named.name));
+            faults.push(Fault::new(message).at(named.place));
+        }
     }
 }
