@@ -58,6 +58,19 @@ fn flattened_fields_merge_too() {
 }
 
 #[test]
+fn a_variant_beside_a_flatten_replaces_its_parents() {
+    in_files! {
+        struct Trap { harm: Damage, #[serde(flatten)] size: Extent }
+    }
+    let set = json(
+        r#"{ "base": { "components": { "Trap": { "harm": { "type": "fire", "heat": 1, "spread": 2 }, "width": 3, "height": 4 } } },
+             "heir": { "parent": "base", "components": { "Trap": { "harm": { "type": "fire", "heat": 5 } } } } }"#,
+    );
+    let expected = Trap { harm: Damage::Fire { heat: 5, spread: None }, size: Extent { width: 3, height: 4 } };
+    assert_eq!(value::<Trap>(&set, "heir"), expected);
+}
+
+#[test]
 fn an_empty_object_changes_nothing_and_without_starts_afresh() {
     let set = json(
         r#"{ "base": { "components": { "Vitality": 5, "Earthling": {}, "Extent": { "width": 1, "height": 2 } } },

@@ -183,10 +183,10 @@ impl<'a> Reading<'a> {
 
     /// Readies an object for a visitor that has not said what it is. Under a `flatten` it is merged like a
     /// struct, unless it looks like a variant.
-    fn opaque(mut self) -> Self {
+    fn opaque(mut self, visitor: &dyn Expected) -> Self {
         self.context.amends.met_opaque.set(true);
         let is_variant = matches!(self.node.entries(), Some([(key, _)]) if key.word().is_some_and(|word| word.starts_with(char::is_uppercase)));
-        if !self.context.flattened || is_variant {
+        if !self.context.flattened || is_variant || is_expecting(visitor, "internally tagged") {
             self.below.clear();
         }
         self
@@ -244,7 +244,7 @@ impl<'de> de::Deserializer<'de> for Reading<'de> {
             Kind::Map(entries) if entries.iter().any(|(key, _)| !matches!(key.kind, Kind::Str(_) | Kind::Name(_))) => {
                 self.deserialize_map(visitor)
             }
-            Kind::Map(_) | Kind::Struct(_) => self.opaque().fields("", None, &visitor)?.visit(visitor),
+            Kind::Map(_) | Kind::Struct(_) => self.opaque(&visitor).fields("", None, &visitor)?.visit(visitor),
         }
     }
 
@@ -337,6 +337,7 @@ impl<'de> de::Deserializer<'de> for Reading<'de> {
         if !self.below.is_empty() && is_expecting(&visitor, "adjacently tagged") {
             self.below.clear();
         }
+        self.context.flattened = false;
         self.fields(name, Some(fields), &visitor)?.visit(visitor)
     }
 
