@@ -110,6 +110,24 @@ fn the_name_of_a_struct_is_not_misread_where_serde_does_not_tell_the_type() {
 }
 
 #[test]
+fn a_repeated_key_is_named_whatever_its_type() {
+    in_files! {
+        struct Tiles(BTreeMap<(u8, u8), u8>);
+    }
+    for (tiles, format, told) in [
+        (
+            "Tiles: {(1, 2): 1, (2, 1): 1, (1,2): 3}",
+            Format::Ron,
+            "column 31: component `Tiles`: `(1, 2)` is given twice",
+        ),
+        ("Tiles: [[[1, 2], 1], [[1, 2], 3]]", Format::Json, "column 23: component `Tiles`: `[1, 2]` is given twice"),
+    ] {
+        let found = mistake_in(tiles, format);
+        assert!(found.contains(told), "{found}");
+    }
+}
+
+#[test]
 fn a_broken_file_says_what_broke_it() {
     for (text, told) in [
         ("{ \"a\": {", "line 1, column 8: this `{` is never closed"),

@@ -2,7 +2,7 @@
 
 use std::{slice, vec};
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 
@@ -10,6 +10,8 @@ use super::amends::{Amend, BLANK, NodeId, Remedy};
 use super::node::{Entry, Kind, Node, Place};
 use super::reading::{Context, Reading, locate, unwrapped};
 use crate::format::fault::{Cause, Fault, clipped};
+use crate::format::kind::Format;
+use crate::format::text::print::Printer;
 
 fn read_name<'a, S: DeserializeSeed<'a>>(name: &'a str, seed: S) -> Result<S::Value, Fault> {
     seed.deserialize(BorrowedStrDeserializer::new(name))
@@ -72,6 +74,20 @@ impl<'a> Pairs<'a> {
 
     pub(super) fn named(name: &'a str, data: &'a Node, context: Context<'a>) -> Self {
         Self { entries: [].iter(), pairs: [].iter(), variant: Some(name), current: (name, data), context }
+    }
+
+    /// Refuses a key that comes twice. The parser has done so for those of an object that are words.
+    pub(super) fn without_repeats(self) -> Result<Self, Fault> {
+        let compound = self.entries.clone().map(|(key, _)| key).filter(|key| key.word().is_none());
+        let mut seen = HashSet::default();
+        for key in compound.chain(self.pairs.clone().filter_map(|pair| pair.items()?.first())) {
+            let mut printer = Printer::new(Format::Ron);
+            printer.value(key);
+            if let Some(text) = seen.replace(printer.text) {
+                return Err(Fault::new(format_args!("`{}` is given twice; remove one", clipped(&text))).at(key.place));
+            }
+        }
+        Ok(self)
     }
 
     fn next_key(&mut self) -> Option<Reading<'a>> {

@@ -322,7 +322,7 @@ impl<'de> de::Deserializer<'de> for Reading<'de> {
             return self.fields(&name, None, &visitor)?.visit(visitor);
         }
         let pairs = Pairs::new(self.node, self.context.deeper()?).ok_or_else(|| self.refuse(&visitor))?;
-        visitor.visit_map(pairs)
+        visitor.visit_map(pairs.without_repeats()?)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
