@@ -164,6 +164,30 @@ fn the_text_of_a_set_means_the_same_and_still_inherits() {
 }
 
 #[test]
+fn the_text_of_a_set_leaves_out_what_has_been_replaced() {
+    in_files! {
+        struct Stock(BTreeMap<String, u8>);
+        #[derive(Default)]
+        #[serde(default)]
+        struct Slack { gap: u8 }
+        struct MaybeSlack(Option<Slack>);
+    }
+    let base = r#"{ "t": { "components": { "Kit": { "prices": { "1": 1 }, "type": 1, "size": { "width": 1 } }, "Stock": { "a": 1 },
+                                           "Damage": { "type": "fire", "heat": 1, "spread": 2 }, "MaybeSlack": null } },
+                    "u": { "parent": "t", "components": { "Stock": [], "MaybeSlack": { "$some": {} } } } }"#;
+    let patch = r#"{ "t": { "components": { "Kit": { "prices": { "2": 2 }, "kind": 2, "size": { "height": 2 } },
+                                            "Damage": { "type": "frost", "heat": 3 } } } }"#;
+    let mut set = json(base);
+    set.overlay_text(patch, Format::Json).unwrap();
+    for format in [Format::Json, Format::Ron] {
+        let again = Templates::parse(&set.to_text(format).unwrap(), format).unwrap();
+        let kit = Kit { size: Extent { width: 1, height: 2 }, prices: [(2, 2.0)].into(), sort: 2, ..Kit::default() };
+        assert_eq!((value(&again, "t"), value(&again, "t")), (kit, Damage::Frost { heat: 3 }));
+        assert_eq!((value(&again, "u"), value(&again, "u")), (Stock([].into()), MaybeSlack(Some(Slack { gap: 0 }))));
+    }
+}
+
+#[test]
 fn the_resource_spawns_by_name() {
     #[system(manual)]
     fn raid(mut commands: Commands, mut deferred: Deferred) {

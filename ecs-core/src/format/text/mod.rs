@@ -11,4 +11,4 @@ const MOST_NESTING: usize = 256;
 
 /// The keys under which an object spells what JSON has no word for.
 const FLOAT_KEY: &str = "$float";
-const SOME_KEY: &str = "$some";
+pub(crate) const SOME_KEY: &str = "$some";

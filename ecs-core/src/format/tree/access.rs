@@ -159,6 +159,7 @@ impl<'a> Fields<'a> {
                     fault.amend = Some(Amend(NodeId::of(key), Remedy::Skip));
                     return Err(fault);
                 }
+                context.amends.merged.iter().for_each(|merged| _ = merged.borrow_mut().insert(key.place));
                 match positions.get(name).map(|&position: &usize| &mut fields[position]) {
                     Some(field) => field.below.push(value),
                     None => {

@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::ptr;
 use std::sync::LazyLock;
 
+use foldhash::HashSet;
+
 use super::node::{Kind, Node, Place};
 use crate::format::fault::{Cause, Fault};
 
@@ -66,6 +68,8 @@ pub(super) struct Amends {
     pub(super) guess: Guess,
     /// Whether serde has taken an object without saying which fields it wants.
     pub(super) met_opaque: Cell<bool>,
+    /// If they are wanted, the keys that have been taken for fields.
+    pub(super) merged: Option<RefCell<HashSet<Place>>>,
     /// Each `Name(a: b)` that serde has been given as a variant, for want of the type. One for each name.
     pub(super) presumed: RefCell<Vec<Presumed>>,
 }

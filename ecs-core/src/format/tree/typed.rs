@@ -1,6 +1,9 @@
 //! From a typed value to its tree, and from trees to a typed value with every fault that they have.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+
+use foldhash::HashSet;
 
 use super::amends::{Amend, Amends, Guess, MOST_FAULTS, NodeId, Remedy};
 use super::node::{Node, Place};
@@ -56,6 +59,15 @@ impl Codec {
     /// new value, or one with blanks.
     pub(crate) fn read(self, layers: &[&Node], values: &mut Values) -> Vec<Fault> {
         self.read_amending(layers, &mut Amends::default(), values)
+    }
+
+    /// The keys in `layers` that count as fields, which leaves out what a nearer layer has replaced.
+    /// `None` if they give no value.
+    pub(crate) fn merged_keys(self, layers: &[&Node]) -> Option<HashSet<Place>> {
+        let mut amends = Amends::default();
+        self.read_amending(layers, &mut amends, &mut Values::default());
+        amends.merged = Some(RefCell::default());
+        self.attempt(layers, &amends, &mut Values::default()).ok().and(amends.merged).map(RefCell::into_inner)
     }
 
     fn read_amending(self, layers: &[&Node], amends: &mut Amends, values: &mut Values) -> Vec<Fault> {

@@ -146,7 +146,15 @@ impl<'a> Resolver<'a, '_> {
 
     fn read(&mut self, given: &Given<'a>, inherited: Option<Rc<Held<'a>>>, path: &str) -> Held<'a> {
         let Given { info, place, .. } = *given;
-        let mut held = Held { info, place, layers: given.layers.clone(), inherited, original: None, gaps: Vec::new() };
+        let mut held = Held {
+            info,
+            place,
+            layers: given.layers.clone(),
+            inherited,
+            original: None,
+            gaps: Vec::new(),
+            merged: None,
+        };
         let (Ok(codec), Ok(cloner)) = (info.codec(), info.cloner()) else {
             unreachable!("the definition has checked its traits")
         };
@@ -168,6 +176,10 @@ impl<'a> Resolver<'a, '_> {
                     Cause::Missing(_) => held.gaps.push(fault),
                     _ => self.report.add(&fault, place, Some(path), Some(info.name())),
                 }
+            }
+            if given.layers.len() > 1 {
+                held.merged =
+                    Naming::Roles { names: Vec::new(), takes_ids: false }.apply(|| codec.merged_keys(&layers));
             }
         }
         let value = Loose::each_of(info, values).pop();

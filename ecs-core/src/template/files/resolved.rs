@@ -24,6 +24,8 @@ pub(super) struct Held<'a> {
     pub(super) original: Option<Arc<Original>>,
     /// The fields that nothing gives.
     pub(super) gaps: Vec<Fault>,
+    /// If a mod has patched it, the keys of the earlier layers that still count, among others.
+    pub(super) merged: Option<foldhash::HashSet<Place>>,
 }
 
 impl<'a> Held<'a> {
