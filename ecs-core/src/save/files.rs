@@ -82,10 +82,21 @@ impl World {
     /// beside the path, syncs it and renames it, so a failure or a crash leaves the old save or the new.
     ///
     /// # Errors
-    /// As `save`.
+    /// As `save`, or if any value cannot be read back. `save` tries only the first of each column.
     pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        disk::replace(path, &self.encode(format_of(path)?)?).map_err(|error| Error::io(Some(path), &error))
+        let format = format_of(path)?;
+        let bytes = self.encode(format)?;
+        // It is about to replace a save that can be loaded.
+        let name_entities = &mut |_: &[Rows]| Naming::Themselves;
+        let mut request =
+            Request { skips_unknown: false, wants_resources: true, name_entities, skipped: BTreeSet::new() };
+        if let Err(error) = decode(&bytes, format, None, &mut request) {
+            let reason =
+                format_args!("a `Deserialize` cannot read what its `Serialize` writes, so loading would say: {error}");
+            return Err(Error::cannot_write("the world", reason));
+        }
+        disk::replace(path, &bytes).map_err(|error| Error::io(Some(path), &error))
     }
 
     /// Replaces the entities and resources with those of a save, and goes on exactly as the saved world would

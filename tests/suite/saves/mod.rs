@@ -145,3 +145,22 @@ fn what_could_not_be_loaded_is_not_saved() {
         }
     }
 }
+
+#[test]
+fn a_file_is_not_replaced_by_one_that_could_not_be_loaded() {
+    #[derive(Component, Serialize, Deserialize)]
+    struct Satchel {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        items: Vec<u8>,
+    }
+    let folder = tempfile::tempdir().unwrap();
+    for path in ["a.json", "a.ron", "a.sav"].map(|name| folder.path().join(name)) {
+        let mut world = World::new();
+        world.spawn(Satchel { items: vec![1] });
+        world.save_file(&path).unwrap();
+        world.spawn(Satchel { items: Vec::new() });
+        assert_error(world.save_file(&path), "the field `items` is missing");
+        world.load_file(&path).unwrap();
+        assert_eq!(world.len(), 1);
+    }
+}
