@@ -181,6 +181,17 @@ fn a_file_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_small_file_cannot_take_memory_without_end() {
+    assert_eq!(mistakes(&format!("[{}]", "1 ".repeat(100_000)), Format::Json).len(), 1_000);
+
+    // The heirs replace the text, so that this test need not hold what the limit allows.
+    let base = format!(r#""base": {{"components": {{"Title": "{}"}}}}"#, "x".repeat(1 << 20));
+    let heirs: String =
+        (0..2_000).map(|heir| format!(r#", "t{heir}": {{"parent": "base", "components": {{"Title": ""}}}}"#)).collect();
+    assert_error(Templates::parse(&format!("{{{base}{heirs}}}"), Format::Json), "over 1 GiB of inherited values");
+}
+
+#[test]
 fn a_type_that_holds_itself_cannot_overflow_the_stack() {
     in_files!(
         struct Endless(Option<Box<Endless>>);

@@ -9,14 +9,18 @@ use crate::format::fault::{Fault, clipped};
 use crate::format::kind::Format;
 use crate::format::tree::node::{Entry, Kind, Node, Place};
 
+/// A text that goes wrong this often is something else, and a fault takes far more memory than its cause.
+const MOST_MISSING_COMMAS: usize = 1_000;
+
 pub(super) fn parse(text: &str, format: Format, file: u32, faults: &mut Vec<Fault>) -> Option<Node> {
-    let mut parser = Parser { text: Scanner::new(text, format, file), depth: 0, faults };
+    let mut parser = Parser { text: Scanner::new(text, format, file), depth: 0, missing_commas: 0, faults };
     parser.document().map_err(|fault| parser.faults.push(fault)).ok()
 }
 
 struct Parser<'a> {
     text: Scanner<'a>,
     depth: usize,
+    missing_commas: usize,
     faults: &'a mut Vec<Fault>,
 }
 
@@ -116,7 +120,12 @@ impl Parser<'_> {
                 }
                 Some(_) => {
                     if !std::mem::take(&mut separated) {
-                        self.faults.push(Fault::new("a `,` is missing here").at(end_of_item));
+                        let fault = Fault::new("a `,` is missing here").at(end_of_item);
+                        self.missing_commas += 1;
+                        if self.missing_commas == MOST_MISSING_COMMAS {
+                            return Err(fault);
+                        }
+                        self.faults.push(fault);
                     }
                     items.push(item(self)?);
                 }

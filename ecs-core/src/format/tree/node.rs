@@ -100,6 +100,19 @@ impl Node {
         self.entries().is_some_and(<[_]>::is_empty)
     }
 
+    /// Roughly how many bytes a typed value of it takes.
+    pub(crate) fn bulk(&self) -> usize {
+        8 + match &self.kind {
+            Kind::Map(entries) | Kind::Struct(entries) => {
+                entries.iter().map(|(key, value)| key.bulk() + value.bulk()).sum()
+            }
+            Kind::List(items) | Kind::Tuple(items) => items.iter().map(Self::bulk).sum(),
+            Kind::Some(inner) | Kind::Named(_, inner) => inner.bulk(),
+            Kind::Str(text) => text.len(),
+            _ => 0,
+        }
+    }
+
     /// The first key or value in it that `is_it`. Adds the way there to `path`, innermost first.
     pub(crate) fn find(&self, is_it: &dyn Fn(&Self) -> bool, path: &mut Vec<String>) -> Option<&Self> {
         match &self.kind {

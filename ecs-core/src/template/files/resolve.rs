@@ -24,26 +24,33 @@ use crate::template::spawn::MOST_ENTITIES;
 const MOST_DEPTH: usize = 1_000;
 /// How many components and children a whole set may have, counting each once for every template that inherits it.
 const MOST_WEIGHT: usize = 10_000_000;
+/// How many bytes of inherited values a whole set may read again, for the templates that change a part of them.
+const MOST_REREAD: usize = 1 << 30;
 
 struct Resolver<'a, 'r> {
     definitions: &'r Definitions<'a>,
     done: Vec<Option<Rc<Resolved<'a>>>>,
     defaults: HashMap<ComponentId, Option<Node>>,
     weight: usize,
+    reread: usize,
     report: &'r mut Report,
 }
 
 /// The result for each definition, in their order. It is worth nothing if a mistake has been reported.
 pub(super) fn resolve<'a>(definitions: &Definitions<'a>, report: &mut Report) -> Vec<Rc<Resolved<'a>>> {
     let order = definitions.in_order(report);
-    let mut resolver =
-        Resolver { definitions, done: vec![None; order.len()], defaults: HashMap::default(), weight: 0, report };
+    let mut resolver = Resolver {
+        definitions,
+        done: vec![None; order.len()],
+        defaults: HashMap::default(),
+        weight: 0,
+        reread: 0,
+        report,
+    };
     for index in order {
         let definition = &definitions.all[index];
         let resolved = resolver.resolve(definition, None, None);
-        if resolver.weight > MOST_WEIGHT {
-            let message =
-                format!("the templates have over {MOST_WEIGHT} components and children, with those that they inherit");
+        if let Some(message) = resolver.excess() {
             resolver.mistake(definition.place, &clipped(definition.name), message);
             break;
         }
@@ -58,6 +65,17 @@ pub(super) fn resolve<'a>(definitions: &Definitions<'a>, report: &mut Report) ->
 impl<'a> Resolver<'a, '_> {
     fn mistake(&mut self, place: Place, path: &str, message: String) {
         self.report.add(&Fault::new(message), place, Some(path), None);
+    }
+
+    /// Says which limit the set has passed, if any.
+    fn excess(&self) -> Option<String> {
+        if self.weight > MOST_WEIGHT {
+            Some(format!("the templates have over {MOST_WEIGHT} components and children, with those that they inherit"))
+        } else {
+            (self.reread > MOST_REREAD).then(|| {
+                format!("the templates change parts of over {} GiB of inherited values; give a large value a component of its own", MOST_REREAD >> 30)
+            })
+        }
     }
 
     /// `None` after a mistake.
@@ -82,7 +100,7 @@ impl<'a> Resolver<'a, '_> {
         let parent = definition.parent.map_or(inherited, |parent| self.parent(parent?, &path));
         resolved.is_doubtful = definition.is_doubtful || (parent.is_none() && definition.parent.flatten().is_some());
         resolved.assumed.clone_from(&definition.assumed);
-        if let Some(parent) = parent.filter(|_| self.weight <= MOST_WEIGHT) {
+        if let Some(parent) = parent.filter(|_| self.excess().is_none()) {
             resolved
                 .components
                 .extend(parent.components.iter().filter(|held| !definition.without.contains(&held.info)).cloned());
@@ -146,11 +164,15 @@ impl<'a> Resolver<'a, '_> {
 
     fn read(&mut self, given: &Given<'a>, inherited: Option<Rc<Held<'a>>>, path: &str) -> Held<'a> {
         let Given { info, place, .. } = *given;
+        let below = inherited.as_ref().map_or(0, |held| held.bulk);
+        let bulk = below + given.layers.iter().map(|layer| layer.bulk()).sum::<usize>();
+        self.reread = self.reread.saturating_add(below);
         let mut held = Held {
             info,
             place,
             layers: given.layers.clone(),
             inherited,
+            bulk,
             original: None,
             gaps: Vec::new(),
             merged: None,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::definition::{Definition, path_of};
+use super::definition::{Definition, MOST_ADVISED, path_of};
 use crate::builtin::components::ChildOf;
 use crate::format::fault::{Fault, advice, clipped};
 use crate::format::tree::node::{Node, Place};
@@ -20,6 +20,8 @@ pub(super) struct Held<'a> {
     /// What its own definition says, nearest first.
     pub(super) layers: Vec<&'a Node>,
     pub(super) inherited: Option<Rc<Self>>,
+    /// Of all its layers, the inherited ones too.
+    pub(super) bulk: usize,
     /// It has blanks if there are gaps.
     pub(super) original: Option<Arc<Original>>,
     /// The fields that nothing gives.
@@ -126,7 +128,7 @@ impl<'a> Resolved<'a> {
 
     /// Reports what keeps a template that is not abstract from being spawned.
     pub(super) fn report_flaws(&self, definition: &Definition<'a>, report: &mut Report) {
-        for (role, held) in &self.unanswered {
+        for (role, held) in self.unanswered.iter().take(MOST_ADVISED) {
             let names = ["owner", "root"].into_iter().chain(self.children.iter().map(|(name, _)| *name).take(1_000));
             let mut fault = Fault::new(format_args!(
                 "no child of `{}` is named `{}`{}",
