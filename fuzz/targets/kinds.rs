@@ -55,7 +55,14 @@ components! {
     pub struct Boss(#[entity_link(acyclic)] Option<Entity>);
 
     #[serde(tag = "type")]
-    pub enum Order { Wait, Chase { #[entity_link] whom: Entity }, Guard { #[entity_link] whom: Option<Entity>, range: f32 } }
+    pub enum Order {
+        Wait,
+        Chase { #[entity_link] whom: Entity },
+        Guard { #[entity_link] whom: Option<Entity>, range: f32 },
+        Trade { prices: BTreeMap<u32, u8> },
+    }
+
+    pub struct Stock(BTreeMap<String, u8>);
 
     #[serde(tag = "t", content = "c")]
     pub enum Mood { Calm, Angry(u8), Lost { since: u64 } }

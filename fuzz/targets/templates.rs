@@ -8,6 +8,11 @@ use ecs_core::prelude::*;
 
 const FORMATS: [Format; 2] = [Format::Json, Format::Ron];
 const SEEDS: [&str; 2] = [include_str!("../seeds/units.json"), include_str!("../seeds/units.ron")];
+const MODDED: &str = concat!(
+    r#"{a: (components: {Stock: {x: 1}, Order: (type: Trade, prices: {1: 2}), Tree: (v: 1, by_name: {b: ()})})}"#,
+    "\x0c",
+    r#"{a: (components: {Stock: [], Order: (type: Wait), Tree: (value: 2, by_name: {c: ()})}), b: (parent: a)}"#,
+);
 
 /// For each template, the checksum of a world that has one instance, if it can be spawned.
 fn instances(set: &Templates) -> Vec<(&str, Option<u64>)> {
@@ -20,8 +25,10 @@ fn instances(set: &Templates) -> Vec<(&str, Option<u64>)> {
     set.names().map(spawn).collect()
 }
 
+/// A form feed starts a mod.
 fn check(text: &str, format: Format) -> Result<(), Error> {
-    let set = Templates::parse(text, format)?;
+    let mut set = Templates::new();
+    text.split('\x0c').take(3).try_for_each(|source| set.overlay_text(source, format))?;
     let expected = instances(&set);
     for format in FORMATS {
         let written = set.to_text(format).unwrap();
@@ -33,7 +40,8 @@ fn check(text: &str, format: Format) -> Result<(), Error> {
 
 fn start() {
     SEEDS.into_iter().zip(FORMATS).for_each(|(seed, format)| check(seed, format).unwrap());
-    kinds::sow("templates", SEEDS.map(Vec::from));
+    check(MODDED, Format::Ron).unwrap();
+    kinds::sow("templates", SEEDS.map(Vec::from).into_iter().chain([SEEDS.join("\x0c").into(), MODDED.into()]));
 }
 
 libfuzzer_sys::fuzz_target!(init: start(), |bytes: &[u8]| {
