@@ -93,20 +93,23 @@ fn a_wrong_value_names_its_cause() {
 fn the_name_of_a_struct_is_not_misread_where_serde_does_not_tell_the_type() {
     in_files! {
         #[serde(tag = "type")]
-        enum Cargo { Loose { pad: Padding, mood: Mood }, Boxed { size: Extent } }
+        enum Freight { Loose { pad: Padding, mood: Mood }, Boxed { size: Extent } }
         #[derive(Default)]
         #[serde(default)]
         struct Padding { depth: u8 }
     }
-    let loose = |pad| format!("Cargo: (type: Loose, pad: {pad}, mood: Hunting(range: 1, patience: 2))");
+    let loose = |pad| format!("Freight: (type: Loose, pad: {pad}, mood: Hunting(range: 1, patience: 2))");
     let found = mistake_in(&loose("Padding(depth: 5)"), Format::Ron);
-    assert_eq!(found, "line 2, column 27: component `Cargo`: a struct cannot give its name here; leave out `Padding`");
-    let found = mistake_in("Cargo: (type: Boxed, size: Extent(width: 1, height: 2))", Format::Ron);
+    assert_eq!(
+        found,
+        "line 2, column 29: component `Freight`: a struct cannot give its name here; leave out `Padding`"
+    );
+    let found = mistake_in("Freight: (type: Boxed, size: Extent(width: 1, height: 2))", Format::Ron);
     assert!(found.contains("if `Extent` is a struct, leave out its name"), "{found}");
 
     let set = Templates::parse(&format!("{{t: (components: {{ {} }})}}", loose("(depth: 5)")), Format::Ron).unwrap();
     let mood = Mood::Hunting { range: 1.0, patience: 2 };
-    assert_eq!(value::<Cargo>(&set, "t"), Cargo::Loose { pad: Padding { depth: 5 }, mood });
+    assert_eq!(value::<Freight>(&set, "t"), Freight::Loose { pad: Padding { depth: 5 }, mood });
 }
 
 #[test]
