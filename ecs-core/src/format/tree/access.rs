@@ -188,10 +188,6 @@ impl<'a> Fields<'a> {
             _ if fault.place.is_some() => return fault,
             Cause::Missing(name) => {
                 fault.amend = self.is_typed.then_some(Amend(NodeId::of(self.node), Remedy::Supply(name)));
-                let presumed = self.context.amends.presumed.borrow();
-                if let Some(holder) = presumed.iter().find(|its| its.fields.iter().any(|field| field == name)) {
-                    fault.message += &format!(" (if `{}` is a struct, leave out its name)", clipped(&holder.name));
-                }
                 return fault.at(self.node.place).within(name);
             }
             // An alias overrides what a layer below gives under another name.

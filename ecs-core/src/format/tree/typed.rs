@@ -73,12 +73,18 @@ impl Codec {
     fn read_amending(self, layers: &[&Node], amends: &mut Amends, values: &mut Values) -> Vec<Fault> {
         let mut faults = Vec::new();
         loop {
-            let Err(fault) = self.attempt_guessing(layers, amends, values) else {
+            let Err(mut fault) = self.attempt_guessing(layers, amends, values) else {
                 if amends.met_opaque.get() {
                     self.find_ignored(layers, amends, values, &mut faults);
                 }
                 break;
             };
+            if let Cause::Missing(name) = fault.cause
+                && let Some(holder) =
+                    amends.presumed.get_mut().iter().find(|its| its.fields.iter().any(|field| field == name))
+            {
+                fault.message += &format!(" (if `{}` is a struct, leave out its name)", clipped(&holder.name));
+            }
             let goes_on = amends.take_up(&fault);
             faults.push(fault);
             if !goes_on {
