@@ -1,0 +1,70 @@
+//! One world, its schedule and its past: what both the screen and the headless player drive.
+
+use std::path::Path;
+
+use ecs_core::prelude::*;
+
+use crate::battle::{self, Battle, Phase};
+use crate::history::History;
+use crate::options::Options;
+
+pub struct Game {
+    pub world: World,
+    schedule: Schedule,
+    history: History,
+}
+
+impl Game {
+    pub fn new(templates: Templates, options: &Options) -> Result<Self, Error> {
+        let mut world = World::new();
+        world.insert_resource(templates);
+        let mut builder = Schedule::builder().plugin(battle::Rules);
+        if let Some(threads) = options.threads {
+            builder = builder.threads(threads.into());
+        }
+        let schedule = builder.build(&mut world)?;
+
+        let mut game = Self { world, schedule, history: History::default() };
+        game.begin(options.seed)?;
+        if options.load {
+            game.load(&options.save_file)?;
+        }
+        Ok(game)
+    }
+
+    pub fn begin(&mut self, seed: u64) -> Result<(), Error> {
+        self.history.forget();
+        battle::begin(&mut self.world, seed)
+    }
+
+    pub fn begin_next(&mut self) -> Result<(), Error> {
+        self.begin(self.battle().seed.wrapping_add(1))
+    }
+
+    /// Every frame is equally long, so the speed of the machine changes nothing.
+    pub fn step(&mut self) -> Result<(), Error> {
+        if !self.phase().is_over() {
+            self.history.record(&self.world, self.battle().frame)?;
+        }
+        self.schedule.run(&mut self.world, battle::FRAME)
+    }
+
+    pub fn rewind(&mut self) -> Result<(), Error> {
+        let now = self.battle().frame;
+        self.history.rewind(&mut self.world, now)
+    }
+
+    pub fn load(&mut self, path: &Path) -> Result<(), Error> {
+        self.world.load_file(path)?;
+        self.history.forget();
+        Ok(())
+    }
+
+    pub fn battle(&self) -> &Battle {
+        self.world.resource().expect("`begin` inserts it")
+    }
+
+    pub fn phase(&self) -> Phase {
+        *self.world.resource().expect("`begin` sets it")
+    }
+}
