@@ -31,10 +31,10 @@ pub struct Options {
     #[arg(long, value_name = "N", help_heading = "With no screen")]
     pub frames: Option<u64>,
     /// Save after this many frames, and play on
-    #[arg(long, value_name = "FRAME", help_heading = "With no screen")]
+    #[arg(long, value_name = "FRAME", value_parser = value_parser!(u64).range(1..), help_heading = "With no screen")]
     pub save_at: Option<u64>,
     /// Rewind once after this many frames, and play on
-    #[arg(long, value_name = "FRAME", help_heading = "With no screen")]
+    #[arg(long, value_name = "FRAME", value_parser = value_parser!(u64).range(1..), help_heading = "With no screen")]
     pub rewind_at: Option<u64>,
 }
 

@@ -12,6 +12,8 @@ pub struct Impact {
     /// `None` for a miss, or once something else has killed it.
     #[entity_link]
     pub victim: Option<Entity>,
+    #[entity_link]
+    pub shooter: Option<Entity>,
     pub damage: u16,
     pub blast: f32,
 }

@@ -7,11 +7,13 @@ use super::field::Field;
 use super::position::Position;
 use super::units::Side;
 
-/// Emptied when the enemy is despawned.
+/// Each field is emptied when its entity is despawned.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Target {
     #[entity_link]
     pub enemy: Option<Entity>,
+    #[entity_link]
+    pub hurt_by: Option<Entity>,
 }
 
 /// What the player has told a soldier. One with no order acts alone.

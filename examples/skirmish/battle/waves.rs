@@ -13,7 +13,7 @@ use super::{Battle, Phase, SECOND};
 pub const WAVES: usize = 3;
 /// The squad has lost by then, so a battle ends whatever the templates say.
 pub const DEADLINE: u32 = 180 * SECOND;
-const LULL: u32 = 4 * SECOND;
+const LULL: u32 = 5 * SECOND;
 const SOLDIERS: [&str; 9] = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Ivy", "Larch", "Oak"];
 
 /// How many of a template arrive: first with the landing, and then in each wave.
@@ -30,11 +30,13 @@ fn roster(templates: &Templates, wave: usize) -> impl Iterator<Item = &str> {
 }
 
 #[system(manual)]
-pub fn land_squad(templates: Res<Templates>, mut commands: Commands) {
+pub fn land_squad(templates: Res<Templates>, mut commands: Commands) -> Result<(), &'static str> {
+    roster(&templates, 0).next().ok_or("no template arrives with the landing; give one `Arrives`")?;
     for (place, (kind, name)) in (0..).zip(roster(&templates, 0).zip(SOLDIERS)) {
         let position = Position { x: place % 2, y: HEIGHT / 2 - 3 + place };
         commands.spawn_named(kind, (position, Name(name.into()), Origin(kind.into())));
     }
+    Ok(())
 }
 
 #[system(manual)]

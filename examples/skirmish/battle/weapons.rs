@@ -3,6 +3,7 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Phase;
 use super::dice::Dice;
 use super::field::Field;
 use super::movement::walk;
@@ -48,15 +49,16 @@ impl Weapon {
         from.distance(to) <= self.range && field.has_sight(from, to)
     }
 
-    fn shot(&self, from: Position, to: Position, victim: Option<Entity>) -> Shot {
-        let impact = Impact { at: to, victim, damage: self.damage, blast: self.blast };
+    fn shot(&self, shooter: Entity, from: Position, to: Position, victim: Option<Entity>) -> Shot {
+        let impact = Impact { at: to, victim, shooter: Some(shooter), damage: self.damage, blast: self.blast };
         Shot { from, flown: 0.0, speed: self.speed, colour: self.colour, impact }
     }
 }
 
 /// The dice decide now, and the shot then flies to where they said.
-#[system(after = walk)]
+#[system(after = walk, in_state = (Phase::Lull, Phase::Assault))]
 pub fn fire(
+    unit: Entity,
     &from: &Position,
     target: &Target,
     equipment: &Equipment,
@@ -76,9 +78,9 @@ pub fn fire(
     trigger.wait = if trigger.fired == 0 { weapon.reload } else { 3 };
 
     commands.spawn(match field.shelter(to, from) {
-        Some((piece, there)) if dice.chance(55) => weapon.shot(from, there, Some(piece)),
-        _ if dice.chance(weapon.accuracy) => weapon.shot(from, to, target.enemy),
-        _ => weapon.shot(from, to.neighbours()[dice.roll(0..8) as usize], None),
+        Some((piece, there)) if dice.chance(55) => weapon.shot(unit, from, there, Some(piece)),
+        _ if dice.chance(weapon.accuracy) => weapon.shot(unit, from, to, target.enemy),
+        _ => weapon.shot(unit, from, to.neighbours()[dice.roll(0..8) as usize], None),
     });
 }
 
@@ -88,6 +90,7 @@ impl Equipment {
     #[action]
     pub fn throw(
         &self,
+        unit: Entity,
         position: &Position,
         #[arg] to: Position,
         weapons: Query<&Weapon>,
@@ -98,7 +101,7 @@ impl Equipment {
         if position.distance(to) > weapon.range {
             return Err("Too far to throw.");
         }
-        commands.spawn(weapon.shot(*position, to, None));
+        commands.spawn(weapon.shot(unit, *position, to, None));
         commands.despawn(grenade);
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::effects::Mark;
 use super::log::{Log, Tone};
 use super::position::Position;
 use super::shots::{Impact, Shot};
+use super::targeting::Target;
 use super::units::{Health, Look, Name, Side};
 
 /// They limp, and medics see to them.
@@ -23,16 +24,17 @@ pub struct Dead;
 #[system(after = Shot)]
 pub fn suffer(
     mut impacts: EventReader<Impact>,
-    mut bodies: Query<(Entity, &Position, &mut Health)>,
+    mut bodies: Query<(Entity, &Position, &mut Health, Option<&mut Target>)>,
     mut commands: Commands,
 ) {
     for impact in impacts.read() {
         let is_in_blast = |tile: Position| impact.blast > 0.0 && tile.distance(impact.at) <= impact.blast;
         commands.spawn_batch(Position::all().filter(|&tile| is_in_blast(tile)).map(Mark::flame));
-        for (body, &position, health) in &mut bodies {
+        for (body, &position, health, target) in &mut bodies {
             if impact.victim == Some(body) || is_in_blast(position) {
                 health.lost = health.lost.saturating_add(impact.damage);
-                commands.spawn(Mark::flash(position, 88));
+                target.into_iter().for_each(|target| target.hurt_by = impact.shooter);
+                commands.spawn(Mark::flash(position, 124));
             }
         }
     }
@@ -49,15 +51,21 @@ fn cry_out(event: &OnEnter<Wounded>, units: Query<(&Name, &Side)>, battle: Res<B
 #[observer]
 fn bury(
     event: &OnEnter<Dead>,
-    bodies: Query<(&Name, &Look, &Position, Option<&Side>)>,
+    bodies: Query<(&Name, &Look, &Position, Option<&Side>, Option<&Target>)>,
+    killers: Query<(&Name, &Side)>,
     mut battle: ResMut<Battle>,
     mut log: ResMut<Log>,
     mut commands: Commands,
 ) -> Result<(), Error> {
-    let (Name(name), look, &position, side) = bodies.get(event.entity)?;
+    let (Name(name), look, &position, side, target) = bodies.get(event.entity)?;
+    let killer = match target.and_then(|target| killers.get(target.hurt_by?).ok()) {
+        Some((Name(soldier), Side::Squad)) => soldier.clone(),
+        Some((Name(alien), Side::Aliens)) => format!("A {alien}"),
+        None => "A last shot".into(),
+    };
     let (tone, text, remains) = match side {
-        Some(Side::Squad) => (Tone::Bad, format!("{name} has fallen."), Look { glyph: '†', ..*look }),
-        Some(Side::Aliens) => (Tone::Good, format!("A {name} dies."), Look { glyph: '%', colour: 53 }),
+        Some(Side::Squad) => (Tone::Bad, format!("{killer} kills {name}."), Look { glyph: '†', ..*look }),
+        Some(Side::Aliens) => (Tone::Good, format!("{killer} kills a {name}."), Look { glyph: '%', colour: 96 }),
         None => (Tone::Plain, format!("A {name} splinters."), Look { glyph: '∴', colour: 94 }),
     };
     battle.kills += u32::from(side == Some(&Side::Aliens));

@@ -19,6 +19,8 @@ pub struct App {
     pub save_file: PathBuf,
     pub cursor: Position,
     pub selected: Option<Entity>,
+    /// Lines of the inspector that are out of view above it.
+    pub scroll: usize,
     /// Where the map was last drawn, for the mouse.
     pub viewport: Viewport,
     /// Frames of battle for each one drawn.
@@ -38,6 +40,7 @@ impl App {
             save_file: options.save_file.clone(),
             cursor: Position { x: WIDTH / 3, y: HEIGHT / 2 },
             selected: None,
+            scroll: 0,
             viewport: Viewport::default(),
             speed: 1,
             is_paused: false,
@@ -46,15 +49,18 @@ impl App {
         })
     }
 
-    pub fn advance(&mut self) -> Result<(), Error> {
-        if !self.is_paused {
-            (0..self.speed).try_for_each(|_| self.game.step())?;
+    pub fn advance(&mut self) {
+        // The world is sound after a frame that reports a failure, so the player may go on.
+        if !self.is_paused
+            && let Err(error) = (0..self.speed).try_for_each(|_| self.game.step())
+        {
+            self.is_paused = true;
+            self.say(error);
         }
         // An id outside the world is no link, so it has to be checked.
         let living = self.selected.filter(|&entity| self.game.world.is_alive(entity));
         self.selected = living.or_else(|| self.squad().first().copied());
         self.message = self.message.take().and_then(|(text, frames)| Some((text, frames.checked_sub(1)?)));
-        Ok(())
     }
 
     pub fn watch_templates(&mut self) -> Result<(), Error> {

@@ -4,6 +4,7 @@ use crossterm::event::{Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, 
 use ecs_core::{ChildOf, Entity, Error};
 
 use super::app::App;
+use crate::battle::clock;
 use crate::battle::targeting::Order;
 use crate::battle::units::Side;
 use crate::battle::weapons::Equipment;
@@ -55,18 +56,24 @@ fn press(app: &mut App, key: KeyCode) -> Result<(), Error> {
         KeyCode::Char('e') => select(app, next_gear(app)),
         KeyCode::Enter if side_of(app, app.under_cursor()) == Some(Side::Squad) => select(app, app.under_cursor()),
         KeyCode::Enter | KeyCode::Char('g' | 'f') => command(app, key)?,
+        KeyCode::PageUp => app.scroll = app.scroll.saturating_sub(3),
+        KeyCode::PageDown => app.scroll = (app.scroll + 3).min(18),
         KeyCode::Char(' ') => app.is_paused = !app.is_paused,
         KeyCode::Char('+' | '=') => app.speed = (app.speed * 2).min(8),
         KeyCode::Char('-') => app.speed = (app.speed / 2).max(1),
         KeyCode::Char('r') => {
             app.game.rewind()?;
+            app.say(format!("Back to {}.", clock(app.game.battle().frame)));
             app.is_paused = true;
         }
-        KeyCode::Char('s') => report(app, "Saved to", app.game.world.save_file(&app.save_file)),
+        KeyCode::Char('s') => {
+            app.game.world.save_file(&app.save_file)?;
+            app.say(format!("Saved to {}.", app.save_file.display()));
+        }
         KeyCode::Char('l') => {
-            let loaded = app.game.load(&app.save_file);
-            app.is_paused |= loaded.is_ok();
-            report(app, "Loaded", loaded);
+            app.game.load(&app.save_file)?;
+            app.is_paused = true;
+            app.say(format!("Loaded {}.", app.save_file.display()));
         }
         KeyCode::Char('n') => {
             app.game.begin_next()?;
@@ -105,6 +112,7 @@ fn aim(app: &mut App, x: i32, y: i32) {
 
 fn select(app: &mut App, entity: Option<Entity>) {
     app.selected = entity.or(app.selected);
+    app.scroll = 0;
 }
 
 fn side_of(app: &App, entity: Option<Entity>) -> Option<Side> {
@@ -121,9 +129,4 @@ fn next_gear(app: &App) -> Option<Entity> {
 
 fn next_of(round: &[Entity], present: Option<Entity>) -> Option<Entity> {
     round.iter().skip_while(|&&entity| Some(entity) != present).nth(1).or(round.first()).copied()
-}
-
-/// A file that cannot be read or written is no reason to end the game.
-fn report(app: &mut App, done: &str, result: Result<(), Error>) {
-    app.say(result.map_or_else(|error| error.to_string(), |()| format!("{done} {}.", app.save_file.display())));
 }

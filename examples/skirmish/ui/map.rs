@@ -15,7 +15,7 @@ use crate::battle::terrain::Cover;
 use crate::battle::units::{Health, Look, Side};
 use crate::battle::weapons::{Equipment, Weapon};
 
-const BARS: [char; 7] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇'];
+const BARS: [char; 5] = ['▁', '▂', '▃', '▄', '▅'];
 
 pub fn draw(app: &App, buffer: &mut Buffer) {
     let (world, mut brush) = (&app.game.world, Brush { viewport: &app.viewport, buffer });
@@ -23,7 +23,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     for tile in Position::all() {
         brush.tint(tile, theme::GROUND);
         // Any scramble will do, so long as the grit stays put.
-        if (tile.x * tile.x * 7 + tile.y * tile.y * 13 + tile.x * tile.y) % 9 == 2 {
+        if (tile.x * tile.x * 7 + tile.y * tile.y * 3 + tile.x * tile.y * 5 + tile.x) % 37 < 5 {
             brush.put(tile, 0, '·', theme::BORDER);
         }
     }
@@ -31,6 +31,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     for (&tile, look) in world.query::<(&Position, &Look)>().filtered::<With<Fading>>() {
         brush.put(tile, 0, look.glyph, Color::Indexed(look.colour));
     }
+    world.query::<&Shot>().iter().for_each(|shot| brush.streak(shot));
     for (&tile, look) in world.query::<(&Position, &Look)>().filtered::<With<Cover>>() {
         brush.fill(tile, look);
     }
@@ -39,8 +40,11 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
             brush.put(post, 0, '◇', theme::ACCENT);
         }
     }
-    world.query::<&Shot>().iter().for_each(|shot| brush.streak(shot));
 
+    for (&tile, side) in world.query::<(&Position, &Side)>() {
+        brush.fill(tile, &Look { glyph: ' ', colour: 0 });
+        brush.tint(tile, if *side == Side::Squad { theme::SQUAD } else { theme::ALIEN });
+    }
     app.selected.and_then(|unit| mark_selection(world, unit, &mut brush));
     for (&tile, fading) in world.query::<(&Position, &Fading)>() {
         fading.glow.into_iter().for_each(|glow| brush.tint(tile, Color::Indexed(glow)));
@@ -51,7 +55,7 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     for (&tile, look, health) in world.query::<(&Position, &Look, &Health)>().filtered::<With<Side>>() {
         brush.put(tile, 0, look.glyph, Style::new().fg(Color::Indexed(look.colour)).add_modifier(Modifier::BOLD));
         if health.lost > 0 {
-            brush.put(tile, 1, BARS[(health.share() * 6.9) as usize], theme::health(health.share()));
+            brush.put(tile, 1, BARS[(health.share() * 4.9) as usize], theme::health(health.share()));
         }
     }
 }

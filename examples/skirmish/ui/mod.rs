@@ -35,12 +35,14 @@ pub fn play(options: &Options) -> Result<(), Failure> {
         if Instant::now() >= next_frame {
             // A slow terminal slows the game, rather than making it race to catch up.
             next_frame = (next_frame + FRAME).max(Instant::now());
-            app.advance()?;
+            app.advance();
             terminal.0.draw(|frame| screen::draw(frame, &mut app))?;
         }
         let mut patience = next_frame.saturating_duration_since(Instant::now());
         while event::poll(std::mem::take(&mut patience))? {
-            input::handle(&mut app, event::read()?)?;
+            if let Err(error) = input::handle(&mut app, event::read()?) {
+                app.say(error);
+            }
         }
     }
     Ok(())

@@ -44,9 +44,10 @@ pub fn legend(width: u16) -> Vec<Line<'static>> {
 
 pub fn squad(app: &App, area: Rect, buffer: &mut Buffer) {
     let soldiers = app.game.world.query::<(&Name, &Look, &Health, &Equipment, Option<&Origin>, Option<&Order>)>();
+    let bar = if area.width < 32 { 5 } else { 8 };
     let rows = (1..).zip(app.squad()).filter_map(|(key, soldier)| {
         let (name, look, health, equipment, origin, order) = soldiers.get(soldier).ok()?;
-        let full = (health.share() * 8.0).ceil() as usize;
+        let full = (health.share() * bar as f32).ceil() as usize;
         let doing = match order {
             Some(Order::Hold(_)) => "holds".fg(theme::ACCENT),
             Some(Order::Attack(_)) => "attacks".fg(theme::ACCENT),
@@ -56,11 +57,11 @@ pub fn squad(app: &App, area: Rect, buffer: &mut Buffer) {
             format!("{key} ").fg(theme::DIM),
             format!("{} {:6}", look.glyph, name.0).fg(Color::Indexed(look.colour)).bold(),
             "━".repeat(full).fg(theme::health(health.share())),
-            "━".repeat(8 - full).fg(theme::BORDER),
+            "━".repeat(bar - full).fg(theme::BORDER),
             format!(" {:3}", "●".repeat(equipment.grenades.len())).fg(theme::WARNING),
             doing,
         ]);
-        Some(if app.selected == Some(soldier) { row.bg(theme::SELECTED) } else { row })
+        Some(if app.selected == Some(soldier) { row.bg(theme::SQUAD) } else { row })
     });
     Paragraph::new(Text::from_iter(rows)).block(theme::pane("Squad")).render(area, buffer);
 }
