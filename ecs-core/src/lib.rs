@@ -62,11 +62,11 @@ pub mod prelude {
     pub use crate::{
         Added, Archetype, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, DespawnOnExit, Disabled,
         Entities, Entity, EntityBuilder, EntityLinks, Error, Event, EventReader, EventWriter, Family, FamilyId, Has,
-        In, Indexed, LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mut, Mutable, MutableData, NonSend,
-        NonSendMut, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove,
-        OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter,
-        Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage, State,
-        System, SystemSet, Template, Time, Tracked, With, Without, World, behaviour, handler, observer,
+        In, Indexed, LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData,
+        NonSend, NonSendMut, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink,
+        OnRemove, OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData,
+        QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage,
+        State, System, SystemSet, Template, Time, Tracked, With, Without, World, behaviour, handler, observer,
         register_component, register_event, register_resource, system,
     };
     #[cfg(feature = "serde")]

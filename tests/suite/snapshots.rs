@@ -386,3 +386,19 @@ fn a_system_can_restore_in_the_middle_of_a_frame() {
         assert_eq!(all_a(&world), [1]);
     }
 }
+
+#[test]
+fn a_restore_during_update_ends_the_old_worlds_removals() {
+    let mut world = World::new();
+    let doomed = [world.spawn(A(1)), world.spawn(A(2))];
+    let snapshot = Arc::new(world.snapshot().unwrap());
+    world.on(move |event: &OnDespawn, _, commands| {
+        let snapshot = snapshot.clone();
+        if event.entity == doomed[0] {
+            commands.queue(move |world| world.restore(&snapshot).unwrap());
+        }
+    });
+    doomed.into_iter().for_each(|entity| world.despawn_later(entity));
+    world.update().unwrap();
+    assert_eq!(all_a(&world), [1, 2]);
+}

@@ -288,6 +288,11 @@ impl Error {
         }
     }
 
+    /// Those of its failures that are mistakes in a file.
+    pub fn mistakes(&self) -> impl Iterator<Item = &Mistake> {
+        self.iter().filter_map(|error| if let Self::InFile { mistake } = error { Some(&**mistake) } else { None })
+    }
+
     /// `lacks` is for `Clone`, `Serialize` and `Deserialize`.
     pub(crate) fn missing_traits(name: &'static str, lacks: [bool; 3]) -> Self {
         let derive = match lacks {

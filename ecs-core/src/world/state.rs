@@ -81,6 +81,8 @@ pub struct World {
     pub(super) methods: MethodStates,
     pub(crate) clocks: Clocks,
     pub(super) bookmarks: Bookmarks,
+    /// How many times its contents have been replaced.
+    pub(super) swaps: u64,
     /// The buffers that `restore` keeps.
     pub(crate) spare: Option<Box<dyn Any + Send + Sync>>,
     /// The state of systems that `run_system` has run. The lock only makes it `Sync`.

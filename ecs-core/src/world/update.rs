@@ -72,10 +72,11 @@ impl World {
     }
 
     fn remove_pending(&mut self, panics: &mut Panics) {
-        let (world, mut refused) = (self.id, HashSet::default());
+        let (world, mut refused) = ((self.id, self.swaps), HashSet::default());
         for Removal { entity, component } in std::mem::take(&mut self.removals) {
             panics.catch(|| match component {
-                _ if self.id != world => {}
+                // An observer's command has replaced the world or its contents.
+                _ if (self.id, self.swaps) != world => {}
                 None => _ = self.despawn(entity),
                 Some(component) if self.has_id(entity, component.id()) => {
                     let refusal = self.discard(entity, component).err();

@@ -102,3 +102,27 @@ fn a_reload_reaches_heirs_and_mods_or_keeps_the_old_set() {
     set.reload().unwrap();
     assert_eq!(value::<Site>(&set, "new"), Site { x: 10.0, y: 2.0 });
 }
+
+#[test]
+fn files_that_are_wrong_from_the_start_can_be_watched() {
+    let folder = tempfile::tempdir().unwrap();
+    write(folder.path(), "a.jsonc", "{ oops");
+    let mut set = Templates::unloaded(folder.path());
+    assert!(set.is_outdated() && set.reload().is_err() && !set.is_outdated());
+    write(folder.path(), "a.jsonc", r#"{ "mended": {} }"#);
+    assert!(set.is_outdated() && set.reload().is_ok() && set.names().eq(["mended"]));
+}
+
+#[test]
+fn built_in_files_make_one_set() {
+    let files = |health| [("a.json", r#"{ "heir": { "parent": "base" } }"#), ("b.ron", health)];
+    assert_eq!(
+        value::<Vitality>(
+            &Templates::parse_files(files(r#"{ "base": (components: { "Vitality": 3 }) }"#)).unwrap(),
+            "heir"
+        ),
+        Vitality(3)
+    );
+    let error = Templates::parse_files(files(r#"{ "base": (components: { "Vitality": -3 }) }"#)).unwrap_err();
+    assert!(error.mistakes().map(|mistake| mistake.file.as_deref()).eq([Some(Path::new("b.ron"))]));
+}

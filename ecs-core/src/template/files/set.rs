@@ -111,6 +111,24 @@ impl Templates {
         set.overlay_text(text, format).map(|()| set)
     }
 
+    /// [`load`](Self::load) for files that are built into the program, each as its name and its text.
+    /// The name gives the format, and stands in mistakes.
+    ///
+    /// # Errors
+    /// With every mistake that they have.
+    pub fn parse_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
+        let (mut set, texts) =
+            (Self::new(), files.into_iter().map(|(name, text)| (Some(Path::new(name)), text, Format::of_path(name))));
+        set.add(Source::of_texts(texts)?).map(|()| set)
+    }
+
+    /// An empty set that [`reload`](Self::reload) fills from `path`. Unlike a [`load`](Self::load) that
+    /// fails, it can go on watching files that have mistakes from the start.
+    pub fn unloaded(path: impl AsRef<Path>) -> Self {
+        let sources = vec![Arc::new(Source { root: Some(path.as_ref().to_owned()), files: Vec::new() })];
+        Self { loaded: Arc::new(Loaded { sources, ..Loaded::default() }), listings: Arc::new(vec![Some(Vec::new())]) }
+    }
+
     /// Reads a mod, from a file or a folder. Its templates patch those of the same name field by field,
     /// and with them all that inherit from them. Its other templates are added.
     ///
@@ -128,7 +146,7 @@ impl Templates {
     /// # Errors
     /// With every mistake that it has, and the set stays as it was.
     pub fn overlay_text(&mut self, text: &str, format: Format) -> Result<(), Error> {
-        self.add(Source::of_text(text, format)?)
+        self.add(Source::of_texts([(None, text, Some(format))])?)
     }
 
     fn add(&mut self, source: Source) -> Result<(), Error> {

@@ -82,11 +82,17 @@ pub(super) fn list(root: &Path) -> Result<Vec<Listed>, Error> {
 }
 
 impl Source {
-    pub(super) fn of_text(text: &str, format: Format) -> Result<Self, Error> {
-        if text.len() as u64 > MOST_BYTES {
-            return Err(too_large(None));
-        }
-        Ok(Self { root: None, files: vec![(None, TextFile::decode(text.as_bytes(), text_only(Some(format), None)?))] })
+    /// Texts in memory, each with its format and any name that it has.
+    pub(super) fn of_texts<'a>(
+        texts: impl IntoIterator<Item = (Option<&'a Path>, &'a str, Option<Format>)>,
+    ) -> Result<Self, Error> {
+        let files = texts.into_iter().map(|(path, text, format)| match text.len() as u64 {
+            0..=MOST_BYTES => {
+                Ok((path.map(Path::to_owned), TextFile::decode(text.as_bytes(), text_only(format, path)?)))
+            }
+            _ => Err(too_large(path)),
+        });
+        Ok(Self { root: None, files: files.collect::<Result<_, _>>()? })
     }
 
     pub(super) fn read(root: &Path, listed: &[Listed]) -> Result<Self, Error> {

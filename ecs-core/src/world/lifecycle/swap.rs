@@ -71,6 +71,7 @@ impl World {
         if self.viewed.storage.replace_contents(contents, regrouping, panics) {
             self.watches.forget();
         }
+        self.swaps += 1;
         self.graves.clear();
         self.watch_every_table();
 

@@ -22,7 +22,8 @@ use crate::world::time::view::Time;
 /// A type that a [`#[system]`](macro@crate::system) function can take.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter: take a `#[derive(Component)]` type as `&T`, or a `#[derive(Resource)]` type as `Res<T>`",
-    label = "not a system parameter"
+    label = "not a system parameter",
+    note = "write the parts of a tuple as parameters of their own"
 )]
 pub trait SystemParam {
     #[doc(hidden)]
