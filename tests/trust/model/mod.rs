@@ -1,0 +1,76 @@
+//! Random histories, played in a real world and in a naive one that predicts every result.
+//!
+//! `OPERATIONS=10000000 cargo test --release --test trust model` plays more, and `SEED` sets the first history.
+
+mod cast;
+mod compare;
+mod consequences;
+mod journal;
+mod keeping;
+mod ops;
+mod pair;
+mod reference;
+mod shapes;
+mod terms;
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use self::ops::{Chooser, Op};
+use self::pair::{Pair, Watch};
+use self::terms::Told;
+use crate::dice::{Dice, setting};
+
+const HISTORY: usize = 1000;
+const OPERATIONS: u64 = 25_000;
+
+/// How often each kind of operation took effect, and each kind of event was compared.
+#[derive(Default)]
+struct Tally {
+    ops: HashMap<Discriminant<Op>, usize>,
+    events: HashMap<Discriminant<Told>, usize>,
+}
+
+fn play(seed: u64, history: &mut Vec<Op>, tally: &mut Tally) {
+    let mut dice = Dice(seed);
+    let mut pair = Pair::new(dice.pick(&[Watch::Nobody, Watch::Families, Watch::Observers, Watch::Observers]));
+    // Few entities meet in every way, and many fill more than one word of a bit set.
+    let crowd = if dice.one_in(16) { 150 } else { dice.pick(&[4, 8, 8, 16]) };
+    // Reading makes derived state catch up, so most histories leave it alone for a while.
+    let odds = if crowd <= 8 && dice.one_in(8) { 1 } else { 16 };
+    for step in 1..=HISTORY {
+        history.push(Chooser::new(dice.roll(), &pair.reference).op(&pair.reference, crowd));
+        let op = &history[step - 1];
+        if pair.apply(op).is_some() {
+            *tally.ops.entry(discriminant(op)).or_default() += 1;
+        }
+        for told in pair.compare_events_and_counts() {
+            *tally.events.entry(discriminant(&told)).or_default() += 1;
+        }
+        if dice.one_in(odds.min(4)) || step == HISTORY {
+            pair.compare_contents();
+        }
+        if dice.one_in(odds) || step == HISTORY {
+            pair.compare_views(dice.below(1 << 16));
+        }
+    }
+    drop(pair);
+    assert_eq!(cast::LIVING.get(), 0, "values outlive the world");
+}
+
+#[test]
+fn the_world_does_what_a_naive_one_predicts() {
+    let (operations, mut tally) = (setting("OPERATIONS").unwrap_or(OPERATIONS), Tally::default());
+    for seed in (setting("SEED").unwrap_or(0)..).take((operations as usize).div_ceil(HISTORY)) {
+        let mut history = Vec::new();
+        if catch_unwind(AssertUnwindSafe(|| play(seed, &mut history, &mut tally))).is_err() {
+            let last: Vec<_> = history[history.len().saturating_sub(12)..].iter().map(|op| format!("{op:?}")).collect();
+            panic!("SEED={seed} fails at operation {}, the last of these:\n{}", history.len(), last.join("\n"));
+        }
+    }
+    if operations >= OPERATIONS {
+        assert_eq!((tally.ops.len(), tally.events.len()), (14, 11), "a kind of operation or event never came up");
+        assert!(tally.ops.values().chain(tally.events.values()).all(|&count| count >= 5), "{:?}", tally.ops);
+    }
+}

@@ -1,0 +1,198 @@
+//! Components, rules and events as plain data. The reference world knows nothing else.
+
+use ecs_core::{Entity, Error};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Tag,
+    Wide,
+    Text,
+    Mass,
+    Car,
+    Driver,
+    Wreck,
+    Eyes,
+    Leash,
+    Collar,
+    Spouse,
+    Seat,
+    ChildOf,
+    Clan,
+    Name,
+    StableId,
+}
+
+use Kind::*;
+
+pub const KINDS: [Kind; 16] =
+    [Tag, Wide, Text, Mass, Car, Driver, Wreck, Eyes, Leash, Collar, Spouse, Seat, ChildOf, Clan, Name, StableId];
+pub const LINKING: [Kind; 5] = [Eyes, Leash, Spouse, Seat, ChildOf];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Target,
+    Seen,
+    Host,
+    /// Not followed.
+    Maker,
+    Only,
+}
+
+impl Field {
+    pub const FOLLOWED: [Field; 4] = [Field::Target, Field::Seen, Field::Host, Field::Only];
+
+    pub fn name(self) -> &'static str {
+        ["target", "seen", "host", "maker", "0"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum OnDead {
+    Clear,
+    Remove,
+    Despawn,
+}
+
+impl Kind {
+    /// Each with the number of its default, if it has one.
+    pub fn requires(self) -> &'static [(Kind, Option<i32>)] {
+        match self {
+            Car => &[(Mass, None), (Wide, Some(0))],
+            Driver => &[(Car, Some(0)), (Wide, Some(7)), (Text, Some(9))],
+            Collar => &[(Leash, None), (Tag, Some(0))],
+            _ => &[],
+        }
+    }
+
+    pub fn excludes(self, other: Kind) -> bool {
+        (self, other) == (Car, Wreck)
+    }
+
+    pub fn on_dead(self, field: Field) -> OnDead {
+        match (self, field) {
+            (ChildOf, _) | (_, Field::Host) => OnDead::Despawn,
+            (Leash | Seat, _) => OnDead::Remove,
+            _ => OnDead::Clear,
+        }
+    }
+
+    pub fn is_unique(self) -> bool {
+        matches!(self, Name | StableId)
+    }
+
+    pub fn is_counted(self) -> bool {
+        matches!(self, Tag | Text)
+    }
+
+    /// Whether its link is a bare `Entity`, which cannot be emptied.
+    pub fn is_bare(self) -> bool {
+        matches!(self, Leash | Seat | ChildOf)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Value {
+    pub kind: Kind,
+    pub number: i32,
+    /// In the order of the fields.
+    pub links: Vec<(Field, Entity)>,
+}
+
+impl Value {
+    pub fn plain(kind: Kind, number: i32) -> Self {
+        Self { kind, number, links: Vec::new() }
+    }
+
+    pub fn all(&self, field: Field) -> impl Iterator<Item = Entity> {
+        self.links.iter().filter(move |link| link.0 == field).map(|link| link.1)
+    }
+
+    pub fn one(&self, field: Field) -> Option<Entity> {
+        self.all(field).next()
+    }
+
+    /// The followed links, each once.
+    pub fn named(&self) -> impl Iterator<Item = (Field, Entity)> {
+        let is_first = |&(place, link): &(usize, &_)| !self.links[..place].contains(link);
+        self.links.iter().enumerate().filter(is_first).map(|(_, link)| *link).filter(|link| link.0 != Field::Maker)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link {
+    pub source: Entity,
+    pub kind: Kind,
+    pub field: Field,
+    pub target: Entity,
+}
+
+/// The families.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Circle {
+    Spent,
+    Idle,
+    Free,
+}
+
+impl Circle {
+    pub const ALL: [Circle; 3] = [Circle::Spent, Circle::Idle, Circle::Free];
+
+    pub fn reads(self) -> &'static [Kind] {
+        match self {
+            Circle::Spent => &[Wreck, Mass],
+            Circle::Idle => &[Clan, Tag, Eyes],
+            Circle::Free => &[Mass, Collar, Spouse],
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Told {
+    Spawn(Entity),
+    Despawn(Entity),
+    Add(Entity, Kind),
+    Replace(Entity, Kind),
+    Remove(Entity, Kind),
+    Established(Link),
+    /// The old link, and the new target.
+    Changed(Link, Entity),
+    TargetDead(Link),
+    Killed(Link),
+    Enter(Entity, Circle),
+    Exit(Entity, Circle),
+}
+
+impl Told {
+    pub fn is_structural(&self) -> bool {
+        matches!(self, Told::Spawn(_) | Told::Despawn(_) | Told::Add(..) | Told::Replace(..) | Told::Remove(..))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Refusal {
+    Dead,
+    Absent,
+    Unmet,
+    StillRequired,
+    Excluded,
+    Cycle,
+    Duplicate,
+}
+
+impl Refusal {
+    pub fn of(error: &Error) -> Self {
+        match error {
+            Error::DeadEntity { .. } => Self::Dead,
+            Error::MissingComponent { .. } => Self::Absent,
+            Error::MissingRequirement { .. } => Self::Unmet,
+            Error::StillRequired { .. } => Self::StillRequired,
+            Error::Excluded { .. } => Self::Excluded,
+            Error::LinkCycle { .. } => Self::Cycle,
+            Error::DuplicateValue { .. } => Self::Duplicate,
+            other => panic!("no call here should fail with: {other}"),
+        }
+    }
+}
+
+/// A refusal lists every rule that the call breaks, since the world may name any of them.
+pub type Verdict<T> = Result<T, Vec<Refusal>>;
