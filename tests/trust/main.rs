@@ -3,3 +3,4 @@
 
 mod dice;
 mod model;
+mod schedules;

@@ -1,0 +1,108 @@
+//! Random schedules have one result on any number of threads and either CPU path. `SCHEDULES` sets how many.
+
+mod pool;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use ecs_core::prelude::*;
+use ecs_core::{Config, Ordered, Systems};
+
+use self::pool::*;
+use crate::dice::{Dice, setting};
+
+const FRAMES: usize = 6;
+
+/// One system of the pool, behind pointers so that dice can choose it.
+#[derive(Clone, Copy)]
+struct Entry {
+    add: fn(ScheduleBuilder, &mut dyn FnMut(Config) -> Config) -> ScheduleBuilder,
+    after: fn(Config) -> Config,
+    before: fn(Config) -> Config,
+}
+
+fn entry<S: Systems + Ordered>() -> Entry {
+    Entry {
+        add: |builder, changes| builder.with::<S>().configure::<S>(changes),
+        after: Config::after::<S>,
+        before: Config::before::<S>,
+    }
+}
+
+macro_rules! entries {
+    ($($system:ident)*) => { [$(entry::<$system>()),*] };
+}
+
+fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
+    let pool =
+        entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull);
+    // Constraints follow the stage and a secret rank, so they have no cycle, and often go against the order of adding.
+    let mut chosen = Vec::new();
+    for entry in pool {
+        if !dice.one_in(4) {
+            let rank = (dice.pick(&[0, 1, 1, 1, 1, 1, 2]), dice.roll());
+            chosen.insert(dice.below(chosen.len() + 1), (entry, rank));
+        }
+    }
+    let mut builder = Schedule::builder();
+    for &(entry, rank) in &chosen {
+        builder = (entry.add)(builder, &mut |config| {
+            let mut config = config.stage([Stage::First, Stage::Update, Stage::Last][rank.0]);
+            for (other, its_rank) in chosen.iter().filter(|other| other.1 != rank && dice.one_in(20)) {
+                config = if *its_rank < rank { (other.after)(config) } else { (other.before)(config) };
+            }
+            match dice.below(12) {
+                0..4 => config.rate(dice.pick(&[20.0, 33.3, 60.0, 144.0])),
+                4 => config.run_if(has_heard_evenly),
+                5 => config.main_thread(),
+                _ => config,
+            }
+        });
+    }
+    if dice.one_in(3) { builder } else { builder.with::<(on_link, on_hot, on_spark)>() }
+}
+
+/// What a frame leaves behind.
+#[derive(PartialEq)]
+struct Frame {
+    checksum: u64,
+    rows: Vec<Entity>,
+    links: Vec<Entity>,
+    outcome: Result<(), Error>,
+}
+
+fn play(seed: u64, threads: usize) -> (Vec<Frame>, Help) {
+    let (mut world, mut dice) = (World::new(), Dice(seed));
+    populate(&mut world, &mut dice);
+    let mut schedule = random_schedule(&mut dice).threads(threads).build(&mut world).unwrap();
+    let frames = (0..FRAMES).map(|_| {
+        let outcome = schedule.run(&mut world, Duration::from_millis(dice.pick(&[3, 16, 17, 30])));
+        let rows: Vec<_> = world.query::<Entity>().iter().collect();
+        let links = rows.iter().flat_map(|&target| world.sources::<Aim>(target)).collect();
+        Frame { checksum: world.checksum().unwrap(), rows, links, outcome }
+    });
+    (frames.collect(), world.remove_resource().unwrap())
+}
+
+// The CPU path is set for the whole process, so no other test here may set it.
+#[test]
+fn a_random_schedule_has_one_result_on_any_threads_and_cpu_path() {
+    let (mut helped_systems, mut helped_loops) = (false, false);
+    for seed in 0..setting("SCHEDULES").unwrap_or(6) {
+        let mut first = None;
+        for (threads, is_baseline) in [1, 2, 8].into_iter().flat_map(|threads| [(threads, true), (threads, false)]) {
+            CpuPath::force_baseline(is_baseline);
+            assert!(!is_baseline || CpuPath::current() == CpuPath::Baseline);
+            let (frames, help) = play(seed, threads);
+            helped_systems |= help.with_systems.load(Relaxed);
+            helped_loops |= help.with_loops.load(Relaxed);
+            let Some(first) = &first else {
+                first = Some(frames);
+                continue;
+            };
+            let differing = frames.iter().zip(first).position(|(frame, expected)| frame != expected);
+            assert_eq!(differing, None, "a frame of schedule {seed}, on {threads} threads and {}", CpuPath::current());
+        }
+    }
+    assert!(helped_systems && helped_loops, "the work never left the calling thread");
+}

@@ -1,0 +1,239 @@
+//! Systems that all depend on order: any two that are swapped, or overlap wrongly, change the result.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use ecs_core::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::dice::Dice;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub struct Position(pub f32);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub struct Speed(pub f32);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub struct Genes(pub u64);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[component(tracked)]
+pub struct Heat(pub u32);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+pub struct Aim(#[entity_link] pub Option<Entity>);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[excludes(Aim)]
+pub struct Frozen;
+
+#[derive(Family)]
+#[family(filter = |heat: &Heat| heat.0.is_multiple_of(3))]
+pub struct Hot;
+
+#[derive(Event, Clone)]
+pub struct Spark(u64);
+
+/// A digest of what one system has seen, in order. Each has its own, so that they can overlap.
+macro_rules! digests {
+    ($($name:ident)*) => {
+        $(#[derive(Resource, Clone, Serialize, Deserialize)]
+        pub struct $name(u64);)*
+
+        fn insert_digests(world: &mut World) {
+            $(world.insert_resource($name(0));)*
+        }
+    };
+}
+
+digests!(Heard Noticed Counted Observed Weighed);
+
+fn mix(digest: &mut u64, number: u64) {
+    *digest = Dice(*digest ^ number).roll();
+}
+
+/// Whether a thread other than the caller's has run a whole system, and a piece of a loop.
+#[derive(Resource, Default)]
+#[resource(transient)]
+pub struct Help {
+    pub with_systems: AtomicBool,
+    pub with_loops: AtomicBool,
+}
+
+fn note(helped: &AtomicBool) {
+    if !helped.load(Relaxed) && std::thread::current().name().is_some_and(|name| name.starts_with("ecs-worker")) {
+        helped.store(true, Relaxed);
+    }
+}
+
+/// Enough work, over all the rows, to be worth a thread in an optimised build too.
+fn labour(seed: u64) -> u64 {
+    let mut dice = Dice(seed);
+    for _ in 0..if cfg!(debug_assertions) { 4 } else { 100 } {
+        dice = Dice(dice.roll());
+    }
+    dice.0
+}
+
+fn creature(seed: u64) -> (Position, Speed, Genes, Heat) {
+    (Position((seed % 1000) as f32 / 7.0), Speed((seed % 77) as f32 / 3.0), Genes(seed), Heat(seed as u32 % 100))
+}
+
+pub fn populate(world: &mut World, dice: &mut Dice) {
+    insert_digests(world);
+    world.insert_resource(Help::default());
+    let all: Vec<_> = world.spawn_batch((0..1200).map(|_| creature(dice.roll()))).collect();
+    for &entity in &all {
+        match dice.below(12) {
+            0 | 1 => world.insert(entity, Aim(Some(dice.pick(&all)))).unwrap(),
+            2 => world.insert(entity, Frozen).unwrap(),
+            3 => world.disable::<Speed>(entity).unwrap(),
+            _ => {}
+        }
+    }
+}
+
+// A fused multiply-add in either of these would change the bits.
+#[system(manual, parallel)]
+pub fn travel(position: &mut Position, speed: &Speed, time: Res<Time>) {
+    position.0 = position.0 * 0.999 + speed.0 * time.delta_secs();
+}
+
+#[system(manual, filter = Without<Frozen>)]
+pub fn steer(speed: &mut Speed, position: &Position) {
+    speed.0 = speed.0 * 0.97 + (position.0 * position.0 + 1.0).sqrt() / 3.0;
+}
+
+#[system(manual)]
+pub fn weigh(all: Query<&Position>, mut digest: ResMut<Weighed>, help: Res<Help>) {
+    note(&help.with_systems);
+    let total: f32 = all.iter().map(|position| position.0).sum();
+    all.iter().for_each(|position| mix(&mut digest.0, labour((position.0 / total).to_bits().into())));
+}
+
+#[system(manual, parallel)]
+pub fn mutate(entity: Entity, genes: &mut Genes, help: Res<Help>, mut deferred: Deferred) -> Result<(), u64> {
+    note(&help.with_loops);
+    genes.0 = labour(genes.0 ^ entity.to_bits());
+    match genes.0 % 400 {
+        0..4 => deferred.despawn(entity),
+        4..8 => _ = deferred.spawn(creature(genes.0)),
+        8..10 => _ = deferred.insert(entity, Frozen),
+        10..14 => deferred.send(Spark(genes.0)),
+        14 => _ = deferred.disable::<Speed>(entity),
+        15 => deferred.despawn_later(entity),
+        16 => return Err(genes.0),
+        _ => {}
+    }
+    Ok(())
+}
+
+#[system(manual, parallel)]
+pub fn warm(mut heat: Mut<Heat>, position: &Position) {
+    let luck = labour(u64::from(position.0.to_bits() ^ heat.0));
+    if luck.is_multiple_of(16) {
+        heat.0 = (luck >> 40) as u32;
+    }
+}
+
+#[system(manual, parallel, filter = Changed<Heat>)]
+pub fn glow(entity: Entity, heat: &Heat, mut deferred: Deferred) {
+    if labour(heat.0.into()).is_multiple_of(8) {
+        deferred.send(Spark(entity.to_bits()));
+    }
+}
+
+#[system(manual)]
+pub fn notice(
+    changed: Query<(Entity, &Heat), Changed<Heat>>,
+    added: Query<Entity, Added<Heat>>,
+    mut digest: ResMut<Noticed>,
+) {
+    changed.iter().for_each(|(entity, heat)| mix(&mut digest.0, labour(entity.to_bits() ^ u64::from(heat.0))));
+    added.iter().for_each(|entity| mix(&mut digest.0, entity.to_bits()));
+}
+
+#[system(manual)]
+pub fn breed(entity: Entity, genes: &Genes, time: Res<Time>, mut commands: Commands) {
+    if labour(genes.0 ^ time.frame()).is_multiple_of(150) {
+        let child = commands.spawn((creature(genes.0 ^ 1), ChildOf(entity)));
+        commands.insert(entity, Aim(Some(child))).on_error(move |_, world| _ = world.remove::<Frozen>(entity));
+    }
+}
+
+#[system(manual)]
+pub fn hunt(aim: &mut Aim, all: Query<&Position>, mut commands: Commands) {
+    match aim.0.and_then(|prey| Some((prey, all.get(prey).ok()?.0.to_bits()))) {
+        Some((prey, bits)) if bits.is_multiple_of(16) => commands.despawn(prey),
+        Some(_) => {}
+        None => aim.0 = Some(commands.spawn(creature(5))),
+    }
+}
+
+#[system(manual)]
+pub fn retarget(mut aims: Query<(Entity, &mut Aim)>, hot: Members<Hot>, time: Res<Time>) {
+    let hot: Vec<_> = hot.iter().collect();
+    aims.par_for_each(|(entity, aim)| {
+        let mut dice = Dice(labour(entity.to_bits() ^ time.frame()));
+        if dice.one_in(4) {
+            aim.0 = Some(dice.pick(&hot));
+        }
+    });
+}
+
+#[system(manual, parallel)]
+pub fn flinch(entity: Entity, speed: &mut Speed, aims: Links<Aim>) {
+    aims.sources(entity).for_each(|hunter| speed.0 = speed.0 * 0.5 + hunter.slot() as f32 / 100.0);
+}
+
+#[system(manual)]
+pub fn count(hot: Query<Entity, In<Hot>>, aims: Links<Aim>, mut digest: ResMut<Counted>, help: Res<Help>) {
+    note(&help.with_systems);
+    for entity in hot.iter().flat_map(|entity| aims.sources(entity).chain([entity])) {
+        mix(&mut digest.0, labour(entity.to_bits()));
+    }
+}
+
+#[system(manual)]
+pub fn shout(all: Query<&Genes>, mut sparks: EventWriter<Spark>, help: Res<Help>) {
+    note(&help.with_systems);
+    all.iter().map(|genes| labour(genes.0)).filter(|luck| luck % 100 == 0).for_each(|luck| sparks.send(Spark(luck)));
+}
+
+#[system(manual)]
+pub fn hear(mut sparks: EventReader<Spark>, mut digest: ResMut<Heard>) {
+    sparks.read().for_each(|spark| mix(&mut digest.0, spark.0));
+}
+
+#[system(manual)]
+pub fn kindle(mut sparks: EventReader<Spark>, mut commands: Commands) {
+    commands.spawn_batch(sparks.read().filter(|spark| spark.0 % 3 == 0).map(|spark| creature(spark.0)));
+}
+
+#[system(manual)]
+pub fn cull(world: &mut World) {
+    let last = world.query::<Entity>().filtered::<With<Frozen>>().into_iter().last();
+    last.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+}
+
+#[observer(manual)]
+pub fn on_link(event: &OnLink<Aim>, mut digest: ResMut<Observed>, mut commands: Commands) {
+    mix(&mut digest.0, event.source.to_bits());
+    if matches!(event.change, LinkChange::TargetDead { .. }) && digest.0.is_multiple_of(4) {
+        commands.spawn(creature(digest.0));
+    }
+}
+
+#[observer(manual)]
+pub fn on_hot(event: &OnEnter<Hot>, mut digest: ResMut<Observed>) {
+    mix(&mut digest.0, event.entity.to_bits());
+}
+
+#[observer(manual)]
+pub fn on_spark(event: &Spark, mut digest: ResMut<Observed>) {
+    mix(&mut digest.0, event.0);
+}
+
+pub fn has_heard_evenly(digest: Res<Heard>) -> bool {
+    digest.0.is_multiple_of(2)
+}
