@@ -1,0 +1,155 @@
+//! Steps that each make one call. Some are meant to be refused.
+
+use std::time::Duration;
+
+use ecs_core::prelude::*;
+
+use super::cast::*;
+use super::fuse::{Code, Probe, Roster, trip};
+
+pub struct Scene {
+    pub world: World,
+    pub schedule: Schedule,
+    /// The entities that the steps name by number.
+    ids: [Entity; 5],
+    template: Template,
+    snapshot: Snapshot,
+    format: Format,
+    save: Vec<u8>,
+}
+
+impl Scene {
+    /// Unobserved tables take other paths through the world.
+    pub fn new(is_observed: bool, threads: usize) -> Self {
+        let mut world = World::new();
+        let mut builder = Schedule::builder().with::<(load, launch, signal, survey)>().threads(threads);
+        if is_observed {
+            builder = builder
+                .with::<(watch<OnSpawn>, watch<OnDespawn>, watch<OnAdd<Ship>>, watch<OnRemove<Cargo>>)>()
+                .with::<(watch<OnReplace<Cargo>>, watch<OnLink<Escorts>>, watch<OnEnter<Laden>>, watch<OnExit<Laden>>)>(
+                )
+                .with::<(watch<Signal>, watch<OnRestore>)>();
+        }
+        let (schedule, ids) = (builder.build(&mut world).unwrap(), [Entity::DANGLING; 5]);
+        Self {
+            world,
+            schedule,
+            ids,
+            template: Template::new(),
+            snapshot: Snapshot::new(),
+            format: Format::Binary,
+            save: Vec::new(),
+        }
+    }
+
+    pub fn play(&mut self, steps: &[Step]) {
+        steps.iter().for_each(|step| step.1(self));
+    }
+
+    fn escorts(&self, numbers: &[usize]) -> Escorts {
+        Escorts(Roster(numbers.iter().map(|&number| self.ids[number]).collect()), Probe::new(0))
+    }
+
+    fn spawn(&mut self, number: usize, bundle: impl Bundle) {
+        self.ids[number] = self.world.try_spawn(bundle).unwrap_or(Entity::DANGLING);
+    }
+
+    fn batch<B: Bundle>(&mut self, make: fn(u32) -> B) {
+        _ = self.world.try_spawn_batch((0..3).inspect(|_| trip(Code::Iterator)).map(make));
+    }
+
+    pub fn frame(&mut self) -> Result<(), Error> {
+        self.schedule.run(&mut self.world, Duration::from_millis(10))
+    }
+}
+
+fn cargo(number: u32) -> Cargo {
+    Cargo(Probe::new(number))
+}
+
+fn flag(number: u32) -> Flag {
+    Flag(Probe::new(number))
+}
+
+fn name(number: u32) -> Name {
+    Name(Probe::new(number))
+}
+
+pub type Step = (&'static str, fn(&mut Scene));
+
+/// Gives the world some of everything.
+pub const OPENING: &[Step] = &[
+    ("spawn plain", |s| s.spawn(0, (cargo(1), Hull(Probe::new(0))))),
+    ("spawn with defaults", |s| s.spawn(1, (Ship, flag(1), name(1)))),
+    ("spawn with links", |s| s.spawn(2, (Ship, cargo(1), s.escorts(&[0, 1])))),
+    ("spawn with a hook", |s| s.spawn(3, (Engine(Probe::new(0)), ChildOf(s.ids[1]), Berth(s.ids[0], Probe::new(0))))),
+    ("spawn built", |s| {
+        let builder = EntityBuilder::new().with((Ship, flag(1), s.escorts(&[1, 2, 3])));
+        s.ids[4] = s.world.spawn_built(builder).unwrap_or(Entity::DANGLING);
+    }),
+    ("insert a resource", |s| s.world.insert_resource(Fleet(Roster(s.ids[..4].to_vec()), Probe::new(0)))),
+];
+
+/// Each follows the opening. They are apart because every panic replays all that comes before it.
+pub const ACTS: &[&[Step]] = &[
+    &[
+        ("insert a name that is taken", |s| _ = s.world.insert(s.ids[2], (flag(3), name(1)))),
+        ("insert with defaults", |s| _ = s.world.insert(s.ids[3], (Ship, name(2)))),
+        ("replace", |s| _ = s.world.insert(s.ids[1], (cargo(1), flag(2), name(3)))),
+        ("replace links", |s| _ = s.world.insert(s.ids[2], s.escorts(&[1, 3]))),
+        ("displace", |s| _ = s.world.insert(s.ids[2], Berth(s.ids[0], Probe::new(0)))),
+        ("write", |s| s.world.query_mut::<&mut Escorts>().for_each(|escorts| escorts.0.0.push(s.ids[4]))),
+        ("read links", |s| _ = s.world.sources::<Escorts>(s.ids[4]).count()),
+        ("update", |s| _ = s.world.update()),
+        ("exchange", |s| _ = s.world.exchange::<(Ship, Cargo)>(s.ids[2], Wreck)),
+        ("remove", |s| _ = s.world.remove_bundle::<(Flag, Name)>(s.ids[1])),
+    ],
+    &[
+        ("plain batch", |s| s.batch(|number| (cargo(number), Hull(Probe::new(0))))),
+        ("batch with defaults and names", |s| s.batch(|number| (Ship, name(10 + number)))),
+        ("make a template", |s| {
+            let boat = Template::new().with((Ship, s.escorts(&[0])));
+            s.template = Template::new().with((cargo(1), flag(2))).child("boat", &boat);
+        }),
+        ("spawn a template", |s| _ = s.template.spawn_with(&mut s.world, cargo(3))),
+        ("template batch", |s| _ = Template::new().with((cargo(0), Hull(Probe::new(0)))).spawn_batch(&mut s.world, 2)),
+        ("clone", |s| _ = s.world.clone_entity(s.ids[2])),
+    ],
+    &[
+        ("frame", |s| _ = s.frame()),
+        ("snapshot again", |s| _ = s.world.snapshot()),
+        ("ask for removals", |s| s.world.remove_later::<Engine>(s.ids[3])),
+        ("frame with removals", |s| _ = s.frame()),
+    ],
+    &[
+        ("despawn a parent", |s| _ = s.world.despawn(s.ids[1])),
+        ("take", |s| _ = s.world.take(s.ids[2])),
+        ("clear", |s| s.world.clear()),
+    ],
+    &[
+        ("write", |s| s.world.query_mut::<&mut Escorts>().for_each(|escorts| escorts.0.0.push(s.ids[4]))),
+        ("snapshot", |s| _ = s.world.snapshot_into(&mut s.snapshot)),
+        ("despawn a target", |s| _ = s.world.despawn(s.ids[0])),
+        ("restore", |s| _ = s.world.restore(&s.snapshot)),
+        ("snapshot", |s| _ = s.world.snapshot_into(&mut s.snapshot)),
+        ("checksum", |s| _ = s.world.checksum()),
+    ],
+    &[
+        ("save", |s| _ = s.world.save(&mut s.save, s.format)),
+        ("load", |s| _ = s.world.load(&s.save[..], s.format)),
+        ("merge", |s| _ = s.world.merge(&s.save[..], s.format)),
+        ("remove a name", |s| _ = s.world.remove::<Name>(s.ids[1])),
+        ("merge with no name taken", |s| _ = s.world.merge(&s.save[..], s.format)),
+    ],
+    &[
+        ("choose a format", |s| s.format = Format::Json),
+        ("save", |s| _ = s.world.save(&mut s.save, s.format)),
+        ("load", |s| _ = s.world.load(&s.save[..], s.format)),
+    ],
+    &[
+        ("choose a format", |s| s.format = Format::Ron),
+        ("save", |s| _ = s.world.save(&mut s.save, s.format)),
+        ("remove a name", |s| _ = s.world.remove::<Name>(s.ids[1])),
+        ("merge", |s| _ = s.world.merge(&s.save[..], s.format)),
+    ],
+];
