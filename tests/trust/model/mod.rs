@@ -5,6 +5,7 @@
 mod cast;
 mod compare;
 mod consequences;
+mod found;
 mod journal;
 mod keeping;
 mod ops;

@@ -56,7 +56,7 @@ pub struct Chooser {
     pub dice: Dice,
     pub living: Vec<Entity>,
     dead: Entity,
-    /// A link that is born dead may cause a despawn, and whether that one is a sync is left open. So
+    /// A link that is born dead may cause a sync in the middle of a call, at a point that is left open. So
     /// while a write waits for one, only writes make such links.
     links_to_dead: bool,
 }
