@@ -106,8 +106,11 @@ impl Chooser {
             Kind::Spouse | Kind::Leash | Kind::Seat | Kind::ChildOf => &[(Field::Only, 1)],
             _ => &[],
         };
-        let links = chances.iter().filter_map(|&(field, odds)| self.dice.one_in(odds).then(|| (field, self.target())));
-        Value { kind, number, links: links.collect() }
+        let mut links = Vec::new();
+        for &(field, odds) in chances {
+            links.extend(self.dice.one_in(odds).then(|| (field, self.target())));
+        }
+        Value { kind, number, links }
     }
 
     fn values(&mut self, kinds: &[Kind]) -> Vec<Value> {

@@ -63,7 +63,7 @@ fn forgotten_readers_of_derived_state_hold_no_lock() {
         first(world.members::<Laden>());
         first(world.lookup(&Flag(Probe::new(1))));
         first(world.components(child).unwrap());
-        first(world.spawn_batch([Ship, Ship]).into_iter());
+        first(world.spawn_batch([Ship, Ship]));
     });
 }
 
