@@ -107,7 +107,10 @@ impl Draft {
             }
         }
         vetting.check_loops().map_err(|error| explain(error, None))?;
-        match vetting.shared_target() {
+        let shared = vetting.shared_target();
+        // If a local's destructor panics, what is being returned leaks.
+        drop(vetting);
+        match shared {
             Some((info, target)) => {
                 Err(invalid(format_args!("`{}` is exclusive, and two entities link to {target}", info.name())))
             }

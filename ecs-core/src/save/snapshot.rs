@@ -12,6 +12,7 @@ use crate::identity::catalogue::Listed;
 use crate::identity::error::Error;
 use crate::storage::contents::Contents;
 use crate::storage::regroup::Regrouping;
+use crate::view::index::Index;
 use crate::world::event::backlog::Backlog;
 use crate::world::lifecycle::swap::Ledger;
 use crate::world::observer::topic::Event;
@@ -175,11 +176,11 @@ impl World {
         Ok(())
     }
 
-    /// Takes what is `copied` in place of its own. Nothing can stop it.
+    /// Takes what is `copied` in place of its own. Once that is indexed, nothing can stop it.
     pub(super) fn adopt(&mut self, copied: &mut Copied, regrouping: Option<Regrouping>, ledger: &Ledger) -> Panics {
-        let mut panics = Panics::default();
+        let (indexes, mut panics) = (Index::all_of(copied.contents.tables()), Panics::default());
         self.before_swap(&mut panics);
-        self.swap_contents(&mut copied.contents, regrouping, ledger, &mut panics);
+        self.swap_contents(&mut copied.contents, regrouping, indexes, ledger, &mut panics);
         self.events.import(&mut copied.events, &mut panics);
 
         let is_copied = |number| copied.resources.iter().any(|copy| !copy.is_next && copy.kind.number() == number);

@@ -60,6 +60,10 @@ impl Contents {
         self.allocator.len()
     }
 
+    pub(crate) fn tables(&self) -> &[Table] {
+        &self.tables
+    }
+
     /// Drops the values, and keeps the buffers.
     pub(crate) fn clear(&mut self, panics: &mut Panics) {
         self.is_filled = false;

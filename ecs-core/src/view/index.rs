@@ -17,6 +17,7 @@ use crate::base::slot_map::{SlotMap, entry};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
 
+use crate::storage::table::Table;
 use crate::storage::tables::Storage;
 
 /// How to index one component type.
@@ -162,16 +163,41 @@ impl Index {
         self.release_if_empty(old, panics);
     }
 
-    /// Starts again from the values in `storage`.
-    pub(crate) fn rebuild(&mut self, storage: &Storage, panics: &mut Panics) {
+    /// An index for each indexed component in `tables`. It runs user code, so it comes before they enter a world.
+    pub(crate) fn all_of(tables: &[Table]) -> Vec<Self> {
+        let (mut indexes, mut panics) = (Vec::<Self>::new(), Panics::default());
+        for info in tables.iter().flat_map(Table::components) {
+            if let Some(ops) = IndexOps::find(info).filter(|_| indexes.iter().all(|index| index.info != info)) {
+                indexes.push(Self::new(info, ops));
+            }
+        }
+        indexes.iter_mut().for_each(|index| index.fill(tables, &mut panics));
+        panics.resume();
+        indexes
+    }
+
+    /// Starts again from the values in `storage`, of which one of `ready` may have most.
+    pub(crate) fn rebuild(&mut self, storage: &Storage, ready: &mut Vec<Self>, panics: &mut Panics) {
         let info = self.info;
-        let old = std::mem::replace(self, Self::new(info, IndexOps::find(info).expect("it has an index")));
+        let new = match ready.iter().position(|index| index.info == info) {
+            Some(place) => ready.swap_remove(place),
+            None => Self::new(info, IndexOps::find(info).expect("it has an index")),
+        };
+        let old = std::mem::replace(self, new);
         panics.catch(|| drop(old));
-        for table in storage.tables() {
+        self.fill(storage.tables(), panics);
+    }
+
+    /// Places the entities that have a value and no group.
+    fn fill(&mut self, tables: &[Table], panics: &mut Panics) {
+        let info = self.info;
+        for table in tables {
             for (_, values) in table.columns().filter(|(its, _)| *its == info) {
                 for (row, &entity) in table.entities().iter().enumerate() {
-                    panics.catch(|| self.prepare_value(Some(values.row(row))));
-                    self.place(entity, panics);
+                    if self.group_of.entry(entity.slot()).is_none() {
+                        panics.catch(|| self.prepare_value(Some(values.row(row))));
+                        self.place(entity, panics);
+                    }
                 }
             }
         }

@@ -84,7 +84,7 @@ impl World {
             if self.watches.is_quiet(self.viewed.storage.target_of(transition)) {
                 self.viewed.storage.spawn_batch(transition, first, bundles, &mut list);
             } else {
-                for bundle in self.vet_batch(transition, [first].into_iter().chain(bundles).collect())? {
+                for bundle in self.vet_batch(transition, gather([first].into_iter().chain(bundles)))? {
                     match self.try_spawn(bundle) {
                         Ok(entity) => list.extend_listed(&[entity]),
                         Err(error) => {
@@ -117,6 +117,8 @@ impl World {
             panics.resume();
             verdict.transpose()?;
         }
+        // If a local's destructor panics, what is being returned leaks.
+        drop(vetting);
         Ok(checked)
     }
 
@@ -266,6 +268,13 @@ impl World {
         self.finish(panics);
         Ok(())
     }
+}
+
+/// `collect` would reserve whatever length the iterator claims, and abort if that is too much.
+pub(super) fn gather<B>(bundles: impl IntoIterator<Item = B>) -> Vec<B> {
+    let mut list = Vec::new();
+    bundles.into_iter().for_each(|bundle| list.push(bundle));
+    list
 }
 
 #[inline(always)]

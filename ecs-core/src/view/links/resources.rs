@@ -43,20 +43,23 @@ fn list<R: Resource>(resources: &mut Resources, _: &mut Storage, targets: &mut H
 fn sweep<R: Resource>(resources: &mut Resources, storage: &mut Storage, targets: &mut HashSet<Entity>) {
     targets.clear();
     let Some(resource) = resources.get_mut::<R>() else { return };
-    let mut stays = true;
+    let (mut stays, mut panics) = (true, Panics::default());
     for (field, on_dead) in (0..).zip(R::LINKS).filter_map(|(field, link)| Some((field, link.on_dead?))) {
         let mut lost = false;
-        let emptied = resource.update_field(field, &mut |target| {
-            let exists = storage.locate(target).is_some() || storage.is_pending(target);
-            targets.extend(exists.then_some(target));
-            lost |= !exists;
-            exists.then_some(target)
+        let emptied = panics.catch(|| {
+            resource.update_field(field, &mut |target| {
+                let exists = storage.locate(target).is_some() || storage.is_pending(target);
+                targets.extend(exists.then_some(target));
+                lost |= !exists;
+                exists.then_some(target)
+            })
         });
-        stays &= emptied && (!lost || on_dead == OnDead::Clear);
+        stays &= emptied == Some(true) && (!lost || on_dead == OnDead::Clear);
     }
     if !stays {
-        resources.remove::<R>();
+        panics.catch(|| drop(resources.remove::<R>()));
     }
+    panics.resume();
 }
 
 impl ResourceLinks {

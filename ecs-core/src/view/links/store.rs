@@ -55,6 +55,8 @@ pub(crate) enum Finding {
     Dangling(Named),
     /// An exclusive field has taken this target.
     Claimed(Named),
+    /// Reading the value panicked, so its links cannot be followed.
+    Unreadable,
 }
 
 #[derive(Default)]
@@ -109,24 +111,20 @@ impl LinkStore {
 
     /// How the values differ from the graph. The caller may read the component on every entity.
     pub(super) fn overlay<'a>(&'a self, storage: &'a Storage) -> &'a Overlay {
-        let mut panics = Panics::default();
         let catch_up = |unsynced: &mut Unsynced| {
             unsynced.collect(storage, self.subscription);
             let mut named = Vec::new();
-            unsynced.unread.drain(|slot| {
-                if let Some((source, _)) = storage.occupant(slot) {
-                    panics.catch(|| {
-                        self.ops.read(storage, Some(source), &mut named);
-                        unsynced.overlay.record(source, self.graph.links_of(source), &named);
-                    });
-                }
-            });
+            // After a panic they are all still unread, and the next reader starts again.
+            for (source, _) in unsynced.unread.iter().filter_map(|slot| storage.occupant(slot)) {
+                self.ops.read(storage, Some(source), &mut named);
+                unsynced.overlay.record(source, self.graph.links_of(source), &named);
+            }
+            unsynced.unread.clear();
             unsynced.overlay.pass_ended(&self.graph);
         };
         // SAFETY: the version moves only when the component is handed out mutably, which cannot
         // happen while the caller may read it.
         let unsynced = unsafe { self.unsynced.get(storage.changes.version(self.subscription), catch_up) };
-        panics.resume();
         &unsynced.overlay
     }
 
@@ -171,6 +169,7 @@ impl LinkStore {
         let Self { ops, graph, named, links, ended, .. } = self;
         if panics.catch(|| ops.read(storage, Some(source), named)).is_none() {
             named.clear();
+            found.push(Finding::Unreadable);
         }
         let old = graph.links_of(source);
         if old.iter().map(Link::named).eq(named.iter().copied())

@@ -2,6 +2,7 @@
 
 use super::graph::Link;
 use super::store::LinkStore;
+use crate::base::panics::Panics;
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
 use crate::storage::tables::Storage;
@@ -28,7 +29,13 @@ impl LinkStore {
     }
 
     /// Fills an empty graph from `records`, which are distinct. Where a value says otherwise, that counts as a plain write.
-    pub(crate) fn import(&mut self, storage: &mut Storage, info: &ComponentInfo, records: &[LinkRecord]) {
+    pub(crate) fn import(
+        &mut self,
+        storage: &mut Storage,
+        info: &ComponentInfo,
+        records: &[LinkRecord],
+        panics: &mut Panics,
+    ) {
         let is_held = |source| storage.locate(source).is_some_and(|at| storage.table_has(at.table, info.id()));
         let mut links: Vec<(Entity, Link)> = Vec::with_capacity(records.len());
         for &(source, field, target) in records.iter().filter(|(source, ..)| is_held(*source)) {
@@ -46,8 +53,9 @@ impl LinkStore {
         let mut named = Vec::new();
         let is_written = |&source: &Entity| {
             let links = self.graph.links_of(source);
-            self.ops.read(storage, Some(source), &mut named);
-            !links.iter().map(Link::named).eq(named.iter().copied()) || links.iter().any(|link| !link.announced)
+            panics.catch(|| self.ops.read(storage, Some(source), &mut named)).is_none()
+                || !links.iter().map(Link::named).eq(named.iter().copied())
+                || links.iter().any(|link| !link.announced)
         };
         for source in holders(storage, info).filter(is_written).collect::<Vec<_>>() {
             storage.changes.note_row(info.id(), source);

@@ -12,6 +12,7 @@ use crate::identity::resource::Resource;
 use crate::world::builder::EntityBuilder;
 use crate::world::observer::topic::Event;
 use crate::world::state::World;
+use crate::world::structure::gather;
 use crate::world::system::description::System;
 
 /// A system parameter that queues changes to the world: [`Commands`](crate::Commands) without ids.
@@ -92,7 +93,7 @@ impl<'w> Deferred<'w> {
 
     /// Collects the bundles, and queues [`World::spawn_batch`].
     pub fn spawn_batch<B: Spawnable>(&mut self, bundles: impl IntoIterator<Item = B>) -> Issued<'_> {
-        let bundles: Vec<B> = bundles.into_iter().collect();
+        let bundles = gather(bundles);
         self.try_queue(|world| world.try_spawn_batch(bundles).map(drop))
     }
 

@@ -47,6 +47,7 @@ impl World {
             match finding {
                 Finding::Changed(field, change) => self.note_link_event(info, ops.field(field).name, change, aftermath),
                 Finding::Dangling(named) => self.cut_dead_link(info, ops, source, named, aftermath, panics),
+                Finding::Unreadable => aftermath.removals.push(info),
                 Finding::Claimed((field, target)) => aftermath.claims.push((info, ops.field(field).name, target)),
             }
         }
@@ -166,6 +167,7 @@ impl World {
     pub(super) fn act_on_dead_links(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
         if aftermath.despawn {
             self.kill(source, panics);
+            self.cascade.owes_sync = true;
         } else if !aftermath.removals.is_empty() {
             self.remove_with_dependents(source, &aftermath.removals, panics);
         }

@@ -6,6 +6,7 @@ use crate::identity::entity::Entity;
 use crate::storage::contents::Contents;
 use crate::storage::marks::Tick;
 use crate::storage::regroup::Regrouping;
+use crate::view::index::Index;
 use crate::view::links::transfer::LinkRecord;
 use crate::world::observer::topic::Topic;
 use crate::world::state::World;
@@ -64,6 +65,7 @@ impl World {
         &mut self,
         contents: &mut Contents,
         regrouping: Option<Regrouping>,
+        mut indexes: Vec<Index>,
         ledger: &Ledger,
         panics: &mut Panics,
     ) {
@@ -85,10 +87,10 @@ impl World {
                 .map_or(&[][..], |(_, records)| records);
             if let Some(store) = derived.links.get_mut(info.id()) {
                 store.clear();
-                panics.catch(|| store.import(storage, info, records));
+                store.import(storage, info, records, panics);
             }
         }
-        derived.indexes.iter_mut().for_each(|index| index.rebuild(storage, panics));
+        derived.indexes.iter_mut().for_each(|index| index.rebuild(storage, &mut indexes, panics));
         derived.families.rebuild(storage, &ledger.unannounced, panics);
 
         self.removals.clone_from(&ledger.removals);

@@ -20,11 +20,13 @@ pub(crate) struct Cascade {
     /// cleared even if a command has swapped the world for another.
     draining: Arc<AtomicBool>,
     max_generations: usize,
+    /// Whether a dead link has despawned its source since the last sync. That is a sync too.
+    pub(super) owes_sync: bool,
 }
 
 impl Default for Cascade {
     fn default() -> Self {
-        Self { queue: Queue::default(), draining: Arc::default(), max_generations: 100_000 }
+        Self { queue: Queue::default(), draining: Arc::default(), max_generations: 100_000, owes_sync: false }
     }
 }
 
@@ -39,7 +41,7 @@ impl World {
     /// Ends a public call: deals with the dead, applies observers' commands, and lets a panic go on.
     #[inline]
     pub(crate) fn finish(&mut self, mut panics: Panics) {
-        if !self.graves.is_empty() || self.viewed.derived.resource_links.has_lost_a_target() {
+        if self.cascade.owes_sync || !self.graves.is_empty() || self.viewed.derived.resource_links.has_lost_a_target() {
             self.sync(&mut panics);
         }
         if !self.cascade.queue.is_empty() {
@@ -64,6 +66,7 @@ impl World {
         if self.viewed.storage.changes.has_news() {
             self.sync_writes(panics);
         }
+        self.cascade.owes_sync = false;
     }
 
     fn sync_writes(&mut self, panics: &mut Panics) {
