@@ -8,6 +8,9 @@ use super::each;
 use crate::heap::peak_of;
 use crate::rows::saves::{our_load, our_save, our_world};
 
+/// Another workload has a `Place` too.
+const PLACE: &str = "ecs_benches::rows::saves::Place";
+
 /// Chains of ten, in which each heir comes before its parent and changes one field.
 fn template_text(count: usize) -> String {
     let mut text = String::from("{\n");
@@ -15,11 +18,11 @@ fn template_text(count: usize) -> String {
         _ = match index % 10 {
             9 => writeln!(
                 text,
-                r#""t{index}": {{"components": {{"Place": {{"x": 1, "y": 2, "z": 3}}, "Life": {{"now": 1, "most": 9}}}}}},"#
+                r#""t{index}": {{"components": {{"{PLACE}": {{"x": 1, "y": 2, "z": 3}}, "Life": {{"now": 1, "most": 9}}}}}},"#
             ),
             _ => writeln!(
                 text,
-                r#""t{index}": {{"parent": "t{}", "components": {{"Place": {{"y": {index}}}}}}},"#,
+                r#""t{index}": {{"parent": "t{}", "components": {{"{PLACE}": {{"y": {index}}}}}}},"#,
                 index + 1
             ),
         };
@@ -28,7 +31,9 @@ fn template_text(count: usize) -> String {
 }
 
 fn parse(text: &str, count: usize) -> Templates {
-    Templates::parse(text, Format::Json).ok().filter(|set| set.len() == count).unwrap()
+    let set = Templates::parse(text, Format::Json).unwrap();
+    assert_eq!(set.len(), count);
+    set
 }
 
 pub fn template_time(count: usize) -> f64 {

@@ -106,7 +106,9 @@ fn a_reload_reaches_heirs_and_mods_or_keeps_the_old_set() {
 #[test]
 fn files_that_are_wrong_from_the_start_can_be_watched() {
     let folder = tempfile::tempdir().unwrap();
+    assert!(Templates::unloaded(folder.path()).is_outdated(), "it has not been read, though it is empty");
     write(folder.path(), "a.jsonc", "{ oops");
+
     let mut set = Templates::unloaded(folder.path());
     assert!(set.is_outdated() && set.reload().is_err() && !set.is_outdated());
     write(folder.path(), "a.jsonc", r#"{ "mended": {} }"#);

@@ -126,7 +126,7 @@ impl Templates {
     /// fails, it can go on watching files that have mistakes from the start.
     pub fn unloaded(path: impl AsRef<Path>) -> Self {
         let sources = vec![Arc::new(Source { root: Some(path.as_ref().to_owned()), files: Vec::new() })];
-        Self { loaded: Arc::new(Loaded { sources, ..Loaded::default() }), listings: Arc::new(vec![Some(Vec::new())]) }
+        Self { loaded: Arc::new(Loaded { sources, ..Loaded::default() }), listings: Arc::default() }
     }
 
     /// Reads a mod, from a file or a folder. Its templates patch those of the same name field by field,
@@ -186,7 +186,8 @@ impl Templates {
     /// Whether a file has come, gone, or changed its size or time since the last try to read it. This asks
     /// the file system about each, so a game would call it a few times a second.
     pub fn is_outdated(&self) -> bool {
-        self.roots().zip(&*self.listings).any(|(root, listed)| list(root).ok() != *listed)
+        self.roots().count() > self.listings.len()
+            || self.roots().zip(&*self.listings).any(|(root, listed)| list(root).ok() != *listed)
     }
 
     /// The template of this name, with all that it inherits.

@@ -23,7 +23,7 @@ use crate::world::time::view::Time;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter: take a `#[derive(Component)]` type as `&T`, or a `#[derive(Resource)]` type as `Res<T>`",
     label = "not a system parameter",
-    note = "write the parts of a tuple as parameters of their own"
+    note = "if it is a tuple, write its parts as parameters of their own"
 )]
 pub trait SystemParam {
     #[doc(hidden)]
