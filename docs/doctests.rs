@@ -34,5 +34,6 @@ pages! {
     compile_errors: "compile-errors.md",
     coming_from: "coming-from.md",
     performance: "performance.md",
+        testing: "testing.md",
     architecture: "architecture.md",
 }
