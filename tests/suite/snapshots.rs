@@ -230,6 +230,31 @@ fn a_transient_component_goes_if_it_would_break_a_rule_or_dangle() {
 }
 
 #[test]
+fn a_transient_component_goes_if_it_cannot_be_indexed_again() {
+    static BROKEN: AtomicIsize = AtomicIsize::new(0);
+
+    #[derive(Component, Clone, PartialEq, Eq)]
+    #[component(transient, unique)]
+    struct Socket(isize);
+
+    impl std::hash::Hash for Socket {
+        fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+            assert!(self.0 != BROKEN.load(Relaxed), "no hash");
+            state.write_isize(self.0);
+        }
+    }
+
+    let mut world = World::new();
+    let [first, second] = [1, 2].map(|number| world.spawn((A(0), Socket(number))));
+    let snapshot = world.snapshot().unwrap();
+    BROKEN.store(1, Relaxed);
+    assert_eq!(panic_of(|| world.restore(&snapshot)), "no hash");
+    BROKEN.store(0, Relaxed);
+    assert_eq!([first, second].map(|entity| names(&world, entity)), [vec!["A"], vec!["A", "Socket"]]);
+    assert_eq!([1, 2].map(|number| world.find(&Socket(number))), [None, Some(second)]);
+}
+
+#[test]
 fn a_transient_component_that_is_required_needs_a_default() {
     #[derive(Component, Clone, Serialize, Deserialize)]
     #[required(Sprite)]

@@ -93,7 +93,7 @@ struct Members {
 }
 
 pub(crate) struct Index {
-    info: &'static ComponentInfo,
+    pub(crate) info: &'static ComponentInfo,
     pub(crate) unique: bool,
     values: Box<dyn Values>,
     groups: Vec<Members>,
@@ -171,13 +171,14 @@ impl Index {
                 indexes.push(Self::new(info, ops));
             }
         }
-        indexes.iter_mut().for_each(|index| index.fill(tables, &mut panics));
+        indexes.iter_mut().for_each(|index| _ = index.fill(tables, &mut panics));
         panics.resume();
         indexes
     }
 
     /// Starts again from the values in `storage`, of which one of `ready` may have most.
-    pub(crate) fn rebuild(&mut self, storage: &Storage, ready: &mut Vec<Self>, panics: &mut Panics) {
+    /// Gives the entities whose value panicked.
+    pub(crate) fn rebuild(&mut self, storage: &Storage, ready: &mut Vec<Self>, panics: &mut Panics) -> Vec<Entity> {
         let info = self.info;
         let new = match ready.iter().position(|index| index.info == info) {
             Some(place) => ready.swap_remove(place),
@@ -185,22 +186,24 @@ impl Index {
         };
         let old = std::mem::replace(self, new);
         panics.catch(|| drop(old));
-        self.fill(storage.tables(), panics);
+        self.fill(storage.tables(), panics)
     }
 
-    /// Places the entities that have a value and no group.
-    fn fill(&mut self, tables: &[Table], panics: &mut Panics) {
-        let info = self.info;
+    /// Places the entities that have a value and no group, and gives those whose value panicked.
+    fn fill(&mut self, tables: &[Table], panics: &mut Panics) -> Vec<Entity> {
+        let (info, mut failed) = (self.info, Vec::new());
         for table in tables {
             for (_, values) in table.columns().filter(|(its, _)| *its == info) {
                 for (row, &entity) in table.entities().iter().enumerate() {
                     if self.group_of.entry(entity.slot()).is_none() {
-                        panics.catch(|| self.prepare_value(Some(values.row(row))));
+                        let prepared = panics.catch(|| self.prepare_value(Some(values.row(row))));
+                        failed.extend(prepared.is_none().then_some(entity));
                         self.place(entity, panics);
                     }
                 }
             }
         }
+        failed
     }
 
     /// Forgets what was prepared.

@@ -205,7 +205,12 @@ impl World {
     }
 
     /// Removes these components, and those that require them. No rule can refuse that.
-    fn remove_with_dependents(&mut self, entity: Entity, components: &[&'static ComponentInfo], panics: &mut Panics) {
+    pub(super) fn remove_with_dependents(
+        &mut self,
+        entity: Entity,
+        components: &[&'static ComponentInfo],
+        panics: &mut Panics,
+    ) {
         let storage = &mut self.viewed.storage;
         let Some(location) = storage.locate(entity) else { return };
         let removed = rules::dependents(storage.table(location.table).components(), components);

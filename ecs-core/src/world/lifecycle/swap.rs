@@ -90,7 +90,12 @@ impl World {
                 store.import(storage, info, records, panics);
             }
         }
-        derived.indexes.iter_mut().for_each(|index| index.rebuild(storage, &mut indexes, panics));
+        let mut unindexed = Vec::new();
+        for index in derived.indexes.iter_mut() {
+            unindexed
+                .extend(index.rebuild(storage, &mut indexes, panics).into_iter().map(|entity| (entity, index.info)));
+        }
+
         derived.families.rebuild(storage, &ledger.unannounced, panics);
 
         self.removals.clone_from(&ledger.removals);
@@ -99,6 +104,10 @@ impl World {
         self.viewed.last_update = ledger.last_update;
         if ledger.time.is_some() || self.resource::<Time>().is_some() {
             self.insert_resource(ledger.time.unwrap_or_default());
+        }
+        // Only a transient or a default is indexed this late.
+        for (entity, info) in unindexed {
+            self.unobserved(|world| world.remove_with_dependents(entity, &[info], panics));
         }
     }
 
