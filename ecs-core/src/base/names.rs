@@ -30,6 +30,14 @@ pub(crate) fn mermaid_label(name: &str) -> String {
     name.replace('"', "#quot;").replace('<', "#lt;").replace('>', "#gt;")
 }
 
+/// `name`, or `name#2` and so on if it is among the `earlier` ones.
+pub(crate) fn numbered<'a>(name: &str, earlier: impl Iterator<Item = &'a str>) -> String {
+    match earlier.filter(|&other| other == name).count() {
+        0 => name.to_owned(),
+        namesakes => format!("{name}#{}", namesakes + 1),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,6 @@ use super::transients::gains;
 use crate::base::panics::Panics;
 use crate::identity::catalogue::Listed;
 use crate::identity::entity::Entity;
-
 use crate::identity::error::Error;
 
 use crate::storage::assembly::Rows;

@@ -52,10 +52,28 @@ fn format_of(path: &Path) -> Result<Format, Error> {
     Format::of_path(path).ok_or_else(|| Error::io(Some(path), &io::Error::new(ErrorKind::InvalidInput, message)))
 }
 
-fn read(mut reader: impl Read, format: Format, request: &mut Request<'_>) -> Result<Draft, Error> {
+fn read_all(mut reader: impl Read) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     reader.read_to_end(&mut bytes).map_err(|error| Error::io(None, &error))?;
-    decode(&bytes, format, None, request)
+    Ok(bytes)
+}
+
+/// A whole save under its own ids, and what was left out of it.
+fn decode_whole(
+    bytes: &[u8],
+    format: Format,
+    path: Option<&Path>,
+    options: &LoadOptions,
+) -> Result<(Draft, LoadReport), Error> {
+    let name_entities = &mut |_: &[Rows]| Naming::Themselves;
+    let mut request = Request {
+        skips_unknown: options.skips_unknown,
+        wants_resources: true,
+        name_entities,
+        skipped: BTreeSet::new(),
+    };
+    let draft = decode(bytes, format, path, &mut request)?;
+    Ok((draft, LoadReport { skipped: request.skipped.into_iter().collect() }))
 }
 
 fn decode(bytes: &[u8], format: Format, path: Option<&Path>, request: &mut Request<'_>) -> Result<Draft, Error> {
@@ -88,10 +106,7 @@ impl World {
         let format = format_of(path)?;
         let bytes = self.encode(format)?;
         // It is about to replace a save that can be loaded.
-        let name_entities = &mut |_: &[Rows]| Naming::Themselves;
-        let mut request =
-            Request { skips_unknown: false, wants_resources: true, name_entities, skipped: BTreeSet::new() };
-        if let Err(error) = decode(&bytes, format, None, &mut request) {
+        if let Err(error) = decode_whole(&bytes, format, None, &LoadOptions::new()) {
             let reason =
                 format_args!("a `Deserialize` cannot read what its `Serialize` writes, so loading would say: {error}");
             return Err(Error::cannot_write("the world", reason));
@@ -114,8 +129,8 @@ impl World {
     /// # Errors
     /// As `load`.
     pub fn load_with(&mut self, reader: impl Read, format: Format, options: LoadOptions) -> Result<LoadReport, Error> {
-        let mut reader = Some(reader);
-        self.load_from(&options, &mut |request| read(reader.take().expect("it is read once"), format, request))
+        let (draft, report) = decode_whole(&read_all(reader)?, format, None, &options)?;
+        self.load_draft(draft).map(|()| report)
     }
 
     /// [`load`](Self::load) in the [format of the path's extension](Format::of_path).
@@ -125,27 +140,15 @@ impl World {
     pub fn load_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let (format, bytes) = (format_of(path)?, std::fs::read(path).map_err(|error| Error::io(Some(path), &error))?);
-        self.load_from(&LoadOptions::new(), &mut |request| decode(&bytes, format, Some(path), request)).map(drop)
+        self.load_draft(decode_whole(&bytes, format, Some(path), &LoadOptions::new())?.0)
     }
 
-    fn load_from(
-        &mut self,
-        options: &LoadOptions,
-        read: &mut dyn FnMut(&mut Request<'_>) -> Result<Draft, Error>,
-    ) -> Result<LoadReport, Error> {
-        let name_entities = &mut |_: &[Rows]| Naming::Themselves;
-        let mut request = Request {
-            skips_unknown: options.skips_unknown,
-            wants_resources: true,
-            name_entities,
-            skipped: BTreeSet::new(),
-        };
-        let mut draft = read(&mut request)?;
+    fn load_draft(&mut self, mut draft: Draft) -> Result<(), Error> {
         let mut copied = Copied::default();
         (copied.contents, copied.resources) = (draft.take_contents()?, draft.resources);
         let panics = self.adopt(&mut copied, None, &draft.header.ledger());
         self.announce_restore(panics);
-        Ok(LoadReport { skipped: request.skipped.into_iter().collect() })
+        Ok(())
     }
 
     /// Spawns the entities of a save under new ids, with the usual events, and gives the new id of each old one.
@@ -160,9 +163,10 @@ impl World {
             ids.extend(tables.iter().flat_map(|rows| &rows.entities).copied().zip(self.viewed.storage.upcoming()));
             Naming::Renumbered(ids.iter().copied().collect())
         };
-        let draft = read(
-            reader,
+        let draft = decode(
+            &read_all(reader)?,
             format,
+            None,
             &mut Request { skips_unknown: false, wants_resources: false, name_entities, skipped: BTreeSet::new() },
         )?;
         self.merge_draft(draft, &ids)

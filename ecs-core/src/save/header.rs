@@ -7,6 +7,7 @@ use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::names::component;
+use crate::base::names::numbered;
 use crate::identity::allocator::{Location, TableId};
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
@@ -89,15 +90,8 @@ impl Clock {
 
 /// Variants may share a field's name. The second of a name is `name#2`.
 fn field_names(fields: &[LinkField]) -> Vec<String> {
-    let name = |(index, field): (usize, &LinkField)| match fields[..index]
-        .iter()
-        .filter(|earlier| earlier.name == field.name)
-        .count()
-    {
-        0 => field.name.to_owned(),
-        earlier => format!("{}#{}", field.name, earlier + 1),
-    };
-    fields.iter().enumerate().map(name).collect()
+    let names = || fields.iter().map(|field| field.name);
+    names().enumerate().map(|(index, name)| numbered(name, names().take(index))).collect()
 }
 
 impl Header {

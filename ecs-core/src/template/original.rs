@@ -1,6 +1,7 @@
 //! A component value that a template copies for each entity.
 
 use crate::base::erased::Cloner;
+use crate::identity::bundle::Bundle;
 use crate::identity::component::Component;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
@@ -31,6 +32,12 @@ impl Original {
             _ => Ok(self.copy()),
         }
     }
+}
+
+pub(super) fn loose(bundle: impl Bundle) -> Vec<Loose> {
+    let mut values = Vec::new();
+    bundle.put(&mut values);
+    values
 }
 
 type Swap = Box<dyn Fn(&mut Loose, &mut Loose) + Send + Sync>;

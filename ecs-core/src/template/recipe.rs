@@ -6,10 +6,10 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use super::cloneable::CloneBundle;
-use super::original::Original;
+use super::original::{Original, loose};
 use crate::identity::bundle::Bundle;
 use crate::identity::component::{Component, ComponentInfo};
-use crate::storage::loose::Loose;
+
 use crate::storage::transition::Change;
 
 /// A kind of entity that is made at run time. Every entity gets its own copy of the components.
@@ -134,10 +134,9 @@ impl Template {
 
     /// Gives it a component, a bundle or an archetype, in place of those of their types that it has.
     pub fn with<B: CloneBundle>(self, bundle: B) -> Self {
-        let (mut values, mut cloners) = (Vec::<Loose>::new(), Vec::new());
+        let mut cloners = Vec::new();
         B::cloners(&mut cloners);
-        bundle.put(&mut values);
-        self.with_originals(values.into_iter().map(|value| {
+        self.with_originals(loose(bundle).into_iter().map(|value| {
             let cloner =
                 cloners.iter().find(|(info, _)| *info == value.info()).expect("the bundle lists each of its types").1;
             Original::new(value, cloner)

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 
-use super::original::Original;
+use super::original::{Original, loose};
 use super::recipe::{Part, Recipe, Template};
 use crate::builtin::components::ChildOf;
 use crate::identity::bundle::Bundle;
@@ -143,12 +143,6 @@ fn cast<'a>(
             .find_map(|level| named.get(&(level, role)).copied())
             .ok_or_else(|| invalid(format!("it names `@{role}`, and has no such child"))),
     }
-}
-
-pub(super) fn loose(bundle: impl Bundle) -> Vec<Loose> {
-    let mut values = Vec::new();
-    bundle.put(&mut values);
-    values
 }
 
 impl Template {

@@ -16,7 +16,6 @@ use crate::base::panics::Panics;
 use crate::base::slot_map::{SlotMap, entry};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::entity::Entity;
-
 use crate::storage::table::Table;
 use crate::storage::tables::Storage;
 

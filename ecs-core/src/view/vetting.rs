@@ -22,7 +22,7 @@ struct Edges {
 #[derive(Default)]
 pub(crate) struct Vetting {
     /// The `unique` values so far.
-    seen: Vec<(&'static ComponentInfo, Index)>,
+    seen: Vec<Index>,
     edges: Vec<Edges>,
     named: Vec<Named>,
 }
@@ -40,13 +40,13 @@ impl Vetting {
         world: Option<&ByComponent<Index>>,
     ) -> Result<(), Error> {
         let Some(ops) = IndexOps::find(info).filter(|ops| ops.unique) else { return Ok(()) };
-        let place = self.seen.iter().position(|(seen, _)| *seen == info).unwrap_or_else(|| {
-            self.seen.push((info, Index::new(info, ops)));
+        let place = self.seen.iter().position(|seen| seen.info == info).unwrap_or_else(|| {
+            self.seen.push(Index::new(info, ops));
             self.seen.len() - 1
         });
         for value in (0..values.len()).map(|row| values.row(row)) {
             let holder = world.and_then(|indexes| indexes.get(info.id())?.group(value).next());
-            if holder.is_some() || !self.seen[place].1.prepare_value(Some(value)) {
+            if holder.is_some() || !self.seen[place].prepare_value(Some(value)) {
                 return Err(Error::DuplicateValue { component: info.name(), holder });
             }
         }

@@ -23,7 +23,6 @@ use crate::identity::component::{Component, ComponentId, ComponentInfo, Mutable}
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::resources::Resources;
-
 use crate::view::links::store::Finding;
 use crate::view::query::data::{MutableData, ReadOnlyData};
 use crate::view::query::handle::Query;
@@ -75,7 +74,7 @@ pub struct World {
     /// What has failed in commands, observers and systems, and has not been reported yet.
     pub(crate) failures: Vec<Error>,
     pub(crate) removals: Vec<Removal>,
-    /// The changes of state that  wait for the next `update`, one for each type.
+    /// The changes of state that wait for the next `update`, one for each type.
     pub(crate) transitions: Vec<Transition>,
     pub(crate) events: EventQueue,
     pub(super) methods: MethodStates,

@@ -12,6 +12,7 @@ use foldhash::HashMap;
 
 use super::matcher::Matcher;
 use crate::base::lazy::Lazy;
+use crate::base::names::numbered;
 use crate::base::panics::Panics;
 use crate::base::slot_map::entry;
 use crate::base::slot_set::SlotSet;
@@ -174,13 +175,7 @@ impl Families {
     /// The name by which a snapshot knows the family at this place in `order`. The second of a name is `name#2`.
     fn label(&self, place: usize) -> String {
         let name = |id: &FamilyId| self.get(*id).map_or("", |family| &family.name);
-        match (
-            name(&self.order[place]),
-            self.order[..place].iter().filter(|id| name(id) == name(&self.order[place])).count(),
-        ) {
-            (name, 0) => name.to_owned(),
-            (name, earlier) => format!("{name}#{}", earlier + 1),
-        }
+        numbered(name(&self.order[place]), self.order[..place].iter().map(name))
     }
 
     /// For each family that has any, those who have entered or left it since the last sync. The caller may read everything.

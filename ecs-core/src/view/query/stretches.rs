@@ -175,8 +175,8 @@ impl Pieces {
     }
 }
 
-/// Calls `visit` for each row, with the first row of its stretch, in a loop that is compiled for each CPU path. The path is chosen
-/// once, here: choosing for each table costs more than small tables gain.
+/// Calls `visit` for each row, with the first row of its stretch, in a loop that is compiled for each CPU path.
+/// The path is chosen once, here: choosing for each table costs more than small tables gain.
 ///
 /// # Safety
 /// `state` and `stretches` are from one current plan of `D`, and the borrows of `D` on those rows

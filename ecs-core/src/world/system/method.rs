@@ -16,7 +16,6 @@ use crate::identity::checks::term::{Mode, Need};
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
-
 use crate::view::query::fetch::Fetch;
 use crate::view::query::plan::{Plan, QueryType};
 use crate::world::command::queue::Queue;
