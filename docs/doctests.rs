@@ -34,6 +34,7 @@ pages! {
     compile_errors: "compile-errors.md",
     coming_from: "coming-from.md",
     performance: "performance.md",
-        testing: "testing.md",
+    compatibility: "compatibility.md",
+    testing: "testing.md",
     architecture: "architecture.md",
 }
