@@ -15,7 +15,6 @@ mod inspecting;
 mod links;
 mod lookup;
 mod methods;
-mod model;
 mod observers;
 mod ordering;
 mod project;

@@ -72,7 +72,8 @@ pub struct Driver;
 #[repr(align(256))]
 pub struct Wreck;
 
-#[derive(Component, Clone, Serialize, Deserialize)]
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
+#[component(tracked)]
 pub struct Eyes {
     #[entity_link]
     target: Option<Entity>,
@@ -80,6 +81,8 @@ pub struct Eyes {
     seen: Vec<Entity>,
     #[entity_link(on_dead = despawn)]
     host: Option<Entity>,
+    #[entity_link(policy = check_source)]
+    last: Option<Entity>,
     #[entity_link(skip)]
     maker: Option<Entity>,
 }
@@ -105,8 +108,53 @@ pub struct Clan(pub i32);
 #[component(unique)]
 pub struct Name(String);
 
+#[derive(State, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    Menu,
+    Playing,
+    Over,
+}
+
+pub const MODES: [Mode; 3] = [Mode::Menu, Mode::Playing, Mode::Over];
+
+pub type Tenant = DespawnOnExit<Mode>;
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[required(Glow = Glow(2))]
+pub struct Lamp;
+
+#[derive(Component, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[component(transient, index)]
+pub struct Glow(i32);
+
+#[derive(Component, Clone, Serialize, Deserialize)]
+#[component(transient)]
+#[required(Mass)]
+#[excludes(Clan)]
+pub struct Beam {
+    #[entity_link]
+    target: Option<Entity>,
+    #[entity_link]
+    anchor: Entity,
+    token: Token,
+}
+
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Chosen(#[entity_link] pub Vec<Entity>);
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Leader(#[entity_link] pub Entity);
+
+#[derive(Resource)]
+#[resource(transient)]
+pub struct Cursor(#[entity_link] pub Option<Entity>);
+
+#[derive(Event, Clone)]
+pub struct Bell(pub i32);
+
+#[derive(Family)]
+#[family(all(Glow), none(Beam))]
+pub struct Lit;
 
 #[derive(Family)]
 #[family(all(Wreck), filter = |mass: &Mass| mass.0 <= 0)]
@@ -122,7 +170,7 @@ pub fn free() -> Matcher {
         .filter(|mass: &Mass, spouse: Option<&Spouse>| mass.0 > 0 && spouse.is_none_or(|spouse| spouse.0.is_none()))
 }
 
-pub trait Piece: Component + Clone {
+pub trait Piece: Component + Clone + Serialize {
     const KIND: Kind;
     fn make(value: &Value) -> Self;
     fn read(&self) -> Value;
@@ -206,11 +254,13 @@ pieces! {
         target: value.one(Field::Target),
         seen: value.all(Field::Seen).collect(),
         host: value.one(Field::Host),
+        last: value.one(Field::Last),
         maker: value.one(Field::Maker),
     }, |this| links(&[
         (Field::Target, this.target.as_slice()),
         (Field::Seen, &this.seen),
         (Field::Host, this.host.as_slice()),
+        (Field::Last, this.last.as_slice()),
         (Field::Maker, this.maker.as_slice()),
     ]);
     Leash: |value| Leash(only(value)), |this| links(&[(Field::Only, &[this.0])]);
@@ -221,12 +271,23 @@ pieces! {
     Clan: |value| Clan(value.number), |this| (this.0, vec![]);
     Name: |value| Name(value.number.to_string()), |this| (this.0.parse().unwrap(), vec![]);
     StableId: |value| StableId(u128::MAX - value.number as u128), |this| ((u128::MAX - this.0) as i32, vec![]);
+    Tenant: |value| DespawnOnExit(MODES[value.number as usize]), |this| (this.0 as i32, vec![]);
+    Lamp: |_| Lamp, |_| (0, vec![]);
+    Glow: |value| Glow(value.number), |this| (this.0, vec![]);
+    Beam: |value| Beam {
+        target: value.one(Field::Target),
+        anchor: value.one(Field::Anchor).unwrap(),
+        token: Token::default(),
+    }, |this| links(&[(Field::Target, this.target.as_slice()), (Field::Anchor, &[this.anchor])]);
 }
 
 /// Evaluates `$body` with `$T` as the type of a kind.
 macro_rules! typed {
     ($kind:expr, $T:ident => $body:expr) => {
-        typed!($kind, $T in [Tag Wide Text Mass Car Driver Wreck Eyes Leash Collar Spouse Seat ChildOf Clan Name StableId] => $body)
+        typed!($kind, $T in [
+            Tag Wide Text Mass Car Driver Wreck Eyes Leash Collar Spouse Seat ChildOf Clan Name StableId
+            Tenant Lamp Glow Beam
+        ] => $body)
     };
     ($kind:expr, $T:ident in [$($name:ident)*] => $body:expr) => {
         match $kind {
@@ -243,6 +304,10 @@ pub(super) use typed;
 
 pub fn value_of(world: &World, entity: Entity, kind: Kind) -> Option<Value> {
     typed!(kind, T => world.get::<T>(entity).map(T::read))
+}
+
+pub fn mode_of(world: &World) -> Option<i32> {
+    world.resource::<Mode>().map(|&mode| mode as i32)
 }
 
 pub fn builder(values: &[Value]) -> EntityBuilder {

@@ -17,6 +17,7 @@ impl Reference {
         match told {
             Told::Add(entity, Kind::Wreck) if self.reacts => self.reactions.push(Reaction::Lighten(entity)),
             Told::Enter(entity, Circle::Spent) if self.reacts => self.reactions.push(Reaction::Despawn(entity)),
+            Told::Bell(0) if self.reacts => self.reactions.push(Reaction::Echo),
             Told::Despawn(_) => self.is_tangled |= self.told.iter().any(|told| matches!(told, Told::Despawn(_))),
             _ => {}
         }
@@ -29,9 +30,10 @@ impl Reference {
         let kinds: Vec<_> = arriving.iter().map(|value| value.kind).collect();
         for value in arriving {
             let kind = value.kind;
-            let is_new = self.row(entity).values.insert(kind, value).is_none();
+            let is_new = self.store(entity, value);
             self.tell(if is_new { Told::Add(entity, kind) } else { Told::Replace(entity, kind) });
             self.reconcile(entity, kind);
+            self.note_last(entity, kind);
         }
         let sentence = self.cut_dead_links(entity, &kinds);
         self.review(entity, &[removed, &kinds].concat());
@@ -46,7 +48,24 @@ impl Reference {
         self.tell(Told::Remove(entity, kind));
         self.end_links(|link| (link.source, link.kind) == (entity, kind));
         self.row(entity).disabled.remove(&kind);
-        self.row(entity).values.remove(&kind).unwrap()
+        let old = self.row(entity).values.remove(&kind).unwrap();
+        self.note_last(entity, kind);
+        old
+    }
+
+    /// Announces the `check_source` link of a value that has just been inserted, or has gone.
+    pub fn note_last(&mut self, source: Entity, kind: Kind) {
+        let old = self.noted.iter().copied().find(|link| (link.source, link.kind) == (source, kind));
+        let target = self.value(source, kind).and_then(|value| value.one(Field::Last));
+        let new = target.map(|target| Link { source, kind, field: Field::Last, target });
+        if let Some(old) = old.filter(|_| old != new) {
+            self.noted.remove(&old);
+            self.tell(Told::Killed(old));
+        }
+        if let Some(new) = new.filter(|link| old != new && !self.is_dead(link.target)) {
+            self.noted.insert(new);
+            self.tell(Told::Established(new));
+        }
     }
 
     fn end_links(&mut self, is_over: impl Fn(&Link) -> bool) {
@@ -56,7 +75,7 @@ impl Reference {
     }
 
     /// Announces how a value's links to the living differ from those announced.
-    fn reconcile(&mut self, source: Entity, kind: Kind) {
+    pub fn reconcile(&mut self, source: Entity, kind: Kind) {
         let Some(value) = self.value(source, kind).filter(|_| LINKING.contains(&kind)) else { return };
         let named: Vec<_> = value.named().map(|(field, target)| Link { source, kind, field, target }).collect();
         let is_over = |link: &Link| (link.source, link.kind) == (source, kind) && !named.contains(link);
@@ -85,6 +104,7 @@ impl Reference {
                 match kind.on_dead(field) {
                     OnDead::Clear => {
                         self.row(source).values.get_mut(&kind).unwrap().links.retain(|old| *old != (field, target));
+                        self.mark_changed(source, kind);
                     }
                     OnDead::Remove => sentence.removals.push(kind),
                     OnDead::Despawn => sentence.despawn = true,
@@ -137,13 +157,20 @@ impl Reference {
         let row = self.rows.remove(&entity)?;
         row.values.keys().for_each(|&kind| self.tell(Told::Remove(entity, kind)));
         self.review(entity, &KINDS);
-        self.chosen.retain(|&chosen| chosen != entity);
+        self.note_last(entity, Kind::Eyes);
+        self.empty_resources();
         self.dead.push(entity);
         Some(row)
     }
 
+    pub fn empty_resources(&mut self) {
+        self.chosen.retain(|chosen| self.rows.contains_key(chosen));
+        self.leader.take_if(|leader| !self.rows.contains_key(leader));
+        self.cursor.take_if(|cursor| !self.rows.contains_key(cursor));
+    }
+
     fn first_dangling(&self) -> Option<Entity> {
-        let dangles = |value: &Value| value.links.iter().any(|link| link.0 != Field::Maker && self.is_dead(link.1));
+        let dangles = |value: &Value| value.links.iter().any(|link| link.0.is_followed() && self.is_dead(link.1));
         self.rows.iter().find(|(_, row)| row.values.values().any(dangles)).map(|(&entity, _)| entity)
     }
 
@@ -159,6 +186,7 @@ impl Reference {
             mended.push(entity);
         }
         written.into_iter().chain(mended).for_each(|entity| self.review(entity, &KINDS));
+        self.empty_resources();
         self.is_written = false;
     }
 
@@ -179,6 +207,7 @@ impl Reference {
                 match reaction {
                     Reaction::Lighten(entity) => _ = self.exchange(entity, &[], &[Value::plain(Kind::Mass, 1)]),
                     Reaction::Despawn(entity) => _ = self.despawn(entity),
+                    Reaction::Echo => self.calendar.send(1),
                 }
             }
             self.sync();

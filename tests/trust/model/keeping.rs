@@ -1,68 +1,105 @@
 //! Snapshots, saves and merges. The reference's way to keep itself is `clone`.
 
+use std::collections::BTreeMap;
+
 use ecs_core::prelude::*;
 
 use super::pair::{Pair, Real, agree};
-use super::reference::Reference;
+use super::reference::{Reference, Row};
+use super::terms::Kind;
 
-const MOST_KEPT: usize = 4;
+pub const MOST_KEPT: usize = 4;
+/// The first way to keep a world that is not a format.
+pub const SNAPSHOT: usize = 3;
 
-enum Medium {
+pub enum Medium {
     Memory(Box<Snapshot>),
     File(Format, Vec<u8>),
+}
+
+impl Medium {
+    /// Keeps the world in one of the three formats, or else in a snapshot, which may reuse `old`.
+    pub fn new(world: &World, way: usize, old: Option<Self>) -> Self {
+        match ([Format::Json, Format::Ron, Format::Binary].get(way), old) {
+            (Some(&format), _) => {
+                let mut bytes = Vec::new();
+                world.save(&mut bytes, format).unwrap();
+                Self::File(format, bytes)
+            }
+            (None, Some(Self::Memory(mut snapshot))) => {
+                world.snapshot_into(&mut snapshot).unwrap();
+                Self::Memory(snapshot)
+            }
+            (None, _) => Self::Memory(Box::new(world.snapshot().unwrap())),
+        }
+    }
+
+    pub fn bring_back(&self, world: &mut World) {
+        match self {
+            Self::Memory(snapshot) => world.restore(snapshot).unwrap(),
+            Self::File(format, bytes) => world.load(&bytes[..], *format).unwrap(),
+        }
+    }
 }
 
 pub struct Kept {
     medium: Medium,
     reference: Reference,
-    /// The checksum and the order of iteration, which the reference does not predict.
-    likeness: (u64, Vec<Entity>),
+    /// The checksums and the order of iteration, which the reference does not predict.
+    sums: Sums,
+    order: Vec<Entity>,
 }
 
 impl Kept {
     /// How many counted values it keeps alive.
     pub fn counted(&self) -> isize {
-        if matches!(self.medium, Medium::Memory(_)) { self.reference.counted() } else { 0 }
+        let kinds = self.reference.rows.values().flat_map(|row| row.values.keys());
+        let copied = kinds.filter(|kind| kind.is_counted() && !kind.is_transient()).count() as isize;
+        if matches!(self.medium, Medium::Memory(_)) { copied } else { 0 }
     }
 }
 
-fn likeness(world: &World) -> (u64, Vec<Entity>) {
-    (world.checksum().unwrap(), world.query::<Entity>().iter().collect())
+type Sums = (u64, BTreeMap<&'static str, u64>);
+
+fn sums(world: &World) -> Sums {
+    (world.checksum().unwrap(), world.checksum_by_type().unwrap())
+}
+
+fn order(world: &World) -> Vec<Entity> {
+    world.query::<Entity>().iter().collect()
+}
+
+fn kinds(row: &Row) -> Vec<Kind> {
+    row.values.keys().copied().collect()
 }
 
 impl Pair {
     pub fn keep(&mut self, way: usize) {
         let (world, oldest) = (&self.real.world, (self.kept.len() == MOST_KEPT).then(|| self.kept.remove(0).medium));
-        let medium = match ([Format::Json, Format::Ron, Format::Binary].get(way), oldest) {
-            (Some(&format), _) => {
-                let mut bytes = Vec::new();
-                world.save(&mut bytes, format).unwrap();
-                Medium::File(format, bytes)
-            }
-            (None, Some(Medium::Memory(mut snapshot))) => {
-                world.snapshot_into(&mut snapshot).unwrap();
-                Medium::Memory(snapshot)
-            }
-            (None, _) => Medium::Memory(Box::new(world.snapshot().unwrap())),
-        };
-        self.kept.push(Kept { medium, reference: self.reference.clone(), likeness: likeness(world) });
+        let (medium, reference) = (Medium::new(world, way, oldest), self.reference.clone());
+        self.kept.push(Kept { medium, reference, sums: sums(world), order: order(world) });
     }
 
-    pub fn go_back(&mut self, choice: u64, anew: bool) -> Option<()> {
-        let kept = self.kept.get(choice as usize % MOST_KEPT)?;
+    pub fn go_back(&mut self, age: usize, anew: bool) -> Option<()> {
+        let kept = self.kept.iter().rev().nth(age)?;
         if anew {
-            self.real = Real::new(self.watch);
+            (self.real, self.reference) = (Real::new(self.watch), Reference::default());
         }
-        match &kept.medium {
-            Medium::Memory(snapshot) => self.real.world.restore(snapshot).unwrap(),
-            Medium::File(format, bytes) => self.real.world.load(&bytes[..], *format).unwrap(),
+        kept.medium.bring_back(&mut self.real.world);
+        self.reference = match kept.medium {
+            Medium::Memory(_) => kept.reference.restored_over(&self.reference),
+            Medium::File(..) => kept.reference.loaded_over(&self.reference),
+        };
+        assert_eq!(sums(&self.real.world), kept.sums);
+        // An entity that gains or loses a transient component moves to another table. A save does not tell apart
+        // tables that differ only in those, even when they are empty.
+        let is_same = self.reference.rows.values().map(kinds).eq(kept.reference.rows.values().map(kinds));
+        if !self.reference.has_transients || is_same && matches!(kept.medium, Medium::Memory(_)) {
+            assert_eq!(order(&self.real.world), kept.order);
         }
-        assert_eq!(likeness(&self.real.world), kept.likeness);
-        self.reference = kept.reference.clone();
         if let Some(journal) = &self.real.journal {
             let pages = &mut *journal.pages();
-            pages.links = self.reference.links.iter().copied().collect();
-            pages.inside = self.reference.inside.clone();
+            (pages.links, pages.inside) = (self.reference.announced_links(), self.reference.inside.clone());
         }
         Some(())
     }

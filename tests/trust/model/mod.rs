@@ -1,18 +1,28 @@
 //! Random histories, played in a real world and in a naive one that predicts every result.
+//! Every fourth seed also plays a short history that is beyond prediction, in `twins`.
 //!
 //! `OPERATIONS=10000000 cargo test --release --test trust model` plays more, and `SEED` sets the first history.
 
+mod calendar;
 mod cast;
 mod compare;
 mod consequences;
+mod edits;
 mod found;
+mod frames;
 mod journal;
 mod keeping;
 mod ops;
 mod pair;
+mod recipe;
 mod reference;
+mod returning;
 mod shapes;
+mod templates;
 mod terms;
+mod twins;
+mod views;
+mod writes;
 
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
@@ -24,7 +34,7 @@ use self::terms::Told;
 use crate::dice::{Dice, setting};
 
 const HISTORY: usize = 1000;
-const OPERATIONS: u64 = 25_000;
+const OPERATIONS: u64 = 20_000;
 
 /// How often each kind of operation took effect, and each kind of event was compared.
 #[derive(Default)]
@@ -35,7 +45,8 @@ struct Tally {
 
 fn play(seed: u64, history: &mut Vec<Op>, tally: &mut Tally) {
     let mut dice = Dice(seed);
-    let mut pair = Pair::new(dice.pick(&[Watch::Nobody, Watch::Families, Watch::Observers, Watch::Observers]));
+    let watch = dice.pick(&[Watch::Nobody, Watch::Families, Watch::Observers, Watch::Observers]);
+    let mut pair = Pair::new(watch, !dice.one_in(3));
     // Few entities meet in every way, and many fill more than one word of a bit set.
     let crowd = if dice.one_in(16) { 150 } else { dice.pick(&[4, 8, 8, 16]) };
     // Reading makes derived state catch up, so most histories leave it alone for a while.
@@ -69,9 +80,12 @@ fn the_world_does_what_a_naive_one_predicts() {
             let last: Vec<_> = history[history.len().saturating_sub(12)..].iter().map(|op| format!("{op:?}")).collect();
             panic!("SEED={seed} fails at operation {}, the last of these:\n{}", history.len(), last.join("\n"));
         }
+        if seed.is_multiple_of(4) {
+            assert!(catch_unwind(|| twins::play(seed)).is_ok(), "SEED={seed} fails in the twin worlds");
+        }
     }
     if operations >= OPERATIONS {
-        assert_eq!((tally.ops.len(), tally.events.len()), (14, 11), "a kind of operation or event never came up");
+        assert_eq!((tally.ops.len(), tally.events.len()), (18, 15), "a kind of operation or event never came up");
         assert!(tally.ops.values().chain(tally.events.values()).all(|&count| count >= 5), "{:?}", tally.ops);
     }
 }

@@ -2,6 +2,8 @@
 
 use ecs_core::Entity;
 
+use super::keeping::{MOST_KEPT, SNAPSHOT};
+use super::recipe::Recipe;
 use super::reference::Reference;
 use super::shapes::{EXCHANGERS, SPAWNERS};
 use super::terms::{Field, KINDS, Kind, Value};
@@ -12,22 +14,44 @@ use crate::dice::Dice;
 pub enum Edit {
     Spawn(usize, Vec<Value>),
     SpawnBuilt(Vec<Value>),
+    SpawnTemplate(Vec<Value>),
+    Clone(Entity),
     Exchange(Entity, usize, Vec<Value>),
     RemoveByName(Entity, Kind),
     Switch(Entity, Kind, bool),
     Later(Entity, Option<Kind>),
     Despawn(Entity),
+    SetMode(i32),
+    Send(i32),
+    Trigger(i32),
 }
 
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub inherited: Vec<Value>,
-    pub own: Vec<Value>,
-    pub without: Option<Kind>,
-    pub child: Option<Vec<Value>>,
-    /// The override of `spawn_with`, or else a batch.
-    pub mass: Option<i32>,
-    pub count: usize,
+/// The ways to write one value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    GetMut,
+    Mut,
+    /// Takes a `Mut`, and only reads through it.
+    Unwritten,
+}
+
+/// The ways to write every value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stroke {
+    ForEach,
+    Parallel,
+    Chunks,
+    /// Through `Mut`, and only where the value comes out different.
+    Sparing,
+}
+
+/// The ways to give `Chosen` a value.
+#[derive(Clone, Copy, Debug)]
+pub enum Handing {
+    Write,
+    Insert,
+    /// By `resource_scope`, within which this entity is despawned.
+    Scope(Entity),
 }
 
 #[derive(Clone, Debug)]
@@ -37,21 +61,29 @@ pub enum Op {
     Take(Entity),
     Clear,
     Update,
-    /// By `get_mut`, or else through a query.
-    Write(Entity, Value, bool),
+    /// A run of the schedule, in which a system sends this bell.
+    Frame(Option<i32>),
+    Ask,
+    /// Bells that reach the world through a `Mediator`.
+    Relay(Vec<i32>),
+    /// Adds a family and an observer, or takes them away again.
+    Visit,
+    Write(Entity, Value, Reach),
     /// Negates every enabled `Mass`, and forgets the last that each enabled `Eyes` has seen.
-    Sweep,
-    Choose(Vec<Entity>),
+    Sweep(Stroke),
+    Choose(Vec<Entity>, Handing),
+    /// Inserts the `Leader` and the `Cursor`.
+    Appoint(Entity, Entity),
     Commands(u64),
     Template(Recipe),
-    Clone(Entity),
     /// One of the three formats, or a snapshot.
     Keep(usize),
-    /// Into a new world, or the same.
-    GoBack(u64, bool),
+    /// To one of the kept, counted from the newest; into a new world, or the same.
+    GoBack(usize, bool),
     Merge(u64),
 }
 
+#[derive(Clone)]
 pub struct Chooser {
     pub dice: Dice,
     pub living: Vec<Entity>,
@@ -59,6 +91,7 @@ pub struct Chooser {
     /// A link that is born dead may cause a sync in the middle of a call, at a point that is left open. So
     /// while a write waits for one, only writes make such links.
     links_to_dead: bool,
+    pub has_transients: bool,
 }
 
 impl Chooser {
@@ -70,6 +103,7 @@ impl Chooser {
             living: reference.rows.keys().copied().collect(),
             dead: recent.copied().unwrap_or(Entity::DANGLING),
             links_to_dead: !reference.is_written,
+            has_transients: reference.has_transients,
         }
     }
 
@@ -78,18 +112,18 @@ impl Chooser {
         self.living.extend([promised; 4].into_iter().filter(|_| self.links_to_dead));
     }
 
-    fn entity(&mut self) -> Entity {
+    pub fn entity(&mut self) -> Entity {
         if self.living.is_empty() || self.dice.one_in(16) { self.dead } else { self.dice.pick(&self.living) }
     }
 
-    fn target(&mut self) -> Entity {
+    pub fn target(&mut self) -> Entity {
         if self.links_to_dead { self.entity() } else { self.dice.pick(&self.living) }
     }
 
-    fn value(&mut self, kind: Kind) -> Value {
+    pub fn value(&mut self, kind: Kind) -> Value {
         let number = match kind {
             Kind::Mass => self.dice.below(4) as i32 - 1,
-            Kind::Clan => self.dice.below(3) as i32,
+            Kind::Clan | Kind::Tenant | Kind::Glow => self.dice.below(3) as i32,
             Kind::Wide | Kind::Text | Kind::Name | Kind::StableId => self.dice.below(16) as i32,
             _ => 0,
         };
@@ -100,8 +134,10 @@ impl Chooser {
                 (Field::Seen, 2),
                 (Field::Seen, 3),
                 (Field::Host, 5),
+                (Field::Last, 2),
                 (Field::Maker, 2),
             ],
+            Kind::Beam => &[(Field::Target, 2), (Field::Anchor, 1)],
             Kind::Spouse if self.dice.one_in(5) => &[],
             Kind::Spouse | Kind::Leash | Kind::Seat | Kind::ChildOf => &[(Field::Only, 1)],
             _ => &[],
@@ -113,12 +149,12 @@ impl Chooser {
         Value { kind, number, links }
     }
 
-    fn values(&mut self, kinds: &[Kind]) -> Vec<Value> {
+    pub fn values(&mut self, kinds: &[Kind]) -> Vec<Value> {
         kinds.iter().map(|&kind| self.value(kind)).collect()
     }
 
     /// Values of different kinds, but for those that are `barred`.
-    fn assortment(&mut self, most: usize, barred: &[Kind]) -> Vec<Value> {
+    pub fn assortment(&mut self, most: usize, barred: &[Kind]) -> Vec<Value> {
         let mut kinds = Vec::new();
         for _ in 0..self.dice.below(most + 1) {
             let kind = if self.dice.one_in(4) { self.dice.pick(&[Kind::Mass, Kind::Eyes]) } else { self.kind() };
@@ -127,8 +163,15 @@ impl Chooser {
         self.values(&kinds)
     }
 
+    /// The place of one of `choices` whose kinds this history may use.
+    fn usable<T>(&mut self, choices: &[T], kinds: impl Fn(&T) -> &[Kind]) -> usize {
+        let is_lasting = |kind: &Kind| !kind.is_transient() && *kind != Kind::Lamp;
+        let mut places = std::iter::repeat_with(|| self.dice.below(choices.len()));
+        places.find(|&place| self.has_transients || kinds(&choices[place]).iter().all(is_lasting)).unwrap()
+    }
+
     fn kind(&mut self) -> Kind {
-        self.dice.pick(&KINDS)
+        KINDS[self.usable(&KINDS, std::slice::from_ref)]
     }
 
     /// Mostly one that the entity has.
@@ -139,38 +182,31 @@ impl Chooser {
     }
 
     fn spawn(&mut self) -> Edit {
-        if self.dice.one_in(2) {
-            return Edit::SpawnBuilt(self.assortment(6, &[]));
+        let shape = self.usable(&SPAWNERS, |spawner| &spawner.given);
+        match self.dice.below(12) {
+            0..4 => Edit::SpawnBuilt(self.assortment(6, &[])),
+            4 => Edit::SpawnTemplate(self.assortment(4, &[Kind::Car])),
+            // A copy of a value that was just written may have a link that is born dead.
+            5..8 if self.links_to_dead => Edit::Clone(self.entity()),
+            _ => Edit::Spawn(shape, self.values(&SPAWNERS[shape].given)),
         }
-        let shape = self.dice.below(SPAWNERS.len());
-        Edit::Spawn(shape, self.values(&SPAWNERS[shape].given))
     }
 
     pub fn edit(&mut self, reference: &Reference) -> Edit {
         let entity = self.entity();
-        match self.dice.below(20) {
+        match self.dice.below(22) {
             0 | 1 => self.spawn(),
             2 | 3 => Edit::Despawn(entity),
             4 => Edit::RemoveByName(entity, self.kind_of(entity, reference)),
             5..8 => Edit::Switch(entity, self.kind_of(entity, reference), self.dice.one_in(2)),
             8 => Edit::Later(entity, (!self.dice.one_in(4)).then(|| self.kind_of(entity, reference))),
+            9 if self.dice.one_in(2) => Edit::SetMode(self.dice.below(3) as i32),
+            9 => Edit::Trigger(self.dice.below(4) as i32),
+            10 => Edit::Send(self.dice.below(4) as i32),
             _ => {
-                let shape = self.dice.below(EXCHANGERS.len());
+                let shape = self.usable(&EXCHANGERS, |exchanger| &exchanger.given);
                 Edit::Exchange(entity, shape, self.values(&EXCHANGERS[shape].given))
             }
-        }
-    }
-
-    fn recipe(&mut self) -> Recipe {
-        // Which of these two supplies a default depends on an order that templates do not promise.
-        let barred = self.dice.pick(&[Kind::Car, Kind::Driver]);
-        Recipe {
-            inherited: self.assortment(3, &[barred]),
-            own: self.assortment(3, &[barred]),
-            without: self.dice.one_in(2).then(|| self.dice.pick(&[Kind::Mass, Kind::Eyes])),
-            child: self.dice.one_in(3).then(|| self.assortment(3, &[barred, Kind::ChildOf])),
-            mass: self.dice.one_in(2).then(|| self.dice.below(3) as i32),
-            count: self.dice.below(4),
         }
     }
 
@@ -179,7 +215,36 @@ impl Chooser {
         self.links_to_dead = true;
         let (first, second) = (self.entity(), self.entity());
         let entity = if reference.value(first, kind).is_some() { first } else { second };
-        Op::Write(entity, self.value(kind), self.dice.one_in(2))
+        Op::Write(
+            entity,
+            self.value(kind),
+            self.dice.pick(&[Reach::GetMut, Reach::GetMut, Reach::Mut, Reach::Mut, Reach::Unwritten]),
+        )
+    }
+
+    /// Transient components show little until several share a target, on entities that live through a restore.
+    fn flicker(&mut self, reference: &Reference) -> Op {
+        let entity = self.entity();
+        match self.dice.below(12) {
+            0 => Op::Keep(SNAPSHOT),
+            1 => Op::GoBack(0, false),
+            2 | 3 => {
+                let kind = if reference.value(entity, Kind::Beam).is_some() { Kind::Beam } else { Kind::Glow };
+                Op::Edit(Edit::Switch(entity, kind, false))
+            }
+            _ => {
+                let shape =
+                    EXCHANGERS.iter().position(|exchanger| exchanger.given == [Kind::Beam, Kind::Mass]).unwrap();
+                Op::Edit(Edit::Exchange(entity, shape, self.values(&EXCHANGERS[shape].given)))
+            }
+        }
+    }
+
+    fn choose(&mut self) -> Op {
+        let mut chosen: Vec<_> = self.living.iter().copied().filter(|_| self.dice.one_in(3)).collect();
+        let handing = [Handing::Write, Handing::Insert, Handing::Scope(self.entity())][self.dice.below(3)];
+        chosen.extend((matches!(handing, Handing::Write) && !self.living.is_empty()).then(|| self.entity()));
+        Op::Choose(chosen, handing)
     }
 
     /// `crowd` is about how many entities the world should have.
@@ -189,23 +254,29 @@ impl Chooser {
         let has_room = self.living.len() < crowd;
         match self.dice.below(400) {
             0..60 => self.write(reference),
-            60..66 => Op::Sweep,
-            66..86 => Op::Update,
+            60..66 => Op::Sweep(self.dice.pick(&[Stroke::ForEach, Stroke::Parallel, Stroke::Chunks, Stroke::Sparing])),
+            66..74 => Op::Update,
+            74..86 => Op::Frame(self.dice.one_in(3).then(|| self.dice.below(4) as i32)),
             86..92 => Op::Take(self.entity()),
             92..112 => Op::Commands(self.dice.roll()),
-            112..114 => Op::Choose(self.living.iter().copied().filter(|_| self.dice.one_in(3)).collect()),
+            112..114 => Op::Keep(self.dice.below(6)),
             114 if self.dice.one_in(3) => Op::Clear,
-            115..117 => Op::Keep(self.dice.below(5)),
-            117..119 => Op::GoBack(self.dice.roll(), self.dice.one_in(4)),
+            115..119 => Op::GoBack(self.dice.below(MOST_KEPT), self.dice.one_in(4)),
             119 if has_room => Op::Merge(self.dice.roll()),
-            120..132 if has_room => Op::Template(self.recipe()),
-            // A copy of a value that was just written may have a link that is born dead.
-            132..148 if has_room && !reference.is_written => Op::Clone(self.entity()),
-            148..158 if has_room => {
-                let shape = self.dice.below(SPAWNERS.len());
+            120..140 if has_room => Op::Template(self.recipe()),
+            140..150 if has_room => {
+                let shape = self.usable(&SPAWNERS, |spawner| &spawner.given);
                 Op::Batch(shape, (0..self.dice.below(5)).map(|_| self.values(&SPAWNERS[shape].given)).collect())
             }
-            158..190 if has_room => Op::Edit(self.spawn()),
+            150..192 if has_room => Op::Edit(self.spawn()),
+            192..198 => Op::Ask,
+            198 => Op::Relay((0..self.dice.below(4)).map(|_| self.dice.below(4) as i32).collect()),
+            199 => Op::Visit,
+            200..202 if !self.living.is_empty() => {
+                Op::Appoint(self.dice.pick(&self.living), self.dice.pick(&self.living))
+            }
+            202..206 => self.choose(),
+            206..246 if self.has_transients => self.flicker(reference),
             _ => Op::Edit(self.edit(reference)),
         }
     }

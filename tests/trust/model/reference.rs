@@ -6,12 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecs_core::Entity;
 
+use super::calendar::Calendar;
 use super::terms::*;
 
 #[derive(Clone, Default)]
 pub struct Row {
     pub values: BTreeMap<Kind, Value>,
     pub disabled: BTreeSet<Kind>,
+    /// By the calendar's `clock`.
+    pub added_at: BTreeMap<Kind, u64>,
+    pub changed_at: BTreeMap<Kind, u64>,
 }
 
 impl Row {
@@ -36,7 +40,13 @@ impl Row {
                     && !self.has(Kind::Collar)
                     && self.enabled(Kind::Spouse).is_none_or(|spouse| spouse.links.is_empty())
             }
+            Circle::Lit => is_on(Kind::Glow) && !self.has(Kind::Beam),
         }
+    }
+
+    pub fn retain(&mut self, is_kept: impl Fn(Kind) -> bool) {
+        self.values.retain(|&kind, _| is_kept(kind));
+        self.disabled.retain(|&kind| is_kept(kind));
     }
 
     /// Those of `kinds`, and all that require them.
@@ -55,23 +65,31 @@ impl Row {
 pub enum Reaction {
     Lighten(Entity),
     Despawn(Entity),
+    Echo,
 }
 
 #[derive(Clone, Default)]
 pub struct Reference {
     pub rows: BTreeMap<Entity, Row>,
     pub dead: Vec<Entity>,
-    /// Promised to commands that were refused. Links to them hold until the last command has been applied.
+    /// Promised, and not spawned. Links to them hold until the last command has been applied.
     pub pending: Vec<Entity>,
     /// The links that have been announced, oldest first.
     pub links: Vec<Link>,
+    /// The `check_source` links that have been announced.
+    pub noted: BTreeSet<Link>,
     /// The memberships that have been announced.
     pub inside: BTreeSet<(Entity, Circle)>,
     pub later: Vec<(Entity, Option<Kind>)>,
     pub chosen: Vec<Entity>,
+    pub leader: Option<Entity>,
+    pub cursor: Option<Entity>,
+    pub calendar: Calendar,
     /// Whether a plain write waits for a sync.
     pub is_written: bool,
 
+    /// Whether the history uses transient components at all. A world that never has one restores by a shorter path.
+    pub has_transients: bool,
     pub reacts: bool,
     pub reactions: Vec<Reaction>,
     pub holds_reactions: bool,
@@ -101,12 +119,20 @@ impl Reference {
         self.rows.values().flat_map(|row| row.values.keys()).filter(|kind| kind.is_counted()).count() as isize
     }
 
+    pub fn those(&self, is_wanted: impl Fn(&Row) -> bool) -> Vec<Entity> {
+        self.rows.iter().filter(|(_, row)| is_wanted(row)).map(|(&entity, _)| entity).collect()
+    }
+
     pub fn holders(&self, value: &Value) -> impl Iterator<Item = Entity> {
         self.rows.iter().filter(|(_, row)| row.values.get(&value.kind) == Some(value)).map(|(&entity, _)| entity)
     }
 
     pub fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(Some(entity), |&child| self.value(child, Kind::ChildOf)?.one(Field::Only)).skip(1)
+    }
+
+    pub fn announced_links(&self) -> BTreeSet<Link> {
+        self.links.iter().chain(&self.noted).copied().collect()
     }
 
     /// What the values name now: the announced links by age, and then the rest by source.
@@ -172,16 +198,24 @@ impl Reference {
         if broken.is_empty() { plans.into_iter().collect() } else { Err(broken) }
     }
 
-    fn admit(&mut self, entity: Entity, row: Row) {
+    pub fn admit(&mut self, entity: Entity, row: Row) {
         assert!(!self.is_alive(entity) && !self.dead.contains(&entity), "{entity} has been given out before");
         self.rows.insert(entity, row);
+        self.pending.retain(|&promised| promised != entity);
         self.told.push(Told::Spawn(entity));
     }
 
     pub fn spawn(&mut self, entity: Entity, planned: Vec<Value>, disabled: BTreeSet<Kind>) {
-        self.admit(entity, Row { values: BTreeMap::new(), disabled });
+        self.admit(entity, Row { disabled, ..Row::default() });
         self.change(entity, &[], planned);
         self.finish();
+    }
+
+    /// Checks a copy, and gives its values and which are disabled.
+    pub fn plan_copy(&self, original: Entity) -> Verdict<(Vec<Value>, BTreeSet<Kind>)> {
+        let mut row = self.rows.get(&original).cloned().ok_or_else(|| vec![Refusal::Dead])?;
+        row.retain(|kind| kind != Kind::StableId && !kind.is_transient());
+        Ok((self.plan(None, &[], &row.values.into_values().collect::<Vec<_>>())?, row.disabled))
     }
 
     pub fn exchange(&mut self, entity: Entity, removed: &[Kind], given: &[Value]) -> Verdict<Vec<Value>> {
@@ -205,7 +239,7 @@ impl Reference {
 
     pub fn write(&mut self, entity: Entity, value: Value) {
         self.is_written = true;
-        self.row(entity).values.insert(value.kind, value);
+        self.store(entity, value);
     }
 
     pub fn despawn(&mut self, entity: Entity) -> Verdict<()> {
@@ -224,7 +258,7 @@ impl Reference {
         let row = row.ok_or_else(|| vec![Refusal::Dead])?;
         let dropped = row.dependents(row.values.keys().copied().filter(|kind| kind.is_bare()).collect());
         let mut values: Vec<_> = row.values.into_values().filter(|value| !dropped.contains(&value.kind)).collect();
-        values.iter_mut().for_each(|value| value.links.retain(|link| link.0 == Field::Maker));
+        values.iter_mut().for_each(|value| value.links.retain(|link| !link.0.is_followed()));
         Ok(values)
     }
 
@@ -238,6 +272,7 @@ impl Reference {
 
     /// Gives the number of failures.
     pub fn update(&mut self) -> usize {
+        self.calendar.note_asking(Asker::Outside);
         let mut refused = BTreeSet::new();
         for (entity, kind) in std::mem::take(&mut self.later) {
             match kind {
@@ -249,26 +284,8 @@ impl Reference {
             }
         }
         self.settle();
+        self.change_mode();
+        self.deliver_bells();
         refused.len()
-    }
-
-    /// `saved` has no write that waits for a sync.
-    pub fn merge(&mut self, saved: &Reference, ids: &BTreeMap<Entity, Entity>) {
-        assert!(ids.keys().eq(saved.rows.keys()));
-        let renamed = |old| ids.get(&old).copied().unwrap_or(Entity::DANGLING);
-        for (&old, row) in &saved.rows {
-            let mut row = row.clone();
-            row.values.values_mut().flat_map(|value| &mut value.links).for_each(|link| link.1 = renamed(link.1));
-            let kinds: Vec<_> = row.values.keys().copied().collect();
-            self.admit(ids[&old], row);
-            kinds.into_iter().for_each(|kind| self.tell(Told::Add(ids[&old], kind)));
-            self.review(ids[&old], &KINDS);
-        }
-        for &old in &saved.links {
-            let link = Link { source: ids[&old.source], target: ids[&old.target], ..old };
-            self.links.push(link);
-            self.tell(Told::Established(link));
-        }
-        self.finish();
     }
 }

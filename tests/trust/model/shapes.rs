@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use ecs_core::Issued;
 use ecs_core::prelude::*;
 
 use super::cast::*;
@@ -36,6 +37,8 @@ pub static SPAWNERS: LazyLock<Vec<Spawner>> = LazyLock::new(|| {
         spawner::<(Collar, (Leash, Mass))>(),
         spawner::<(Name, Spouse)>(),
         spawner::<(ChildOf, Seat)>(),
+        spawner::<(Lamp, Tenant)>(),
+        spawner::<(Beam, Mass)>(),
     ]
 });
 
@@ -43,7 +46,7 @@ pub struct Exchanger {
     pub removed: Vec<Kind>,
     pub given: Vec<Kind>,
     pub call: fn(&mut World, Entity, &[Value]) -> Refusable<Vec<Value>>,
-    pub command: fn(&mut Commands, Entity, &[Value]),
+    pub command: for<'a> fn(&'a mut Commands, Entity, &[Value]) -> Issued<'a>,
 }
 
 fn exchanger<Removed: Shape + Bundle, Given: Shape + Bundle>() -> Exchanger {
@@ -51,7 +54,7 @@ fn exchanger<Removed: Shape + Bundle, Given: Shape + Bundle>() -> Exchanger {
         removed: Removed::kinds(),
         given: Given::kinds(),
         call: |world, entity, values| world.exchange::<Removed>(entity, Given::build(values)).map(|old| old.values()),
-        command: |commands, entity, values| _ = commands.exchange::<Removed>(entity, Given::build(values)),
+        command: |commands, entity, values| commands.exchange::<Removed>(entity, Given::build(values)),
     }
 }
 
@@ -60,7 +63,7 @@ fn inserter<Given: Shape + Bundle>() -> Exchanger {
         removed: Vec::new(),
         given: Given::kinds(),
         call: |world, entity, values| world.insert(entity, Given::build(values)).map(|()| Vec::new()),
-        command: |commands, entity, values| _ = commands.insert(entity, Given::build(values)),
+        command: |commands, entity, values| commands.insert(entity, Given::build(values)),
     }
 }
 
@@ -69,7 +72,16 @@ fn remover<T: Piece>() -> Exchanger {
         removed: vec![T::KIND],
         given: Vec::new(),
         call: |world, entity, _| world.remove::<T>(entity).map(|old| vec![old.read()]),
-        command: |commands, entity, _| _ = commands.remove::<T>(entity),
+        command: |commands, entity, _| commands.remove::<T>(entity),
+    }
+}
+
+fn bundle_remover<Removed: Shape + Bundle>() -> Exchanger {
+    Exchanger {
+        removed: Removed::kinds(),
+        given: Vec::new(),
+        call: |world, entity, _| world.remove_bundle::<Removed>(entity).map(|old| old.values()),
+        command: |commands, entity, _| commands.remove_bundle::<Removed>(entity),
     }
 }
 
@@ -77,10 +89,11 @@ pub static EXCHANGERS: LazyLock<Vec<Exchanger>> = LazyLock::new(|| {
     let singles = KINDS.into_iter().flat_map(|kind| typed!(kind, T => [inserter::<T>(), remover::<T>()]));
     let groups = [
         inserter::<(Leash, Collar)>(),
+        inserter::<(Beam, Mass)>(),
         inserter::<(Driver, (Mass, Car))>(),
         inserter::<(Eyes, (Spouse, Mass))>(),
         inserter::<(ChildOf, (Name, Text))>(),
-        exchanger::<(Collar, Leash), ()>(),
+        bundle_remover::<(Collar, Leash)>(),
         exchanger::<Car, Wreck>(),
         exchanger::<Wreck, (Driver, Mass)>(),
         exchanger::<Eyes, (Eyes, Tag)>(),

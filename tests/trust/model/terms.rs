@@ -20,29 +20,44 @@ pub enum Kind {
     Clan,
     Name,
     StableId,
+    Tenant,
+    Lamp,
+    Glow,
+    Beam,
 }
 
 use Kind::*;
 
-pub const KINDS: [Kind; 16] =
-    [Tag, Wide, Text, Mass, Car, Driver, Wreck, Eyes, Leash, Collar, Spouse, Seat, ChildOf, Clan, Name, StableId];
-pub const LINKING: [Kind; 5] = [Eyes, Leash, Spouse, Seat, ChildOf];
+pub const KINDS: [Kind; 20] = [
+    Tag, Wide, Text, Mass, Car, Driver, Wreck, Eyes, Leash, Collar, Spouse, Seat, ChildOf, Clan, Name, StableId,
+    Tenant, Lamp, Glow, Beam,
+];
+pub const LINKING: [Kind; 6] = [Eyes, Leash, Spouse, Seat, ChildOf, Beam];
+pub const TRACKED: [Kind; 2] = [Mass, Eyes];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Field {
     Target,
     Seen,
     Host,
-    /// Not followed.
+    /// Announced, but not followed.
+    Last,
+    /// Not a link.
     Maker,
+    Anchor,
     Only,
 }
 
 impl Field {
-    pub const FOLLOWED: [Field; 4] = [Field::Target, Field::Seen, Field::Host, Field::Only];
+    pub const ANNOUNCED: [Field; 6] =
+        [Field::Target, Field::Seen, Field::Host, Field::Last, Field::Anchor, Field::Only];
 
     pub fn name(self) -> &'static str {
-        ["target", "seen", "host", "maker", "0"][self as usize]
+        ["target", "seen", "host", "last", "maker", "anchor", "0"][self as usize]
+    }
+
+    pub fn is_followed(self) -> bool {
+        !matches!(self, Field::Last | Field::Maker)
     }
 }
 
@@ -60,18 +75,20 @@ impl Kind {
             Car => &[(Mass, None), (Wide, Some(0))],
             Driver => &[(Car, Some(0)), (Wide, Some(7)), (Text, Some(9))],
             Collar => &[(Leash, None), (Tag, Some(0))],
+            Lamp => &[(Glow, Some(2))],
+            Beam => &[(Mass, None)],
             _ => &[],
         }
     }
 
     pub fn excludes(self, other: Kind) -> bool {
-        (self, other) == (Car, Wreck)
+        matches!((self, other), (Car, Wreck) | (Beam, Clan))
     }
 
     pub fn on_dead(self, field: Field) -> OnDead {
         match (self, field) {
             (ChildOf, _) | (_, Field::Host) => OnDead::Despawn,
-            (Leash | Seat, _) => OnDead::Remove,
+            (Leash | Seat, _) | (_, Field::Anchor) => OnDead::Remove,
             _ => OnDead::Clear,
         }
     }
@@ -81,12 +98,16 @@ impl Kind {
     }
 
     pub fn is_counted(self) -> bool {
-        matches!(self, Tag | Text)
+        matches!(self, Tag | Text | Beam)
     }
 
-    /// Whether its link is a bare `Entity`, which cannot be emptied.
+    pub fn is_transient(self) -> bool {
+        matches!(self, Glow | Beam)
+    }
+
+    /// Whether it has a bare `Entity`, which cannot be emptied.
     pub fn is_bare(self) -> bool {
-        matches!(self, Leash | Seat | ChildOf)
+        matches!(self, Leash | Seat | ChildOf | Beam)
     }
 }
 
@@ -114,7 +135,7 @@ impl Value {
     /// The followed links, each once.
     pub fn named(&self) -> impl Iterator<Item = (Field, Entity)> {
         let is_first = |&(place, link): &(usize, &_)| !self.links[..place].contains(link);
-        self.links.iter().enumerate().filter(is_first).map(|(_, link)| *link).filter(|link| link.0 != Field::Maker)
+        self.links.iter().enumerate().filter(is_first).map(|(_, link)| *link).filter(|link| link.0.is_followed())
     }
 }
 
@@ -132,16 +153,18 @@ pub enum Circle {
     Spent,
     Idle,
     Free,
+    Lit,
 }
 
 impl Circle {
-    pub const ALL: [Circle; 3] = [Circle::Spent, Circle::Idle, Circle::Free];
+    pub const ALL: [Circle; 4] = [Circle::Spent, Circle::Idle, Circle::Free, Circle::Lit];
 
     pub fn reads(self) -> &'static [Kind] {
         match self {
             Circle::Spent => &[Wreck, Mass],
             Circle::Idle => &[Clan, Tag, Eyes],
             Circle::Free => &[Mass, Collar, Spouse],
+            Circle::Lit => &[Glow, Beam],
         }
     }
 }
@@ -160,12 +183,43 @@ pub enum Told {
     Killed(Link),
     Enter(Entity, Circle),
     Exit(Entity, Circle),
+    Bell(i32),
+    LeaveMode(i32),
+    EnterMode(i32),
+    Restore,
 }
 
 impl Told {
+    /// Whether the manual fixes its place among the others of this sort.
+    pub fn is_ordered(&self) -> bool {
+        matches!(self, Told::Bell(_) | Told::LeaveMode(_) | Told::EnterMode(_))
+    }
+
     pub fn is_structural(&self) -> bool {
         matches!(self, Told::Spawn(_) | Told::Despawn(_) | Told::Add(..) | Told::Replace(..) | Told::Remove(..))
     }
+}
+
+/// Those who ask what is new, each since its own last time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Asker {
+    /// A query outside any system.
+    Outside,
+    /// Run by `run_system`.
+    Alone,
+    EveryFrame,
+    /// Has a `rate`.
+    Slow,
+    /// Runs only in mode 1.
+    InMode,
+}
+
+/// What is new to an asker: the `Added` and the `Changed`, in order, and the bells.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct News {
+    pub added: Vec<(Entity, Kind)>,
+    pub changed: Vec<(Entity, Kind)>,
+    pub bells: Vec<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

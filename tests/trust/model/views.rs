@@ -1,0 +1,124 @@
+//! Queries, links, families and indexes must be what a search of the reference finds.
+
+use ecs_core::prelude::*;
+
+use super::cast::*;
+use super::reference::Reference;
+use super::terms::{Circle, Field, KINDS, Kind, LINKING, Link, Value};
+
+pub fn sorted(entities: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
+    let mut entities: Vec<_> = entities.into_iter().collect();
+    entities.sort();
+    entities
+}
+
+fn sources(links: &[Link], is_wanted: impl Fn(&Link) -> bool) -> Vec<Entity> {
+    let mut sources = Vec::new();
+    for link in links.iter().filter(|link| is_wanted(link)) {
+        sources.extend((!sources.contains(&link.source)).then_some(link.source));
+    }
+    sources
+}
+
+fn descend(links: &[Link], parent: Entity, found: &mut Vec<Entity>) {
+    for child in sources(links, |link| (link.kind, link.target) == (Kind::ChildOf, parent)) {
+        found.push(child);
+        descend(links, child, found);
+    }
+}
+
+pub struct Views<'a> {
+    pub world: &'a World,
+    pub reference: &'a Reference,
+    /// Those that were added with the matcher `free`.
+    pub families: &'a [FamilyId],
+    /// Whether the reference can tell the order of links.
+    pub knows_ages: bool,
+}
+
+impl Views<'_> {
+    pub fn compare(&self, turn: usize) {
+        typed!(KINDS[turn % KINDS.len()], T => self.compare_queries::<T>());
+        self.compare_links();
+        self.compare_families();
+        self.compare_indexes(turn as i32 % 16);
+    }
+
+    fn compare_queries<T: Piece>(&self) {
+        let (world, kind) = (self.world, T::KIND);
+        let mut rows: Vec<_> = world.query::<(Entity, &T)>().iter().map(|(entity, its)| (entity, its.read())).collect();
+        rows.sort_by_key(|row| row.0);
+        let expected =
+            self.reference.rows.iter().filter_map(|(&entity, row)| Some((entity, row.enabled(kind)?.clone())));
+        assert_eq!(rows, expected.collect::<Vec<_>>());
+        let disabled = world.query::<Entity>().filtered::<Disabled<T>>();
+        assert_eq!(sorted(disabled), self.reference.those(|row| row.disabled.contains(&kind)));
+        let either = world.query::<Entity>().filtered::<Or<(With<T>, Without<Mass>)>>();
+        assert_eq!(sorted(either), self.reference.those(|row| row.enabled(kind).is_some() || !row.has(Kind::Mass)));
+        for (entity, its, has) in world.query::<(Entity, Option<&T>, Has<T>)>() {
+            let row = &self.reference.rows[&entity];
+            assert_eq!((its.map(T::read).as_ref(), has), (row.enabled(kind), row.has(kind)), "{entity}");
+        }
+
+        let query = world.query::<&T>();
+        assert!(query.chunks().flatten().map(T::read).eq(query.iter().map(T::read)));
+        assert_eq!((query.count(), query.single().is_ok()), (rows.len(), rows.len() == 1));
+        for (&entity, row) in &self.reference.rows {
+            assert_eq!(query.get(entity).ok().map(T::read).as_ref(), row.enabled(kind), "{entity}");
+        }
+    }
+
+    fn compare_links(&self) {
+        let (world, links) = (self.world, self.reference.current_links());
+        let listed = |entities: Vec<_>| if self.knows_ages { entities } else { sorted(entities) };
+        for &target in self.reference.rows.keys() {
+            let to_it: Vec<_> = links.iter().copied().filter(|link| link.target == target).collect();
+            for kind in LINKING {
+                let real = typed!(kind, T in [Eyes Leash Spouse Seat ChildOf Beam] => world.sources::<T>(target));
+                assert_eq!(
+                    listed(real.collect()),
+                    listed(sources(&to_it, |link| link.kind == kind)),
+                    "{kind:?} to {target}"
+                );
+            }
+            let seen: Vec<_> = world.sources_by::<Eyes>(target, "seen").collect();
+            assert_eq!(listed(seen), listed(sources(&to_it, |link| link.field == Field::Seen)), "seen {target}");
+
+            let mut below = Vec::new();
+            descend(&links, target, &mut below);
+            assert_eq!(listed(world.descendants::<ChildOf>(target).collect()), listed(below));
+            // An observer may see a child whose parent has just died.
+            let above = self.reference.ancestors(target).take_while(|&parent| self.reference.is_alive(parent));
+            assert_eq!(world.ancestors::<ChildOf>(target).collect::<Vec<_>>(), above.collect::<Vec<_>>());
+        }
+    }
+
+    fn compare_families(&self) {
+        let (world, members) = (self.world, |circle| self.reference.those(|row| row.is_in(circle)));
+        assert_eq!(world.members::<Spent>().collect::<Vec<_>>(), members(Circle::Spent));
+        assert_eq!(world.members::<Idle>().collect::<Vec<_>>(), members(Circle::Idle));
+        assert_eq!(sorted(world.query::<Entity>().filtered::<In<Idle>>()), members(Circle::Idle));
+        assert_eq!(world.members::<Lit>().collect::<Vec<_>>(), members(Circle::Lit));
+        for &family in self.families {
+            assert_eq!(world.members_of(family).unwrap().collect::<Vec<_>>(), members(Circle::Free));
+        }
+        let matcher = free();
+        for (&entity, row) in &self.reference.rows {
+            assert_eq!(matcher.matches(world, entity), row.is_in(Circle::Free), "{entity}");
+        }
+    }
+
+    fn compare_indexes(&self, probe: i32) {
+        let (world, reference) = (self.world, self.reference);
+        for value in (0..3).flat_map(|number| [Kind::Clan, Kind::Glow].map(|kind| Value::plain(kind, number))) {
+            let real: Vec<_> = typed!(value.kind, T in [Clan Glow] => world.lookup(&T::make(&value)).collect());
+            assert_eq!(real, reference.holders(&value).collect::<Vec<_>>(), "{value:?}");
+        }
+        let probes = [Value::plain(Kind::Name, probe), Value::plain(Kind::StableId, probe)];
+        let held = reference.rows.values().flat_map(|row| row.values.values()).filter(|value| value.kind.is_unique());
+        for value in held.chain(&probes) {
+            let real = typed!(value.kind, T in [Name StableId] => world.find(&T::make(value)));
+            assert_eq!(real, reference.holders(value).next(), "{value:?}");
+        }
+    }
+}
