@@ -7,13 +7,13 @@ pub use crate::format::codec::Decoder;
 #[cfg(feature = "serde")]
 pub use crate::format::tape::bare::BareTape;
 pub use crate::identity::abilities::{Abilities, Saving};
-pub use crate::identity::bundle::{Sink, Source};
+pub use crate::identity::bundle::{Parts, Single, Sink, Source};
 pub use crate::identity::checks::order::{Edge, Node, NodeRef, Ordered};
-pub use crate::identity::checks::set::{Both, Empty, Identified, Is, One, Rules, Set};
+pub use crate::identity::checks::set::{Both, Empty, Identified, Is, NoRules, Rules, Set};
 pub use crate::identity::checks::signature::{Signature, check_family};
 pub use crate::identity::checks::term::{Key, Term};
 pub use crate::identity::checks::text::{Finding, refuse_if};
-pub use crate::identity::checks::type_hash::{Digit, Exact, Generic, hash};
+pub use crate::identity::checks::type_hash::{Exact, Generic, Hashed, hash_here};
 pub use crate::identity::checks::verdict::{
     Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
 };
@@ -39,9 +39,19 @@ pub use crate::world::param::row::{Row, RowData};
 pub use crate::world::system::description::Description;
 pub use crate::world::system::method::{Hook, Hooks, Method};
 
-/// A glob import of this is never called unused, so the macros need no `allow` that a user forbids.
-pub mod fallback {
+/// What the macros import, by a glob, which is never called unused. These are the names that they write for
+/// every component and system, where full paths would add much to the user's build.
+pub mod names {
+    pub use std::vec::Vec as __Vec;
+
+    pub use super::{
+        Declaration as __Declaration, Description as __Description, Discoverable as __Discoverable, Exact as __Exact,
+        Hashed as __Hashed, IdCell as __IdCell, Identified as __Identified, Key as __Key, LinkFields as __LinkFields,
+        Needs as __Needs, NoRules as __NoRules, Ordered as __Ordered, Probe as __Probe, Signature as __Signature,
+        Single as __Single, hash_here as __hash_here, refuse_if as __refuse_if,
+    };
     pub use crate::probe::Fallback as _;
+    pub use crate::{ComponentInfo as __ComponentInfo, Registration as __Registration};
 }
 
 /// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be
@@ -60,15 +70,14 @@ pub mod fallback {
 macro_rules! register_component {
     ($($Component:ty),+ $(,)?) => {$(
         $crate::__private::inventory::submit! {{
-            use $crate::__private::fallback::*;
-            $crate::Registration::new::<$Component>($crate::__private::Abilities {
-                clone: $crate::__private::Probe::<$Component>::CLONE,
-                refill: ::core::option::Option::None,
-                debug: $crate::__private::Probe::<$Component>::IS_DEBUG,
-                default: $crate::__private::Probe::<$Component>::DEFAULT,
-                encode: $crate::__private::Probe::<$Component>::ENCODE,
-                decode: $crate::__private::Probe::<$Component>::DECODE,
-            })
+            use $crate::__private::names::*;
+            __Registration::new::<$Component>(
+                __Probe::<$Component>::CLONE,
+                __Probe::<$Component>::IS_DEBUG,
+                __Probe::<$Component>::DEFAULT,
+                __Probe::<$Component>::ENCODE,
+                __Probe::<$Component>::DECODE,
+            )
         }}
     )+};
 }
@@ -90,17 +99,17 @@ macro_rules! register_component {
 macro_rules! register_resource {
     ($($Resource:ty),+ $(,)?) => {$(
         $crate::__private::inventory::submit! {{
-            use $crate::__private::fallback::*;
+            use $crate::__private::names::*;
             $crate::__private::ResourceRegistration::new::<$Resource>(
                 $crate::__private::Abilities {
                     clone: ::core::option::Option::None,
-                    refill: $crate::__private::Probe::<$Resource>::REFILL,
+                    refill: __Probe::<$Resource>::REFILL,
                     debug: false,
                     default: ::core::option::Option::None,
-                    encode: $crate::__private::Probe::<$Resource>::ENCODE,
-                    decode: $crate::__private::Probe::<$Resource>::DECODE,
+                    encode: __Probe::<$Resource>::ENCODE,
+                    decode: __Probe::<$Resource>::DECODE,
                 },
-                $crate::__private::Probe::<$Resource>::PUT_NEXT,
+                __Probe::<$Resource>::PUT_NEXT,
             )
         }}
     )+};
@@ -123,10 +132,10 @@ macro_rules! register_resource {
 macro_rules! register_event {
     ($($Event:ty),+ $(,)?) => {$(
         $crate::__private::inventory::submit! {{
-            use $crate::__private::fallback::*;
+            use $crate::__private::names::*;
             $crate::__private::EventRegistration {
                 kind: ::core::any::TypeId::of::<$Event>(),
-                refill: $crate::__private::Probe::<$Event>::REFILL,
+                refill: __Probe::<$Event>::REFILL,
             }
         }}
     )+};

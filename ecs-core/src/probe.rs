@@ -11,7 +11,7 @@ use std::marker::PhantomData;
 use crate::base::erased::{Cloner, Refill, Values, refill};
 use crate::builtin::state::State;
 use crate::format::codec::{Decoder, Encoder};
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, SetOf};
 use crate::identity::checks::const_for;
 use crate::identity::checks::set::{Identified, One, Unknown};
 use crate::identity::checks::term::Need;
@@ -179,7 +179,7 @@ macro_rules! or_stand_in {
     };
 }
 or_stand_in!(AsComponent, T: Identified => One<T>, Unknown);
-or_stand_in!(AsBundle, T: Bundle => T::Set, Unknown);
+or_stand_in!(AsBundle, T: Bundle => SetOf<T>, Unknown);
 or_stand_in!(AsQueryData, T: QueryData => T::Fetch, ());
 
 impl<T> Checked<T, true> {

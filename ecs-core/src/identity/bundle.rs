@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::base::tuples::for_each_tuple;
-use crate::identity::checks::set::{Both, Empty, Set, SpawnVerdict};
+use crate::identity::checks::set::{Both, Empty, One, Set, SpawnVerdict};
 use crate::identity::checks::verdict::Accepts;
 use crate::identity::component::{Component, ComponentInfo};
 
@@ -12,23 +12,73 @@ use crate::identity::component::{Component, ComponentInfo};
 /// that is not one.
 ///
 /// # Safety
-/// Do not implement it by hand. Its hidden methods must visit the same types in the same order.
+/// Do not implement it by hand. Its hidden methods must be those of its `Parts`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component: add `#[derive(Component)]` to it, or `#[derive(Bundle)]` for a group",
     label = "not a component or a bundle"
 )]
 pub unsafe trait Bundle: Send + Sync + Sized + 'static {
     #[doc(hidden)]
+    type Parts: Parts<Self>;
+
+    #[doc(hidden)]
+    fn list(components: &mut Vec<&'static ComponentInfo>) {
+        Self::Parts::list(components);
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn put(self, sink: &mut impl Sink) {
+        Self::Parts::put(self, sink);
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn take(source: &mut impl Source) -> Self {
+        Self::Parts::take(source)
+    }
+}
+
+/// How the bundle `B` comes apart. Being a trait of its own, it is written once for all components.
+///
+/// # Safety
+/// Its methods visit the same types in the same order.
+pub unsafe trait Parts<B> {
+    /// The components, for the compiler's checks.
     type Set: Set;
 
-    #[doc(hidden)]
+    /// Adds each component.
     fn list(components: &mut Vec<&'static ComponentInfo>);
 
-    #[doc(hidden)]
-    fn put(self, sink: &mut impl Sink);
+    /// Gives each value away.
+    fn put(bundle: B, sink: &mut impl Sink);
 
-    #[doc(hidden)]
-    fn take(source: &mut impl Source) -> Self;
+    /// Asks for each value.
+    fn take(source: &mut impl Source) -> B;
+}
+
+pub(crate) type SetOf<B> = <<B as Bundle>::Parts as Parts<B>>::Set;
+
+/// The parts of a component, which are itself.
+pub struct Single;
+
+// SAFETY: each method visits `T` once.
+unsafe impl<T: Component> Parts<T> for Single {
+    type Set = One<T>;
+
+    fn list(components: &mut Vec<&'static ComponentInfo>) {
+        components.push(ComponentInfo::of::<T>());
+    }
+
+    #[inline(always)]
+    fn put(component: T, sink: &mut impl Sink) {
+        sink.put(component);
+    }
+
+    #[inline(always)]
+    fn take(source: &mut impl Source) -> T {
+        source.take()
+    }
 }
 
 /// A [`Bundle`] that makes a valid entity by itself: it lacks no requirement, holds no component
@@ -41,7 +91,7 @@ pub unsafe trait Bundle: Send + Sync + Sized + 'static {
 )]
 pub trait Spawnable: Bundle + sealed::Sealed {}
 
-impl<B: Bundle> Spawnable for B where (): Accepts<SpawnVerdict<B::Set>> {}
+impl<B: Bundle> Spawnable for B where (): Accepts<SpawnVerdict<SetOf<B>>> {}
 
 mod sealed {
     pub trait Sealed {}
@@ -71,24 +121,28 @@ macro_rules! union {
 
 macro_rules! tuple_bundle {
     ($($T:ident $t:ident),*) => {
+        // SAFETY: it overrides no method.
+        unsafe impl<$($T: Bundle),*> Bundle for ($($T,)*) {
+            type Parts = Self;
+        }
+
         // SAFETY: each method visits the elements from left to right.
         #[allow(unused_variables, clippy::unused_unit)]
-        unsafe impl<$($T: Bundle),*> Bundle for ($($T,)*) {
-            type Set = union!([] $($T::Set,)*);
+        unsafe impl<$($T: Bundle),*> Parts<Self> for ($($T,)*) {
+            type Set = union!([] $(SetOf<$T>,)*);
 
             fn list(components: &mut Vec<&'static ComponentInfo>) {
-                $($T::list(components);)*
+                $($T::Parts::list(components);)*
             }
 
             #[inline(always)]
-            fn put(self, sink: &mut impl Sink) {
-                let ($($t,)*) = self;
-                $($t.put(sink);)*
+            fn put(($($t,)*): Self, sink: &mut impl Sink) {
+                $($T::Parts::put($t, sink);)*
             }
 
             #[inline(always)]
             fn take(source: &mut impl Source) -> Self {
-                ($($T::take(source),)*)
+                ($($T::Parts::take(source),)*)
             }
         }
     };

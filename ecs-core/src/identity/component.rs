@@ -129,7 +129,7 @@ impl ComponentInfo {
 
     /// The fields, in order. Those of an enum are listed for every variant.
     pub fn fields(&self) -> &[Field] {
-        self.declaration.fields
+        &self.declaration.fields
     }
 
     /// The components that `#[required]` names, in order.

@@ -3,6 +3,7 @@
 #![allow(unsafe_code)]
 
 use std::any::Any;
+use std::panic::Location;
 
 use super::abilities::Saving;
 use super::component::{Component, ComponentInfo};
@@ -24,11 +25,6 @@ pub struct Field {
 }
 
 impl Field {
-    #[doc(hidden)]
-    pub const fn new(name: &'static str, type_name: &'static str) -> Self {
-        Self { name, type_name }
-    }
-
     /// `x` for a named field, `0` for one of a tuple struct, `Chasing.target` for one of a variant.
     pub fn name(&self) -> &'static str {
         self.name
@@ -68,7 +64,7 @@ impl Requirement {
 /// The attributes and fields of a component type.
 pub struct Declaration {
     pub(crate) saving: Saving,
-    pub(crate) fields: &'static [Field],
+    pub(crate) fields: Vec<Field>,
     /// Line and column, which tell apart two types of one path.
     pub(crate) site: (u32, u32),
     pub(crate) required: Vec<Requirement>,
@@ -80,18 +76,25 @@ pub struct Declaration {
 }
 
 impl Declaration {
-    /// A component with no rules.
-    pub fn new(saving: Saving, fields: &'static [Field], site: (u32, u32)) -> Self {
+    /// A component with no options. Each field is a name and a type.
+    #[track_caller]
+    pub fn new(name: &'static str, fields: &[(&'static str, &'static str)]) -> Self {
+        let place = Location::caller();
         Self {
-            saving,
-            fields,
-            site,
+            saving: Saving::named(name),
+            fields: fields.iter().map(|&(name, type_name)| Field { name, type_name }).collect(),
+            site: (place.line(), place.column()),
             required: Vec::new(),
             excluded: Vec::new(),
             tracked: false,
             links: &[],
             extras: Vec::new(),
         }
+    }
+
+    /// The options about its name and its saves.
+    pub fn saving(self, saving: Saving) -> Self {
+        Self { saving, ..self }
     }
 
     /// `#[required(T)]`, or with `make`, `#[required(T = ..)]`.

@@ -8,8 +8,9 @@ use super::abilities::Abilities;
 use super::catalogue::{Catalogue, Listed};
 use super::component::{Component, ComponentInfo};
 use super::error::Error;
-use crate::base::erased::Cloner;
+use crate::base::erased::{Cloner, Values};
 use crate::base::names::mermaid_label;
+use crate::format::codec::{Decoder, Encoder};
 #[cfg(feature = "serde")]
 use crate::format::tree::typed::Codec;
 
@@ -23,7 +24,14 @@ inventory::collect!(Registration);
 
 impl Registration {
     #[doc(hidden)]
-    pub const fn new<T: Component>(abilities: Abilities) -> Self {
+    pub const fn new<T: Component>(
+        clone: Option<Cloner>,
+        debug: bool,
+        default: Option<fn(&mut Values)>,
+        encode: Option<Encoder>,
+        decode: Option<Decoder>,
+    ) -> Self {
+        let abilities = Abilities { clone, refill: None, debug, default, encode, decode };
         Self { info: ComponentInfo::of::<T>, abilities }
     }
 

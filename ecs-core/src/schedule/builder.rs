@@ -123,7 +123,7 @@ impl ScheduleBuilder {
     pub fn configure<S: Ordered>(mut self, changes: impl FnOnce(Config) -> Config) -> Self {
         self.configs.push(Configured {
             target: TypeId::of::<S>(),
-            name: S::NODE.get().name,
+            name: S::SYSTEM_NAME,
             changes: changes(Config::new()),
         });
         self

@@ -2,17 +2,25 @@
 
 use crate::identity::error::Error;
 use crate::world::system::description::Description;
+use crate::world::system::list::Systems;
 
 /// What `#[system]` and its kin leave for discovery.
 pub struct Discoverable {
     /// The module that it is in.
-    pub module: &'static str,
+    module: &'static str,
     /// Line and column.
-    pub site: (u32, u32),
+    site: (u32, u32),
     /// The function's name, which orders systems that one macro call writes.
-    pub name: &'static str,
+    name: &'static str,
     /// Describes it.
-    pub describe: fn(&mut Vec<Description>),
+    describe: fn(&mut Vec<Description>),
+}
+
+impl Discoverable {
+    /// Stands for `S`.
+    pub const fn new<S: Systems>(name: &'static str, module: &'static str, line: u32, column: u32) -> Self {
+        Self { module, site: (line, column), name, describe: S::describe_each }
+    }
 }
 
 inventory::collect!(Discoverable);

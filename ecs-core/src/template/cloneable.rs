@@ -1,7 +1,7 @@
 //! Bundles whose components can all be cloned, whether or not the bundle itself can.
 
 use crate::base::erased::Cloner;
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, SetOf};
 use crate::identity::checks::set::{Both, Empty, One, Unknown};
 use crate::identity::component::{Component, ComponentInfo};
 
@@ -17,9 +17,12 @@ pub trait CloneBundle: Bundle + sealed::Sealed {
     fn cloners(cloners: &mut Cloners);
 }
 
-impl<B: Bundle<Set: CloneSet>> CloneBundle for B {
+impl<B: Bundle> CloneBundle for B
+where
+    SetOf<B>: CloneSet,
+{
     fn cloners(cloners: &mut Cloners) {
-        B::Set::cloners(cloners);
+        SetOf::<B>::cloners(cloners);
     }
 }
 

@@ -22,8 +22,10 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mist
     let is_struct = matches!(input.data, Data::Struct(_));
     let fields = if is_struct { fields_of(&input.data) } else { Vec::new() };
     let (members, types): (Vec<_>, Vec<_>) = fields.iter().map(|field| (&field.member, &field.field.ty)).unzip();
+    let parts: Vec<_> =
+        types.iter().map(|ty| quote!(<#ty as #library::Bundle>::Parts as #private::Parts<#ty>)).collect();
     let take = if is_struct {
-        quote!(Self { #(#members: <#types as #library::Bundle>::take(__source),)* })
+        quote!(Self { #(#members: <#parts>::take(__source),)* })
     } else {
         mistakes.add(name, "a bundle must be a struct, since its components cannot vary; use `EntityBuilder` for that");
         quote!(::core::unreachable!())
@@ -36,30 +38,32 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mist
     let sets: Vec<_> = types.iter().map(|ty| Expected::BUNDLE.of(library, ty, &input.generics)).collect();
     bind(library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(library, &sets));
     let (impl_generics, _, bounds) = generics.split_for_impl();
-    let expanded = quote! {
-        const _: () = {
-            use #private::fallback::*;
+    let expanded = library.scope(quote! {
+        // Safety: it overrides no method.
+        #[automatically_derived]
+        unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+            type Parts = Self;
+        }
 
-            // Safety: each method visits the fields in the order of their declaration.
-            #[automatically_derived]
-            unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
-                type Set = __Set;
+        // Safety: each method visits the fields in the order of their declaration.
+        #[automatically_derived]
+        unsafe impl #impl_generics #private::Parts<Self> for #name #arguments #bounds {
+            type Set = __Set;
 
-                fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
-                    #(<#types as #library::Bundle>::list(__components);)*
-                }
-
-                #[inline(always)]
-                fn put(self, __sink: &mut impl #private::Sink) {
-                    #(<#types as #library::Bundle>::put(self.#members, __sink);)*
-                }
-
-                #[inline(always)]
-                fn take(__source: &mut impl #private::Source) -> Self {
-                    #take
-                }
+            fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
+                #(<#parts>::list(__components);)*
             }
-        };
-    };
+
+            #[inline(always)]
+            fn put(__bundle: Self, __sink: &mut impl #private::Sink) {
+                #(<#parts>::put(__bundle.#members, __sink);)*
+            }
+
+            #[inline(always)]
+            fn take(__source: &mut impl #private::Source) -> Self {
+                #take
+            }
+        }
+    });
     (expanded, plain)
 }

@@ -28,7 +28,7 @@ impl Expected {
     /// `ty` with its answer. The compiler cannot ask about a generic type, which is taken to pass.
     pub(crate) fn check(self, library: &Library, ty: &Type, generics: &Generics) -> TokenStream {
         let (private, question) = (library.private(), format_ident!("{}", self.0));
-        let answer = if mentions(ty, generics) { quote!(true) } else { quote!({ #private::Probe::<#ty>::#question }) };
+        let answer = if mentions(ty, generics) { quote!(true) } else { quote!({ __Probe::<#ty>::#question }) };
         quote!(#private::Checked<#ty, #answer>)
     }
 

@@ -47,7 +47,7 @@ pub(crate) fn storable(input: &DeriveInput, what: &str, mistakes: &mut Mistakes)
 pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
     let mut kept = generics.clone();
     kept.params = generics.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_))).cloned().collect();
-    Relive { generics, to: parse_quote!('static) }.visit_generics_mut(&mut kept);
+    Relive { generics, to: "static" }.visit_generics_mut(&mut kept);
     for param in generics.type_params().map(|param| &param.ident) {
         kept.make_where_clause().predicates.push(parse_quote!(#param: 'static));
     }
@@ -60,8 +60,8 @@ pub(crate) fn phantom(generics: &Generics) -> TokenStream {
     quote!(::core::marker::PhantomData<fn() -> (#(*const #params,)*)>)
 }
 
-/// `ty`, with `to` in place of each lifetime that `generics` declares.
-pub(crate) fn relive(ty: &Type, generics: &Generics, to: Lifetime) -> Type {
+/// `ty`, with the lifetime named `to` in place of each lifetime that `generics` declares.
+pub(crate) fn relive(ty: &Type, generics: &Generics, to: &str) -> Type {
     let mut ty = ty.clone();
     Relive { generics, to }.visit_type_mut(&mut ty);
     ty
@@ -69,13 +69,13 @@ pub(crate) fn relive(ty: &Type, generics: &Generics, to: Lifetime) -> Type {
 
 struct Relive<'a> {
     generics: &'a Generics,
-    to: Lifetime,
+    to: &'a str,
 }
 
 impl VisitMut for Relive<'_> {
     fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
         if self.generics.lifetimes().any(|declared| declared.lifetime == *lifetime) {
-            lifetime.ident = Ident::new(&self.to.ident.to_string(), lifetime.ident.span());
+            lifetime.ident = Ident::new(self.to, lifetime.ident.span());
         }
     }
 }
@@ -96,7 +96,12 @@ pub(crate) fn mentions(tokens: impl ToTokens, generics: &Generics) -> bool {
 
 /// Tokens as a person would type them: `Vec<u8>`, not `Vec < u8 >`.
 pub(crate) fn spelled(tokens: impl ToTokens) -> String {
-    let spaced = tokens.into_token_stream().to_string().split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = tokens.into_token_stream().to_string();
+    // Most are one word, and macros are built without optimisation.
+    if !text.bytes().any(|byte| matches!(byte, b' ' | b'\n' | b'#')) {
+        return text;
+    }
+    let spaced = text.split_whitespace().collect::<Vec<_>>().join(" ");
     let tight =
         [(" <", "<"), ("< ", "<"), (" >", ">"), (" ,", ","), (" ;", ";"), (" ::", "::"), (":: ", "::"), ("& ", "&")];
     tight.into_iter().fold(spaced, |text, (loose, tight)| text.replace(loose, tight)).replace("r#", "")

@@ -5,39 +5,31 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Ident};
 
-use super::library::Library;
-
 /// A constant expression that hashes where `name` is defined.
-pub(crate) fn hash(library: &Library, name: &Ident) -> TokenStream {
-    let private = library.private();
+pub(crate) fn hash(name: &Ident) -> TokenStream {
     // The name's own place tells apart the items that one call of a `macro_rules!` writes.
     let own = name.span().unwrap();
-    let tail = format!(":{name}:{}:{}", own.line(), own.column());
-    quote!(#private::hash(::core::concat!(
-        ::core::module_path!(), ::core::file!(), ::core::line!(), ":", ::core::column!(), #tail
-    )))
+    let item = format!(":{name}:{}:{}", own.line(), own.column());
+    quote!(__hash_here(::core::module_path!(), #item))
 }
 
-pub(crate) fn key(
-    library: &Library,
-    input: &DeriveInput,
-    hash: TokenStream,
-    immutable: bool,
-    tracked: bool,
-) -> TokenStream {
-    let private = library.private();
+pub(crate) fn key(input: &DeriveInput, hash: TokenStream, immutable: bool, tracked: bool) -> TokenStream {
     let (name, generic) = (input.ident.unraw().to_string(), !input.generics.params.is_empty());
-    quote!(const KEY: #private::Key = #private::Key { hash: #hash, generic: #generic, immutable: #immutable, tracked: #tracked, name: #name };)
+    let mut key = quote!(__Key::new(#hash, #name));
+    if generic || immutable || tracked {
+        key = quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
+    }
+    quote!(const KEY: __Key = #key;)
 }
 
 /// The method that gives the type a static of its own for its number, unless it is generic.
-pub(crate) fn id_cell(library: &Library, input: &DeriveInput, numbering: TokenStream) -> Option<TokenStream> {
-    let (private, name) = (library.private(), &input.ident);
+pub(crate) fn id_cell(input: &DeriveInput, numbering: TokenStream) -> Option<TokenStream> {
+    let name = &input.ident;
     input.generics.params.is_empty().then(|| {
         quote! {
             #[inline(always)]
-            fn id_cell() -> ::core::option::Option<&'static #private::IdCell<Self, #numbering>> {
-                static __ID: #private::IdCell<#name, #numbering> = #private::IdCell::new();
+            fn id_cell() -> ::core::option::Option<&'static __IdCell<Self, #numbering>> {
+                static __ID: __IdCell<#name, #numbering> = __IdCell::new();
                 ::core::option::Option::Some(&__ID)
             }
         }

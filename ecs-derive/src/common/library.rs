@@ -31,6 +31,17 @@ impl Library {
         library
     }
 
+    /// `items`, in a block where the library's short names, such as `__Probe`, are known.
+    pub(crate) fn scope(&self, items: TokenStream) -> TokenStream {
+        quote! {
+            const _: () = {
+                use #self::__private::names::*;
+
+                #items
+            };
+        }
+    }
+
     /// The path of the hidden module.
     pub(crate) fn private(&self) -> TokenStream {
         quote!(#self::__private)

@@ -59,6 +59,10 @@ impl Saving {
         Ok(())
     }
 
+    pub(crate) fn has_options(&self) -> bool {
+        self.name.is_some() || !self.aliases.is_empty() || self.transient.is_some() || self.version.is_some()
+    }
+
     fn version(&self) -> u32 {
         self.version.as_ref().map_or(1, |version| version.0)
     }

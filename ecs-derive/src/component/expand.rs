@@ -1,6 +1,6 @@
 //! Writes a component's impls: its identity and rules for the compiler, and again for the world.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type};
@@ -11,22 +11,20 @@ use crate::common::generics::{FieldOf, fields_of, spelled};
 use crate::common::identity::{hash, id_cell, key};
 use crate::common::sets::{bind, union};
 
-/// Ten hexadecimal digits. Each costs the compiler a constant to evaluate.
-const DIGITS: u64 = 10;
-
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let Component { input, library, generics, .. } = component;
-    let (private, name) = (library.private(), &input.ident);
+    let name = &input.ident;
     let (impl_generics, arguments, bounds) = generics.split_for_impl();
     let is_generic = !generics.params.is_empty();
 
-    let hash = hash(library, name);
-    let end = if is_generic { quote!(#private::Generic) } else { quote!(#private::Exact) };
-    let digits = (0..DIGITS).fold(end, |rest, digit| quote!(#private::Digit<{ (__HASH >> (4 * #digit)) & 15 }, #rest>));
-    let key = key(library, input, quote!(__HASH), component.is_immutable(), component.tracked.is_some());
+    let hash = hash(name);
+    let end = if is_generic { quote!(#library::__private::Generic) } else { quote!(__Exact) };
+    let digits = quote!(__Hashed<{ __HASH as _ }, { (__HASH >> 8) as _ }, { (__HASH >> 16) as _ }, { (__HASH >> 24) as _ }, #end>);
+    let key = key(input, quote!(__HASH), component.is_immutable(), component.tracked.is_some());
 
     let (rules, declaration, id_cell) =
-        (rules(component), declaration(component), id_cell(library, input, quote!(#library::ComponentInfo)));
+        (rules(component), declaration(component), id_cell(input, quote!(__ComponentInfo)));
+    let ruled_by = if rules.is_some() { quote!(Self) } else { quote!(__NoRules) };
     let (link_fields, link_checks) =
         (component.links.expand_fields(library, generics), component.links.checks(library, component.unique.is_some()));
     let markers = [
@@ -34,64 +32,59 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
         ("Tracked", component.tracked.is_some()),
         ("Indexed", component.is_indexed()),
     ];
-    let markers = markers.into_iter().filter(|(_, has)| *has).map(|(marker, _)| {
-        let marker = format_ident!("{marker}");
-        quote!(#[automatically_derived] impl #impl_generics #library::#marker for #name #arguments #bounds {})
+    let markers = markers.into_iter().filter(|(_, has)| *has).map(|(marker, _)| Ident::new(marker, Span::call_site()));
+    let markers = markers.map(|marker| quote!(impl #impl_generics #library::#marker for #name #arguments #bounds {}));
+    // What `register_component!` writes, less a macro call and an import.
+    let registration = (!is_generic).then(|| {
+        quote! {
+            #library::__private::inventory::submit! {
+                __Registration::new::<#name>(
+                    __Probe::<#name>::CLONE,
+                    __Probe::<#name>::IS_DEBUG,
+                    __Probe::<#name>::DEFAULT,
+                    __Probe::<#name>::ENCODE,
+                    __Probe::<#name>::DECODE,
+                )
+            }
+        }
     });
-    let registration = (!is_generic).then(|| quote!(#library::register_component!(#name);));
-    quote! {
-        const _: () = {
-            use #private::fallback::*;
+    library.scope(quote! {
+        const __HASH: u64 = #hash;
 
-            const __HASH: u64 = #hash;
+        impl #impl_generics __Identified for #name #arguments #bounds {
+            type Rules = #ruled_by;
+            type Hash = #digits;
+            #key
+        }
 
-            #[automatically_derived]
-            impl #impl_generics #private::Identified for #name #arguments #bounds {
-                type Hash = #digits;
-                #key
+        #rules
+
+        #[automatically_derived]
+        impl #impl_generics #library::Component for #name #arguments #bounds {
+            fn declaration() -> __Declaration {
+                #declaration
             }
 
-            #rules
+            #id_cell
+        }
 
-            #[automatically_derived]
-            impl #impl_generics #library::Component for #name #arguments #bounds {
-                fn declaration() -> #private::Declaration {
-                    #declaration
-                }
+        // Safety: it overrides no method.
+        unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+            type Parts = __Single;
+        }
 
-                #id_cell
-            }
-
-            // Safety: each method visits the type once.
-            #[automatically_derived]
-            unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
-                type Set = #private::One<Self>;
-
-                fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
-                    __components.push(#library::ComponentInfo::of::<Self>());
-                }
-
-                #[inline(always)]
-                fn put(self, __sink: &mut impl #private::Sink) {
-                    #private::Sink::put(__sink, self);
-                }
-
-                #[inline(always)]
-                fn take(__source: &mut impl #private::Source) -> Self {
-                    #private::Source::take(__source)
-                }
-            }
-
-            #(#markers)*
-            #link_fields
-            #link_checks
-            #registration
-        };
-    }
+        #(#markers)*
+        #link_fields
+        #link_checks
+        #registration
+    })
 }
 
-fn rules(component: &Component<'_>) -> TokenStream {
+fn rules(component: &Component<'_>) -> Option<TokenStream> {
     let Component { input, library, required, excluded, .. } = component;
+    if required.is_empty() && excluded.is_empty() {
+        return None;
+    }
     let private = library.private();
     let requirements =
         |defaulted| required.iter().filter(move |rule| rule.default.is_some() == defaulted).map(|rule| &rule.ty);
@@ -114,22 +107,23 @@ fn rules(component: &Component<'_>) -> TokenStream {
     });
     let (name, arguments) = (&input.ident, input.generics.split_for_impl().1);
     let (impl_generics, _, bounds) = generics.split_for_impl();
-    quote! {
+    Some(quote! {
         #[automatically_derived]
         impl #impl_generics #private::Rules for #name #arguments #bounds {
             #(#types)*
         }
-    }
+    })
 }
 
 fn declaration(component: &Component<'_>) -> TokenStream {
     let Component { input, library, excluded, .. } = component;
     let private = library.private();
-    let saving = component.saving.expand(library, &input.ident);
+    let name = spelled(&input.ident);
+    let saving = component.saving.has_options().then(|| component.saving.expand(library, &input.ident)).into_iter();
     let fields = fields_of(&input.data).into_iter().map(|field| {
         let variant = field.variant.map_or_else(String::new, |variant| spelled(variant) + ".");
         let (name, ty) = (variant + &spelled(field.member), spelled(&field.field.ty));
-        quote!(#library::Field::new(#name, #ty))
+        quote!((#name, #ty))
     });
     let required = component.required.iter().map(|rule| {
         let ty = &rule.ty;
@@ -146,10 +140,11 @@ fn declaration(component: &Component<'_>) -> TokenStream {
     });
     let unwritten = unwritten(component);
     quote! {
-        #private::Declaration::new(const { #saving }, const { &[#(#fields),*] }, (::core::line!(), ::core::column!()))
+        __Declaration::new(#name, &[#(#fields),*])
+            #(.saving(const { #saving }))*
             #(#required)*
             #(.excludes::<#excluded>())*
-            .with(#private::Probe::<Self>::SHOW)
+            .with(__Probe::<Self>::SHOW)
             #links
             #index
             #unwritten

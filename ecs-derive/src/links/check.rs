@@ -34,12 +34,10 @@ impl Links<'_> {
         let checks = self.fields.iter().map(|(field, marking)| {
             let refusals =
                 self.refusals(library, field, marking.as_ref(), unique).into_iter().map(|(mistaken, remedy)| {
-                    let (private, span) =
-                        (library.private(), field.field.ident.as_ref().map_or(field.field.ty.span(), Spanned::span));
+                    let span = field.field.ident.as_ref().map_or(field.field.ty.span(), Spanned::span);
                     let message =
                         format!("field `{}` of `{}` {remedy}", spelled(&field.member), spelled(&self.input.ident));
-                    let call = quote_spanned!(span=> __refuse_if(#mistaken, #message));
-                    quote!({ use #private::refuse_if as __refuse_if; #call; })
+                    quote_spanned!(span=> __refuse_if(#mistaken, #message);)
                 });
             let refusals: Vec<_> = refusals.collect();
             (!refusals.is_empty()).then(|| quote!(const _: () = { #(#refusals)* };))
@@ -55,9 +53,8 @@ impl Links<'_> {
         marking: Option<&Marking>,
         unique: bool,
     ) -> Vec<(TokenStream, String)> {
-        let (private, ty) = (library.private(), &field.field.ty);
-        let is_link =
-            |ty: &Type| (!mentions(ty, &self.input.generics)).then(|| quote!(#private::Probe::<#ty>::IS_LINKS));
+        let ty = &field.field.ty;
+        let is_link = |ty: &Type| (!mentions(ty, &self.input.generics)).then(|| quote!(__Probe::<#ty>::IS_LINKS));
         let holds_entity = |parts: Vec<&Type>| {
             let probes: Vec<_> = parts.into_iter().filter(|ty| !is_primitive(ty)).filter_map(is_link).collect();
             (!probes.is_empty()).then(|| quote!(#(#probes)||*))

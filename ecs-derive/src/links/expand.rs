@@ -57,11 +57,8 @@ impl Links<'_> {
                 quote!(if __number == #number { return #access::update_links(__field, __update); }),
             ));
         }
-        let kind = if self.holder == Holder::Resource {
-            quote!(#private::ResourceInfo)
-        } else {
-            quote!(#library::ComponentInfo)
-        };
+        let kind =
+            if self.holder == Holder::Resource { quote!(#private::ResourceInfo) } else { quote!(__ComponentInfo) };
         let body = self.any().then(|| {
             quote! {
                 const LINKS: &'static [#private::LinkField] = &[#(#described),*];
@@ -82,9 +79,10 @@ impl Links<'_> {
                 }
             }
         });
+        let derived = self.any().then(|| quote!(#[automatically_derived]));
         quote! {
-            #[automatically_derived]
-            impl #impl_generics #private::LinkFields<#kind> for #name #arguments #bounds {
+            #derived
+            impl #impl_generics __LinkFields<#kind> for #name #arguments #bounds {
                 #body
             }
         }
@@ -92,7 +90,7 @@ impl Links<'_> {
 
     /// The `EntityLinks` impl of a type of the user's.
     pub(super) fn expand_container(&self, library: &Library) -> TokenStream {
-        let (private, name, mut generics) = (library.private(), &self.input.ident, self.input.generics.clone());
+        let (name, mut generics) = (&self.input.ident, self.input.generics.clone());
         self.bound(library, &mut generics);
         let (impl_generics, arguments, bounds) = generics.split_for_impl();
         let counted = self.fields.iter().filter(|(field, marking)| match marking {
@@ -111,31 +109,27 @@ impl Links<'_> {
             quote!(0 #(+ if #access::SINGLE { 1 } else { 2 * #access::HOLDS_LINKS as usize })* <= 1_usize)
         });
         let checks = self.checks(library, false);
-        quote! {
-            const _: () = {
-                use #private::fallback::*;
+        library.scope(quote! {
+            #[automatically_derived]
+            impl #impl_generics #library::EntityLinks for #name #arguments #bounds {
+                const SINGLE: bool = true #(&& #variants)*;
+                const CLEARABLE: bool = true #(&& #access::CLEARABLE)*;
 
-                #[automatically_derived]
-                impl #impl_generics #library::EntityLinks for #name #arguments #bounds {
-                    const SINGLE: bool = true #(&& #variants)*;
-                    const CLEARABLE: bool = true #(&& #access::CLEARABLE)*;
-
-                    fn for_each_link(&self, __visit: &mut dyn ::core::ops::FnMut(#library::Entity)) {
-                        #(#visits)*
-                    }
-
-                    fn update_links(
-                        &mut self,
-                        __update: &mut dyn ::core::ops::FnMut(#library::Entity) -> ::core::option::Option<#library::Entity>,
-                    ) -> bool {
-                        let mut __whole = true;
-                        #(#updates)*
-                        __whole
-                    }
+                fn for_each_link(&self, __visit: &mut dyn ::core::ops::FnMut(#library::Entity)) {
+                    #(#visits)*
                 }
 
-                #checks
-            };
-        }
+                fn update_links(
+                    &mut self,
+                    __update: &mut dyn ::core::ops::FnMut(#library::Entity) -> ::core::option::Option<#library::Entity>,
+                ) -> bool {
+                    let mut __whole = true;
+                    #(#updates)*
+                    __whole
+                }
+            }
+
+            #checks
+        })
     }
 }

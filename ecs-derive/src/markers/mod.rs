@@ -20,9 +20,9 @@ pub(crate) fn event(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream
     });
     refuse_on_members(&input.data, &["event"], mistakes);
     let (name, (impl_generics, arguments, bounds)) = (&input.ident, generics.split_for_impl());
-    let key = key(&library, input, hash(&library, name), false, false);
+    let key = key(input, hash(name), false, false);
     let registration = input.generics.params.is_empty().then(|| quote!(#library::register_event!(#name);));
-    quote! {
+    library.scope(quote! {
         #[automatically_derived]
         impl #impl_generics #library::Event for #name #arguments #bounds {
             #key
@@ -30,7 +30,7 @@ pub(crate) fn event(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream
         }
 
         #registration
-    }
+    })
 }
 
 pub(crate) fn state(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
@@ -58,11 +58,11 @@ pub(crate) fn system_set(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenS
         (Library::from_attribute("system_set", input, mistakes), storable(input, "a set", mistakes));
     let (private, name, (impl_generics, arguments, bounds)) =
         (library.private(), &input.ident, generics.split_for_impl());
-    let (label, hash) = (spelled(name), hash(&library, name));
+    let label = spelled(name);
     quote! {
         #[automatically_derived]
         impl #impl_generics #private::Ordered for #name #arguments #bounds {
-            const NODE: #private::NodeRef = #private::NodeRef::new(&#private::Node { name: #label, rank: (0, #hash), edges: [&[], &[]] });
+            const SYSTEM_NAME: &'static str = #label;
         }
 
         #[automatically_derived]

@@ -3,13 +3,12 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{ItemFn, ItemImpl, ReturnType, Type, parse_quote};
+use syn::{ItemImpl, ReturnType, Type, parse_quote};
 
 use super::parse::{Input, Method, Role};
 use crate::common::generics::spelled;
-use crate::common::identity::hash;
 use crate::common::mistakes::Mistakes;
-use crate::system::{self, Kind, SystemOptions};
+use crate::system::{self, Function, Kind, SystemOptions};
 
 pub(super) fn expand(
     block: &ItemImpl,
@@ -23,13 +22,11 @@ pub(super) fn expand(
     let owner = Owner { ty: &block.self_ty, options: &options };
     let (library, private, ty, label) = (&options.library, options.library.private(), owner.ty, spelled(owner.ty));
     let (mut items, mut descriptions, mut hooks) = (Vec::new(), Vec::new(), [Vec::new(), Vec::new()]);
-    let hash = hash(library, &format_ident!("__owner", span = ty.span()));
-    let mut node =
-        quote!(#private::NodeRef::new(&#private::Node { name: #label, rank: (0, #hash), edges: [&[], &[]] }));
+    let mut node = None;
 
     for method in methods {
         let (function, conditions) = (owner.forwarder(method), &method.conditions);
-        let (forwarder, own_options) = (function.sig.ident.clone(), owner.options_for(method, mistakes));
+        let (forwarder, own_options) = (function.signature.ident.clone(), owner.options_for(method, mistakes));
         let item = match method.role {
             Role::Action | Role::OnAdded | Role::OnRemoved => system::checks_alone(&function, &own_options),
             _ => {
@@ -37,7 +34,7 @@ pub(super) fn expand(
                 let extras = owner.extras(method);
                 descriptions
                     .push(quote!(#(#conditions)* __systems.push(<#forwarder as #library::#role>::describe() #extras);));
-                system::from_parts(function, &own_options, mistakes)
+                system::from_parts(&function, &own_options, mistakes)
             }
         };
         // Every item of a method stands or falls with its `#[cfg]`.
@@ -46,7 +43,7 @@ pub(super) fn expand(
         let conditions = quote!(#(#conditions)*);
         items.push(quote!(#(#conditions #each)*));
         match method.role {
-            Role::Frame if conditions.is_empty() => node = quote!(<#forwarder as #private::Ordered>::NODE),
+            Role::Frame if conditions.is_empty() => node = Some(forwarder),
             Role::Action => items.push(owner.action(method)),
             Role::OnAdded | Role::OnRemoved => {
                 let call = owner.call(method, quote!(hook));
@@ -61,23 +58,31 @@ pub(super) fn expand(
         let each = hooks.iter().map(|hook| quote!({ let __hook = ::core::option::Option::<#private::Hook>::None; #(#hook)* __hook }));
         quote!(#private::inventory::submit! { #private::Hooks { owner: #library::ComponentInfo::of::<#ty>, hooks: [#(#each),*] } })
     });
+    let (name, node) = match node {
+        Some(frame) => (
+            quote!(<#frame as __Ordered>::SYSTEM_NAME),
+            Some(quote!(const NODE: ::core::option::Option<#private::NodeRef> = <#frame as __Ordered>::NODE;)),
+        ),
+        None => (quote!(#label), None),
+    };
     let discovery = options.manual.is_none().then(|| system::discovery(library, &label, quote!(#ty)));
     quote! {
         #block
 
         const _: () = {
-            use #private::fallback::*;
+            use #private::names::*;
 
             #(#items)*
 
             #[automatically_derived]
-            impl #private::Ordered for #ty {
-                const NODE: #private::NodeRef = #node;
+            impl __Ordered for #ty {
+                const SYSTEM_NAME: &'static str = #name;
+                #node
             }
 
             #[automatically_derived]
             impl #library::Systems for #ty {
-                fn describe_each(__systems: &mut ::std::vec::Vec<#private::Description>) {
+                fn describe_each(__systems: &mut ::std::vec::Vec<__Description>) {
                     #(#descriptions)*
                 }
             }
@@ -110,7 +115,7 @@ impl Owner<'_> {
     }
 
     /// A free function with the method's system parameters, which calls it.
-    fn forwarder(&self, method: &Method) -> ItemFn {
+    fn forwarder(&self, method: &Method) -> Function {
         let Method { name, output, .. } = method;
         let (ty, receiver, this) = (self.ty, self.receiver(method), format_ident!("__self", span = name.span()));
         let mut params: Vec<_> = injected(method).map(|Input { name, ty, .. }| quote!(#name: #ty)).collect();
@@ -120,7 +125,8 @@ impl Owner<'_> {
         params.insert(after_event.min(params.len()), quote!(#binding #this: #receiver));
         let (borrow, arguments) = (method.writes_self.then(|| quote!(mut)), injected(method).map(|input| &input.name));
         let (forwarder, lifetimes) = (format_ident!("__{name}"), method.generics.lifetimes());
-        parse_quote!(fn #forwarder<#(#lifetimes),*>(#(#params),*) #output { <#ty>::#name(&#borrow *#this, #(#arguments),*) })
+        let tokens = quote!(fn #forwarder<#(#lifetimes),*>(#(#params),*) #output { <#ty>::#name(&#borrow *#this, #(#arguments),*) });
+        Function::read(tokens).expect("these tokens are a function")
     }
 
     fn options_for(&self, method: &Method, mistakes: &mut Mistakes) -> SystemOptions {
@@ -175,8 +181,8 @@ impl Owner<'_> {
                 __world,
                 __entity,
                 || (
-                    #private::Injected::of(#private::Probe::<#receiver>::source()),
-                    #(#private::Injected::of(#private::Probe::<#types>::source()),)*
+                    #private::Injected::of(__Probe::<#receiver>::source()),
+                    #(#private::Injected::of(__Probe::<#types>::source()),)*
                 ),
                 |(__self, #(#names,)*)| <#ty>::#name(__self, #(#arguments),*),
             )

@@ -24,12 +24,11 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     let (private, name) = (library.private(), &input.ident);
     let arguments = input.generics.split_for_impl().1;
     let own: Type = parse_quote!(#name #arguments);
-    let item = relive(&own, &input.generics, parse_quote!('__a));
+    let item = relive(&own, &input.generics, "__a");
 
     let fields = fields_of(&input.data);
     let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
-    let types: Vec<_> =
-        fields.iter().map(|field| relive(&field.field.ty, &input.generics, parse_quote!('static))).collect();
+    let types: Vec<_> = fields.iter().map(|field| relive(&field.field.ty, &input.generics, "static")).collect();
     let values: Vec<_> = (0..fields.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
     let fetches: Vec<_> = types.iter().map(|ty| Expected::QUERY_DATA.of(&library, ty, &input.generics)).collect();
     let alone = types.iter().map(|ty| quote_spanned!(ty.span()=> (#ty,)));
@@ -64,52 +63,48 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
     let ((own_impl, _, own_bounds), (bound_impl, _, bound_bounds)) =
         (own_generics.split_for_impl(), bound_generics.split_for_impl());
 
-    quote! {
-        const _: () = {
-            use #private::fallback::*;
+    library.scope(quote! {
+        #mirror_struct
 
-            #mirror_struct
+        // Private, so that its impl can name the user's private components.
+        struct __Naming #naming_impl (#phantom) #naming_bounds;
 
-            // Private, so that its impl can name the user's private components.
-            struct __Naming #naming_impl (#phantom) #naming_bounds;
+        #[automatically_derived]
+        impl #naming_impl #private::Naming for __Naming #naming_arguments #naming_bounds {
+            type Fields = #fetch;
+            type Item<'__a> = #item;
 
-            #[automatically_derived]
-            impl #naming_impl #private::Naming for __Naming #naming_arguments #naming_bounds {
-                type Fields = #fetch;
-                type Item<'__a> = #item;
-
-                #[inline(always)]
-                fn item<'__a>(#pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
-                    // This is where a field that is not query data is reported.
-                    #(#private::expect_query_data::<#alone>();)*
-                    #name { #(#members: <#checked>::field(#values)),* }
-                }
-
-                #(#mirrored)*
+            #[inline(always)]
+            fn item<'__a>(#pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
+                // This is where a field that is not query data is reported.
+                #(#private::expect_query_data::<#alone>();)*
+                #name { #(#members: <#checked>::field(#values)),* }
             }
 
-            // Safety: the fetch does not depend on the lifetimes.
-            #[automatically_derived]
-            unsafe impl #bound_impl #library::QueryData for #own #bound_bounds {
-                type Fetch = __Fetch;
-            }
+            #(#mirrored)*
+        }
 
-            #[automatically_derived]
-            impl #own_impl #private::RowData for #own #own_bounds {
-                type Argument<'__a> = #item;
+        // Safety: the fetch does not depend on the lifetimes.
+        #[automatically_derived]
+        unsafe impl #bound_impl #library::QueryData for #own #bound_bounds {
+            type Fetch = __Fetch;
+        }
 
-                #[inline(always)]
-                fn argument<'__a>(__item: #library::query::Item<'__a, Self>) -> Self::Argument<'__a> {
-                    __item
-                }
-            }
+        #[automatically_derived]
+        impl #own_impl #private::RowData for #own #own_bounds {
+            type Argument<'__a> = #item;
 
-            #[automatically_derived]
-            impl #own_impl #library::SystemParam for #own #own_bounds {
-                type Source = #private::Row<Self>;
+            #[inline(always)]
+            fn argument<'__a>(__item: #library::query::Item<'__a, Self>) -> Self::Argument<'__a> {
+                __item
             }
-        };
-    }
+        }
+
+        #[automatically_derived]
+        impl #own_impl #library::SystemParam for #own #own_bounds {
+            type Source = #private::Row<Self>;
+        }
+    })
 }
 
 fn mirror_struct(name: &syn::Ident, fields: &Fields) -> TokenStream {

@@ -47,23 +47,19 @@ pub(crate) fn expand(
     links.bound(library, &mut generics);
     let (private, name, (impl_generics, arguments, bounds)) =
         (library.private(), &input.ident, generics.split_for_impl());
-    let key = key(library, input, hash(library, name), read_only, false);
-    let id_cell = id_cell(library, input, quote!(#private::ResourceInfo));
+    let key = key(input, hash(name), read_only, false);
+    let id_cell = id_cell(input, quote!(#private::ResourceInfo));
     let (link_fields, link_checks) = (links.expand_fields(library, &generics), links.checks(library, false));
-    quote! {
-        const _: () = {
-            use #private::fallback::*;
+    library.scope(quote! {
+        #[automatically_derived]
+        impl #impl_generics #library::Resource for #name #arguments #bounds {
+            #key
+            const SAVING: #private::Saving = #saving;
+            #id_cell
+        }
 
-            #[automatically_derived]
-            impl #impl_generics #library::Resource for #name #arguments #bounds {
-                #key
-                const SAVING: #private::Saving = #saving;
-                #id_cell
-            }
-
-            #link_fields
-            #link_checks
-            #registration
-        };
-    }
+        #link_fields
+        #link_checks
+        #registration
+    })
 }

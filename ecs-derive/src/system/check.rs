@@ -1,14 +1,13 @@
 //! The mistakes in a system that show in its syntax. The library checks its types.
 
-use syn::{BinOp, Expr, ExprLit, FnArg, ItemFn, Lit, ReturnType, Safety, Type};
+use syn::{BinOp, Expr, ExprLit, FnArg, Lit, ReturnType, Safety, Signature, Type};
 
 use super::parse::{Kind, SystemOptions};
 use crate::common::mistakes::Mistakes;
 
 const MAX_PARAMS: usize = 16;
 
-pub(super) fn check(function: &ItemFn, options: &SystemOptions, mistakes: &mut Mistakes) {
-    let signature = &function.sig;
+pub(super) fn check(signature: &Signature, options: &SystemOptions, mistakes: &mut Mistakes) {
     if options.kind == Kind::Observer && signature.inputs.is_empty() {
         mistakes.add(
             &signature.ident,

@@ -3,8 +3,9 @@
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{FnArg, Generics, Ident, ItemFn, Pat, ReturnType, Type, parse_quote};
+use syn::{FnArg, Generics, Ident, Pat, ReturnType, Type, Visibility};
 
+use super::function::Function;
 use super::parse::{Kind, SystemOptions};
 use crate::common::generics::{phantom, relive, spelled, without_lifetimes};
 use crate::common::identity::hash;
@@ -17,7 +18,7 @@ struct Param {
 }
 
 struct System<'a> {
-    function: &'a ItemFn,
+    function: &'a Function,
     options: &'a SystemOptions,
     params: Vec<Param>,
     generics: Generics,
@@ -26,68 +27,65 @@ struct System<'a> {
 }
 
 /// With `is_sound` false a mistake has been reported, and only what other code names is written.
-pub(super) fn expand(mut function: ItemFn, options: &SystemOptions, is_sound: bool) -> TokenStream {
+pub(super) fn expand(function: &Function, options: &SystemOptions, is_sound: bool) -> TokenStream {
     // The body must be compiled as part of each CPU path's loop.
-    if !function.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
-        function.attrs.push(parse_quote!(#[inline(always)]));
-    }
-    function.attrs.push(
-        parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always)]),
-    );
+    let inline = (!function.has_inline).then(|| quote!(#[inline(always)]));
 
-    let system = System::new(&function, options);
-    let (library, private) = (&options.library, options.library.private());
-    let (visibility, type_name) = (&function.vis, system.type_name());
+    let system = System::new(function, options);
+    let (library, tokens, name) = (&options.library, &function.tokens, &system.name);
+    let (visibility, type_name) = (&function.visibility, system.type_name());
     let (impl_generics, arguments, bounds) = system.generics.split_for_impl();
-    let phantom = phantom(&system.generics);
+    let phantom = system.is_generic().then(|| phantom(&system.generics)).into_iter();
+    // No value of the type is ever made. This is for those who ask that every public type has `Debug`.
+    let debug = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[derive(Debug)]));
     let doc = format!("The {} `{}`, as a type.", options.kind.name(), system.name);
     let role = system.role();
 
     let node = system.node();
-    let description = if is_sound { system.description() } else { quote!(::core::unreachable!()) };
+    let node_ref = node.is_some().then(|| {
+        let private = library.private();
+        quote!(const NODE: ::core::option::Option<#private::NodeRef> = ::core::option::Option::Some(#private::NodeRef::new(&__NODE));)
+    });
+    let description = is_sound.then(|| system.description());
     let (checks, discovery) = (is_sound.then(|| system.checks()), system.discovery());
-    quote! {
-        #function
+    let impls = library.scope(quote! {
+        #node
 
-        #[doc = #doc]
-        #[derive(Debug)]
-        #[allow(non_camel_case_types, dead_code)]
-        #visibility struct #type_name #impl_generics #bounds {
-            _types: #phantom,
+        impl #impl_generics __Ordered for #type_name #arguments #bounds {
+            const SYSTEM_NAME: &'static str = #name;
+            #node_ref
         }
 
-        const _: () = {
-            use #private::fallback::*;
+        impl #impl_generics #role for #type_name #arguments #bounds {}
 
-            static __NODE: #private::Node = #node;
-
-            #[automatically_derived]
-            impl #impl_generics #private::Ordered for #type_name #arguments #bounds {
-                const NODE: #private::NodeRef = #private::NodeRef::new(&__NODE);
+        #[automatically_derived]
+        impl #impl_generics #library::Systems for #type_name #arguments #bounds {
+            fn describe_each(__systems: &mut __Vec<__Description>) {
+                #description
             }
+        }
 
-            #[automatically_derived]
-            impl #impl_generics #role for #type_name #arguments #bounds {
-                fn describe() -> #private::Description {
-                    #description
-                }
-            }
+        #discovery
+        #checks
+    });
+    quote! {
+        #inline
+        #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always))]
+        #tokens
 
-            #[automatically_derived]
-            impl #impl_generics #library::Systems for #type_name #arguments #bounds {
-                fn describe_each(__systems: &mut ::std::vec::Vec<#private::Description>) {
-                    __systems.push(<Self as #role>::describe());
-                }
-            }
+        #[doc = #doc]
+        #debug
+        #[allow(non_camel_case_types, dead_code)]
+        #visibility struct #type_name #impl_generics #bounds {
+            #(_types: #phantom)*
+        }
 
-            #discovery
-            #checks
-        };
+        #impls
     }
 }
 
 /// The checks on a function's parameters, with no system.
-pub(crate) fn checks_alone(function: &ItemFn, options: &SystemOptions) -> TokenStream {
+pub(crate) fn checks_alone(function: &Function, options: &SystemOptions) -> TokenStream {
     let checks = System::new(function, options).checks();
     quote!(const _: () = { #checks };)
 }
@@ -97,19 +95,14 @@ pub(crate) fn discovery(library: &Library, name: &str, ty: TokenStream) -> Token
     let private = library.private();
     quote! {
         #private::inventory::submit! {
-            #private::Discoverable {
-                module: ::core::module_path!(),
-                site: (::core::line!(), ::core::column!()),
-                name: #name,
-                describe: <#ty as #library::Systems>::describe_each,
-            }
+            __Discoverable::new::<#ty>(#name, ::core::module_path!(), ::core::line!(), ::core::column!())
         }
     }
 }
 
 impl<'a> System<'a> {
-    fn new(function: &'a ItemFn, options: &'a SystemOptions) -> Self {
-        let signature = &function.sig;
+    fn new(function: &'a Function, options: &'a SystemOptions) -> Self {
+        let signature = &function.signature;
         let typed = signature
             .inputs
             .iter()
@@ -120,7 +113,7 @@ impl<'a> System<'a> {
                 Pat::Ident(pattern) => spelled(&pattern.ident),
                 pattern => format!("{}: {}", spelled(pattern), spelled(&param.ty)),
             },
-            ty: relive(&param.ty, &signature.generics, parse_quote!('static)),
+            ty: relive(&param.ty, &signature.generics, "static"),
             span: match &*param.pat {
                 Pat::Ident(pattern) => pattern.ident.span(),
                 pattern => pattern.span(),
@@ -137,7 +130,7 @@ impl<'a> System<'a> {
     }
 
     fn type_name(&self) -> &Ident {
-        self.options.type_name.as_ref().unwrap_or(&self.function.sig.ident)
+        self.options.type_name.as_ref().unwrap_or(&self.function.signature.ident)
     }
 
     /// The trait that its type gets.
@@ -167,35 +160,43 @@ impl<'a> System<'a> {
         quote!([#(#lists),*])
     }
 
-    /// The instances of a generic system share its node, which therefore has no edges.
-    fn node(&self) -> TokenStream {
-        let (private, name) = (self.options.library.private(), &self.name);
-        let hash = hash(&self.options.library, &self.function.sig.ident);
-        let edges = if self.is_generic() { quote!([&[], &[]]) } else { self.edges() };
-        quote!(#private::Node { name: #name, rank: (::core::line!(), #hash), edges: #edges })
+    fn has_edges(&self) -> bool {
+        !self.options.after.is_empty() || !self.options.before.is_empty()
     }
 
+    /// The instances of a generic system would share the static, and so have none.
+    fn node(&self) -> Option<TokenStream> {
+        (self.has_edges() && !self.is_generic()).then(|| {
+            let (private, name) = (self.options.library.private(), &self.name);
+            let (hash, edges) = (hash(&self.function.signature.ident), self.edges());
+            quote!(static __NODE: #private::Node = #private::Node { name: #name, rank: (::core::line!(), #hash), edges: #edges };)
+        })
+    }
+
+    /// Statements that add it to `__systems`.
     fn description(&self) -> TokenStream {
         let SystemOptions { library, filter, run_if, .. } = self.options;
-        let (private, signature) = (library.private(), &self.function.sig);
+        let (private, signature) = (library.private(), &self.function.signature);
         let (function, parallel) = (&signature.ident, self.options.parallel.is_some());
         let turbofish = self.generics.split_for_impl().1;
         let turbofish = turbofish.as_turbofish();
         let (names, (event, params)) = (self.params.iter().map(|param| &param.name), self.event_and_params());
         let (event, types) = (event.map(|event| &event.ty), params.iter().map(|param| &param.ty));
         let sources = types.enumerate().map(|(index, ty)| {
-            let source = quote!(#private::Probe::<#ty>::source());
+            let source = quote!(__Probe::<#ty>::source());
             if self.options.injects && index > 0 { quote!(#private::Injected::of(#source)) } else { source }
         });
         let (sets, states) = (&self.options.sets, &self.options.in_state);
         let in_state = (!states.is_empty()).then(|| quote!(.run_if(#private::in_state([#(#states),*]))));
-        let event_source = event.map(|ty| quote!(#private::Probe::<#ty>::event_source(),));
-        let field = optional(self.options.field.as_ref().map(|field| spelled(field).into_token_stream()));
-        let observing = event.map(|ty| quote!(.observing(<#ty as #private::EventParam>::TRIGGER, #field)));
+        let event_source = event.map(|ty| quote!(__Probe::<#ty>::event_source(),));
+        let observing = event.map(|ty| {
+            let field = optional(self.options.field.as_ref().map(|field| spelled(field).into_token_stream()));
+            quote!(.observing(<#ty as #private::EventParam>::TRIGGER, #field))
+        });
         let values: Vec<_> = (0..self.params.len()).map(|index| format_ident!("__param{index}")).collect();
         let output = match &signature.output {
-            ReturnType::Default => parse_quote!(()),
-            ReturnType::Type(_, ty) => relive(ty, &signature.generics, parse_quote!('static)),
+            ReturnType::Default => quote!(()),
+            ReturnType::Type(_, ty) => relive(ty, &signature.generics, "static").into_token_stream(),
         };
 
         // The checks report a bad type. A generic system has none, so it is reported here.
@@ -203,36 +204,38 @@ impl<'a> System<'a> {
             let (needs, filter) = (self.needs(), filter.iter());
             quote!(#(_ = #needs;)* #(_ = <#filter as #library::QueryFilter>::TERM;)*)
         });
-        let filter = filter.as_ref().map_or_else(|| quote!(()), |filter| quote!(#private::Probe::<#filter>::filter()));
-        let edges = if self.is_generic() { self.edges() } else { quote!(__NODE.edges) };
+        let filter = filter.as_ref().map_or_else(|| quote!(()), |filter| quote!(__Probe::<#filter>::filter()));
+        let edges = self.has_edges().then(|| if self.is_generic() { self.edges() } else { quote!(__NODE.edges) });
+        let edges = edges.into_iter();
         let stage = self.options.stage.iter();
         let rate = self.rate().into_iter();
         let main_thread = self.options.main_thread.iter();
         quote! {
             #reports
-            #private::Description::new::<Self, #parallel, _, _, #output>(
-                &[#(#names),*],
-                || ((#event_source #(#sources,)*), #filter),
-                #[inline(always)]
-                |(#(#values,)*)| #function #turbofish(#(#values),*),
-            )
-            #observing
-            .order(#edges)
-            #(.stage(#library::Stage::#stage))*
-            #(.rate(#rate))*
-            #(.#main_thread())*
-            #(.set::<#sets>())*
-            #in_state
-            #(.run_if(#run_if))*
+            __systems.push(
+                __Description::new::<Self, #parallel, _, _, #output>(
+                    &[#(#names),*],
+                    || ((#event_source #(#sources,)*), #filter),
+                    #[inline(always)]
+                    |(#(#values,)*)| #function #turbofish(#(#values),*),
+                )
+                #observing
+                #(.order(#edges))*
+                #(.stage(#library::Stage::#stage))*
+                #(.rate(#rate))*
+                #(.#main_thread())*
+                #(.set::<#sets>())*
+                #in_state
+                #(.run_if(#run_if))*
+            );
         }
     }
 
     /// What each parameter needs. This is where one that is not a parameter is reported.
     fn needs(&self) -> impl Iterator<Item = TokenStream> {
-        let private = self.options.library.private();
         self.event_and_params().1.iter().map(move |Param { ty, .. }| {
             let alone = quote_spanned!(ty.span()=> (#ty,));
-            quote!(<#alone as #private::Needs>::NEED)
+            quote!(<#alone as __Needs>::NEED)
         })
     }
 
@@ -251,30 +254,36 @@ impl<'a> System<'a> {
             return None;
         }
         let SystemOptions { library, filter, after, before, .. } = self.options;
-        let (private, name, parallel) = (library.private(), &self.name, self.options.parallel.is_some());
+        let (private, name) = (library.private(), &self.name);
         let (event, checked) = self.event_and_params();
-        let (observer, behaviour) = (event.is_some(), optional(self.needs().next().filter(|_| self.options.injects)));
         let params = checked.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
-        let filter_term = optional(filter.as_ref().map(|filter| quote!(&<#filter as #library::QueryFilter>::TERM)));
-        let rate = optional(self.rate());
+        let some = |value| quote!(::core::option::Option::Some(#value));
+        let options = [
+            ("filter", filter.as_ref().map(|filter| some(quote!(&<#filter as #library::QueryFilter>::TERM)))),
+            ("behaviour", self.options.injects.then(|| self.needs().next().map(some)).flatten()),
+            ("observer", event.map(|_| quote!(true))),
+            ("parallel", self.options.parallel.as_ref().map(|_| quote!(true))),
+            ("rate", self.rate().map(some)),
+        ];
+        let (options, values): (Vec<_>, Vec<_>) =
+            options.into_iter().filter_map(|(option, value)| Some((format_ident!("{option}"), value?))).unzip();
+        let mut signature = quote!(__Signature::new(#name, &[#(#params),*]));
+        if !options.is_empty() {
+            signature = quote!(__Signature { #(#options: #values,)* ..#signature });
+        }
 
         let options_span = filter.as_ref().map(Spanned::span).or(self.options.parallel.as_ref().map(Ident::span));
         let places = checked
             .iter()
             .map(|param| Some(param.span))
             .chain([options_span, self.options.rate.as_ref().map(Spanned::span)]);
-        let signature = report(
-            &private,
-            quote!(#private::Signature { system: #name, params: &[#(#params),*], filter: #filter_term, behaviour: #behaviour, observer: #observer, parallel: #parallel, rate: #rate }),
-            places,
-        );
-        let order = report(&private, quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));
+        let signature = report(signature, places);
+        let order = report(quote!(__NODE), [after, before].map(|list| list.first().map(Spanned::span)));
         let field = event.zip(self.options.field.as_ref()).map(|(Param { ty, .. }, field)| {
             let (label, event) = (spelled(field), spelled(ty));
             let message = format!("`{event}` has no link field `{label}`: `field` names an `#[entity_link]` field of the component in `OnLink`");
             let mistaken = quote!(!#private::has_link(<#ty as #private::EventParam>::LINKS, #label));
-            let call = quote_spanned!(field.span()=> __refuse_if(#mistaken, #message));
-            quote!({ use #private::refuse_if as __refuse_if; #call; })
+            quote_spanned!(field.span()=> __refuse_if(#mistaken, #message);)
         });
         Some(quote!(#signature #order #field))
     }
@@ -285,16 +294,11 @@ fn optional(value: Option<TokenStream>) -> TokenStream {
 }
 
 /// Checks `subject`, and reports the finding at the span of the place that it concerns.
-fn report(
-    private: &TokenStream,
-    subject: TokenStream,
-    places: impl IntoIterator<Item = Option<Span>>,
-) -> Option<TokenStream> {
-    // A constant and not a variable, whose name would be subject to the hygiene of each span.
+fn report(subject: TokenStream, places: impl IntoIterator<Item = Option<Span>>) -> Option<TokenStream> {
+    let mut places = places.into_iter().enumerate().filter_map(|(place, span)| Some((place, span?))).peekable();
+    places.peek()?;
+    // With the parentheses, each call starts and ends at its span, and so is reported there.
     let reports = places
-        .into_iter()
-        .enumerate()
-        .filter_map(|(place, span)| span.map(|span| quote_spanned!(span=> __FINDING.report(#place);)));
-    let reports: Vec<_> = reports.collect();
-    (!reports.is_empty()).then(|| quote!({ const __FINDING: #private::Finding = #subject.check(); #(#reports)* }))
+        .fold(quote!(#subject.check()), |finding, (place, span)| quote_spanned!(span=> (#finding).report(#place)));
+    Some(quote!(#reports;))
 }

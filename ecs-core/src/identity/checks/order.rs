@@ -17,7 +17,11 @@ const SEARCH_LIMIT: usize = 256;
 )]
 pub trait Ordered: 'static {
     #[doc(hidden)]
-    const NODE: NodeRef;
+    const SYSTEM_NAME: &'static str;
+
+    /// Only one that names others can be in a cycle, and has a node.
+    #[doc(hidden)]
+    const NODE: Option<NodeRef> = None;
 }
 
 /// A system, with the systems that its attribute names.
@@ -44,7 +48,7 @@ impl NodeRef {
         Self(node)
     }
 
-    pub(crate) const fn get(self) -> &'static Node {
+    const fn get(self) -> &'static Node {
         // SAFETY: `new` made the pointer from a `&'static Node`.
         unsafe { &*self.0 }
     }
@@ -53,7 +57,7 @@ impl NodeRef {
 /// One name in a `before` or an `after`.
 #[derive(Clone, Copy)]
 pub struct Edge {
-    node: NodeRef,
+    node: Option<NodeRef>,
     pub(crate) target: TypeId,
 }
 
@@ -84,7 +88,8 @@ impl Node {
         let (mut next, mut len) = (0, 1);
         while next < len {
             super::const_for!(edge in found[next].0.edges[direction] => {
-                let node = edge.node.get();
+                let Some(node) = edge.node else { continue };
+                let node = node.get();
                 if node.rank.1 == self.rank.1 {
                     return Some(describe(&found, next, joint));
                 }

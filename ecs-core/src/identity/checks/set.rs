@@ -13,7 +13,9 @@ use super::verdict::{Clash, Lacking, Question, Repeated, Valid, Verdict};
 ///
 /// Sets ask for this and reach the rules through it. Asking for `Rules` would send the solver round
 /// in a circle on mutual requirements.
-pub trait Identified: Rules {
+pub trait Identified {
+    /// [`NoRules`], or the type itself.
+    type Rules: Rules;
     /// For the trait solver.
     type Hash: TypeHash;
     /// For constant evaluation.
@@ -29,6 +31,19 @@ pub trait Rules {
     /// What `#[excludes]` names.
     type Excludes: Set;
 }
+
+/// The rules of most components.
+pub struct NoRules;
+
+impl Rules for NoRules {
+    type Strict = Empty;
+    type Defaults = Empty;
+    type Excludes = Empty;
+}
+
+type Strict<C> = <<C as Identified>::Rules as Rules>::Strict;
+type Defaults<C> = <<C as Identified>::Rules as Rules>::Defaults;
+pub(crate) type Excludes<C> = <<C as Identified>::Rules as Rules>::Excludes;
 
 /// Binds a type to an impl's parameter, so that a public impl can name a private type.
 pub trait Is {
@@ -83,7 +98,7 @@ leaf_without_components!(Unknown, Maybe);
 impl<T: Identified> Set for One<T> {
     type Has<C: Identified> = <T::Hash as TypeHash>::Equals<C::Hash>;
     type Walk<E: Edges, Seen: Set> = <Seen::Has<T> as Answer>::Visit<T, E, Seen>;
-    type AddDefaults<Seen: Set> = <T::Defaults as Set>::Walk<DefaultEdges, Seen>;
+    type AddDefaults<Seen: Set> = <Defaults<T> as Set>::Walk<DefaultEdges, Seen>;
     type Ask<Q: Question> = Q::Of<T>;
     type Repeats = Valid;
     const PRESENT: Term<'static> = Term::Implied(&T::KEY);
@@ -110,11 +125,11 @@ pub struct DefaultEdges;
 pub struct AllEdges;
 
 impl Edges for DefaultEdges {
-    type From<C: Identified, Seen: Set> = <C::Defaults as Set>::Walk<Self, Seen>;
+    type From<C: Identified, Seen: Set> = <Defaults<C> as Set>::Walk<Self, Seen>;
 }
 
 impl Edges for AllEdges {
-    type From<C: Identified, Seen: Set> = <C::Strict as Set>::Walk<Self, <C::Defaults as Set>::Walk<Self, Seen>>;
+    type From<C: Identified, Seen: Set> = <Strict<C> as Set>::Walk<Self, <Defaults<C> as Set>::Walk<Self, Seen>>;
 }
 
 /// `C` and all that it requires, directly or not.
@@ -142,7 +157,7 @@ impl<S: Set> Question for NotAgainIn<S> {
 
 impl<S: Set> Question for ContentIn<S> {
     type Of<C: Identified> =
-        <<C::Strict as Set>::Ask<PresentIn<S, C>> as Verdict>::And<<C::Excludes as Set>::Ask<AbsentFrom<S, C>>>;
+        <<Strict<C> as Set>::Ask<PresentIn<S, C>> as Verdict>::And<<Excludes<C> as Set>::Ask<AbsentFrom<S, C>>>;
 }
 
 impl<S: Set, By> Question for PresentIn<S, By> {

@@ -41,7 +41,12 @@ pub(crate) const fn is_valid_rate(rate: f64) -> bool {
     rate >= 1e-6 && rate <= 1e9
 }
 
-impl Signature<'_> {
+impl<'a> Signature<'a> {
+    /// A system with no options.
+    pub const fn new(system: &'static str, params: &'a [(&'static str, Need)]) -> Self {
+        Self { system, params, filter: None, behaviour: None, observer: false, parallel: false, rate: None }
+    }
+
     /// The first mistake. The places are each parameter, then `filter` or `parallel`, then `rate`.
     pub const fn check(&self) -> Finding {
         let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];

@@ -4,7 +4,7 @@
 
 use std::any::Any;
 
-use super::set::{Implied, Set};
+use super::set::{Excludes, Implied, Set};
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::resource::{Resource, ResourceInfo};
 
@@ -25,9 +25,10 @@ pub struct Key {
 
 impl Key {
     /// For a type that the compiler's checks cannot tell from any other, and so leave to the world.
-    pub(crate) const UNKNOWN: Self = Self { generic: true, ..Self::of_library_type(0, "_") };
+    pub(crate) const UNKNOWN: Self = Self { generic: true, ..Self::new(0, "_") };
 
-    pub(crate) const fn of_library_type(hash: u64, name: &'static str) -> Self {
+    /// For a type that has no generic arguments and no options.
+    pub const fn new(hash: u64, name: &'static str) -> Self {
         Self { hash, generic: false, immutable: false, tracked: false, name }
     }
 
@@ -85,7 +86,7 @@ impl Named {
                 key: T::KEY,
                 info: ComponentInfo::of::<T>,
                 implied: Implied::<T>::PRESENT,
-                excluded: <T::Excludes as Set>::PRESENT,
+                excluded: <Excludes<T> as Set>::PRESENT,
             }
         }
     }

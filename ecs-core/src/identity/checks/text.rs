@@ -42,12 +42,13 @@ impl Finding {
     /// Stops the build if the finding concerns `place`. The macro calls this once for each place,
     /// under that place's span, so that the error points at it.
     #[track_caller]
-    pub const fn report(&self, place: usize) {
+    pub const fn report(&self, place: usize) -> &Self {
         if let Some((found_at, text)) = &self.0
             && *found_at == place
         {
             panic!("{}", text.as_str());
         }
+        self
     }
 }
 

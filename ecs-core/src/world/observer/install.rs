@@ -8,7 +8,7 @@ use super::events::{OnEnter, OnExit, OnSpawn};
 use super::list::{Entry, ObserverId};
 use super::topic::{Deliver, Event, Notice, Topic, Trigger, deliver};
 use crate::base::panics::Panics;
-use crate::identity::checks::order::{Node, NodeRef, Ordered};
+use crate::identity::checks::order::Ordered;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::view::family::tracked::FamilyId;
@@ -27,14 +27,16 @@ use crate::world::system::validate::Validated;
 )]
 pub trait Observer: Systems + 'static {
     #[doc(hidden)]
-    fn describe() -> Description;
+    fn describe() -> Description {
+        Description::only(Self::describe_each)
+    }
 }
 
 /// Names the closures that observe `E`, as `on<E>`.
 struct On<E>(PhantomData<E>);
 
 impl<E: 'static> Ordered for On<E> {
-    const NODE: NodeRef = NodeRef::new(&Node { name: "on", rank: (0, 0), edges: [&[], &[]] });
+    const SYSTEM_NAME: &'static str = "on";
 }
 
 impl World {

@@ -27,7 +27,9 @@ use crate::world::state::World;
 )]
 pub trait System: Ordered + Systems {
     #[doc(hidden)]
-    fn describe() -> Description;
+    fn describe() -> Description {
+        Description::only(Self::describe_each)
+    }
 }
 
 /// A part of a frame. Stages run in this order.
@@ -74,7 +76,7 @@ pub struct Description {
 
 fn name_of<S: Ordered>() -> &'static str {
     static NAMES: TypeCache<String> = TypeCache::new();
-    NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::NODE.get().name, type_name::<S>()))
+    NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::SYSTEM_NAME, type_name::<S>()))
 }
 
 impl Description {
@@ -102,6 +104,13 @@ impl Description {
             conditions: Vec::new(),
             start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
         }
+    }
+
+    /// That of a type which stands for one system.
+    pub(crate) fn only(describe_each: fn(&mut Vec<Self>)) -> Self {
+        let mut systems = Vec::with_capacity(1);
+        describe_each(&mut systems);
+        systems.pop().expect("the type of a system describes that system")
     }
 
     /// Makes it an observer of an event, or of just one link field.
