@@ -1,9 +1,9 @@
 //! Looking into and adjusting the user's fields and generics.
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::visit_mut::VisitMut;
-use syn::{Data, DeriveInput, Field, GenericParam, Generics, Ident, Lifetime, Member, Type, parse_quote};
+use syn::parse::Parse;
+use syn::{Data, DeriveInput, Field, GenericParam, Generics, Ident, Member, Type, parse_quote};
 
 use super::mistakes::Mistakes;
 
@@ -45,9 +45,10 @@ pub(crate) fn storable(input: &DeriveInput, what: &str, mistakes: &mut Mistakes)
 
 /// The type and constant parameters alone, each type `'static`.
 pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
+    let params = generics.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_)));
     let mut kept = generics.clone();
-    kept.params = generics.params.iter().filter(|param| !matches!(param, GenericParam::Lifetime(_))).cloned().collect();
-    Relive { generics, to: "static" }.visit_generics_mut(&mut kept);
+    kept.params = params.map(|param| relive(param, generics, "static")).collect();
+    kept.where_clause = generics.where_clause.as_ref().map(|bounds| relive(bounds, generics, "static"));
     for param in generics.type_params().map(|param| &param.ident) {
         kept.make_where_clause().predicates.push(parse_quote!(#param: 'static));
     }
@@ -60,24 +61,51 @@ pub(crate) fn phantom(generics: &Generics) -> TokenStream {
     quote!(::core::marker::PhantomData<fn() -> (#(*const #params,)*)>)
 }
 
-/// `ty`, with the lifetime named `to` in place of each lifetime that `generics` declares.
-pub(crate) fn relive(ty: &Type, generics: &Generics, to: &str) -> Type {
-    let mut ty = ty.clone();
-    Relive { generics, to }.visit_type_mut(&mut ty);
-    ty
-}
-
-struct Relive<'a> {
-    generics: &'a Generics,
-    to: &'a str,
-}
-
-impl VisitMut for Relive<'_> {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if self.generics.lifetimes().any(|declared| declared.lifetime == *lifetime) {
-            lifetime.ident = Ident::new(self.to, lifetime.ident.span());
-        }
+/// `syntax`, with the lifetime named `to` in place of each that `generics` declares.
+pub(crate) fn relive<T: Parse + ToTokens + Clone>(syntax: &T, generics: &Generics, to: &str) -> T {
+    if generics.lifetimes().next().is_none() {
+        return syntax.clone();
     }
+    rewrite(syntax, &|before, name, _| {
+        let is_declared = is_punct(before, '\'') && generics.lifetimes().any(|param| param.lifetime.ident == *name);
+        is_declared.then(|| Ident::new(to, name.span()).into_token_stream())
+    })
+}
+
+/// `syntax`, with `Self` spelled out as `owner`, so that it can be repeated outside its `impl`.
+pub(crate) fn name_self<T: Parse + ToTokens + Clone>(syntax: &T, owner: &Type) -> T {
+    rewrite(syntax, &|_, name, after| {
+        (name == "Self").then(|| if is_punct(after, ':') { quote!(<#owner>) } else { quote!(#owner) })
+    })
+}
+
+/// Gives the tokens that replace a name, if any do. It is also shown the tokens before and after the name.
+type Replace<'a> = &'a dyn Fn(Option<&TokenTree>, &Ident, Option<&TokenTree>) -> Option<TokenStream>;
+
+/// Works on tokens, because syn's visitors are slow to build.
+fn rewrite<T: Parse + ToTokens + Clone>(syntax: &T, replace: Replace<'_>) -> T {
+    syn::parse2(replace_names(syntax.to_token_stream(), replace)).unwrap_or_else(|_| syntax.clone())
+}
+
+fn replace_names(tokens: TokenStream, replace: Replace<'_>) -> TokenStream {
+    let (tokens, mut output) = (Vec::from_iter(tokens), TokenStream::new());
+    for (index, token) in tokens.iter().enumerate() {
+        let replacement = match token {
+            TokenTree::Ident(name) => replace(tokens[..index].last(), name, tokens.get(index + 1)),
+            TokenTree::Group(group) => {
+                let mut replaced = Group::new(group.delimiter(), replace_names(group.stream(), replace));
+                replaced.set_span(group.span());
+                Some(replaced.into_token_stream())
+            }
+            _ => None,
+        };
+        output.extend(replacement.unwrap_or_else(|| token.to_token_stream()));
+    }
+    output
+}
+
+fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
 }
 
 /// Whether `tokens` name one of the parameters of `generics`, or `Self`.

@@ -2,13 +2,12 @@
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::visit_mut::{VisitMut, visit_type_mut};
 use syn::{
     Attribute, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Pat, ReceiverKind, ReturnType, Type, Visibility,
     parse_quote,
 };
 
-use crate::common::generics::spelled;
+use crate::common::generics::{name_self, spelled};
 use crate::common::mistakes::Mistakes;
 use crate::common::options::listed;
 use crate::system::{Kind, SystemOptions};
@@ -117,9 +116,7 @@ fn method(function: &mut ImplItemFn, owner: &Type, options: &SystemOptions, mist
         } else {
             format_ident!("_{}", inputs.len() + 1)
         };
-        let mut ty = (*input.ty).clone();
-        NameSelf(owner).visit_type_mut(&mut ty);
-        inputs.push(Input { name, ty, is_argument: marker.is_some() });
+        inputs.push(Input { name, ty: name_self(&*input.ty, owner), is_argument: marker.is_some() });
     }
     let (role, signature) = (role?, &function.sig);
     let Some(ReceiverKind::Reference(_, _, writes)) = signature.receiver().map(|receiver| &receiver.kind) else {
@@ -144,8 +141,6 @@ fn method(function: &mut ImplItemFn, owner: &Type, options: &SystemOptions, mist
     function
         .attrs
         .push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::inline_always)]));
-    let mut output = signature.output.clone();
-    NameSelf(owner).visit_return_type_mut(&mut output);
     Some(Method {
         role,
         name: signature.ident.clone(),
@@ -154,18 +149,6 @@ fn method(function: &mut ImplItemFn, owner: &Type, options: &SystemOptions, mist
         conditions: function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect(),
         writes_self: writes.is_some(),
         inputs,
-        output,
+        output: name_self(&signature.output, owner),
     })
-}
-
-/// Spells out `Self`, for types that are repeated outside the `impl`.
-struct NameSelf<'a>(&'a Type);
-
-impl VisitMut for NameSelf<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            Type::Path(path) if path.path.is_ident("Self") => *ty = self.0.clone(),
-            other => visit_type_mut(self, other),
-        }
-    }
 }

@@ -113,7 +113,7 @@ impl<'a> System<'a> {
                 Pat::Ident(pattern) => spelled(&pattern.ident),
                 pattern => format!("{}: {}", spelled(pattern), spelled(&param.ty)),
             },
-            ty: relive(&param.ty, &signature.generics, "static"),
+            ty: relive(&*param.ty, &signature.generics, "static"),
             span: match &*param.pat {
                 Pat::Ident(pattern) => pattern.ident.span(),
                 pattern => pattern.span(),
@@ -196,7 +196,7 @@ impl<'a> System<'a> {
         let values: Vec<_> = (0..self.params.len()).map(|index| format_ident!("__param{index}")).collect();
         let output = match &signature.output {
             ReturnType::Default => quote!(()),
-            ReturnType::Type(_, ty) => relive(ty, &signature.generics, "static").into_token_stream(),
+            ReturnType::Type(_, ty) => relive(&**ty, &signature.generics, "static").into_token_stream(),
         };
 
         // The checks report a bad type. A generic system has none, so it is reported here.
