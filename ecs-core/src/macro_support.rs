@@ -42,6 +42,7 @@ pub use crate::world::system::method::{Hook, Hooks, Method};
 /// What the macros import, by a glob, which is never called unused. These are the names that they write for
 /// every component and system, where full paths would add much to the user's build.
 pub mod names {
+    pub use std::option::Option as __Option;
     pub use std::vec::Vec as __Vec;
 
     pub use super::{

@@ -28,9 +28,9 @@ pub(crate) fn id_cell(input: &DeriveInput, numbering: TokenStream) -> Option<Tok
     input.generics.params.is_empty().then(|| {
         quote! {
             #[inline(always)]
-            fn id_cell() -> ::core::option::Option<&'static __IdCell<Self, #numbering>> {
+            fn id_cell() -> __Option<&'static __IdCell<Self, #numbering>> {
                 static __ID: __IdCell<#name, #numbering> = __IdCell::new();
-                ::core::option::Option::Some(&__ID)
+                __Option::Some(&__ID)
             }
         }
     })

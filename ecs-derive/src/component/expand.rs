@@ -37,7 +37,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     // What `register_component!` writes, less a macro call and an import.
     let registration = (!is_generic).then(|| {
         quote! {
-            #library::__private::inventory::submit! {
+            #library::__private::inventory::submit! {{
                 __Registration::new::<#name>(
                     __Probe::<#name>::CLONE,
                     __Probe::<#name>::IS_DEBUG,
@@ -45,7 +45,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
                     __Probe::<#name>::ENCODE,
                     __Probe::<#name>::DECODE,
                 )
-            }
+            }}
         }
     });
     library.scope(quote! {

@@ -44,7 +44,7 @@ pub(super) fn expand(function: &Function, options: &SystemOptions, is_sound: boo
     let node = system.node();
     let node_ref = node.is_some().then(|| {
         let private = library.private();
-        quote!(const NODE: ::core::option::Option<#private::NodeRef> = ::core::option::Option::Some(#private::NodeRef::new(&__NODE));)
+        quote!(const NODE: __Option<#private::NodeRef> = __Option::Some(#private::NodeRef::new(&__NODE));)
     });
     let description = is_sound.then(|| system.description());
     let (checks, discovery) = (is_sound.then(|| system.checks()), system.discovery());
@@ -92,11 +92,10 @@ pub(crate) fn checks_alone(function: &Function, options: &SystemOptions) -> Toke
 
 /// Lets discovery find the systems of the type `ty`.
 pub(crate) fn discovery(library: &Library, name: &str, ty: TokenStream) -> TokenStream {
-    let private = library.private();
     quote! {
-        #private::inventory::submit! {
+        #library::__private::inventory::submit! {{
             __Discoverable::new::<#ty>(#name, ::core::module_path!(), ::core::line!(), ::core::column!())
-        }
+        }}
     }
 }
 
@@ -257,7 +256,7 @@ impl<'a> System<'a> {
         let (private, name) = (library.private(), &self.name);
         let (event, checked) = self.event_and_params();
         let params = checked.iter().zip(self.needs()).map(|(Param { name, .. }, need)| quote!((#name, #need)));
-        let some = |value| quote!(::core::option::Option::Some(#value));
+        let some = |value| quote!(__Option::Some(#value));
         let options = [
             ("filter", filter.as_ref().map(|filter| some(quote!(&<#filter as #library::QueryFilter>::TERM)))),
             ("behaviour", self.options.injects.then(|| self.needs().next().map(some)).flatten()),
@@ -290,7 +289,7 @@ impl<'a> System<'a> {
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {
-    value.map_or_else(|| quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
+    value.map_or_else(|| quote!(__Option::None), |value| quote!(__Option::Some(#value)))
 }
 
 /// Checks `subject`, and reports the finding at the span of the place that it concerns.

@@ -88,9 +88,20 @@ fn movement() {}
 #[system(after = (aliases, Movement))]
 fn r#loop() {}
 
+macro_rules! wrapped {
+    ($item:item, $name:ident $body:block) => {
+        #[system]
+        $item
+
+        #[system]
+        fn $name() $body
+    };
+}
+wrapped!(fn given_whole() {}, given_a_body {});
+
 fn main() {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!()).unwrap();
     schedule.run(&mut world, std::time::Duration::ZERO).unwrap();
-    assert_eq!(schedule.systems().count(), 13);
+    assert_eq!(schedule.systems().count(), 15);
 }
