@@ -19,7 +19,9 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
 
     let hash = hash(name);
     let end = if is_generic { quote!(#library::__private::Generic) } else { quote!(__Exact) };
-    let digits = quote!(__Hashed<{ __HASH as _ }, { (__HASH >> 8) as _ }, { (__HASH >> 16) as _ }, { (__HASH >> 24) as _ }, #end>);
+    let digits = quote! {
+        __Hashed<{ __HASH as _ }, { (__HASH >> 8) as _ }, { (__HASH >> 16) as _ }, { (__HASH >> 24) as _ }, #end>
+    };
     let key = key(input, quote!(__HASH), component.is_immutable(), component.tracked.is_some());
 
     let (rules, declaration, id_cell) =

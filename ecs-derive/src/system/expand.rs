@@ -70,7 +70,9 @@ pub(super) fn expand(function: &Function, options: &SystemOptions, is_sound: boo
     });
     quote! {
         #inline
-        #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always))]
+        #[cfg_attr(clippy, allow(
+            clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always
+        ))]
         #tokens
 
         #[doc = #doc]
@@ -168,7 +170,8 @@ impl<'a> System<'a> {
         (self.has_edges() && !self.is_generic()).then(|| {
             let (private, name) = (self.options.library.private(), &self.name);
             let (hash, edges) = (hash(&self.function.signature.ident), self.edges());
-            quote!(static __NODE: #private::Node = #private::Node { name: #name, rank: (::core::line!(), #hash), edges: #edges };)
+            let node = quote!(#private::Node { name: #name, rank: (::core::line!(), #hash), edges: #edges });
+            quote!(static __NODE: #private::Node = #node;)
         })
     }
 

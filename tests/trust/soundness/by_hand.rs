@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ecs_core::__private::{
-    Abilities, Declaration, Empty, Fetch, Generic, Identified, IndexOps, Key, LinkFields, Probe, Rules, Saving, Term,
-    inventory,
+    Declaration, Fetch, Generic, Identified, IndexOps, Key, LinkFields, NoRules, Probe, Term, inventory,
 };
 use ecs_core::{ComponentInfo, Registration};
 
@@ -13,13 +12,8 @@ use super::*;
 /// Makes a derived bundle a component too, which its `Bundle` impl knows nothing of.
 macro_rules! also_a_component {
     ($Type:ident $(, $extra:expr)?) => {
-        impl Rules for $Type {
-            type Strict = Empty;
-            type Defaults = Empty;
-            type Excludes = Empty;
-        }
-
         impl Identified for $Type {
+            type Rules = NoRules;
             type Hash = Generic;
             const KEY: Key = <Number as Identified>::KEY;
         }
@@ -28,7 +22,7 @@ macro_rules! also_a_component {
 
         impl Component for $Type {
             fn declaration() -> Declaration {
-                Declaration::new(Saving::named(stringify!($Type)), &[], (0, 0))$(.with($extra))?
+                Declaration::new(stringify!($Type), &[])$(.with($extra))?
             }
         }
     };
@@ -72,14 +66,7 @@ fn the_index_of_another_type_reads_no_value() {
 
 #[test]
 fn the_clone_of_another_type_reads_no_value() {
-    inventory::submit!(Registration::new::<Holder<i8>>(Abilities {
-        clone: Probe::<Text>::CLONE,
-        refill: None,
-        debug: false,
-        default: None,
-        encode: None,
-        decode: None,
-    }));
+    inventory::submit!(Registration::new::<Holder<i8>>(Probe::<Text>::CLONE, false, None, None, None));
     let mut world = World::new();
     world.spawn(Holder(1_i8));
     assert_panics(|| world.snapshot(), "kind");

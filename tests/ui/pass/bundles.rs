@@ -81,12 +81,32 @@ fn give<T: Component>(world: &mut World, entity: Entity, value: T) -> Result<(),
 #[system]
 fn peek(_: parts::Peek) {}
 
+/// Writes types that have one name and one place in the source.
+macro_rules! teams {
+    ($($team:ident)*) => {$(
+        mod $team {
+            #[derive(ecs_core::Component)]
+            pub struct Member;
+        }
+    )*};
+}
+teams!(red blue);
+
+macro_rules! local_tag {
+    () => {{
+        #[derive(Component)]
+        struct Tag;
+        Tag
+    }};
+}
+
 fn main() {
     let world = &mut World::new();
     world.spawn((Lift, Placed));
     world.spawn(((), (Partial { lift: Lift }, (Position,))));
     world.spawn((parts::Car, parts::Kit::default(), Yin));
     world.spawn((Handle::<_>(1_u8), Handle::<_>(1_i8), Handle::<_, 1>(1_u8)));
+    world.spawn((red::Member, blue::Member, local_tag!(), local_tag!()));
     any(world, (Lift, Position));
     placed(world, Lift);
     let car = world.spawn(parts::Car);
