@@ -86,6 +86,9 @@ impl Pair {
             (self.real, self.reference) = (Real::new(self.watch), Reference::default());
         }
         kept.medium.bring_back(&mut self.real.world);
+        // Such a `Beam` moves its entity to another table, even if a dead link then takes it away again.
+        let gains_beam = |&entity: &Entity| kept.reference.rows.get(&entity).is_some_and(|row| !row.has(Kind::Beam));
+        let has_moved = self.reference.those(|row| row.has(Kind::Beam)).iter().any(gains_beam);
         self.reference = match kept.medium {
             Medium::Memory(_) => kept.reference.restored_over(&self.reference),
             Medium::File(..) => kept.reference.loaded_over(&self.reference),
@@ -94,7 +97,7 @@ impl Pair {
         // An entity that gains or loses a transient component moves to another table. A save does not tell apart
         // tables that differ only in those, even when they are empty.
         let is_same = self.reference.rows.values().map(kinds).eq(kept.reference.rows.values().map(kinds));
-        if !self.reference.has_transients || is_same && matches!(kept.medium, Medium::Memory(_)) {
+        if !self.reference.has_transients || is_same && !has_moved && matches!(kept.medium, Medium::Memory(_)) {
             assert_eq!(order(&self.real.world), kept.order);
         }
         if let Some(journal) = &self.real.journal {
