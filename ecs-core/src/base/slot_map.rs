@@ -18,6 +18,13 @@ impl<T: Default> SlotMap<T> {
         Some(&mut self.0.get_mut(slot as usize / PAGE)?.as_mut()?[slot as usize % PAGE])
     }
 
+    #[inline]
+    pub(crate) fn reset(&mut self, slot: u32) {
+        if let Some(value) = self.get_mut(slot) {
+            *value = T::default();
+        }
+    }
+
     /// In order, with defaults among them.
     pub(crate) fn values(&self) -> impl Iterator<Item = &T> {
         self.0.iter().flatten().flat_map(|page| &**page)

@@ -63,10 +63,12 @@ pub(super) struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Runs the system if it is due, with the world to itself, and tells whether it ran.
-    #[inline]
-    pub(super) fn run(self, slot: &mut Slot, world: &mut World) -> bool {
-        slot.is_due(self.number)
-            && slot.system.run(world, &slot.time(self.now, self.number), self.workers, self.non_sends)
+    /// Runs the systems that are due, one after another, each with the world to itself. Tells whether any ran.
+    pub(super) fn run(self, slots: &mut [Slot], world: &mut World) -> bool {
+        let mut any_ran = false;
+        for slot in slots.iter_mut().filter(|slot| slot.is_due(self.number)) {
+            any_ran |= slot.system.run(world, &slot.time(self.now, self.number), self.workers, self.non_sends);
+        }
+        any_ran
     }
 }

@@ -3,6 +3,7 @@
 //! The cuts depend only on what the systems declare, never on which of them ran.
 
 use std::ops::Range;
+use std::slice;
 
 #[cfg(feature = "parallel")]
 use super::overlap::Overlap;
@@ -86,18 +87,18 @@ impl StagePlan {
                 return;
             }
             match step {
-                Step::InTurn(range) => {
-                    for slot in &mut self.slots[range.clone()] {
-                        pass.run(slot, world);
-                    }
-                }
+                Step::InTurn(range) => _ = pass.run(&mut self.slots[range.clone()], world),
                 #[cfg(feature = "parallel")]
                 Step::Overlapping(range, overlap) => overlap.run(&mut self.slots[range.clone()], world, pass),
                 Step::Alone(position) => {
                     let slot = &mut self.slots[*position];
                     if slot.is_due(pass.number) {
                         world.insert_resource(*slot.time(pass.now, pass.number));
-                        Panics::finally(world, |world| pass.run(slot, world), |world| world.insert_resource(*pass.now));
+                        Panics::finally(
+                            world,
+                            |world| pass.run(slice::from_mut(slot), world),
+                            |world| world.insert_resource(*pass.now),
+                        );
                     }
                 }
                 Step::Apply(range) => {

@@ -42,6 +42,7 @@ impl Log {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    #[inline]
     fn notes_mut(&mut self) -> &mut Notes {
         self.notes.get_mut().unwrap_or_else(PoisonError::into_inner)
     }

@@ -56,12 +56,12 @@ pub(crate) struct Unlogged<'w, T> {
 }
 
 impl<T> Unlogged<'_, T> {
-    /// `None` for some living entities too, as [`Slots::locate_quickly`] is.
+    /// `None` for some living entities too, as [`Slots::locate_in`] is.
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        let at = self.slots.locate_quickly(entity)?;
+        let (at, start) = self.slots.locate_in(entity, self.starts.0)?;
         // SAFETY: the column holds `T`s, a living entity's row is in use, and the storage is borrowed mutably.
-        Some(unsafe { self.starts.get(at.table)?.cast::<T>().add(at.row as usize).as_mut() })
+        Some(unsafe { start?.cast::<T>().add(at.row as usize).as_mut() })
     }
 }
 
@@ -146,18 +146,22 @@ impl Storage {
     }
 
     #[inline(always)]
-    fn find<T: Component>(&self, entity: Entity) -> Option<(NonNull<T>, Location)> {
-        let starts = self.starts(ComponentId::of::<T>());
-        let at = self.locate(entity)?;
+    fn find<T: Component>(&self, entity: Entity) -> Option<(NonNull<T>, ComponentId, Location)> {
+        let id = ComponentId::of::<T>();
+        let starts = self.starts(id);
+        let (at, start) = self
+            .slots()
+            .locate_in(entity, starts.0)
+            .or_else(|| Location::seldom(move || self.locate(entity)).map(|at| (at, starts.get(at.table))))?;
         // SAFETY: the column holds `T`s, and a living entity's row is in use.
-        Some((unsafe { starts.get(at.table)?.cast::<T>().add(at.row as usize) }, at))
+        Some((unsafe { start?.cast::<T>().add(at.row as usize) }, id, at))
     }
 
     #[inline]
     pub(crate) fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
         // SAFETY: the value is valid. Only an unsafe query writes through a shared `Storage`, and
         // its maker rules out other readers of what it writes.
-        self.find(entity).map(|(value, _)| unsafe { value.as_ref() })
+        self.find(entity).map(|(value, ..)| unsafe { value.as_ref() })
     }
 
     /// [`get`](Self::get) for a type that is known only at run time.
@@ -204,12 +208,12 @@ impl Storage {
 
     #[inline(always)]
     fn hand_out<T: Component>(&mut self, entity: Entity, note: bool) -> Option<&mut T> {
-        let (mut value, at) = self.find(entity)?;
+        let (mut value, id, at) = self.find(entity)?;
         if note {
-            self.changes.note_row(ComponentId::of::<T>(), entity);
+            self.changes.note_row(id, entity);
         }
         if T::KEY.tracked {
-            self.marks.stamp_changed(ComponentId::of::<T>(), at);
+            self.marks.stamp_changed(id, at);
         }
         // SAFETY: the value is valid, and `&mut self` rules out other borrows.
         Some(unsafe { value.as_mut() })

@@ -16,7 +16,7 @@ use super::entity::Entity;
 pub struct TableId(u32);
 
 impl TableId {
-    pub(crate) const LIMIT: usize = (Slot::PENDING >> TAG_BITS) as usize;
+    pub(crate) const LIMIT: usize = Slot::PENDING as usize;
 
     pub(crate) fn new(index: usize) -> Self {
         assert!(index < Self::LIMIT, "a world holds at most {} combinations of components", Self::LIMIT);
@@ -36,13 +36,26 @@ pub struct Location {
     pub(crate) row: u32,
 }
 
-const TAG_BITS: u32 = 12;
-const TAG_MASK: u32 = (1 << TAG_BITS) - 1;
+impl Location {
+    /// Calls `find` out of line. Its answer comes back in registers, which keeps the caller's usual path out of memory.
+    #[inline(always)]
+    pub(crate) fn seldom(find: impl FnOnce() -> Option<Self>) -> Option<Self> {
+        #[cold]
+        #[inline(never)]
+        fn packed(find: impl FnOnce() -> Option<Location>) -> Option<u64> {
+            find().map(|at| u64::from(at.table.0) << 32 | u64::from(at.row))
+        }
+        packed(find).map(|bits| Self { table: TableId((bits >> 32) as u32), row: bits as u32 })
+    }
+}
+
+const TABLE_BITS: u32 = 20;
+const LARGEST_TAG: u32 = u32::MAX >> TABLE_BITS;
 
 /// Eight bytes, so that one load both checks a handle and finds its row.
 #[derive(Clone, Copy)]
 struct Slot {
-    /// The table above a tag. The tag is a living entity's generation if that fits, and otherwise 0.
+    /// A tag above the table. The tag is a living entity's generation if that fits, and otherwise 0.
     key: u32,
     /// The row; for a pending entity, its generation.
     row: u32,
@@ -50,12 +63,22 @@ struct Slot {
 
 impl Slot {
     const FREE: Self = Self { key: 0, row: 0 };
-    const PENDING: u32 = !TAG_MASK;
+    const PENDING: u32 = (1 << TABLE_BITS) - 1;
 
     #[inline]
     fn alive(entity: Entity, location: Location) -> Self {
-        let tag = if entity.generation() <= TAG_MASK { entity.generation() } else { 0 };
-        Self { key: location.table.0 << TAG_BITS | tag, row: location.row }
+        let tag = if entity.generation() <= LARGEST_TAG { entity.generation() } else { 0 };
+        Self { key: tag << TABLE_BITS | location.table.0, row: location.row }
+    }
+
+    #[inline(always)]
+    fn tag(self) -> u32 {
+        self.key >> TABLE_BITS
+    }
+
+    #[inline(always)]
+    fn location(self) -> Location {
+        Location { table: TableId(self.key & Self::PENDING), row: self.row }
     }
 }
 
@@ -64,12 +87,15 @@ impl Slot {
 pub(crate) struct Slots<'a>(&'a [Slot]);
 
 impl Slots<'_> {
+    /// Where a living entity is, and its table's entry in a list that has at most one for each table.
     /// `None` also for the few whose generation is too large for a tag.
     #[inline(always)]
-    pub(crate) fn locate_quickly(self, entity: Entity) -> Option<Location> {
+    pub(crate) fn locate_in<T: Copy>(self, entity: Entity, by_table: &[T]) -> Option<(Location, T)> {
         let slot = self.0.get(entity.slot() as usize)?;
-        (slot.key & TAG_MASK == entity.generation())
-            .then_some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+        // Another generation leaves bits above the table's, so one comparison checks both it and the bounds.
+        let table = u64::from(slot.key) ^ u64::from(entity.generation()) << TABLE_BITS;
+        let entry = *by_table.get(usize::try_from(table).ok()?)?;
+        Some((Location { table: TableId(table as u32), row: slot.row }, entry))
     }
 }
 
@@ -94,11 +120,11 @@ impl Allocator {
     #[inline(always)]
     pub(crate) fn locate(&self, entity: Entity) -> Option<Location> {
         let (index, slot) = (entity.slot() as usize, self.slots.get(entity.slot() as usize)?);
-        if slot.key & TAG_MASK != entity.generation() {
+        if slot.tag() != entity.generation() {
             std::hint::cold_path();
             self.worn.get(index).filter(|&&generation| generation == entity.generation())?;
         }
-        Some(Location { table: TableId(slot.key >> TAG_BITS), row: slot.row })
+        Some(slot.location())
     }
 
     #[inline(always)]
@@ -109,9 +135,9 @@ impl Allocator {
     /// The living entity in `slot`.
     #[inline]
     pub(crate) fn occupant(&self, slot: u32) -> Option<(Entity, Location)> {
-        let Slot { key, row } = *self.slots.get(slot as usize)?;
-        let generation = NonZeroU32::new(key & TAG_MASK).or_else(|| NonZeroU32::new(*self.worn.get(slot as usize)?))?;
-        Some((Entity::new(slot, generation), Location { table: TableId(key >> TAG_BITS), row }))
+        let found = *self.slots.get(slot as usize)?;
+        let generation = NonZeroU32::new(found.tag()).or_else(|| NonZeroU32::new(*self.worn.get(slot as usize)?))?;
+        Some((Entity::new(slot, generation), found.location()))
     }
 
     /// The entities that `take` would give, without end.
@@ -167,7 +193,7 @@ impl Allocator {
     pub(crate) fn place(&mut self, entity: Entity, location: Location) {
         self.relocate(entity, location);
         self.alive += 1;
-        if entity.generation() > TAG_MASK {
+        if entity.generation() > LARGEST_TAG {
             self.set_worn(entity, entity.generation());
         }
     }
@@ -209,7 +235,7 @@ impl Allocator {
     #[inline]
     pub(crate) fn kill(&mut self, entity: Entity) {
         self.alive -= 1;
-        if entity.generation() > TAG_MASK {
+        if entity.generation() > LARGEST_TAG {
             self.set_worn(entity, 0);
         }
         self.release(entity);

@@ -32,7 +32,6 @@ thread_local! {
 pub(super) enum Start {
     AtOnce,
     IfStuck,
-    Never,
 }
 
 struct Board<'a> {

@@ -6,6 +6,7 @@
 mod board;
 mod costs;
 
+use std::slice;
 use std::time::Instant;
 
 use self::board::Start;
@@ -27,20 +28,29 @@ impl Overlap {
     }
 
     pub(super) fn run(&mut self, slots: &mut [Slot], world: &mut World, pass: Pass<'_>) {
-        let mut in_turn = |slots: &mut [Slot]| slots.iter_mut().for_each(|slot| _ = pass.run(slot, world));
         if pass.workers.threads() == 1 {
-            return in_turn(slots);
+            pass.run(slots, world);
+            return;
         }
         let start = match self.costs.choose(&self.graph, |index| slots[index].is_due(pass.number)) {
             Strategy::InTurn { expected } => {
                 let started = Instant::now();
-                in_turn(slots);
+                pass.run(slots, world);
                 return self.costs.compare(expected, started.elapsed());
             }
-            Strategy::Timed => Start::Never,
+            Strategy::Timed => return self.time_each(slots, world, pass),
             Strategy::Watched => Start::IfStuck,
             Strategy::Threaded => Start::AtOnce,
         };
         board::run(&self.graph, slots, world, pass, start, &mut self.costs);
+    }
+
+    fn time_each(&mut self, slots: &mut [Slot], world: &mut World, pass: Pass<'_>) {
+        let mut last = Instant::now();
+        for (index, slot) in slots.iter_mut().enumerate().filter(|(_, slot)| slot.is_due(pass.number)) {
+            let ran = pass.run(slice::from_mut(slot), world);
+            let started = std::mem::replace(&mut last, Instant::now());
+            self.costs.record(index, ran.then(|| last - started));
+        }
     }
 }

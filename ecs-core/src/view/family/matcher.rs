@@ -105,12 +105,16 @@ impl Matcher {
     /// Whether the entity, which is at `at`, matches. This runs user code.
     #[inline(always)]
     pub(crate) fn test(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
-        self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.marks.is_disabled(info.id(), at))
-            && self.passes_filters(storage, entity, at)
+        self.passes_lists(storage, at) && self.passes_filters(storage, entity, at)
     }
 
     #[inline(always)]
-    pub(super) fn passes_filters(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
+    fn passes_lists(&self, storage: &Storage, at: Location) -> bool {
+        self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.marks.is_disabled(info.id(), at))
+    }
+
+    #[inline(always)]
+    fn passes_filters(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
         self.filters.iter().all(|filter| filter(storage, entity, at))
     }
 
@@ -131,6 +135,36 @@ impl Matcher {
                 visit(entity, Location { table, row });
             }
         }
+    }
+}
+
+/// Tests many entities, which are mostly of a few tables.
+pub(super) struct Judge<'a> {
+    matcher: &'a Matcher,
+    storage: &'a Storage,
+    /// The last table in which only the filters were left to ask.
+    admitted: Option<TableId>,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(matcher: &'a Matcher, storage: &'a Storage) -> Self {
+        Self { matcher, storage, admitted: None }
+    }
+
+    /// Whether the slot has an entity that matches. This runs user code.
+    #[inline(always)]
+    pub(super) fn is_member(&mut self, slot: u32) -> bool {
+        self.storage.occupant(slot).is_some_and(|(entity, at)| {
+            (self.admitted == Some(at.table) || self.passes_lists(at))
+                && self.matcher.passes_filters(self.storage, entity, at)
+        })
+    }
+
+    #[inline(never)]
+    fn passes_lists(&mut self, at: Location) -> bool {
+        let passes = self.matcher.passes_lists(self.storage, at);
+        self.admitted = (passes && !self.storage.table(at.table).has_disabled()).then_some(at.table);
+        passes
     }
 }
 

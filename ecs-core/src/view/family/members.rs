@@ -41,6 +41,16 @@ impl Iterator for MemberIter<'_> {
             Source::Scanned(members) => members.next(),
         }
     }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Entity) -> B>(self, start: B, step: F) -> B {
+        match self.0 {
+            Source::Tracked(slots, storage) => {
+                slots.filter_map(|slot| Some(storage.occupant(slot)?.0)).fold(start, step)
+            }
+            Source::Scanned(members) => members.fold(start, step),
+        }
+    }
 }
 
 impl FusedIterator for MemberIter<'_> {}

@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::HashMap;
 
-use super::matcher::Matcher;
+use super::matcher::{Judge, Matcher};
 use crate::base::lazy::Lazy;
 use crate::base::names::numbered;
 use crate::base::panics::Panics;
 use crate::base::slot_map::entry;
 use crate::base::slot_set::SlotSet;
-use crate::identity::allocator::{Location, TableId};
+use crate::identity::allocator::TableId;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
 use crate::storage::change_log::Subscription;
@@ -52,21 +52,9 @@ impl TrackedFamily {
         let version = self.subscriptions.iter().map(|&subscription| storage.changes.version(subscription)).sum();
         let catch_up = |Membership { current, flipped, written }: &mut Membership| {
             self.subscriptions.iter().for_each(|&subscription| storage.take_changes(subscription, written));
-            // Written rows are mostly of a few tables, and with nothing disabled the table answers for the lists.
-            let (mut judged, mut admitted, any_disabled) = (None, false, storage.marks.any_disabled());
-            let mut is_member = |entity, at: Location| {
-                if any_disabled {
-                    return self.matcher.test(storage, entity, at);
-                }
-                if judged != Some(at.table) {
-                    (judged, admitted) = (Some(at.table), self.matcher.admits(storage, at.table));
-                }
-                admitted && self.matcher.passes_filters(storage, entity, at)
-            };
+            let mut judge = Judge::new(&self.matcher, storage);
             written.drain(|slot| {
-                if let Some((entity, at)) = storage.occupant(slot)
-                    && current.set(slot, panics.catch(|| is_member(entity, at)) == Some(true))
-                {
+                if current.set(slot, panics.catch(|| judge.is_member(slot)) == Some(true)) {
                     flipped.insert(slot);
                 }
             });

@@ -33,33 +33,30 @@ impl Link {
     }
 }
 
-/// A source's links, ordered by field and target. Most sources have one.
+/// Each source's links, ordered by field and target. A source is in at most one of the two maps.
 #[derive(Default)]
-enum Outgoing {
-    #[default]
-    None,
-    One(Link),
-    #[expect(clippy::box_collection, reason = "keeps the common case small")]
-    Many(Box<Vec<Link>>),
+struct Outgoing {
+    /// Most sources have one link, which is kept in place.
+    one: SlotMap<Option<Link>>,
+    several: SlotMap<Vec<Link>>,
 }
 
 impl Outgoing {
     #[inline]
-    fn links(&self) -> &[Link] {
-        match self {
-            Self::None => &[],
-            Self::One(link) => slice::from_ref(link),
-            Self::Many(links) => links,
+    fn of(&self, source: Entity) -> &[Link] {
+        match self.one.get(source.slot()) {
+            Some(Some(link)) => slice::from_ref(link),
+            _ => self.several.get(source.slot()).map_or(&[], Vec::as_slice),
         }
     }
 
-    fn find_mut(&mut self, named: Named) -> Option<&mut Link> {
-        let index = self.links().binary_search_by_key(&named, Link::named).ok()?;
-        match self {
-            Self::None => None,
-            Self::One(link) => Some(link),
-            Self::Many(links) => Some(&mut links[index]),
-        }
+    fn find_mut(&mut self, source: Entity, named: Named) -> Option<&mut Link> {
+        let links = match self.one.get_mut(source.slot()) {
+            Some(Some(link)) => slice::from_mut(link),
+            _ => self.several.get_mut(source.slot())?,
+        };
+        let index = links.binary_search_by_key(&named, Link::named).ok()?;
+        Some(&mut links[index])
     }
 }
 
@@ -73,10 +70,9 @@ struct Incoming {
     gaps: u32,
 }
 
-/// Both are by slot.
 #[derive(Default)]
 pub(crate) struct Graph {
-    outgoing: SlotMap<Outgoing>,
+    outgoing: Outgoing,
     incoming: SlotMap<Incoming>,
 }
 
@@ -84,21 +80,23 @@ impl Graph {
     /// The links of a living source.
     #[inline]
     pub(crate) fn links_of(&self, source: Entity) -> &[Link] {
-        self.outgoing.get(source.slot()).map_or(&[], Outgoing::links)
+        self.outgoing.of(source)
     }
 
     pub(crate) fn link_mut(&mut self, source: Entity, named: Named) -> Option<&mut Link> {
-        self.outgoing.get_mut(source.slot())?.find_mut(named)
+        self.outgoing.find_mut(source, named)
     }
 
     /// Replaces the source's links with `links`, which are in order.
     #[inline]
     pub(crate) fn set_links(&mut self, source: Entity, links: &[Link]) {
-        match (links, self.outgoing.entry(source.slot())) {
-            ([], outgoing) => *outgoing = Outgoing::None,
-            ([link], outgoing) => *outgoing = Outgoing::One(*link),
-            (_, Outgoing::Many(old)) => links.clone_into(old),
-            (_, outgoing) => *outgoing = Outgoing::Many(Box::new(links.to_vec())),
+        let (Outgoing { one, several }, slot) = (&mut self.outgoing, source.slot());
+        if let [] | [_] = links {
+            *one.entry(slot) = links.first().copied();
+            several.reset(slot);
+        } else {
+            links.clone_into(several.entry(slot));
+            one.reset(slot);
         }
     }
 
@@ -109,14 +107,20 @@ impl Graph {
         fn take_from(links: &mut Vec<Link>, named: Named) -> bool {
             links.binary_search_by_key(&named, Link::named).map(|at| links.remove(at)).is_ok()
         }
-        match self.outgoing.get_mut(source.slot()) {
-            Some(Outgoing::Many(links)) => take_from(links, named),
-            Some(outgoing) if matches!(&*outgoing, Outgoing::One(link) if link.named() == named) => {
-                *outgoing = Outgoing::None;
-                true
-            }
-            _ => false,
-        }
+        self.take_only_link(source, named)
+            || self.outgoing.several.get_mut(source.slot()).is_some_and(|links| take_from(links, named))
+    }
+
+    /// [`Self::take_link`] for a source that cannot have several.
+    #[inline(always)]
+    pub(crate) fn take_only_link(&mut self, source: Entity, named: Named) -> bool {
+        self.outgoing.one.get_mut(source.slot()).and_then(|link| link.take_if(|link| link.named() == named)).is_some()
+    }
+
+    /// Prepares for [`Self::take_only_link`].
+    #[inline(always)]
+    pub(crate) fn prefetch_link(&self, source: Entity) {
+        prefetch(self.outgoing.one.get(source.slot()));
     }
 
     #[inline]
@@ -218,8 +222,8 @@ impl Graph {
         incoming.entries.shrink_to(incoming.entries.len() * 4);
         (incoming.first, incoming.gaps) = (0, 0);
         for (position, &(source, field)) in incoming.entries.iter().flatten().enumerate() {
-            let link = self.outgoing.get_mut(source.slot()).and_then(|outgoing| outgoing.find_mut((field, target)));
-            link.expect("a listed source has the link").position = position as u32;
+            self.outgoing.find_mut(source, (field, target)).expect("a listed source has the link").position =
+                position as u32;
         }
         incoming.target = incoming.target.filter(|_| !incoming.entries.is_empty());
     }

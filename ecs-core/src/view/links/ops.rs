@@ -1,11 +1,15 @@
 //! Reading and emptying a component's link fields without knowing its type.
 
 use super::graph::{Entry, Graph, Named};
+use crate::base::cpu::prefetch;
 use crate::base::erased::Slice;
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 use crate::identity::links::{LinkField, OnDead};
 use crate::storage::tables::Storage;
+
+/// How many of a dead target's sources are fetched into the cache before the first is dealt with.
+const FORESEEN: usize = 32;
 
 /// The link fields of one component type, and the ways to reach them.
 pub struct LinkOps {
@@ -88,24 +92,31 @@ impl LinkOps {
 
 fn cut<C: Component>(storage: &mut Storage, graph: &mut Graph, entries: &mut &[Entry], dead: Entity) {
     if let ([LinkField { single: true, .. }], Some(mut values)) = (C::LINKS, storage.unlogged::<C>()) {
-        // The usual link, in a loop so short that the cache misses of all its turns overlap.
+        // The usual link, in loops so short that the cache misses of all their turns overlap.
+
+        for &(source, _) in entries.iter().take(FORESEEN).flatten() {
+            graph.prefetch_link(source);
+            prefetch(values.get_mut(source).map(|value| &*value));
+        }
         let mut keep = |named| (named != dead).then_some(named);
-        cut_while(graph, entries, dead, |source, _| {
-            values.get_mut(source).is_some_and(|value| value.update_field(0, &mut keep))
+        cut_while(entries, |source, _| {
+            let emptied = values.get_mut(source).is_some_and(|value| value.update_field(0, &mut keep));
+            _ = emptied && graph.take_only_link(source, (0, dead));
+            emptied
         });
     }
-    cut_while(graph, entries, dead, |source, field| empty_field::<C>(storage, source, field, Some(dead)));
+    cut_while(entries, |source, field| {
+        let emptied = empty_field::<C>(storage, source, field, Some(dead));
+        _ = emptied && graph.take_link(source, (field, dead));
+        emptied
+    });
 }
 
 #[inline(always)]
-fn cut_while(graph: &mut Graph, entries: &mut &[Entry], dead: Entity, mut empty: impl FnMut(Entity, u16) -> bool) {
-    while let [entry, rest @ ..] = *entries {
-        if let Some((source, field)) = *entry {
-            if !empty(source, field) {
-                return;
-            }
-            graph.take_link(source, (field, dead));
-        }
+fn cut_while(entries: &mut &[Entry], mut cut: impl FnMut(Entity, u16) -> bool) {
+    while let [entry, rest @ ..] = *entries
+        && entry.is_none_or(|(source, field)| cut(source, field))
+    {
         *entries = rest;
     }
 }

@@ -163,11 +163,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Calls `visit` for each entity, in the same vectorised loop that a `#[system]` gets.
     #[inline]
     pub fn for_each<'a>(&'a mut self, mut visit: impl FnMut(Item<'a, D>)) {
+        let (this, stretches) = (&*self, &mut self.stretches());
         // SAFETY: `&mut self` has the borrows for `'a`, and each row is visited once.
         unsafe {
-            run_loop::<D::Fetch>(
-                self.state(),
-                self.stretches().feed(),
+            run_loop::<D::Fetch, _>(
+                #[inline(always)]
+                move || (this.state(), stretches.feed()),
                 #[inline(always)]
                 move |columns, row, _| visit(D::Fetch::item(columns, row)),
             );
@@ -180,9 +181,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         this.system.map_or(Workers::global(), |(workers, _)| workers).split(pieces.rows(), &|positions| {
             // SAFETY: as in `for_each`, since the pieces share no row.
             unsafe {
-                run_loop::<D::Fetch>(
-                    this.state(),
-                    pieces.within(positions),
+                run_loop::<D::Fetch, _>(
+                    #[inline(always)]
+                    || (this.state(), pieces.within(positions)),
                     #[inline(always)]
                     |columns, row, _| visit(D::Fetch::item(columns, row)),
                 );
@@ -208,10 +209,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn locate(&self, entity: Entity) -> Option<Location> {
-        match self.slots.locate_quickly(entity) {
-            Some(at) if self.plain_matches.get(at.table.index()) == Some(&true) => Some(at),
-            _ => locate_slowly(self.viewed, self.plan, self.since(), entity),
+        if let Some((at, true)) = self.slots.locate_in(entity, self.plain_matches) {
+            return Some(at);
         }
+        let (viewed, plan, since) = (self.viewed, self.plan, self.since());
+        Location::seldom(move || viewed.storage.locate(entity).filter(|&at| row_passes(viewed, plan, since, at)))
     }
 
     #[inline(always)]
@@ -290,12 +292,6 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             _ => Err(Error::NotSingle { query: type_name::<Self>(), count: self.count() }),
         }
     }
-}
-
-#[cold]
-#[inline(never)]
-fn locate_slowly(viewed: &Viewed, plan: &Plan, since: Tick, entity: Entity) -> Option<Location> {
-    viewed.storage.locate(entity).filter(|&at| row_passes(viewed, plan, since, at))
 }
 
 fn row_passes(viewed: &Viewed, plan: &Plan, since: Tick, at: Location) -> bool {

@@ -12,6 +12,7 @@ use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::Mode;
 use crate::storage::marks::Tick;
 use crate::storage::table::Table;
+use crate::storage::tables::Storage;
 use crate::view::viewed::Viewed;
 
 pub(crate) type Stretch = (TableId, Range<usize>);
@@ -19,7 +20,8 @@ pub(crate) type Stretch = (TableId, Range<usize>);
 /// The runs of rows of a plan, in iteration order. None is empty.
 #[derive(Clone)]
 pub(crate) struct Stretches<'w> {
-    tables: &'w [Table],
+    storage: &'w Storage,
+    plan: &'w Plan,
     /// The matching tables, if every row of them is known to pass.
     whole: slice::Iter<'w, TableId>,
     /// Otherwise the slow way, which is kept out of the loops that inline `next`.
@@ -40,18 +42,27 @@ impl<'w> Stretches<'w> {
     /// caller writes only rows that this has given.
     #[inline(always)]
     pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, since: Tick) -> Self {
-        let tables = viewed.storage.tables();
-        if plan.all_rows_pass(&viewed.storage) {
-            return Self { tables, whole: plan.tables.iter(), sifter: None };
+        let mut stretches = Self { storage: &viewed.storage, plan, whole: plan.tables.iter(), sifter: None };
+        if !plan.all_rows_pass(&viewed.storage) {
+            stretches.whole = [].iter();
+            // SAFETY: the same contract.
+            stretches.sifter = Some(unsafe { Sifter::new(viewed, plan, since) });
         }
+        stretches
+    }
+
+    /// # Safety
+    /// `D` fetches the components that the plan was made for.
+    #[inline(always)]
+    pub(crate) unsafe fn state<D: Fetch>(&self) -> D::State<'w> {
         // SAFETY: the same contract.
-        Self { tables, whole: [].iter(), sifter: Some(unsafe { Sifter::new(viewed, plan, since) }) }
+        unsafe { self.plan.state::<D>(self.storage) }
     }
 
     /// The same stretches in a few registers, for a loop that is a function of its own.
     #[inline(always)]
     pub(crate) fn feed(&mut self) -> Feed<'_, 'w> {
-        Feed { tables: self.tables, whole: self.whole.clone(), sifter: self.sifter.as_mut() }
+        Feed { tables: self.storage.tables(), whole: self.whole.clone(), sifter: &mut self.sifter }
     }
 
     pub(crate) fn rows(self) -> usize {
@@ -60,7 +71,7 @@ impl<'w> Stretches<'w> {
 
     /// Bounds on how many rows there are, without looking at any.
     pub(crate) fn size_hint_in_rows(&self) -> (usize, usize) {
-        let len = |table: &TableId| self.tables[table.index()].len();
+        let len = |table: &TableId| self.storage.table(*table).len();
         let sure = self.whole.clone().map(len).sum();
         let unsure = |sifter: &Sifter<'_>| {
             sifter.matched.iter().chain(sifter.search.iter().map(|search| &search.table)).map(len).sum()
@@ -74,12 +85,12 @@ impl Iterator for Stretches<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Stretch> {
-        if let Some(stretch) = next_whole(self.tables, &mut self.whole) {
+        if let Some(stretch) = next_whole(self.storage.tables(), &mut self.whole) {
             return Some(stretch);
         }
         // Through a copy, so that the caller's own state can stay in registers.
         let mut sifter = self.sifter?;
-        let stretch = sifter.next(self.tables);
+        let stretch = sifter.next(self.storage.tables());
         self.sifter = Some(sifter);
         stretch
     }
@@ -88,7 +99,8 @@ impl Iterator for Stretches<'_> {
 pub(crate) struct Feed<'a, 'w> {
     tables: &'w [Table],
     whole: slice::Iter<'w, TableId>,
-    sifter: Option<&'a mut Sifter<'w>>,
+    /// Left in memory, or the optimiser would copy the whole loop for each case.
+    sifter: &'a mut Option<Sifter<'w>>,
 }
 
 impl Iterator for Feed<'_, '_> {
@@ -96,10 +108,12 @@ impl Iterator for Feed<'_, '_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Stretch> {
-        match (next_whole(self.tables, &mut self.whole), &mut self.sifter) {
-            (None, Some(sifter)) => sifter.next(self.tables),
-            (stretch, _) => stretch,
+        if let Some(stretch) = next_whole(self.tables, &mut self.whole) {
+            return Some(stretch);
         }
+        // Taken apart, so that the usual answer need not share its place in memory.
+        let (table, Range { start, end }) = self.sifter.as_mut()?.next(self.tables)?;
+        Some((table, start..end))
     }
 }
 
@@ -178,18 +192,20 @@ impl Pieces {
 /// Calls `visit` for each row, with the first row of its stretch, in a loop that is compiled for each CPU path.
 /// The path is chosen once, here: choosing for each table costs more than small tables gain.
 ///
+/// `open` runs on the far side of that choice, so that what it gives need not pass through memory.
+///
 /// # Safety
-/// `state` and `stretches` are from one current plan of `D`, and the borrows of `D` on those rows
+/// The state and the stretches are from one current plan of `D`, and the borrows of `D` on those rows
 /// are the caller's.
 #[inline(always)]
-pub(crate) unsafe fn run_loop<D: Fetch>(
-    state: D::State<'_>,
-    stretches: impl Iterator<Item = Stretch>,
+pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Stretch>>(
+    open: impl FnOnce() -> (D::State<'w>, S),
     mut visit: impl FnMut(D::Columns, usize, &Location),
 ) {
     cpu::dispatch(
         #[inline(always)]
         move || {
+            let (state, stretches) = open();
             for (table, rows) in stretches {
                 let first = &Location { table, row: rows.start as u32 };
                 // SAFETY: the plan's tables match `D`, and the caller has the borrows.

@@ -102,7 +102,7 @@ impl Description {
             prerequisite: |_| Ok(()),
             is_transient: false,
             conditions: Vec::new(),
-            start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(name, call, world))),
+            start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(call, world))),
         }
     }
 

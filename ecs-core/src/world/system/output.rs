@@ -49,12 +49,8 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
+    #[inline]
     pub(super) fn is_empty(&mut self) -> bool {
         self.queue.get_mut().is_empty() && self.failures.is_empty()
-    }
-
-    pub(super) fn append(&mut self, later: &mut Self) {
-        self.queue.get_mut().append(later.queue.get_mut());
-        self.failures.append(&mut later.failures);
     }
 }

@@ -1,32 +1,48 @@
 //! A system's function, joined to its parameters and its loop.
+//!
+//! All that need not know their types is left to the instance. That code is shared, so it stays in
+//! the cache from one small system to the next, and is compiled once.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::output::{Outbox, SystemOutput};
 use crate::base::panics::Panics;
+use crate::identity::allocator::Location;
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
-use crate::storage::marks::Tick;
+
 use crate::view::query::fetch::Fetch;
 use crate::view::query::filter::QueryFilter;
-use crate::view::query::plan::{Plan, QueryType};
+use crate::view::query::plan::QueryType;
 use crate::view::query::stretches::{Pieces, Stretch, Stretches, run_loop};
-use crate::world::param::source::{Context, Frame, Sources};
+use crate::world::param::source::{Context, Sources};
 use crate::world::state::World;
 
 /// Gives a function its state in a world.
 pub(super) type Start<T> = Box<dyn FnOnce(&mut World) -> Box<T> + Send>;
 
+/// One run of a system, or of one piece of its loop.
+pub(super) struct Run<'w> {
+    pub(super) system: &'static str,
+    pub(super) context: Context<'w>,
+    pub(super) failures: &'w mut Vec<Error>,
+}
+
 pub(super) trait Runner: Send {
+    /// The query of its loop, if it has one.
+    fn rows(&self) -> Option<QueryType>;
+
     /// # Errors
-    /// If the function could not be called. Its own failures go to `outbox`.
+    /// If the function could not be called. Its own failures go to `run`.
     ///
     /// # Safety
     /// The frame's world is the one that the runner was made for. The needs of its parameters have
-    /// passed `validate`, and are the caller's until this returns.
-    unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error>;
+    /// passed `validate`, and are the caller's until this returns. `rows` are from a current plan of
+    /// [`Self::rows`] in that world.
+    unsafe fn run(&mut self, run: &mut Run<'_>, rows: Option<&mut Stretches<'_>>) -> Result<(), Error>;
 
     /// Notes that a condition has held it off.
     ///
@@ -45,11 +61,8 @@ pub(super) const fn is_loop(needs: &[Need]) -> bool {
 }
 
 pub(super) struct Function<P: Sources, F, Call, const PARALLEL: bool> {
-    name: &'static str,
     call: Call,
     state: P::State,
-    /// The entities that the loop visits, if there is one.
-    rows: Plan,
     filter: PhantomData<fn() -> F>,
 }
 
@@ -60,39 +73,33 @@ where
     Call: Fn(P::Item<'_>) -> R + Send + Sync,
     R: SystemOutput,
 {
-    pub(super) fn new(name: &'static str, call: Call, world: &mut World) -> Self {
+    pub(super) fn new(call: Call, world: &mut World) -> Self {
         world.track_families_in(&F::TERM);
-        Self { name, call, state: P::init(world), rows: Plan::new(QueryType::of::<P::Row, F>()), filter: PhantomData }
+        Self { call, state: P::init(world), filter: PhantomData }
     }
 
-    /// Runs the loop over `stretches`.
+    /// Runs the loop over the stretches that `open` gives.
     ///
     /// # Safety
     /// As `run`, after refreshing. No other thread has any of these rows.
     #[inline(always)]
-    unsafe fn visit(
+    unsafe fn visit<'w, S: Iterator<Item = Stretch>>(
         &self,
-        frame: Frame<'_>,
-        since: Tick,
-        stretches: impl Iterator<Item = Stretch>,
-        Outbox { queue, failures }: &mut Outbox,
+        run: &mut Run<'_>,
+        open: impl FnOnce() -> (<P::Row as Fetch>::State<'w>, S),
     ) -> Result<(), Error> {
-        let (system, call) = (self.name, &self.call);
         // SAFETY: the caller has the needs, which cover the rows, and each row is lent once.
         unsafe {
-            let mut held = P::hold(&self.state, Context { frame, queue, since })?;
-            let storage = &frame.world().viewed.storage;
-            run_loop::<P::Row>(
-                self.rows.state::<P::Row>(storage),
-                stretches,
+            let mut held = P::hold(&self.state, run.context)?;
+            run_loop::<P::Row, S>(
+                open,
                 #[inline(always)]
                 move |columns, row, first| {
-                    let output = call(P::lend(&mut held, (columns, row)));
+                    let output = (self.call)(P::lend(&mut held, (columns, row)));
                     if const { R::CAN_FAIL }
                         && let Some(message) = output.failure()
                     {
-                        let entity = storage.table(first.table).entities()[first.row as usize + row];
-                        failures.push(Error::SystemFailed { system, entity: Some(entity), message });
+                        run.fail_at(first, row, message);
                     }
                 },
             );
@@ -100,52 +107,66 @@ where
         Ok(())
     }
 
-    /// Runs the loop in pieces, each with parameters and an outbox of its own.
+    /// Runs the loop in pieces, each with parameters of its own.
     ///
     /// # Safety
     /// As `run`, after refreshing.
-    unsafe fn visit_in_pieces(
-        &self,
-        frame: Frame<'_>,
-        since: Tick,
-        rows: Pieces,
-        outbox: &mut Outbox,
-    ) -> Result<(), Error> {
+    unsafe fn visit_in_pieces(&self, run: &mut Run<'_>, rows: &Stretches<'_>) -> Result<(), Error> {
         struct Shared<T>(T);
         // SAFETY: `validate` lets a parallel loop take only parameters whose state threads can share.
         unsafe impl<T> Sync for Shared<T> {}
 
         // SAFETY: the caller has the needs. A missing resource is reported here, once.
-        drop(unsafe { P::hold(&self.state, Context { frame, queue: &outbox.queue, since })? });
-        let (this, pieces) = (&Shared(self), Mutex::new(Vec::new()));
-        let mut panics = Panics::default();
-        panics.catch(|| {
-            frame.workers.split(rows.rows(), &|positions| {
-                let (Shared(this), mut piece) = (this, Outbox::default());
-                Panics::finally(
-                    &mut piece,
-                    // SAFETY: the pieces share no row, and only parameters that can be shared.
-                    |piece| _ = unsafe { this.visit(frame, since, rows.within(positions.clone()), piece) },
-                    |piece| keep(&pieces, positions.start, piece),
-                );
-            });
+        drop(unsafe { P::hold(&self.state, run.context)? });
+        let (this, pieces) = (&Shared(self), Pieces::new(rows.clone()));
+        run.split(pieces.rows(), &|piece, positions| {
+            let Shared(this) = this;
+            // SAFETY: the plan is that of the rows. The pieces share no row, and only parameters that can be shared.
+            _ = unsafe { this.visit(piece, || (rows.state::<P::Row>(), pieces.within(positions))) };
         });
-        merge(pieces.into_inner().unwrap_or_else(PoisonError::into_inner), outbox);
-        panics.resume();
         Ok(())
     }
 }
 
-fn keep(pieces: &Mutex<Vec<(usize, Outbox)>>, start: usize, piece: &mut Outbox) {
-    if !piece.is_empty() {
-        pieces.lock().unwrap_or_else(PoisonError::into_inner).push((start, std::mem::take(piece)));
+impl Run<'_> {
+    /// Notes that the function has failed on the entity `offset` rows after `first`.
+    ///
+    /// # Safety
+    /// Nobody has the world mutably.
+    #[cold]
+    unsafe fn fail_at(&mut self, first: &Location, offset: usize, message: Box<str>) {
+        // SAFETY: the caller's promise, and this reads no component.
+        let table = unsafe { self.context.frame.world() }.viewed.storage.table(first.table);
+        let entity = Some(table.entities()[first.row as usize + offset]);
+        self.failures.push(Error::SystemFailed { system: self.system, entity, message });
     }
-}
 
-fn merge(mut pieces: Vec<(usize, Outbox)>, outbox: &mut Outbox) {
-    pieces.sort_unstable_by_key(|(start, _)| *start);
-    for (_, piece) in &mut pieces {
-        outbox.append(piece);
+    /// Shares out `rows` positions. Each piece has an outbox of its own, and those are merged in order.
+    fn split(&mut self, rows: usize, visit: &(dyn Fn(&mut Run<'_>, Range<usize>) + Sync)) {
+        let (system, Context { frame, since, .. }) = (self.system, self.context);
+        let (outboxes, mut panics) = (Mutex::new(Vec::new()), Panics::default());
+        let piece = |positions: Range<usize>| {
+            let start = positions.start;
+            Panics::finally(
+                &mut Outbox::default(),
+                |Outbox { queue, failures }| {
+                    visit(&mut Run { system, context: Context { frame, queue, since }, failures }, positions)
+                },
+                |outbox| {
+                    if !outbox.is_empty() {
+                        outboxes.lock().unwrap_or_else(PoisonError::into_inner).push((start, std::mem::take(outbox)));
+                    }
+                },
+            );
+        };
+        panics.catch(|| frame.workers.split(rows, &piece));
+        let mut outboxes = outboxes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outboxes.sort_unstable_by_key(|(start, _)| *start);
+        for (_, Outbox { queue, failures }) in &mut outboxes {
+            self.context.queue.borrow_mut().append(queue.get_mut());
+            self.failures.append(failures);
+        }
+        panics.resume();
     }
 }
 
@@ -156,36 +177,42 @@ where
     Call: Fn(P::Item<'_>) -> R + Send + Sync,
     R: SystemOutput,
 {
+    fn rows(&self) -> Option<QueryType> {
+        const { if is_loop(P::NEEDS) { Some(QueryType::of::<P::Row, F>()) } else { None } }
+    }
+
     unsafe fn skip(&mut self, context: Context<'_>) {
         // SAFETY: the caller has the needs.
         unsafe { P::skip(&self.state, context) };
     }
 
-    unsafe fn run(&mut self, frame: Frame<'_>, since: Tick, outbox: &mut Outbox) -> Result<(), Error> {
+    unsafe fn run(&mut self, run: &mut Run<'_>, rows: Option<&mut Stretches<'_>>) -> Result<(), Error> {
         // SAFETY: this reads no component, and ends before a `&mut World` parameter is held.
-        let world = unsafe { frame.world() };
-        P::refresh(&mut self.state, world);
+        P::refresh(&mut self.state, unsafe { run.context.frame.world() });
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
-            self.rows.refresh(&world.viewed.storage);
+            let Some(rows) = rows else { return Ok(()) };
             // SAFETY: the caller's promise, and everything has been refreshed.
             unsafe {
-                let mut stretches = Stretches::new(&world.viewed, &self.rows, since);
                 if PARALLEL {
-                    self.visit_in_pieces(frame, since, Pieces::new(stretches), outbox)
+                    self.visit_in_pieces(run, rows)
                 } else {
-                    self.visit(frame, since, stretches.feed(), outbox)
+                    self.visit(
+                        run,
+                        #[inline(always)]
+                        move || (rows.state::<P::Row>(), rows.feed()),
+                    )
                 }
             }
         } else {
             // SAFETY: the caller's promise. No parameter takes anything from a row.
             let output = unsafe {
-                let mut held = P::hold(&self.state, Context { frame, queue: &outbox.queue, since })?;
+                let mut held = P::hold(&self.state, run.context)?;
                 (self.call)(P::lend(&mut held, (P::Row::NONE, 0)))
             };
             let failure =
-                output.failure().map(|message| Error::SystemFailed { system: self.name, entity: None, message });
-            outbox.failures.extend(failure);
+                output.failure().map(|message| Error::SystemFailed { system: run.system, entity: None, message });
+            run.failures.extend(failure);
             Ok(())
         }
     }
