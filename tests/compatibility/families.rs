@@ -49,8 +49,8 @@ fn entries_and_exits_are_announced() -> Outcome {
 
     let entity = world.spawn((Health(0), Frozen));
     world.remove::<Frozen>(entity)?;
-    let members: Outcome<MemberIter<'_>> = world.members_of(id);
-    gives::<Entity>(members?, &[entity]);
+    let (members, tried): (MemberIter<'_>, Outcome<MemberIter<'_>>) = (world.members_of(id), world.try_members_of(id));
+    gives::<Entity>(members.chain(tried?), &[entity; 2]);
     world.insert(entity, Frozen)?;
     world.despawn(entity)?;
     assert_eq!(logged(&mut world), "+0 in out -0");

@@ -94,7 +94,7 @@ fn filters_run_only_on_what_was_handed_out() {
     let counter = calls.clone();
     let family = world.add_family(Matcher::new().filter(move |_: &A| counter.fetch_add(1, Relaxed) < usize::MAX));
     let look = |world: &mut World| {
-        world.members_of(family).unwrap().count();
+        world.members_of(family).count();
         world.update().unwrap();
         calls.swap(0, Relaxed)
     };
@@ -190,17 +190,16 @@ fn a_run_time_family_has_events_until_it_is_removed() {
     let leaving = world.on_exit(family, |event, _, commands| _ = commands.remove::<Marker>(event.entity)).unwrap();
     let [stays, leaves] = [(); 2].map(|()| world.spawn((A(0), B(0))));
     world.remove::<B>(leaves).unwrap();
-    assert!(
-        world.members_of(family).unwrap().eq([stays]) && world.has::<Marker>(stays) && !world.has::<Marker>(leaves)
-    );
+    assert!(world.members_of(family).eq([stays]) && world.has::<Marker>(stays) && !world.has::<Marker>(leaves));
 
     world.remove_family(family).unwrap();
     let successor = world.add_family(Matcher::new());
-    assert_error(world.members_of(family), "this family has been removed");
+    assert_eq!(world.members_of(family).count(), 0);
+    assert_error(world.try_members_of(family), "this family has been removed");
     assert_error(world.remove_family(family), "has been removed");
     assert_error(world.on_enter(family, |_, _, _| {}), "has been removed");
     assert_error(world.unobserve(leaving), "removed already");
-    assert_error(World::new().members_of(successor), "another world");
+    assert_error(World::new().try_members_of(successor), "another world");
     let derived = world.track_family::<Dying>();
     assert_error(world.remove_family(derived), "a derived family stays tracked");
 }

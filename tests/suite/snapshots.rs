@@ -179,9 +179,7 @@ fn only_on_restore_is_fired_and_derived_state_is_there_by_then() {
         let (family, back) = (world.add_family(Matcher::new().filter(|a: &A| a.0 > 1)), keep(&world, way));
         world.clear();
         let events = Recorder::new(&mut world, move |_: &OnRestore, world| {
-            assert!(
-                world.sources::<ChildOf>(parent).eq(children) && world.members_of(family).unwrap().eq([children[2]])
-            );
+            assert!(world.sources::<ChildOf>(parent).eq(children) && world.members_of(family).eq([children[2]]));
             world.find(&StableId(7))
         });
         events.add(&mut world, |_: &OnAnyAdd, _| None);

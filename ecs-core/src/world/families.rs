@@ -31,11 +31,16 @@ impl World {
         }
     }
 
-    /// [`members`](Self::members) for a run-time family.
+    /// [`members`](Self::members) for a run-time family. One that has been removed has none.
+    pub fn members_of(&self, family: FamilyId) -> MemberIter<'_> {
+        self.try_members_of(family).unwrap_or_else(|_| MemberIter::empty())
+    }
+
+    /// [`members_of`](Self::members_of) that tells an unknown family from an empty one.
     ///
     /// # Errors
-    /// If it has been removed.
-    pub fn members_of(&self, family: FamilyId) -> Result<MemberIter<'_>, Error> {
+    /// If it has been removed, or is of another world.
+    pub fn try_members_of(&self, family: FamilyId) -> Result<MemberIter<'_>, Error> {
         Ok(self.iterate(self.viewed.derived.families.get(family)?))
     }
 

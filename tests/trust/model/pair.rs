@@ -146,7 +146,7 @@ impl Pair {
             world.remove_family(family).unwrap();
             world.unobserve(observer).unwrap();
             is_gone.store(true, Ordering::Relaxed);
-            assert!(world.members_of(family).is_err() && world.unobserve(observer).is_err());
+            assert!(world.try_members_of(family).is_err() && world.unobserve(observer).is_err());
         } else {
             let is_gone = Arc::new(AtomicBool::new(false));
             let flag = is_gone.clone();

@@ -100,7 +100,7 @@ impl Views<'_> {
         assert_eq!(sorted(world.query::<Entity>().filtered::<In<Idle>>()), members(Circle::Idle));
         assert_eq!(world.members::<Lit>().collect::<Vec<_>>(), members(Circle::Lit));
         for &family in self.families {
-            assert_eq!(world.members_of(family).unwrap().collect::<Vec<_>>(), members(Circle::Free));
+            assert_eq!(world.members_of(family).collect::<Vec<_>>(), members(Circle::Free));
         }
         let matcher = free();
         for (&entity, row) in &self.reference.rows {

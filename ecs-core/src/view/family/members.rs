@@ -23,6 +23,10 @@ impl<'w> MemberIter<'w> {
         Self(Source::Tracked(members.iter(), storage))
     }
 
+    pub(crate) fn empty() -> Self {
+        Self(Source::Scanned(vec::IntoIter::default()))
+    }
+
     pub(crate) fn scanned(matcher: &Matcher, storage: &Storage) -> Self {
         let mut members = Vec::new();
         matcher.scan(storage, |entity| members.push(entity));
