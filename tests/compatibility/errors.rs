@@ -1,7 +1,7 @@
 //! The variants of `Error`, their fields, and which mistake gives which.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::*;
 
@@ -40,7 +40,7 @@ variants! {
     UnknownObserver {}
     CascadeCut { generations: usize, observer: Name }
     UnknownComponent { name: String }
-    AmbiguousComponent { name: String, paths: Box<[Name]> }
+    AmbiguousComponent { name: String, paths: Vec<Name> }
     MissingResource { resource: Name }
     MissingNonSend { value: String }
     QueryMismatch { entity: Entity, query: Name }
@@ -51,18 +51,18 @@ variants! {
     NothingDiscovered { path: String }
     InvalidSetting { setting: Name, reason: String }
     WrongWorld {}
-    SystemFailed { system: Name, entity: Option<Entity>, message: Box<str> }
+    SystemFailed { system: Name, entity: Option<Entity>, message: String }
     InSystem { system: Name, error: Box<Error> }
     MissingTrait { name: Name, derive: Name }
     NotRegistered { name: Name, kind: Name }
-    CannotWrite { name: Name, reason: Box<str> }
+    CannotWrite { name: Name, reason: String }
     TransientRequired { component: Name, required: Name }
-    UnknownTemplate { name: Box<str>, suggestion: Option<Box<str>> }
+    UnknownTemplate { name: String, suggestion: Option<String> }
     InvalidTemplate { reason: String }
-    InvalidField { field: Box<str>, reason: Box<str> }
+    InvalidField { field: String, reason: String }
     InFile { mistake: Box<Mistake> }
     InvalidSave { reason: String }
-    Io { path: Option<Box<Path>>, kind: io::ErrorKind, message: Box<str> }
+    Io { path: Option<PathBuf>, kind: io::ErrorKind, message: String }
     Several { errors: Vec<Error> }
 }
 

@@ -1,6 +1,8 @@
 //! Everything that can go wrong at run time. Each text says what, which, and what to do.
 
+#[cfg(feature = "serde")]
 use std::path::Path;
+use std::path::PathBuf;
 use std::{fmt, io};
 
 use super::entity::Entity;
@@ -110,7 +112,7 @@ pub enum Error {
         /// The name that was asked for.
         name: String,
         /// Their full paths.
-        paths: Box<[&'static str]>,
+        paths: Vec<&'static str>,
     },
     /// The world does not have the resource.
     #[non_exhaustive]
@@ -185,7 +187,7 @@ pub enum Error {
         /// The entity that it was visiting, if it runs for each.
         entity: Option<Entity>,
         /// The text of its error.
-        message: Box<str>,
+        message: String,
     },
     /// A system could not run, or one of its commands was refused.
     #[non_exhaustive]
@@ -217,7 +219,7 @@ pub enum Error {
         /// The component or resource.
         name: &'static str,
         /// What went wrong.
-        reason: Box<str>,
+        reason: String,
     },
     /// A restored or loaded entity would lack a `transient` component that it requires.
     #[non_exhaustive]
@@ -231,9 +233,9 @@ pub enum Error {
     #[non_exhaustive]
     UnknownTemplate {
         /// The name that was asked for.
-        name: Box<str>,
+        name: String,
         /// The name that was probably meant.
-        suggestion: Option<Box<str>>,
+        suggestion: Option<String>,
     },
     /// A template cannot be spawned as it is.
     #[non_exhaustive]
@@ -245,9 +247,9 @@ pub enum Error {
     #[non_exhaustive]
     InvalidField {
         /// The name that was asked for.
-        field: Box<str>,
+        field: String,
         /// What is wrong, and the remedy.
-        reason: Box<str>,
+        reason: String,
     },
     /// A template file or a text save has a mistake.
     #[non_exhaustive]
@@ -265,11 +267,11 @@ pub enum Error {
     #[non_exhaustive]
     Io {
         /// The file, if there is one.
-        path: Option<Box<Path>>,
+        path: Option<PathBuf>,
         /// The kind of failure.
         kind: io::ErrorKind,
         /// Its text.
-        message: Box<str>,
+        message: String,
     },
     /// More than one thing failed. [`Error::iter`] reads one failure and several alike.
     #[non_exhaustive]
@@ -309,12 +311,12 @@ impl Error {
 
     #[cfg(feature = "serde")]
     pub(crate) fn cannot_write(name: &'static str, reason: impl ToString) -> Self {
-        Self::CannotWrite { name, reason: reason.to_string().into() }
+        Self::CannotWrite { name, reason: reason.to_string() }
     }
 
     #[cfg(feature = "serde")]
     pub(crate) fn io(path: Option<&Path>, error: &io::Error) -> Self {
-        Self::Io { path: path.map(Box::from), kind: error.kind(), message: error.to_string().into() }
+        Self::Io { path: path.map(PathBuf::from), kind: error.kind(), message: error.to_string() }
     }
 
     /// `Ok` for no failures, the failure itself for one, and `Several` for more.

@@ -82,7 +82,7 @@ impl Template {
 }
 
 fn refusal(field: &str, reason: impl ToString) -> Error {
-    Error::InvalidField { field: field.into(), reason: reason.to_string().into() }
+    Error::InvalidField { field: field.into(), reason: reason.to_string() }
 }
 
 fn is_named(info: &ComponentInfo, name: &str) -> bool {

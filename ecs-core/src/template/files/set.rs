@@ -212,8 +212,8 @@ impl Templates {
 
     fn find(&self, name: &str) -> Result<&Template, Error> {
         let unknown = || Error::UnknownTemplate {
-            name: clipped(name).into(),
-            suggestion: nearest(name, self.names()).map(Box::from),
+            name: clipped(name),
+            suggestion: nearest(name, self.names()).map(String::from),
         };
         self.get(name).ok_or_else(unknown)
     }

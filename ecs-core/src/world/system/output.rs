@@ -17,7 +17,7 @@ pub trait SystemOutput: Sealed {
     const CAN_FAIL: bool = true;
 
     #[doc(hidden)]
-    fn failure(self) -> Option<Box<str>>;
+    fn failure(self) -> Option<String>;
 }
 
 #[diagnostic::do_not_recommend]
@@ -25,7 +25,7 @@ impl SystemOutput for () {
     const CAN_FAIL: bool = false;
 
     #[inline(always)]
-    fn failure(self) -> Option<Box<str>> {
+    fn failure(self) -> Option<String> {
         None
     }
 }
@@ -35,9 +35,9 @@ impl<E> Sealed for Result<(), E> {}
 #[diagnostic::do_not_recommend]
 impl<E: Display> SystemOutput for Result<(), E> {
     #[inline(always)]
-    fn failure(self) -> Option<Box<str>> {
+    fn failure(self) -> Option<String> {
         // The alternate form is the one in which error-chaining crates print their causes.
-        self.err().map(|error| format!("{error:#}").into())
+        self.err().map(|error| format!("{error:#}"))
     }
 }
 
