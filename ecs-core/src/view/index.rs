@@ -223,6 +223,7 @@ impl Index {
 
 /// The entities that have one value, in order. See [`World::lookup`](crate::World::lookup).
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Group<'w>(Copied<Chain<option::Iter<'w, Entity>, btree_set::Iter<'w, Entity>>>);
 
 impl Default for Group<'_> {

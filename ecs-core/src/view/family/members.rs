@@ -1,5 +1,6 @@
 //! Iterating a family.
 
+use std::fmt;
 use std::iter::FusedIterator;
 use std::vec;
 
@@ -10,6 +11,7 @@ use crate::storage::tables::Storage;
 
 /// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
 #[derive(Clone)]
+#[must_use]
 pub struct MemberIter<'w>(Source<'w>);
 
 #[derive(Clone)]
@@ -58,3 +60,9 @@ impl Iterator for MemberIter<'_> {
 }
 
 impl FusedIterator for MemberIter<'_> {}
+
+impl fmt::Debug for MemberIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,6 +1,7 @@
 //! Reading links: who names an entity, and the walks down and up. All are loops, whatever the depth.
 
 use std::collections::{VecDeque, btree_set};
+use std::fmt;
 use std::iter::FusedIterator;
 use std::slice;
 
@@ -68,6 +69,7 @@ impl<'w> Reader<'w> {
 
 /// The entities that link to one target, oldest link first. See [`World::sources`](crate::World::sources).
 #[derive(Clone, Default)]
+#[must_use]
 pub struct Sources<'w> {
     reader: Option<(Reader<'w>, Entity)>,
     synced: slice::Iter<'w, Entry>,
@@ -121,6 +123,7 @@ impl Met {
 
 /// Everything that links to an entity, directly or not. See [`World::descendants`](crate::World::descendants).
 #[derive(Clone)]
+#[must_use]
 pub struct Descendants<'w> {
     reader: Option<Reader<'w>>,
     siblings: Sources<'w>,
@@ -158,6 +161,7 @@ impl Iterator for Descendants<'_> {
 
 /// Everything that an entity links to, directly or not. See [`World::ancestors`](crate::World::ancestors).
 #[derive(Clone)]
+#[must_use]
 pub struct Ancestors<'w> {
     reader: Option<Reader<'w>>,
     /// The entity given last, whose targets are not yet in `waiting`.
@@ -189,3 +193,21 @@ impl Iterator for Ancestors<'_> {
 impl FusedIterator for Sources<'_> {}
 impl FusedIterator for Descendants<'_> {}
 impl FusedIterator for Ancestors<'_> {}
+
+impl fmt::Debug for Sources<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+impl fmt::Debug for Descendants<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+impl fmt::Debug for Ancestors<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

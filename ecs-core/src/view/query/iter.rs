@@ -1,6 +1,7 @@
 //! The iterators of a query.
 #![allow(unsafe_code)]
 
+use std::fmt;
 use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
@@ -83,9 +84,11 @@ pub(super) unsafe fn shared_item<'w, 'a, D: QueryData>(
 }
 
 /// Iterates a query without changing anything. See [`Query::iter`](crate::Query::iter).
+#[must_use]
 pub struct Iter<'w, 'a, D: QueryData>(pub(super) Cursor<'a, D>, pub(super) PhantomData<&'w ()>);
 
 /// Iterates a query. See [`Query::iter_mut`](crate::Query::iter_mut).
+#[must_use]
 pub struct IterMut<'a, D: QueryData>(pub(super) Cursor<'a, D>);
 
 macro_rules! row_iterator {
@@ -131,6 +134,7 @@ impl<D: QueryData> Clone for Iter<'_, '_, D> {
 }
 
 /// Iterates a query as shared slices. See [`Query::chunks`](crate::Query::chunks).
+#[must_use]
 pub struct Chunks<'w, 'a, D: QueryData>(pub(super) Cursor<'a, D>, pub(super) PhantomData<&'w ()>);
 
 impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
@@ -148,6 +152,7 @@ impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
 }
 
 /// Iterates a query as slices. See [`Query::chunks_mut`](crate::Query::chunks_mut).
+#[must_use]
 pub struct ChunksMut<'a, D: QueryData>(pub(super) Cursor<'a, D>);
 
 impl<'a, D: QueryData> Iterator for ChunksMut<'a, D> {
@@ -158,5 +163,29 @@ impl<'a, D: QueryData> Iterator for ChunksMut<'a, D> {
         let len = self.0.next_stretch(Mode::Write)?;
         // SAFETY: the cursor gives each stretch once, and its maker has the borrows.
         Some(unsafe { D::Fetch::slices(self.0.columns, len) })
+    }
+}
+
+impl<D: QueryData> fmt::Debug for Iter<'_, '_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Iter").finish_non_exhaustive()
+    }
+}
+
+impl<D: QueryData> fmt::Debug for IterMut<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("IterMut").finish_non_exhaustive()
+    }
+}
+
+impl<D: QueryData> fmt::Debug for Chunks<'_, '_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Chunks").finish_non_exhaustive()
+    }
+}
+
+impl<D: QueryData> fmt::Debug for ChunksMut<'_, D> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChunksMut").finish_non_exhaustive()
     }
 }

@@ -1,5 +1,6 @@
 //! The parameters that read and send queued events.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -61,6 +62,18 @@ impl<E: Event> EventWriter<'_, E> {
         self.events.push(event);
         // Writers of different types overlap, so the order among types is fixed in system order.
         self.deferred.queue(|world| world.events.schedule::<E>());
+    }
+}
+
+impl<E> fmt::Debug for EventReader<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventReader").finish_non_exhaustive()
+    }
+}
+
+impl<E> fmt::Debug for EventWriter<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventWriter").finish_non_exhaustive()
     }
 }
 
