@@ -162,3 +162,23 @@ fn par_for_each_covers_many_uneven_tables() {
     world.query::<&A>().par_for_each(|a| _ = sum.fetch_add(a.0.into(), Ordering::Relaxed));
     assert_eq!(sum.into_inner(), expected);
 }
+
+#[test]
+fn many_ors_do_not_multiply() {
+    type Either = Or<(With<A>, With<B>, With<Marker>, With<Position>)>;
+    type Eight<F> = (F, F, F, F, F, F, F, F);
+    type Many = Eight<Eight<Either>>;
+
+    #[system]
+    fn apart(
+        mut marked: Query<&mut A, (Many, With<Marker>)>,
+        mut others: Query<&mut A, (Many, Without<Marker>, Or<(With<B>, With<Wreck>)>)>,
+    ) {
+        marked.for_each(|a| a.0 += 100);
+        others.for_each(|a| a.0 += 10);
+    }
+
+    let (mut world, _) = mixed();
+    world.run_system::<apart>().unwrap();
+    assert_eq!(matching::<Many>(&world), [1, 12, 103]);
+}

@@ -82,12 +82,23 @@ fn baseline(kernel: impl FnOnce()) {
 /// Starts to load `value` into the cache, so that several misses can be on their way at once.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: Option<&T>) {
-    #[cfg(target_arch = "x86_64")]
     if let Some(value) = value {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has this instruction, and it reads nothing.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast()) };
+        touch(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+}
+
+/// For a loop that is writing at `place` and on upwards. The processor's own foresight ends at each page.
+#[inline(always)]
+pub(crate) fn prefetch_ahead<T>(place: *const T) {
+    touch(place.cast::<i8>().wrapping_add(1024));
+}
+
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+fn touch(address: *const i8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has this instruction, which accepts any address and reads nothing.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
 }

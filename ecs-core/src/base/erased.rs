@@ -10,6 +10,8 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::slice;
 
+use super::cpu::prefetch_ahead;
+
 /// A `&'a [T]` that has forgotten its `T`.
 #[derive(Clone, Copy)]
 pub struct Slice<'a> {
@@ -164,9 +166,13 @@ fn clone_each<T: Clone>(source: &[T], places: &mut [MaybeUninit<T>]) {
         return;
     };
     let mut written = Written(places, 0);
-    for place in written.0.iter_mut() {
-        place.write(only.clone());
-        written.1 += 1;
+    // In blocks of a few cache lines, since a prefetch for each value would keep the loop from vectorising.
+    for block in written.0.chunks_mut((256 / size_of::<T>().max(1)).max(1)) {
+        (0..size_of_val(block)).step_by(64).for_each(|line| prefetch_ahead(block.as_ptr().wrapping_byte_add(line)));
+        for place in block {
+            place.write(only.clone());
+            written.1 += 1;
+        }
     }
     std::mem::forget(written);
 }

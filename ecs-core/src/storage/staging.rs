@@ -11,6 +11,7 @@ use super::loose::Loose;
 use super::table::Table;
 use super::tables::Storage;
 use super::transition::{Transition, TransitionId};
+use crate::base::cpu::prefetch_ahead;
 use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::identity::allocator::TableId;
@@ -57,7 +58,13 @@ impl Sink for Cursor<'_> {
     #[inline(always)]
     fn put<T: Component>(&mut self, value: T) {
         // SAFETY: `next` gives a place for a `T`.
-        unsafe { self.next::<T>().write(value) };
+        unsafe {
+            let p = self.next::<T>();
+            if size_of::<T>() != 0 {
+                prefetch_ahead(p);
+            }
+            p.write(value)
+        };
     }
 }
 
@@ -107,8 +114,15 @@ impl Sink for RowSink<'_> {
         let start =
             if self.written < starts.len() { starts[self.written] } else { table.columns[order[self.written]].at(0) };
         self.written += 1;
+
         // SAFETY: the contract of `write`, by which this is a column of `T`s with room for the row.
-        unsafe { start.cast::<T>().add(self.row).write(value) };
+        unsafe {
+            let place = start.cast::<T>().add(self.row);
+            if size_of::<T>() != 0 {
+                prefetch_ahead(place);
+            }
+            place.write(value);
+        }
     }
 }
 

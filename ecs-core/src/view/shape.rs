@@ -1,9 +1,10 @@
-//! Which combinations of components a query matches, by real type.
+//! Which combinations of components a query may match, by real type, to tell whether two can meet.
 
-use crate::identity::allocator::TableId;
 use crate::identity::checks::term::{Named, Term};
 use crate::identity::component::ComponentId;
-use crate::storage::tables::Storage;
+
+/// `Or`s multiply. One that would make more alternatives than this is left out, which can only make queries seem to meet.
+const MOST_CLAUSES: usize = 256;
 
 /// What an entity's component can be asked to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -15,7 +16,7 @@ enum State {
 }
 
 /// Conditions that must all hold.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Clause(Vec<(ComponentId, State)>);
 
 impl Clause {
@@ -34,7 +35,6 @@ impl Clause {
 }
 
 /// Alternatives, of which an entity must meet one.
-#[derive(Clone)]
 pub(crate) struct Shape(Vec<Clause>);
 
 impl Shape {
@@ -52,7 +52,10 @@ impl Shape {
         }
     }
 
-    fn and(&self, other: &Self) -> Self {
+    fn and(self, other: &Self) -> Self {
+        if other.0.len() > 1 && self.0.len() * other.0.len() > MOST_CLAUSES {
+            return self;
+        }
         let both = self.compatible_pairs(other).map(|(a, b)| Clause([&a.0[..], &b.0[..]].concat()));
         Self(both.collect())
     }
@@ -64,15 +67,5 @@ impl Shape {
     /// Whether one entity could match both. Every pair of alternatives must rule that out.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.compatible_pairs(other).next().is_some()
-    }
-
-    pub(crate) fn asks_nothing(&self) -> bool {
-        self.0.iter().any(|clause| clause.0.is_empty())
-    }
-
-    /// Whether a row of the table can match.
-    pub(crate) fn matches(&self, storage: &Storage, table: TableId) -> bool {
-        let holds = |&(id, state): &(ComponentId, State)| storage.table_has(table, id) == (state != State::Absent);
-        self.0.iter().any(|clause| clause.0.iter().all(holds))
     }
 }

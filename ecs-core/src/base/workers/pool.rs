@@ -1,7 +1,7 @@
 //! Helper threads from rayon. The calling thread always works too, and counts as one of them.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays put.
@@ -76,23 +76,25 @@ impl Workers {
             let spent = start.elapsed();
             let ahead = spent.mul_f64((rows - done) as f64 / done as f64);
             if spent >= SAMPLE && ahead >= WORTH_A_THREAD {
-                return self.share(done..rows, piece);
+                let least = (done as f64 * SAMPLE.div_duration_f64(spent)) as usize;
+                return self.share(done..rows, least, piece);
             }
         }
     }
 
-    fn share(&self, rows: Range<usize>, piece: &(dyn Fn(Range<usize>) + Sync)) {
+    /// The pieces shrink to `least` rows towards the end, so that the threads finish together.
+    fn share(&self, rows: Range<usize>, least: usize, piece: &(dyn Fn(Range<usize>) + Sync)) {
         let threads = self.threads();
         // A power of two keeps the pieces of a large table on cache-line boundaries.
-        let length = 1 << (rows.len() / (threads * PIECES_PER_THREAD)).max(1).ilog2();
+        let end_of = |start: usize| {
+            let length = 1 << ((rows.end - start) / (threads * PIECES_PER_THREAD)).max(least).max(1).ilog2();
+            rows.end.min(start + length)
+        };
         let next = AtomicUsize::new(rows.start);
         let work = || {
-            loop {
-                let start = next.fetch_add(length, Ordering::Relaxed);
-                if start >= rows.end {
-                    return;
-                }
-                piece(start..rows.end.min(start + length));
+            while let Ok(start) = next.fetch_update(Relaxed, Relaxed, |start| (start < rows.end).then(|| end_of(start)))
+            {
+                piece(start..end_of(start));
             }
         };
         self.scope(|scope| {

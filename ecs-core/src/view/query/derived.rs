@@ -71,7 +71,7 @@ macro_rules! named_getters {
             }
 
             #[inline(always)]
-            unsafe fn each(columns: Self::Columns, len: usize, visit: impl FnMut(Self::Columns, usize)) {
+            unsafe fn each(columns: Self::Columns, len: usize, visit: impl FnMut(&Self::Columns, usize)) {
                 // SAFETY: the same contract.
                 unsafe { N::Fields::each(columns, len, visit) }
             }

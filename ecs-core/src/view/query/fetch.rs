@@ -95,7 +95,7 @@ pub unsafe trait Fetch: crate::view::query::data::Sealed + 'static {
     /// # Safety
     /// As `slices`.
     #[inline(always)]
-    unsafe fn each(columns: Self::Columns, len: usize, mut visit: impl FnMut(Self::Columns, usize))
+    unsafe fn each(columns: Self::Columns, len: usize, mut visit: impl FnMut(&Self::Columns, usize))
     where
         Self: Sized,
     {

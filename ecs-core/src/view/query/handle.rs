@@ -170,7 +170,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
                 #[inline(always)]
                 move || (this.state(), stretches.feed()),
                 #[inline(always)]
-                move |columns, row, _| visit(D::Fetch::item(columns, row)),
+                move |columns, row, _| visit(D::Fetch::item(*columns, row)),
             );
         }
     }
@@ -185,7 +185,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
                     #[inline(always)]
                     || (this.state(), pieces.within(positions)),
                     #[inline(always)]
-                    |columns, row, _| visit(D::Fetch::item(columns, row)),
+                    |columns, row, _| visit(D::Fetch::item(*columns, row)),
                 );
             }
         });

@@ -15,7 +15,6 @@ use crate::identity::checks::term::Term;
 use crate::identity::component::ComponentId;
 use crate::storage::tables::{ColumnStarts, Storage};
 use crate::view::access::flaw_in;
-use crate::view::shape::Shape;
 
 /// A fetch and a filter, without their types.
 #[derive(Clone, Copy)]
@@ -41,7 +40,7 @@ pub struct Plan {
     /// For every table that it has seen, whether it matches.
     pub(super) matches: Vec<bool>,
     pub(super) rows: RowTests,
-    shape: Shape,
+
     /// The storage's era in which it saw those tables.
     era: u64,
 }
@@ -60,7 +59,7 @@ impl Plan {
             tables: Vec::new(),
             matches: Vec::new(),
             rows: RowTests::new(query.term),
-            shape: Shape::of(query.term),
+
             era: 0,
         }
     }
@@ -94,7 +93,7 @@ impl Plan {
 
     /// Whether every row of the table matches, whatever is disabled.
     pub(crate) fn admits_any_row_of(&self, table: TableId) -> bool {
-        self.matches[table.index()] && self.shape.asks_nothing()
+        self.matches[table.index()] && self.rows.asks_nothing()
     }
 
     /// Whether it is enough that a row's table matches.
@@ -123,7 +122,7 @@ impl Plan {
             self.matches.clear();
         }
         for table in (self.matches.len()..storage.tables().len()).map(TableId::new) {
-            let matches = self.shape.matches(storage, table);
+            let matches = self.rows.admit(storage, table);
             self.matches.push(matches);
             self.tables.extend(matches.then_some(table));
         }

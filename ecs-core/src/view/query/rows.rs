@@ -9,6 +9,7 @@ use crate::identity::allocator::{Location, TableId};
 use crate::identity::checks::term::{Stamp, Term};
 use crate::identity::component::ComponentId;
 use crate::storage::marks::{Stamps, Tick};
+use crate::storage::tables::Storage;
 use crate::view::family::derived::FamilyType;
 use crate::view::viewed::Viewed;
 
@@ -21,6 +22,22 @@ enum Test {
     Member(&'static FamilyType),
     All(Vec<Test>),
     Any(Vec<Test>),
+}
+
+impl Test {
+    fn admits(&self, has: &impl Fn(ComponentId) -> bool) -> bool {
+        match self {
+            Self::Enabled(id) | Self::Disabled(id) => has(*id),
+            Self::Lacks(id) => !has(*id),
+            Self::Since(..) | Self::Member(_) => true,
+            Self::All(tests) => tests.iter().all(|test| test.admits(has)),
+            Self::Any(tests) => tests.iter().any(|test| test.admits(has)),
+        }
+    }
+
+    fn asks_nothing(&self) -> bool {
+        matches!(self, Self::All(tests) if tests.iter().all(Self::asks_nothing))
+    }
 }
 
 /// What a query asks of each row.
@@ -65,6 +82,15 @@ impl RowTests {
             }
             Term::Peek(_) | Term::Consult(_) | Term::Implied(_) => Test::All(Vec::new()),
         }
+    }
+
+    /// Whether a row of the table can pass.
+    pub(super) fn admit(&self, storage: &Storage, table: TableId) -> bool {
+        self.test.admits(&|id| storage.table_has(table, id))
+    }
+
+    pub(super) fn asks_nothing(&self) -> bool {
+        self.test.asks_nothing()
     }
 
     /// Brings its families up to date. What the query writes after this changes no row's answer.

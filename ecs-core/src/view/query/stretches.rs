@@ -200,7 +200,7 @@ impl Pieces {
 #[inline(always)]
 pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Stretch>>(
     open: impl FnOnce() -> (D::State<'w>, S),
-    mut visit: impl FnMut(D::Columns, usize, &Location),
+    mut visit: impl FnMut(&D::Columns, usize, &Location),
 ) {
     cpu::dispatch(
         #[inline(always)]

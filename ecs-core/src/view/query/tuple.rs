@@ -12,7 +12,7 @@ use crate::storage::tables::Storage;
 
 /// One plain loop: unrolling it by hand keeps the optimiser from using 256-bit vectors well.
 #[inline(always)]
-fn visit_rows<C: Copy>(columns: C, len: usize, mut visit: impl FnMut(C, usize)) {
+fn visit_rows<C>(columns: &C, len: usize, mut visit: impl FnMut(&C, usize)) {
     let mut row = 0;
     while row < len {
         visit(columns, row);
@@ -83,7 +83,7 @@ macro_rules! tuple_fetch {
             }
 
             #[inline(always)]
-            unsafe fn each(($($t,)*): Self::Columns, len: usize, visit: impl FnMut(Self::Columns, usize)) {
+            unsafe fn each(($($t,)*): Self::Columns, len: usize, visit: impl FnMut(&Self::Columns, usize)) {
                 // Only a reference that is an argument of its own is marked as having no alias.
                 #[inline(always)]
                 #[allow(clippy::too_many_arguments)]
@@ -91,9 +91,9 @@ macro_rules! tuple_fetch {
                     $($t: $T::Unaliased<'_>,)*
                     ($($T,)*): ($($T::Columns,)*),
                     len: usize,
-                    visit: impl FnMut(($($T::Columns,)*), usize),
+                    visit: impl FnMut(&($($T::Columns,)*), usize),
                 ) {
-                    visit_rows(($($T::reopen($T, $t),)*), len, visit);
+                    visit_rows(&($($T::reopen($T, $t),)*), len, visit);
                 }
                 // Called through a pointer so that LLVM inlines it, which keeps those marks, and
                 // not rustc, which drops them.

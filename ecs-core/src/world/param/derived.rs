@@ -59,7 +59,7 @@ macro_rules! derived_params {
                 Ok($Param { world: unsafe { context.frame.world() }, about: PhantomData })
             }
 
-            unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+            unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
                 *held
             }
         }

@@ -29,7 +29,7 @@ unsafe impl<E: Any> Source for EventRef<E> {
         Ok(event.downcast_ref().expect("an observer runs only for its event"))
     }
 
-    unsafe fn lend<'a>(held: &'a mut &E, _: At<()>) -> &'a E {
+    unsafe fn lend<'a>(held: &'a mut &E, _: At<'_, ()>) -> &'a E {
         held
     }
 }

@@ -51,7 +51,7 @@ unsafe impl<S: Source> Source for Injected<S> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut S::Held<'_>, at: At<Self::Row>) -> S::Item<'a> {
+    unsafe fn lend<'a>(held: &'a mut S::Held<'_>, at: At<'_, Self::Row>) -> S::Item<'a> {
         // SAFETY: the same contract.
         unsafe { S::lend(held, at) }
     }

@@ -35,7 +35,7 @@ unsafe impl<T: Default + Send + 'static> Source for Local<'_, T> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut Local<'_, T>, _: At<()>) -> Local<'a, T> {
+    unsafe fn lend<'a>(held: &'a mut Local<'_, T>, _: At<'_, ()>) -> Local<'a, T> {
         held.reborrow()
     }
 }

@@ -102,7 +102,7 @@ unsafe impl<E: Event> Source for EventReader<'_, E> {
         unsafe { Self::hold(state, context) }.into_iter().for_each(|mut reader| reader.clear());
     }
 
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
         EventReader { events: held.events, cursor: held.cursor }
     }
 }
@@ -126,7 +126,7 @@ unsafe impl<E: Event> Source for EventWriter<'_, E> {
         Ok(EventWriter { events, deferred: Deferred::new(context.queue) })
     }
 
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
         EventWriter { events: held.events, deferred: held.deferred.reborrow() }
     }
 }

@@ -99,7 +99,7 @@ macro_rules! non_send_param {
                 Ok($Param(unsafe { &$($mut)? *value }))
             }
 
-            unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+            unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
                 $Param(held.0)
             }
         }

@@ -94,7 +94,7 @@ unsafe impl<R: Resource> Source for Res<'_, R> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut Res<'_, R>, _: At<()>) -> Res<'a, R> {
+    unsafe fn lend<'a>(held: &'a mut Res<'_, R>, _: At<'_, ()>) -> Res<'a, R> {
         *held
     }
 }
@@ -123,7 +123,7 @@ unsafe impl<R: Resource> Source for ResMut<'_, R> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut ResMut<'_, R>, _: At<()>) -> ResMut<'a, R> {
+    unsafe fn lend<'a>(held: &'a mut ResMut<'_, R>, _: At<'_, ()>) -> ResMut<'a, R> {
         held.reborrow()
     }
 }
@@ -151,7 +151,7 @@ unsafe impl<S: Standalone> Source for Option<S> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<()>) -> Self::Item<'a> {
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, ()>) -> Self::Item<'a> {
         // SAFETY: the same contract.
         held.as_mut().map(|held| unsafe { S::lend(held, at) })
     }

@@ -42,9 +42,9 @@ unsafe impl<D: RowData> Source for Row<D> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<Self::Row>) -> Self::Item<'a> {
+    unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<'_, Self::Row>) -> Self::Item<'a> {
         // SAFETY: the same contract.
-        D::argument(unsafe { D::Fetch::item(columns, row) })
+        D::argument(unsafe { D::Fetch::item(*columns, row) })
     }
 }
 

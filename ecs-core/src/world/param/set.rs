@@ -83,7 +83,7 @@ macro_rules! param_set {
                 unsafe { <$Sources>::skip(states, context) };
             }
 
-            unsafe fn lend<'a>(&mut (states, context): &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+            unsafe fn lend<'a>(&mut (states, context): &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
                 ParamSet { states, context, params: PhantomData }
             }
         }

@@ -84,8 +84,8 @@ pub struct Context<'w> {
     pub(crate) since: Tick,
 }
 
-/// The row that a loop has reached, for the fetch `F`.
-pub type At<F> = (<F as Fetch>::Columns, usize);
+/// The row that a loop has reached, for the fetch `F`. A debug build copies it at each call, hence the reference.
+pub type At<'c, F> = (&'c <F as Fetch>::Columns, usize);
 
 /// The machinery behind [`SystemParam`]. It cannot be implemented outside this crate.
 ///
@@ -127,7 +127,7 @@ pub unsafe trait Source: Sealed {
 
     /// # Safety
     /// As [`Fetch::item`], for `Row`.
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<Self::Row>) -> Self::Item<'a>;
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, Self::Row>) -> Self::Item<'a>;
 }
 
 /// A source that takes nothing from a row, leaves the world's structure alone, and holds what it lends.
@@ -194,7 +194,7 @@ macro_rules! tuple_source {
             }
 
             #[inline(always)]
-            unsafe fn lend<'a>(($($t,)*): &'a mut Self::Held<'_>, (($($T,)*), row): At<Self::Row>) -> Self::Item<'a> {
+            unsafe fn lend<'a>(($($t,)*): &'a mut Self::Held<'_>, (($($T,)*), row): At<'_, Self::Row>) -> Self::Item<'a> {
                 // SAFETY: the same contract, which covers every element.
                 unsafe { ($($T::lend($t, ($T, row)),)*) }
             }

@@ -43,7 +43,7 @@ unsafe impl<D: QueryData, F: QueryFilter> Source for Query<'_, D, F> {
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
         held.reborrow()
     }
 }
@@ -86,7 +86,7 @@ macro_rules! stateless_param {
             }
 
             #[inline(always)]
-            unsafe fn lend<'a>($held: &'a mut Self::Held<'_>, _: At<()>) -> Self::Item<'a> {
+            unsafe fn lend<'a>($held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
                 $lend
             }
         }

@@ -47,7 +47,7 @@ impl<P: Sources, Call: Fn(P::Item<'_>) -> bool + Send> Test for Function<P, Call
         unsafe {
             P::refresh(&mut self.state, context.frame.world());
             let mut held = P::hold(&self.state, context)?;
-            Ok((self.call)(P::lend(&mut held, (P::Row::NONE, 0))))
+            Ok((self.call)(P::lend(&mut held, (&P::Row::NONE, 0))))
         }
     }
 

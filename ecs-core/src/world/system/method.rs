@@ -125,7 +125,7 @@ impl Method {
             let rows = at.row as usize..at.row as usize + 1;
             let columns =
                 P::Row::columns(plan.state::<P::Row>(&frame.world().viewed.storage), at.table, &rows, Mode::Write);
-            Ok(call(P::lend(&mut held, (columns, 0))))
+            Ok(call(P::lend(&mut held, (&columns, 0))))
         });
         since.set(|| world.viewed.storage.marks.advance_mut());
         world.methods.insert(key, Mutex::new(kept));

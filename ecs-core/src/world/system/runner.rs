@@ -134,7 +134,7 @@ impl Run<'_> {
     /// # Safety
     /// Nobody has the world mutably.
     #[cold]
-    unsafe fn fail_at(&mut self, first: &Location, offset: usize, message: Box<str>) {
+    unsafe fn fail_at(&mut self, first: &Location, offset: usize, message: String) {
         // SAFETY: the caller's promise, and this reads no component.
         let table = unsafe { self.context.frame.world() }.viewed.storage.table(first.table);
         let entity = Some(table.entities()[first.row as usize + offset]);
@@ -208,7 +208,7 @@ where
             // SAFETY: the caller's promise. No parameter takes anything from a row.
             let output = unsafe {
                 let mut held = P::hold(&self.state, run.context)?;
-                (self.call)(P::lend(&mut held, (P::Row::NONE, 0)))
+                (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))
             };
             let failure =
                 output.failure().map(|message| Error::SystemFailed { system: run.system, entity: None, message });
