@@ -81,9 +81,10 @@ impl Access {
         let anywhere = |info| Claim::Component(info, Mode::Read, Arc::new(Shape::of(&Term::ALWAYS)));
         term.for_each_leaf(&mut |leaf| match *leaf {
             Term::Borrow(named, mode) => self.0.push(Claim::Component((named.info)(), mode, shape.clone())),
-            Term::Since(named, _) => {
-                self.0.extend([Claim::Component((named.info)(), Mode::Read, shape.clone()), Claim::Stamps])
-            }
+            // A row's stamp may be read before another test rules the row out.
+            Term::Since(named, _) => self
+                .0
+                .extend([Claim::Component((named.info)(), Mode::Read, Arc::new(shape.whole_tables())), Claim::Stamps]),
             Term::Consult(named) => self.0.push(anywhere((named.info)())),
             Term::Member(family) => {
                 self.0.extend(FamilyType::named_by(family).matcher.reads.iter().copied().map(anywhere))

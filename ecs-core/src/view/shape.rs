@@ -27,6 +27,16 @@ impl Clause {
         Self(implied.chain(excluded).chain([(named.id(), state)]).collect())
     }
 
+    fn whole_tables(&self) -> Self {
+        let widen =
+            |&(id, state): &(ComponentId, State)| (id, if state == State::Absent { state } else { State::Present });
+        Self(self.0.iter().map(widen).collect())
+    }
+
+    fn is_impossible(&self) -> bool {
+        self.contradicts(self)
+    }
+
     fn contradicts(&self, other: &Self) -> bool {
         let clash =
             |a, b| a != b && (a == State::Absent || b == State::Absent || (a != State::Present && b != State::Present));
@@ -52,20 +62,28 @@ impl Shape {
         }
     }
 
+    /// A clause that no row can meet stays if a table can, since [`Self::whole_tables`] must cover that table.
     fn and(self, other: &Self) -> Self {
         if other.0.len() > 1 && self.0.len() * other.0.len() > MOST_CLAUSES {
             return self;
         }
-        let both = self.compatible_pairs(other).map(|(a, b)| Clause([&a.0[..], &b.0[..]].concat()));
-        Self(both.collect())
+        let both = self
+            .pairs(other)
+            .map(|(a, b)| Clause(a.0.iter().chain(b.0.iter().filter(|new| !a.0.contains(new))).copied().collect()));
+        Self(both.filter(|clause| !clause.whole_tables().is_impossible()).collect())
     }
 
-    fn compatible_pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Clause, &'a Clause)> {
-        self.0.iter().flat_map(|a| other.0.iter().map(move |b| (a, b))).filter(|(a, b)| !a.contradicts(b))
+    fn pairs<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (&'a Clause, &'a Clause)> {
+        self.0.iter().flat_map(|a| other.0.iter().map(move |b| (a, b)))
     }
 
     /// Whether one entity could match both. Every pair of alternatives must rule that out.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        self.compatible_pairs(other).next().is_some()
+        self.pairs(other).any(|(a, b)| !a.contradicts(b) && !a.is_impossible() && !b.is_impossible())
+    }
+
+    /// Every row of the tables that it matches, whatever is disabled.
+    pub(crate) fn whole_tables(&self) -> Self {
+        Self(self.0.iter().map(Clause::whole_tables).collect())
     }
 }

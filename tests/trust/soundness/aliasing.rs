@@ -173,3 +173,13 @@ fn a_query_in_a_system_cannot_be_narrowed_by_what_it_has_not_claimed() {
     }
     assert_panics(|| World::new().run_system::<peek>(), "in the type of the system's query");
 }
+
+#[test]
+fn changed_conflicts_with_a_writer_of_other_rows_of_its_tables() {
+    #[derive(Component)]
+    #[component(tracked)]
+    struct Health;
+
+    type Idle = (Changed<Health>, Disabled<Number>);
+    assert_refused(run_both::<&mut Health, With<Number>, Entity, Idle>(), CONFLICT);
+}
