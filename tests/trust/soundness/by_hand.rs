@@ -161,3 +161,25 @@ fn a_bundle_whose_own_drop_panics_leaves_no_half_row() {
     world.spawn((Number(2), text("next")));
     assert_eq!(texts(&world), ["old", "next"]);
 }
+
+#[test]
+fn another_sink_behind_the_crate_option_leaves_no_column_unwritten() {
+    mod other {
+        pub use ecs_core::*;
+        pub mod __private {
+            pub use ecs_core::__private::*;
+            pub trait Sink: ecs_core::__private::Sink {
+                #[expect(dead_code, reason = "the derive must not call it")]
+                fn put<T>(&mut self, _: T) {}
+            }
+            impl<S: ecs_core::__private::Sink> Sink for S {}
+        }
+    }
+    #[derive(Component)]
+    #[component(crate = other)]
+    struct Wrapped(Text);
+
+    let mut world = World::new();
+    let entity = world.spawn(Wrapped(text("written")));
+    assert_eq!(world.get::<Wrapped>(entity).unwrap().0, text("written"));
+}
