@@ -1,5 +1,7 @@
 //! Reading and emptying a component's link fields without knowing its type.
 
+use std::any::TypeId;
+
 use super::graph::{Entry, Graph, Named};
 use crate::base::cpu::prefetch;
 use crate::base::erased::Slice;
@@ -13,6 +15,7 @@ const FORESEEN: usize = 32;
 
 /// The link fields of one component type, and the ways to reach them.
 pub struct LinkOps {
+    kind: TypeId,
     pub(crate) fields: &'static [LinkField],
     find: fn(&Storage, Option<Entity>) -> Option<Slice<'_>>,
     read: fn(Slice<'_>, &mut Vec<Named>),
@@ -27,6 +30,7 @@ impl LinkOps {
     pub fn of<C: Component>() -> Self {
         let mut actions = C::LINKS.iter().filter_map(|field| field.on_dead);
         Self {
+            kind: TypeId::of::<C>(),
             fields: C::LINKS,
             find: |storage, source| {
                 source.map_or_else(
@@ -42,7 +46,8 @@ impl LinkOps {
     }
 
     pub(crate) fn find(component: &'static ComponentInfo) -> Option<&'static Self> {
-        component.declaration.extra()
+        // Those of another type would read what a system has not claimed.
+        component.declaration.extra().filter(|ops: &&Self| ops.kind == component.kind)
     }
 
     /// Sets `named` to what the source's value names, or with no source, the staged value: each
