@@ -92,6 +92,10 @@ impl Named {
     }
 }
 
+/// A family that a term names. Only this crate makes one, so it gives the same family each time.
+#[derive(Clone, Copy)]
+pub struct NamedFamily(pub(crate) fn() -> &'static dyn Any);
+
 /// Part of a query: a condition on an entity's components, and which of them it borrows.
 #[derive(Clone, Copy)]
 pub enum Term<'a> {
@@ -110,7 +114,7 @@ pub enum Term<'a> {
     /// No condition, but derived state reads the component on any entity.
     Consult(&'static Named),
     /// The entity is in a family, which an upper layer describes.
-    Member(fn() -> &'static dyn Any),
+    Member(NamedFamily),
     /// The entity has it, as a consequence. Found only in `Named`.
     Implied(&'static Key),
     /// No condition, but the borrows count.

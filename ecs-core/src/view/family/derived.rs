@@ -1,11 +1,11 @@
 //! Families that are named by a type.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 
 use super::matcher::Matcher;
 use super::value_filter::ValueFilter;
 use crate::base::names::short_name_of;
-use crate::identity::checks::term::{Named, Term};
+use crate::identity::checks::term::{Named, NamedFamily, Term};
 use crate::identity::component::Component;
 use crate::identity::type_cache::TypeCache;
 
@@ -42,11 +42,11 @@ impl FamilyType {
 
     /// The term that an entity is in `F`.
     pub(crate) const fn term<F: Family>() -> &'static Term<'static> {
-        const { &Term::All(&[F::TERM, Term::Member(|| Self::of::<F>())]) }
+        const { &Term::All(&[F::TERM, Term::Member(NamedFamily(|| Self::of::<F>()))]) }
     }
 
     /// The family of a [`Term::Member`].
-    pub(crate) fn named_by(member: fn() -> &'static dyn Any) -> &'static Self {
+    pub(crate) fn named_by(NamedFamily(member): NamedFamily) -> &'static Self {
         member().downcast_ref().expect("only `FamilyType::term` makes this term")
     }
 }
