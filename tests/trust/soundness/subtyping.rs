@@ -25,13 +25,13 @@ fn each_has_a_column_of_its_own() {
 }
 
 #[test]
-fn a_coerced_query_reads_the_columns_that_it_was_made_for() {
+fn a_coerced_query_reads_nothing() {
     let mut world = World::new();
     world.spawn(general());
     world.spawn(special());
     let query: Query<&General> = world.query::<&General>();
     let coerced: Query<&Special> = query;
-    assert_eq!(coerced.iter().map(|held| held.0("")).collect::<Vec<_>>(), [1]);
+    assert_panics(|| coerced.iter().next(), "coerced");
 }
 
 #[test]

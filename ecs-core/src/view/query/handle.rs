@@ -4,7 +4,7 @@
 //! them on, under the usual rules for `&self` and `&mut self`.
 #![allow(unsafe_code)]
 
-use std::any::type_name;
+use std::any::{TypeId, type_name};
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -72,8 +72,9 @@ impl Viewed {
 /// ```
 pub struct Query<'w, D, F = ()> {
     viewed: &'w Viewed,
-    /// The component ids come from here and not from `D`, which subtyping can change.
     plan: &'w Plan,
+    /// The fetch that the plan is for. Subtyping can change `D`, and with it what that fetches.
+    fetch: TypeId,
     /// The plan's answer for each table, if that is the answer for its rows too, and otherwise empty.
     plain_matches: &'w [bool],
     /// What a lookup needs, here so that a loop of lookups keeps it in registers.
@@ -92,7 +93,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub(crate) unsafe fn new(viewed: &'w Viewed, plan: &'w Plan, system: Option<(&'w Workers, Tick)>) -> Self {
         let plain_matches = if plan.all_rows_pass(&viewed.storage) { &plan.matches[..] } else { &[] };
         let (slots, starts) = (viewed.storage.slots(), plan.first_starts(&viewed.storage));
-        Self { viewed, plan, plain_matches, slots, starts, system, types: PhantomData }
+        Self { viewed, plan, fetch: TypeId::of::<D::Fetch>(), plain_matches, slots, starts, system, types: PhantomData }
     }
 
     /// Narrows the query to the entities that also pass `G`.
@@ -102,7 +103,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// those, so they belong in the parameter's type.
     #[track_caller]
     pub fn filtered<G: QueryFilter>(self) -> Query<'w, D, F::And<G>> {
-        assert!(self.plan.query == QueryType::of::<D::Fetch, F>().id, "a coerced query cannot be filtered");
+        self.assert_is_not_coerced();
         let reads = || !Access::of(&Need::Query(const { &G::TERM }), &Arc::new(Shape::of(&Term::ALWAYS))).is_empty();
         if self.system.is_some() && reads() {
             panic!("put `{}` in the type of the system's query, not in `filtered`", shorten(type_name::<G>()));
@@ -119,7 +120,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
+    fn assert_is_not_coerced(&self) {
+        assert!(self.fetch == TypeId::of::<D::Fetch>(), "a query cannot be coerced to other component types");
+    }
+
+    #[inline(always)]
     fn state(&self) -> <D::Fetch as Fetch>::State<'w> {
+        self.assert_is_not_coerced();
         // SAFETY: the plan is that of `D`.
         unsafe { self.plan.state_from::<D::Fetch>(&self.viewed.storage, Some(self.starts)) }
     }

@@ -32,7 +32,6 @@ impl QueryType {
 /// One query's view of one storage.
 #[derive(Clone)]
 pub struct Plan {
-    pub(super) query: TypeId,
     /// The components that are fetched, in order.
     ids: Box<[ComponentId]>,
     /// The tables that match, oldest first.
@@ -54,7 +53,6 @@ impl Plan {
             }
         });
         Self {
-            query: query.id,
             ids: ids.into(),
             tables: Vec::new(),
             matches: Vec::new(),
