@@ -170,15 +170,15 @@ fn many_ors_do_not_multiply() {
     type Many = Eight<Eight<Either>>;
 
     #[system]
-    fn apart(
-        mut marked: Query<&mut A, (Many, With<Marker>)>,
-        mut others: Query<&mut A, (Many, Without<Marker>, Or<(With<B>, With<Wreck>)>)>,
+    fn apart<F: QueryFilter>(
+        mut marked: Query<&mut A, (F, With<Marker>)>,
+        mut others: Query<&mut A, (F, Without<Marker>, Or<(With<B>, With<Wreck>)>)>,
     ) {
         marked.for_each(|a| a.0 += 100);
         others.for_each(|a| a.0 += 10);
     }
 
     let (mut world, _) = mixed();
-    world.run_system::<apart>().unwrap();
+    world.run_system::<apart<Many>>().unwrap();
     assert_eq!(matching::<Many>(&world), [1, 12, 103]);
 }

@@ -86,8 +86,7 @@ impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
     }
 
     fn forget(&mut self) {
-        // SAFETY: an empty vector asks nothing of its buffer.
-        unsafe { self.set_len(0) };
+        self.drain(..).for_each(std::mem::forget);
     }
 }
 

@@ -80,19 +80,18 @@ impl Loose {
     }
 
     pub(crate) fn get<T: Component>(&self) -> Option<&T> {
-        // SAFETY: the type matches, and a `Loose` that can be reached is full.
-        self.is::<T>().then(|| unsafe { self.place.start().cast().as_ref() })
+        self.is::<T>().then(|| &self.slice().typed()[0])
     }
 
     pub(crate) fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        // SAFETY: as in `get`.
+        // SAFETY: the type matches, and a `Loose` that can be reached is full.
         self.is::<T>().then(|| unsafe { self.place.start().cast().as_mut() })
     }
 
     pub(crate) fn into_value<T: Component>(mut self) -> Option<T> {
         self.is::<T>().then(|| {
             self.full = false;
-            // SAFETY: as in `get`; the value is given up above.
+            // SAFETY: as in `get_mut`; the value is given up above.
             unsafe { self.place.start().cast().read() }
         })
     }

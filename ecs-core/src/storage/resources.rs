@@ -84,8 +84,8 @@ impl Resources {
 
     #[inline]
     pub(crate) fn get_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        // SAFETY: `&mut self` rules out other borrows.
-        self.find().map(|mut value| unsafe { value.as_mut() })
+        let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
+        Some(self.values[place].downcast_mut::<Slot<R>>()?.0.get_mut())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Puts new values together in a table's spare row, where they can be looked at before they count.
 //!
-//! Making a default is the only user code here, and it runs before anything has changed.
+//! User code runs here to make a default or to take a bundle apart. If it panics, nothing is staged.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
@@ -25,6 +25,19 @@ pub(super) struct Staged {
     id: TransitionId,
     row: usize,
     with_defaults: bool,
+}
+
+/// Writes a value at the end of a column, where more are likely to follow.
+///
+/// # Safety
+/// As [`std::ptr::write`].
+#[inline(always)]
+unsafe fn write_in_turn<T>(place: *mut T, value: T) {
+    if size_of::<T>() != 0 {
+        prefetch_ahead(place);
+    }
+    // SAFETY: the same contract.
+    unsafe { place.write(value) };
 }
 
 /// Walks one row of a table in the order of a bundle.
@@ -58,13 +71,7 @@ impl Sink for Cursor<'_> {
     #[inline(always)]
     fn put<T: Component>(&mut self, value: T) {
         // SAFETY: `next` gives a place for a `T`.
-        unsafe {
-            let p = self.next::<T>();
-            if size_of::<T>() != 0 {
-                prefetch_ahead(p);
-            }
-            p.write(value)
-        };
+        unsafe { write_in_turn(self.next(), value) };
     }
 }
 
@@ -116,13 +123,7 @@ impl Sink for RowSink<'_> {
         self.written += 1;
 
         // SAFETY: the contract of `write`, by which this is a column of `T`s with room for the row.
-        unsafe {
-            let place = start.cast::<T>().add(self.row);
-            if size_of::<T>() != 0 {
-                prefetch_ahead(place);
-            }
-            place.write(value);
-        }
+        unsafe { write_in_turn(start.cast::<T>().add(self.row), value) };
     }
 }
 
@@ -162,7 +163,7 @@ impl Transition {
 }
 
 impl Storage {
-    /// Readies the target's spare row, with the defaults if wanted. The caller writes the rest.
+    /// Readies the target's spare row, with the defaults if wanted. The caller writes the rest, and sets `staged`.
     #[inline]
     fn open_row(&mut self, id: TransitionId, with_defaults: bool) -> (&Transition, &Table) {
         self.staged = None;
@@ -176,7 +177,6 @@ impl Storage {
             // SAFETY: a table that has room or a row has a spare row.
             unsafe { transition.make_defaults(table, table.len()) };
         }
-        self.staged = Some(Staged { id, row: table.len(), with_defaults });
         (transition, table)
     }
 
@@ -187,6 +187,7 @@ impl Storage {
         let (transition, table) = self.open_row(id, true);
         // SAFETY: the transition is `Given`'s, and the row is the spare one.
         given.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+        self.staged = Some(Staged { id, row: table.len(), with_defaults: true });
     }
 
     /// [`stage`](Self::stage) for a transition that was made from the list of `values`.
@@ -199,6 +200,7 @@ impl Storage {
             // SAFETY: the types were compared above, and the row is the spare one.
             unsafe { value.move_to(&table.columns[column], table.len()) };
         }
+        self.staged = Some(Staged { id, row: table.len(), with_defaults: true });
     }
 
     /// Stages a spawn's `bundle` alone while `look` runs, and gives it back. A panic leaks it.
@@ -207,6 +209,7 @@ impl Storage {
         let (transition, table) = self.open_row(id, false);
         // SAFETY: the transition is `B`'s, and the row is the spare one.
         bundle.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+        self.staged = Some(Staged { id, row: table.len(), with_defaults: false });
         look(self);
         self.staged = None;
         let transition = self.transitions.get(id);

@@ -82,7 +82,7 @@ impl Table {
     /// Makes room for `additional` rows. Every column moves, and the spare row's contents are lost.
     pub(super) fn grow(&mut self, additional: usize) {
         let len = self.len();
-        let capacity = (len + additional + 1).max(self.capacity * 2).max(4);
+        let capacity = len.saturating_add(additional).saturating_add(1).max(self.capacity * 2).max(4);
         // Checked first, so that no column has moved when this panics.
         assert!(self.columns.iter().all(|column| column.could_hold(capacity)), "a table outgrew the address space");
         self.entities.reserve_exact(capacity - len);

@@ -22,21 +22,26 @@ use crate::identity::allocator::{Allocator, Location, Slots, TableId};
 use crate::identity::component::{Component, ComponentId, ComponentInfo};
 use crate::identity::entity::Entity;
 
+/// Where a column starts, if the table has it.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+struct Start(Option<NonNull<u8>>);
+
+// SAFETY: it leads only into a column, which is `Send + Sync`.
+unsafe impl Send for Start {}
+// SAFETY: as above.
+unsafe impl Sync for Start {}
+
 /// For one component, where its column starts in each table that has one.
 #[derive(Clone, Copy)]
-pub struct ColumnStarts<'w>(&'w [Option<NonNull<u8>>]);
-
-// SAFETY: it is a shared borrow of part of a `Storage`, which is `Sync`.
-unsafe impl Send for ColumnStarts<'_> {}
-// SAFETY: as above.
-unsafe impl Sync for ColumnStarts<'_> {}
+pub struct ColumnStarts<'w>(&'w [Start]);
 
 impl ColumnStarts<'_> {
     pub(crate) const NONE: Self = Self(&[]);
 
     #[inline(always)]
     pub(crate) fn get(self, table: TableId) -> Option<NonNull<u8>> {
-        if table.index() < self.0.len() { self.0[table.index()] } else { None }
+        if table.index() < self.0.len() { self.0[table.index()].0 } else { None }
     }
 
     /// # Safety
@@ -61,7 +66,7 @@ impl<T> Unlogged<'_, T> {
     pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
         let (at, start) = self.slots.locate_in(entity, self.starts.0)?;
         // SAFETY: the column holds `T`s, a living entity's row is in use, and the storage is borrowed mutably.
-        Some(unsafe { start?.cast::<T>().add(at.row as usize).as_mut() })
+        Some(unsafe { start.0?.cast::<T>().add(at.row as usize).as_mut() })
     }
 }
 
@@ -78,13 +83,8 @@ pub struct Storage {
     /// Moves when a table's id comes to stand for another table.
     pub(crate) era: u64,
     /// By component and then by table, a copy of each column's start.
-    starts: Vec<Vec<Option<NonNull<u8>>>>,
+    starts: Vec<Vec<Start>>,
 }
-
-// SAFETY: the pointers in `starts` lead only into `tables`, which are `Send + Sync`.
-unsafe impl Send for Storage {}
-// SAFETY: as above.
-unsafe impl Sync for Storage {}
 
 impl Storage {
     pub(crate) fn len(&self) -> usize {
@@ -149,12 +149,9 @@ impl Storage {
     fn find<T: Component>(&self, entity: Entity) -> Option<(NonNull<T>, ComponentId, Location)> {
         let id = ComponentId::of::<T>();
         let starts = self.starts(id);
-        let (at, start) = self
-            .slots()
-            .locate_in(entity, starts.0)
-            .or_else(|| Location::seldom(move || self.locate(entity)).map(|at| (at, starts.get(at.table))))?;
+        let at = self.locate(entity)?;
         // SAFETY: the column holds `T`s, and a living entity's row is in use.
-        Some((unsafe { start?.cast::<T>().add(at.row as usize) }, id, at))
+        Some((unsafe { starts.get(at.table)?.cast::<T>().add(at.row as usize) }, id, at))
     }
 
     #[inline]
@@ -276,7 +273,7 @@ impl Storage {
     fn record_starts(&mut self, table: TableId) {
         for column in &self.tables[table.index()].columns {
             let starts = entry(&mut self.starts, column.info.id().index());
-            *entry(starts, table.index()) = Some(column.start());
+            *entry(starts, table.index()) = Start(Some(column.start()));
         }
     }
 

@@ -182,4 +182,8 @@ fn changed_conflicts_with_a_writer_of_other_rows_of_its_tables() {
 
     type Idle = (Changed<Health>, Disabled<Number>);
     assert_refused(run_both::<&mut Health, With<Number>, Entity, Idle>(), CONFLICT);
+
+    // No row passes the first branch, but the stamps of its tables are read all the same.
+    type Odd = (Changed<Health>, Or<((With<Number>, Disabled<Number>), Without<Number>)>);
+    assert_refused(run_both::<&mut Health, With<Number>, Entity, Odd>(), CONFLICT);
 }

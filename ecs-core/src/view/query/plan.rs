@@ -52,14 +52,7 @@ impl Plan {
                 ids.push(named.id());
             }
         });
-        Self {
-            ids: ids.into(),
-            tables: Vec::new(),
-            matches: Vec::new(),
-            rows: RowTests::new(query.term),
-
-            era: 0,
-        }
+        Self { ids: ids.into(), tables: Vec::new(), matches: Vec::new(), rows: RowTests::new(query.term), era: 0 }
     }
 
     /// # Safety
