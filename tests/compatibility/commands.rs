@@ -17,6 +17,7 @@ fn commands_give_ids_at_once() -> Outcome {
     fn spawn(original: Entity, mut commands: Commands) {
         let mut commands: Commands<'_> = commands.reborrow();
         let batch: Entities = commands.spawn_batch([Frozen]);
+        let _: Entities = commands.try_spawn_batch(Vec::<Frozen>::new());
         let singles: [Entity; 6] = [
             commands.spawn(Frozen),
             commands.try_spawn(Frozen),
@@ -42,6 +43,7 @@ fn deferred_spawns_without_ids() -> Outcome {
         let _: Issued<'_> = deferred.spawn(Frozen);
         let _: Issued<'_> = deferred.try_spawn(Frozen);
         let _: Issued<'_> = deferred.spawn_batch([Frozen]);
+        let _: Issued<'_> = deferred.try_spawn_batch(Vec::<Frozen>::new());
         let _: Issued<'_> = deferred.spawn_built(EntityBuilder::new().with(Frozen));
         let _: Issued<'_> = deferred.clone_entity(original);
         let _: Issued<'_> = deferred.spawn_named("ice", ());

@@ -104,3 +104,17 @@ fn generic_code_needs_only_these_bounds() {
     assert_eq!(world.get(entity), Some(&Health(0)));
     assert_eq!(count::<Health, _, Entity, &mut Position, With<Handle<u8>>>(&mut world, &Team::Blue), [1; 3]);
 }
+
+#[test]
+fn a_component_may_have_a_method_named_put() {
+    #[derive(Component)]
+    struct Bag(Vec<u8>);
+    impl Bag {
+        fn put(&mut self, item: u8) {
+            self.0.push(item);
+        }
+    }
+    let mut bag = Bag(Vec::new());
+    bag.put(1);
+    assert_eq!(bag.0, [1]);
+}

@@ -167,3 +167,22 @@ fn a_panic_leaves_no_command_for_the_next_frame() {
     schedule.run(&mut world, FRAME).unwrap();
     assert_eq!(all_a(&world), [1, 2, 1]);
 }
+
+#[test]
+fn a_batch_of_any_bundle_is_checked_when_it_is_applied() {
+    #[system]
+    fn promised(mut commands: Commands) {
+        assert_eq!(commands.try_spawn_batch([(A(1), Lift), (A(2), Lift)]).len(), 2);
+        commands.try_spawn_batch([A(3)]);
+    }
+    #[system]
+    fn deferred(mut deferred: Deferred) {
+        deferred.try_spawn_batch([(A(4), Lift)]);
+        deferred.try_spawn_batch([A(5)]);
+    }
+
+    let mut world = World::new();
+    assert_error(world.run_system::<promised>(), "`Lift` requires `Position`");
+    assert_error(world.run_system::<deferred>(), "`Lift` requires `Position`");
+    assert_eq!(all_a(&world), [3, 5]);
+}

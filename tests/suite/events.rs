@@ -134,3 +134,18 @@ fn an_endless_chain_of_triggers_is_cut() {
     world.trigger(Ping(0));
     assert_error(world.update(), "cut after 50 generations, at `on<Ping>`");
 }
+
+#[test]
+fn a_reader_of_a_built_in_event_is_refused_where_the_compiler_cannot_see_it() {
+    #[system]
+    fn listen<E: Event>(_events: EventReader<E>) {}
+    fn any_restored(mut events: EventReader<OnRestore>) -> bool {
+        events.read().next().is_some()
+    }
+    #[system(run_if = any_restored)]
+    fn rebuild() {}
+
+    let mut world = World::new();
+    assert_error(world.run_system::<listen<OnSpawn>>(), "`_events` reads a built-in event");
+    assert_error(Schedule::builder().with::<rebuild>().build(&mut world), "its condition reads a built-in event");
+}

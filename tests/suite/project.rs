@@ -24,6 +24,11 @@ fn no_layer_imports_from_one_above_it() {
         for file in files_under(&Path::new(ROOT).join("ecs-core/src").join(layer)) {
             let text = read(&file);
             let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            // So that `crate::` is the only way out of a layer.
+            let depth = file.components().rev().take_while(|part| part.as_os_str() != *layer).count();
+            let levels = depth - usize::from(file.ends_with("mod.rs"));
+            let way_out = format!("use {}", "super::".repeat(levels + 1));
+            assert!(code.clone().all(|line| !line.starts_with(&way_out)), "{} has `{way_out}`", file.display());
             for path in code.flat_map(|line| line.split("crate::").skip(1)) {
                 let is_below = LAYERS[..=height].iter().any(|below| path.split([':', ')']).next() == Some(below));
                 assert!(is_below, "{} names `crate::{path}`", file.display());

@@ -36,8 +36,13 @@ pub struct OnStateEnter<S> {
     pub state: S,
 }
 
-impl<S: State> Event for OnStateExit<S> {}
-impl<S: State> Event for OnStateEnter<S> {}
+impl<S: State> Event for OnStateExit<S> {
+    const IS_BUILT_IN: bool = true;
+}
+
+impl<S: State> Event for OnStateEnter<S> {
+    const IS_BUILT_IN: bool = true;
+}
 
 /// Despawns its entity when the game leaves this state, after [`OnStateExit`].
 #[derive(Component, Clone, Debug, PartialEq, Eq)]

@@ -10,34 +10,33 @@ use crate::identity::component::{Component, ComponentInfo};
 ///
 /// Each component has an impl of its own, so that the compiler can point into a tuple at the type
 /// that is not one.
-///
-/// # Safety
-/// Do not implement it by hand. Its hidden methods must be those of its `Parts`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component: add `#[derive(Component)]` to it, or `#[derive(Bundle)]` for a group",
     label = "not a component or a bundle"
 )]
-pub unsafe trait Bundle: Send + Sync + Sized + 'static {
+pub trait Bundle: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     type Parts: Parts<Self>;
+}
 
-    #[doc(hidden)]
+/// A bundle's [`Parts`] as methods. On `Bundle` itself they would hide a component's own `put` or `take`.
+pub(crate) trait Unpack: Bundle {
     fn list(components: &mut Vec<&'static ComponentInfo>) {
         Self::Parts::list(components);
     }
 
-    #[doc(hidden)]
     #[inline(always)]
     fn put(self, sink: &mut impl Sink) {
         Self::Parts::put(self, sink);
     }
 
-    #[doc(hidden)]
     #[inline(always)]
     fn take(source: &mut impl Source) -> Self {
         Self::Parts::take(source)
     }
 }
+
+impl<B: Bundle> Unpack for B {}
 
 /// How the bundle `B` comes apart. Being a trait of its own, it is written once for all components.
 ///
@@ -121,8 +120,7 @@ macro_rules! union {
 
 macro_rules! tuple_bundle {
     ($($T:ident $t:ident),*) => {
-        // SAFETY: it overrides no method.
-        unsafe impl<$($T: Bundle),*> Bundle for ($($T,)*) {
+        impl<$($T: Bundle),*> Bundle for ($($T,)*) {
             type Parts = Self;
         }
 

@@ -23,7 +23,9 @@ use crate::world::state::World;
 #[non_exhaustive]
 pub struct OnRestore {}
 
-impl Event for OnRestore {}
+impl Event for OnRestore {
+    const IS_BUILT_IN: bool = true;
+}
 
 /// A world as it was at one moment, from [`World::snapshot`]. A new one is of an empty world.
 ///

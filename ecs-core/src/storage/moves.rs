@@ -9,7 +9,7 @@ use super::tables::Storage;
 use super::transition::TransitionId;
 use crate::base::panics::Panics;
 use crate::identity::allocator::{Location, TableId};
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::entities::Entities;
 use crate::identity::entity::Entity;
 

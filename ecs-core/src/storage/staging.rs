@@ -15,7 +15,7 @@ use crate::base::cpu::prefetch_ahead;
 use crate::base::erased::Slice;
 use crate::base::panics::Panics;
 use crate::identity::allocator::TableId;
-use crate::identity::bundle::{Bundle, Sink, Source};
+use crate::identity::bundle::{Bundle, Sink, Source, Unpack};
 use crate::identity::component::{Component, ComponentId};
 
 /// The target's row `row` has the transition's given values. It is the spare row for as long as the

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::tables::Storage;
 use crate::identity::allocator::TableId;
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::component::{ComponentId, ComponentInfo};
 use crate::identity::declaration::Requirement;
 

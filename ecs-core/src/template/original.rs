@@ -1,7 +1,7 @@
 //! A component value that a template copies for each entity.
 
 use crate::base::erased::Cloner;
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::component::Component;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::cloneable::CloneBundle;
 use super::original::{Original, loose};
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::component::{Component, ComponentInfo};
 
 use crate::storage::transition::Change;

@@ -73,7 +73,7 @@ impl Access {
             Need::Deferred => self.0.push(Claim::Queue),
             Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
             Need::MainThread => self.0.push(Claim::MainThread),
-            Need::Private => {}
+            Need::Private | Need::Refused(_) => {}
         }
     }
 

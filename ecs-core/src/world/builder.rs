@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::identity::bundle::{Bundle, Sink};
+use crate::identity::bundle::{Bundle, Sink, Unpack};
 use crate::identity::component::{Component, ComponentInfo};
 use crate::identity::error::Error;
 use crate::storage::loose::Loose;

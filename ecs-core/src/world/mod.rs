@@ -2,6 +2,7 @@
 
 pub(crate) mod builder;
 pub(crate) mod command;
+mod disabling;
 pub(crate) mod event;
 pub(crate) mod families;
 pub(crate) mod group;

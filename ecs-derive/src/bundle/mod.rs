@@ -39,9 +39,8 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mist
     bind(library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(library, &sets));
     let (impl_generics, _, bounds) = generics.split_for_impl();
     let expanded = library.scope(quote! {
-        // Safety: it overrides no method.
         #[automatically_derived]
-        unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+        impl #impl_generics #library::Bundle for #name #arguments #bounds {
             type Parts = Self;
         }
 

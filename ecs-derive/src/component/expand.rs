@@ -70,8 +70,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
             #id_cell
         }
 
-        // Safety: it overrides no method.
-        unsafe impl #impl_generics #library::Bundle for #name #arguments #bounds {
+        impl #impl_generics #library::Bundle for #name #arguments #bounds {
             type Parts = __Single;
         }
 

@@ -141,6 +141,7 @@ impl<'a> Signature<'a> {
             Need::Resource(resource, Mode::Write) if resource.key.immutable => {
                 return self.say(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
             }
+            Need::Refused(reason) => return self.say(&["`", name, "` ", reason]),
             Need::OneOf(members) => const_for!(member in members => {
                 if let Some(text) = self.check_alone(name, member, is_loop) {
                     return Some(text);
@@ -174,7 +175,7 @@ pub(crate) const fn suits_an_observer(need: &Need) -> bool {
 /// Whether every thread of a `parallel` loop can have the parameter at once.
 pub(crate) const fn can_be_shared(need: &Need) -> bool {
     match need {
-        Need::Row(_) | Need::Deferred => true,
+        Need::Row(_) | Need::Deferred | Need::Refused(_) => true,
         Need::Query(term) => find_written(term, Written::Any).is_none(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
         Need::Commands | Need::Private | Need::MainThread => false,

@@ -170,6 +170,8 @@ pub enum Need {
     MainThread,
     /// State of the system's own, which two threads cannot share.
     Private,
+    /// What no system can have. The text follows the parameter's name.
+    Refused(&'static str),
     /// Several things that need not be checked against each other.
     OneOf(&'static [Need]),
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::value_filter::ValueFilter;
 use crate::identity::allocator::{Location, TableId};
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::component::ComponentInfo;
 use crate::identity::entity::Entity;
 use crate::storage::tables::Storage;
@@ -168,6 +168,7 @@ impl<'a> Judge<'a> {
     }
 }
 
+// Saves know a run-time family by this text, so it must not change.
 impl fmt::Debug for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Matcher");

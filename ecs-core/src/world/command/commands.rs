@@ -69,9 +69,14 @@ impl<'w> Commands<'w> {
 
     /// Queues a spawn for each bundle, and gives the entities that they will be.
     pub fn spawn_batch<B: Spawnable>(&mut self, bundles: impl IntoIterator<Item = B>) -> Entities {
+        self.try_spawn_batch(bundles)
+    }
+
+    /// [`spawn_batch`](Self::spawn_batch) for any bundle. An entity whose spawn is refused never comes alive.
+    pub fn try_spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Entities {
         let mut list = Entities::default();
         for bundle in bundles {
-            list.extend_listed(&[self.spawn(bundle)]);
+            list.extend_listed(&[self.try_spawn(bundle)]);
         }
         list
     }

@@ -93,6 +93,11 @@ impl<'w> Deferred<'w> {
 
     /// Collects the bundles, and queues [`World::spawn_batch`].
     pub fn spawn_batch<B: Spawnable>(&mut self, bundles: impl IntoIterator<Item = B>) -> Issued<'_> {
+        self.try_spawn_batch(bundles)
+    }
+
+    /// Collects the bundles, and queues [`World::try_spawn_batch`].
+    pub fn try_spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Issued<'_> {
         let bundles = gather(bundles);
         self.try_queue(|world| world.try_spawn_batch(bundles).map(drop))
     }

@@ -34,6 +34,7 @@ macro_rules! events {
         }
 
         impl$(<$T: $Bound>)? Event for $Event$(<$T>)? {
+            const IS_BUILT_IN: bool = true;
             $(const LINKS: &'static [LinkField] = $links;)?
 
             fn topic($world: &mut World) -> Topic {

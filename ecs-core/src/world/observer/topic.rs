@@ -47,6 +47,10 @@ pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const TRANSIENT: bool = false;
 
+    /// Whether the library announces it, which it does to observers alone.
+    #[doc(hidden)]
+    const IS_BUILT_IN: bool = false;
+
     /// The link fields that it is about, for `#[observer(field = ..)]`.
     #[doc(hidden)]
     const LINKS: &'static [LinkField] = &[];

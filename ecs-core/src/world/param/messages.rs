@@ -82,7 +82,11 @@ impl<E> Sealed for EventWriter<'_, E> {}
 
 // SAFETY: it reads the events, and its cursor is its own.
 unsafe impl<E: Event> Source for EventReader<'_, E> {
-    const NEED: Need = Need::OneOf(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private]);
+    const NEED: Need = if E::IS_BUILT_IN {
+        Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
+    } else {
+        Need::OneOf(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private])
+    };
     type Row = ();
     type State = (Cursor, PhantomData<E>);
     type Held<'w> = EventReader<'w, E>;

@@ -8,7 +8,7 @@ use super::output::SystemOutput;
 use super::runner::{Function, Runner, Start};
 use super::validate::Params;
 use crate::base::names::with_arguments;
-use crate::identity::bundle::Bundle;
+use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::checks::order::{Edge, Ordered};
 use crate::identity::error::Error;
 use crate::identity::resource::Resource;

@@ -37,6 +37,9 @@ fn access_of(system: &Description) -> Result<Access, String> {
     }
     let (mut access, no_rows) = (system.params.access()?, Arc::new(Shape::of(&Term::ALWAYS)));
     for need in system.conditions.iter().flat_map(|condition| condition.needs) {
+        if let Some(flaw) = flaw_in_need(need) {
+            return Err(format!("a parameter of its condition {flaw}"));
+        }
         access.extend(Access::of(need, &no_rows));
     }
     Ok(access)
@@ -101,6 +104,7 @@ fn flaw_in_need(need: &Need) -> Option<String> {
         Need::Resource(resource, Mode::Write) if resource.key.immutable => {
             Some(format!("writes `{}`, which is read-only; take `Res`", resource.key.name))
         }
+        Need::Refused(reason) => Some((*reason).to_owned()),
         Need::OneOf(members) => members.iter().find_map(flaw_in_need),
         _ => None,
     }

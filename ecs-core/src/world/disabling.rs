@@ -1,0 +1,69 @@
+//! The world's calls that switch a component off and on.
+
+use super::state::World;
+use crate::base::panics::Panics;
+use crate::identity::component::{Component, ComponentId, ComponentInfo};
+use crate::identity::entity::Entity;
+use crate::identity::error::Error;
+
+impl World {
+    /// Hides the entity's `T` from queries and families, without moving any data.
+    ///
+    /// It keeps its value and its links, satisfies requirements, and is seen by `get` and `has`.
+    ///
+    /// # Errors
+    /// If the entity is dead, or has no `T`.
+    #[inline]
+    pub fn disable<T: Component>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_disabled::<T>(entity, true)
+    }
+
+    /// Undoes [`disable`](Self::disable).
+    ///
+    /// # Errors
+    /// If the entity is dead, or has no `T`.
+    #[inline]
+    pub fn enable<T: Component>(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_disabled::<T>(entity, false)
+    }
+
+    /// Whether the entity is alive and has a `T` that is not disabled.
+    #[inline]
+    pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
+        self.viewed.storage.locate(entity).is_some_and(|at| self.viewed.storage.get_enabled::<T>(at).is_some())
+    }
+
+    #[inline(always)]
+    fn set_disabled<T: Component>(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
+        let (component, storage) = (ComponentId::of::<T>(), &mut self.viewed.storage);
+        if let Some(at) = storage.locate(entity)
+            && (self.viewed.derived.families.order.is_empty() || self.watches.is_quiet(at.table))
+            && storage.try_flip(component, at, disabled)
+        {
+            return Ok(());
+        }
+        self.toggle(entity, component, ComponentInfo::of::<T>, disabled)
+    }
+
+    #[inline(never)]
+    fn toggle(
+        &mut self,
+        entity: Entity,
+        component: ComponentId,
+        info: fn() -> &'static ComponentInfo,
+        disabled: bool,
+    ) -> Result<(), Error> {
+        let at = self.locate(entity)?;
+        if !self.viewed.storage.table_has(at.table, component) {
+            return Err(Error::MissingComponent { entity, component: info().name() });
+        }
+        if self.viewed.storage.set_disabled(component, at, disabled) && !self.watches.is_quiet(at.table) {
+            self.watch_every_table();
+            let mut panics = Panics::default();
+            let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
+            self.announce_membership(news, &mut panics);
+            self.finish(panics);
+        }
+        Ok(())
+    }
+}
