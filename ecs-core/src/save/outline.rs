@@ -8,6 +8,7 @@ use crate::format::fault::Fault;
 use crate::format::tree::typed::Codec;
 use crate::identity::entity::Entity;
 use crate::identity::error::Error;
+use crate::storage::table::Table;
 use crate::world::state::World;
 
 /// Values of one type.
@@ -35,7 +36,7 @@ pub(super) struct Outline<'a> {
 impl<'a> Outline<'a> {
     pub(super) fn of(world: &'a World) -> Result<Self, Error> {
         let mut outline = Self { header: Header::of(world), tables: Vec::new(), resources: Default::default() };
-        for table in world.viewed.storage.tables() {
+        for table in world.viewed.storage.tables().iter().filter(|table| table.len() > 0 || comes_back_whole(table)) {
             let mut lasting: Vec<_> = table.columns().filter(|(info, _)| !info.is_transient()).collect();
             lasting.sort_by_key(|(info, _)| info.label());
             outline.header.tables.push(lasting.iter().map(|(info, _)| info.label().to_owned()).collect());
@@ -70,6 +71,14 @@ impl<'a> Outline<'a> {
         columns
             .try_for_each(|column| trip(column.codec, column.values.row(0)).map_err(|fault| column.cannot_write(fault)))
     }
+}
+
+/// Whether a load would give the table its transient components again. If not, it would pass for another
+/// table, and change that one's place in the order.
+fn comes_back_whole(table: &Table) -> bool {
+    let lasting: Vec<_> = table.components().filter(|info| !info.is_transient()).collect();
+    let lost = table.components().len() - lasting.len();
+    lost == 0 || gains(&lasting, &[]).is_ok_and(|gains| gains.defaults.len() == lost)
 }
 
 pub(super) fn unreadable(fault: Fault) -> Fault {

@@ -94,10 +94,9 @@ impl Pair {
             Medium::File(..) => kept.reference.loaded_over(&self.reference),
         };
         assert_eq!(sums(&self.real.world), kept.sums);
-        // An entity that gains or loses a transient component moves to another table. A save does not tell apart
-        // tables that differ only in those, even when they are empty.
+        // An entity that gains or loses a transient component moves to another table.
         let is_same = self.reference.rows.values().map(kinds).eq(kept.reference.rows.values().map(kinds));
-        if !self.reference.has_transients || is_same && !has_moved && matches!(kept.medium, Medium::Memory(_)) {
+        if !self.reference.has_transients || is_same && !has_moved {
             assert_eq!(order(&self.real.world), kept.order);
         }
         if let Some(journal) = &self.real.journal {

@@ -138,6 +138,31 @@ impl LinkStore {
         &mut self.unsynced.get_mut().sources
     }
 
+    /// The unsynced sources whose links differ from their values. The others count as synced from now on,
+    /// as they would after a restore, which cannot know that they were handed out.
+    pub(crate) fn sources_with_news(&mut self, storage: &Storage, panics: &mut Panics) -> Vec<Entity> {
+        let mut sources = Vec::new();
+        for slot in self.unsynced(storage).iter().collect::<Vec<_>>() {
+            match storage.occupant(slot) {
+                Some((source, _)) if panics.catch(|| self.is_in_step(storage, source)) != Some(true) => {
+                    sources.push(source)
+                }
+                Some((source, _)) => self.mark_synced(storage, source),
+                None => self.forget_slot(slot),
+            }
+        }
+        sources
+    }
+
+    /// Whether the source's followed fields name the living, and just those that the graph has.
+    fn is_in_step(&mut self, storage: &Storage, source: Entity) -> bool {
+        self.ops.read(storage, Some(source), &mut self.named);
+        let is_followed = |&(field, _): &Named| self.ops.is_followed(field, None);
+        let mut named = self.named.iter().copied().filter(is_followed);
+        self.graph.links_of(source).iter().map(Link::named).filter(is_followed).eq(named.clone())
+            && named.all(|(_, target)| storage.locate(target).is_some())
+    }
+
     /// The graph and the source's value agree again, or are about to.
     #[inline]
     fn mark_synced(&mut self, storage: &Storage, source: Entity) {
@@ -148,7 +173,7 @@ impl LinkStore {
     }
 
     #[inline]
-    pub(crate) fn forget_slot(&mut self, slot: u32) {
+    fn forget_slot(&mut self, slot: u32) {
         let unsynced = self.unsynced.get_mut();
         if unsynced.sources.remove(slot) {
             unsynced.unread.remove(slot);

@@ -91,18 +91,10 @@ impl World {
         for index in 0..self.viewed.derived.linking.len() {
             let info = self.viewed.derived.linking[index];
             let Some(store) = self.viewed.derived.links.get_mut(info.id()) else { continue };
-            // Copied, so that what observers write meanwhile waits for the next round.
-            let written: Vec<u32> = store.unsynced(&self.viewed.storage).iter().collect();
-            for slot in written {
-                match self.viewed.storage.occupant(slot) {
-                    Some((source, _)) => self.sync_source(info, source, panics),
-                    None => self
-                        .viewed
-                        .derived
-                        .links
-                        .get_mut(info.id())
-                        .into_iter()
-                        .for_each(|store| store.forget_slot(slot)),
+            // Listed first, so that what observers write to other sources meanwhile waits for the next round.
+            for source in store.sources_with_news(&self.viewed.storage, panics) {
+                if self.is_alive(source) {
+                    self.sync_source(info, source, panics);
                 }
             }
         }
