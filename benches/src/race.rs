@@ -52,22 +52,27 @@ impl Entrant {
     }
 }
 
-struct Parts<S, Reset, Step, Sum> {
-    state: S,
-    reset: Option<Reset>,
+struct Parts<S, Fresh, Step, Sum> {
+    state: Option<S>,
+    fresh: Option<Fresh>,
     step: Step,
     checksum: Sum,
 }
 
-impl<S, Reset: FnMut(&mut S), Step: FnMut(&mut S), Sum: FnMut(&mut S) -> u64> Workload for Parts<S, Reset, Step, Sum> {
+impl<S, Fresh: Fn() -> S, Step: FnMut(&mut S), Sum: FnMut(&mut S) -> u64> Workload for Parts<S, Fresh, Step, Sum> {
     fn round(&mut self, steps: usize) -> Duration {
-        let (batches, steps) = if self.reset.is_some() { (steps, 1) } else { (1, steps) };
+        let (batches, steps) = if self.fresh.is_some() { (steps, 1) } else { (1, steps) };
         let mut total = Duration::ZERO;
         for _ in 0..batches {
-            self.reset.iter_mut().for_each(|reset| reset(&mut self.state));
+            if let Some(fresh) = &self.fresh {
+                // The old one goes first. The allocator sorts what was freed when it is next asked, which must not be on the clock.
+                self.state = None;
+                self.state = Some(fresh());
+            }
+            let state = self.state.as_mut().expect("there is always one");
             let started = Instant::now();
             for _ in 0..steps {
-                (self.step)(black_box(&mut self.state));
+                (self.step)(black_box(&mut *state));
             }
             total += started.elapsed();
         }
@@ -75,7 +80,7 @@ impl<S, Reset: FnMut(&mut S), Step: FnMut(&mut S), Sum: FnMut(&mut S) -> u64> Wo
     }
 
     fn checksum(&mut self) -> u64 {
-        (self.checksum)(&mut self.state)
+        self.state.as_mut().map_or(0, &mut self.checksum)
     }
 }
 
@@ -92,7 +97,7 @@ impl Library {
             library: self,
             api,
             method: Method::Usual,
-            workload: Box::new(Parts { state, reset: None::<fn(&mut S)>, step, checksum }),
+            workload: Box::new(Parts { state: Some(state), fresh: None::<fn() -> S>, step, checksum }),
         }
     }
 
@@ -104,12 +109,11 @@ impl Library {
         step: impl FnMut(&mut S) + 'static,
         checksum: impl FnMut(&mut S) -> u64 + 'static,
     ) -> Entrant {
-        let (state, reset) = (fresh(), Some(move |state: &mut S| *state = fresh()));
         Entrant {
             library: self,
             api,
             method: Method::Usual,
-            workload: Box::new(Parts { state, reset, step, checksum }),
+            workload: Box::new(Parts { state: None, fresh: Some(fresh), step, checksum }),
         }
     }
 }

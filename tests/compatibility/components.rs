@@ -118,3 +118,21 @@ fn a_component_may_have_a_method_named_put() {
     bag.put(1);
     assert_eq!(bag.0, [1]);
 }
+
+#[test]
+fn a_users_trait_may_have_items_with_common_names() {
+    trait Stored {
+        const KEY: u8 = 1;
+        const TRANSIENT: u8 = 2;
+        fn topic() -> u8 {
+            3
+        }
+    }
+    #[derive(Component, Resource, Event)]
+    struct All;
+    impl Stored for All {}
+    fn items<T: Component + Resource + Event + Stored>() -> [u8; 3] {
+        [T::KEY, T::TRANSIENT, T::topic()]
+    }
+    assert_eq!(items::<All>(), [1, 2, 3]);
+}

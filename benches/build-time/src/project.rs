@@ -25,7 +25,12 @@ impl Project {
 
         fs::create_dir_all(project.folder.join("src"))?;
         let package = format!("[package]\nname = \"{kind}\"\nedition = \"2024\"\n\n[workspace]\n");
-        fs::write(project.folder.join("Cargo.toml"), format!("{package}\n[dependencies]\n{name} = {dependency}\n"))?;
+        // Cargo builds a path dependency incrementally, unlike one from a registry or from git, which is what users get.
+        let profile = "[profile.dev.package.\"*\"]\nincremental = false\n";
+        fs::write(
+            project.folder.join("Cargo.toml"),
+            format!("{package}\n{profile}\n[dependencies]\n{name} = {dependency}\n"),
+        )?;
         // The versions that the benchmark runs, as far as its lock file has them.
         fs::copy(benches.join("Cargo.lock"), project.folder.join("Cargo.lock"))?;
         project.write_main(main)?;

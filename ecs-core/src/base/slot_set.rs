@@ -179,6 +179,21 @@ impl Iterator for Slots<'_> {
         }
         self.slots.next().map(|slot| slot as u32)
     }
+
+    /// Nested loops, which optimise better than calling `next` does.
+    #[inline]
+    fn fold<B, F: FnMut(B, u32) -> B>(self, start: B, mut step: F) -> B {
+        let Self { set, words: Words { next_group, blocks, words }, slots } = self;
+        let mut over_slots = |value, slots: Bits| slots.fold(value, |value, slot| step(value, slot as u32));
+        let value = over_slots(start, slots);
+        let mut over_words = |value, words: Bits| match set.blocks.get(words.first / 64) {
+            Some(block) => words.fold(value, |value, word| over_slots(value, bits(block.words[word % 64], word))),
+            None => value,
+        };
+        let value = over_words(value, words);
+        let later = set.occupied.iter().enumerate().skip(next_group).flat_map(|(group, &word)| bits(word, group));
+        blocks.chain(later).fold(value, |value, block| over_words(value, bits(set.blocks[block].occupied, block)))
+    }
 }
 
 #[cfg(test)]
@@ -196,6 +211,12 @@ mod tests {
             assert_eq!(set.set(slot, member), if member { model.insert(slot) } else { model.remove(&slot) });
         }
         assert!(set.iter().eq(model.iter().copied()));
+        for passed in 0..=model.len() {
+            let (mut rest, mut folded) = (set.iter(), Vec::new());
+            (0..passed).for_each(|_| _ = rest.next());
+            rest.for_each(|slot| folded.push(slot));
+            assert!(folded.iter().eq(model.iter().skip(passed)));
+        }
 
         let (mut copy, mut drained) = (SlotSet::default(), Vec::new());
         copy.add_all(&set);

@@ -86,7 +86,7 @@ impl ComponentInfo {
         static ALL: TypeCache<ComponentInfo> = TypeCache::new();
         ALL.get(TypeId::of::<T>(), |number| {
             let mut declaration = T::declaration();
-            (declaration.tracked, declaration.links) = (T::KEY.tracked, T::LINKS);
+            (declaration.tracked, declaration.links) = (T::TYPE_KEY.tracked, T::LINKS);
             Self::new(number, type_name::<T>(), TypeId::of::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
         })
     }

@@ -16,7 +16,7 @@ use crate::base::names::{short_name_of, with_arguments};
 )]
 pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     #[doc(hidden)]
-    const KEY: Key;
+    const TYPE_KEY: Key;
 
     #[doc(hidden)]
     const SAVING: Saving = Saving::named("");

@@ -196,7 +196,7 @@ impl Storage {
     #[inline]
     pub(crate) fn unlogged<T: Component>(&mut self) -> Option<Unlogged<'_, T>> {
         let id = ComponentId::of::<T>();
-        (!T::KEY.tracked && !self.changes.is_shared(id)).then(|| Unlogged {
+        (!T::TYPE_KEY.tracked && !self.changes.is_shared(id)).then(|| Unlogged {
             slots: self.slots(),
             starts: self.starts(id),
             values: PhantomData,
@@ -209,7 +209,7 @@ impl Storage {
         if note {
             self.changes.note_row(id, entity);
         }
-        if T::KEY.tracked {
+        if T::TYPE_KEY.tracked {
             self.marks.stamp_changed(id, at);
         }
         // SAFETY: the value is valid, and `&mut self` rules out other borrows.

@@ -19,7 +19,7 @@ pub(crate) fn key(input: &DeriveInput, hash: TokenStream, immutable: bool, track
     if generic || immutable || tracked {
         key = quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
     }
-    quote!(const KEY: __Key = #key;)
+    quote!(const TYPE_KEY: __Key = #key;)
 }
 
 /// The method that gives the type a static of its own for its number, unless it is generic.

@@ -26,7 +26,7 @@ pub(crate) fn event(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream
         #[automatically_derived]
         impl #impl_generics #library::Event for #name #arguments #bounds {
             #key
-            const TRANSIENT: bool = #transient;
+            const TRANSIENT_EVENT: bool = #transient;
         }
 
         #registration

@@ -15,7 +15,7 @@ macro_rules! also_a_component {
         impl Identified for $Type {
             type Rules = NoRules;
             type Hash = Generic;
-            const KEY: Key = <Number as Identified>::KEY;
+            const TYPE_KEY: Key = <Number as Identified>::TYPE_KEY;
         }
 
         impl LinkFields<ComponentInfo> for $Type {}

@@ -16,7 +16,7 @@ const PIECES_PER_THREAD: usize = 16;
 pub(crate) enum Workers {
     /// Rayon's global pool, which starts when it is first needed.
     Global,
-    Own(rayon::ThreadPool),
+    Own(rayon_core::ThreadPool),
     Caller,
 }
 
@@ -31,7 +31,7 @@ impl Workers {
             Some(1) => Ok(Self::Caller),
             // One more than the caller needs beside it: a scope ends only when its tasks have
             // started, so a loop must find a free worker while the others are in long systems.
-            Some(threads) => rayon::ThreadPoolBuilder::new()
+            Some(threads) => rayon_core::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .thread_name(|index| format!("ecs-worker-{index}"))
                 .build()
@@ -42,17 +42,17 @@ impl Workers {
 
     pub(crate) fn threads(&self) -> usize {
         match self {
-            Self::Global => rayon::current_num_threads(),
+            Self::Global => rayon_core::current_num_threads(),
             Self::Own(pool) => pool.current_num_threads(),
             Self::Caller => 1,
         }
     }
 
     /// Runs `work` on the calling thread, and waits for the tasks that it spawns.
-    pub(crate) fn scope<'scope>(&self, work: impl FnOnce(&rayon::Scope<'scope>)) {
+    pub(crate) fn scope<'scope>(&self, work: impl FnOnce(&rayon_core::Scope<'scope>)) {
         match self {
             Self::Own(pool) => pool.in_place_scope(work),
-            Self::Global | Self::Caller => rayon::in_place_scope(work),
+            Self::Global | Self::Caller => rayon_core::in_place_scope(work),
         }
     }
 

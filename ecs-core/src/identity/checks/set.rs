@@ -19,7 +19,7 @@ pub trait Identified {
     /// For the trait solver.
     type Hash: TypeHash;
     /// For constant evaluation.
-    const KEY: Key;
+    const TYPE_KEY: Key;
 }
 
 /// A component type's rules at compile time.
@@ -101,7 +101,7 @@ impl<T: Identified> Set for One<T> {
     type AddDefaults<Seen: Set> = <Defaults<T> as Set>::Walk<DefaultEdges, Seen>;
     type Ask<Q: Question> = Q::Of<T>;
     type Repeats = Valid;
-    const PRESENT: Term<'static> = Term::Implied(&T::KEY);
+    const PRESENT: Term<'static> = Term::Implied(&T::TYPE_KEY);
 }
 
 impl<A: Set, B: Set> Set for Both<A, B> {

@@ -83,7 +83,7 @@ impl Named {
     pub(crate) const fn of<T: Component>() -> &'static Self {
         const {
             &Self {
-                key: T::KEY,
+                key: T::TYPE_KEY,
                 info: ComponentInfo::of::<T>,
                 implied: Implied::<T>::PRESENT,
                 excluded: <Excludes<T> as Set>::PRESENT,
@@ -147,7 +147,7 @@ pub struct NamedResource {
 
 impl NamedResource {
     pub(crate) const fn of<R: Resource>() -> &'static Self {
-        const { &Self { key: R::KEY, info: ResourceInfo::of::<R> } }
+        const { &Self { key: R::TYPE_KEY, info: ResourceInfo::of::<R> } }
     }
 }
 

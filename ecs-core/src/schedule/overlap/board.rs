@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use rayon::Scope;
+use rayon_core::Scope;
 
 use super::costs::Costs;
 use crate::base::panics::Panics;

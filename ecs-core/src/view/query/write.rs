@@ -109,7 +109,7 @@ macro_rules! write_fetch {
                 if logged && mode.writes() {
                     column.storage.note_rows(column.id, table, rows.start..rows.end);
                 }
-                let stamper = if T::KEY.tracked && mode.writes() { stamper(column, table, rows) } else { NO_STAMPER };
+                let stamper = if T::TYPE_KEY.tracked && mode.writes() { stamper(column, table, rows) } else { NO_STAMPER };
                 // SAFETY: the same contract.
                 (unsafe { Read::<T>::columns(column, table, rows, mode) }, stamper)
             }
@@ -131,7 +131,7 @@ macro_rules! write_fetch {
                 let (_, (stamps, now)) = columns;
                 // SAFETY: as in `item`, for each row.
                 unsafe {
-                    if T::KEY.tracked {
+                    if T::TYPE_KEY.tracked {
                         NonNull::slice_from_raw_parts(stamps, len).as_mut().fill(now);
                     }
                     Self::unaliased(columns, len)
@@ -162,7 +162,7 @@ macro_rules! write_fetch {
 write_fetch!(
     /// Fetches `&mut T`.
     Write, &'a mut T, |columns, row| {
-        if const { T::KEY.tracked } {
+        if const { T::TYPE_KEY.tracked } {
             *nth(columns.1.0, row) = columns.1.1;
         }
         &mut *nth(columns.0, row)
@@ -172,6 +172,6 @@ write_fetch!(
     /// Fetches [`Mut<T>`].
     WriteLazily, Mut<'a, T>, |columns, row| Mut {
         value: &mut *nth(columns.0, row),
-        stamp: if const { T::KEY.tracked } { Some((&mut *nth(columns.1.0, row), columns.1.1)) } else { None },
+        stamp: if const { T::TYPE_KEY.tracked } { Some((&mut *nth(columns.1.0, row), columns.1.1)) } else { None },
     }
 );

@@ -63,7 +63,8 @@ impl<E: Event> Events<E> {
     /// The events that an observer or a reader has yet to get, with their numbers.
     fn awaited(&self) -> impl Iterator<Item = (u64, &E)> {
         let oldest = self.readers().fold(self.delivered, u64::min);
-        (oldest..if E::TRANSIENT { oldest } else { self.end() }).filter_map(|number| Some((number, self.get(number)?)))
+        (oldest..if E::TRANSIENT_EVENT { oldest } else { self.end() })
+            .filter_map(|number| Some((number, self.get(number)?)))
     }
 }
 

@@ -61,7 +61,7 @@ pub struct Mediator(Arc<Mutex<Shared>>);
 impl LinkFields<ResourceInfo> for Mediator {}
 
 impl Resource for Mediator {
-    const KEY: Key = Key::new(hash("ecs_core::Mediator"), "Mediator");
+    const TYPE_KEY: Key = Key::new(hash("ecs_core::Mediator"), "Mediator");
     // Its clones share one queue, so no copy could hold its state.
     const SAVING: Saving = Saving { transient: true, ..Saving::named("Mediator") };
 }

@@ -36,7 +36,7 @@ pub struct Events<E> {
 impl<E> LinkFields<ResourceInfo> for Events<E> {}
 
 impl<E: Event> Resource for Events<E> {
-    const KEY: Key = Key { hash: !E::KEY.hash, ..E::KEY };
+    const TYPE_KEY: Key = Key { hash: !E::TYPE_KEY.hash, ..E::TYPE_KEY };
 }
 
 impl<E> Events<E> {

@@ -37,7 +37,7 @@ macro_rules! events {
             const IS_BUILT_IN: bool = true;
             $(const LINKS: &'static [LinkField] = $links;)?
 
-            fn topic($world: &mut World) -> Topic {
+            fn topic_in($world: &mut World) -> Topic {
                 $topic
             }
 

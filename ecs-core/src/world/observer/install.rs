@@ -109,7 +109,7 @@ impl World {
     /// assert!(world.has::<Frail>(mouse));
     /// ```
     pub fn on<E: Event>(&mut self, observer: impl FnMut(&E, &World, &mut Commands) + Send + 'static) -> ObserverId {
-        let topic = E::topic(self);
+        let topic = E::topic_in(self);
         self.add_closure(topic, deliver::<E>, observer)
     }
 

@@ -42,10 +42,10 @@ pub enum Notice<'a> {
 )]
 pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
-    const KEY: Key = Key::UNKNOWN;
+    const TYPE_KEY: Key = Key::UNKNOWN;
 
     #[doc(hidden)]
-    const TRANSIENT: bool = false;
+    const TRANSIENT_EVENT: bool = false;
 
     /// Whether the library announces it, which it does to observers alone.
     #[doc(hidden)]
@@ -57,7 +57,7 @@ pub trait Event: Send + Sync + Sized + 'static {
 
     /// Its topic in `world`, which is made ready to announce it.
     #[doc(hidden)]
-    fn topic(_: &mut World) -> Topic {
+    fn topic_in(_: &mut World) -> Topic {
         Topic::Custom(TypeId::of::<Self>())
     }
 
@@ -89,7 +89,7 @@ pub struct Trigger {
 impl Trigger {
     pub(crate) const fn of<E: Event>() -> Self {
         Self {
-            topic: E::topic,
+            topic: E::topic_in,
             deliver: deliver::<E>,
             field: None,
             listens: None,

@@ -67,7 +67,7 @@ struct NonSendValue<T>(PhantomData<fn() -> T>);
 impl<T> LinkFields<ResourceInfo> for NonSendValue<T> {}
 
 impl<T: 'static> Resource for NonSendValue<T> {
-    const KEY: Key = Key::UNKNOWN;
+    const TYPE_KEY: Key = Key::UNKNOWN;
 }
 
 macro_rules! non_send_param {

@@ -29,7 +29,7 @@ pub struct Time {
 impl LinkFields<ResourceInfo> for Time {}
 
 impl Resource for Time {
-    const KEY: Key = Key { immutable: true, ..Key::new(hash("ecs_core::Time"), "Time") };
+    const TYPE_KEY: Key = Key { immutable: true, ..Key::new(hash("ecs_core::Time"), "Time") };
 
     // Snapshots and saves keep it with the clocks.
     const SAVING: Saving = Saving { transient: true, ..Saving::named("Time") };
