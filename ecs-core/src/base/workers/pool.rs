@@ -1,4 +1,4 @@
-//! Helper threads from rayon. The calling thread always works too, and counts as one of them.
+//! Helper threads from rayon. The calling thread counts as one of them while it works.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -6,6 +6,10 @@ use std::time::{Duration, Instant};
 
 /// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays put.
 pub(crate) const WORTH_A_THREAD: Duration = Duration::from_micros(100);
+
+/// A woken helper can be left waiting behind a busy caller before the operating system moves it to
+/// a free core. So the caller of a loop this long leaves it all to the pool, and sleeps.
+const WORTH_A_HANDOVER: Duration = Duration::from_millis(2);
 
 /// A loop runs alone for this long before its speed is believed.
 const SAMPLE: Duration = Duration::from_micros(20);
@@ -77,13 +81,13 @@ impl Workers {
             let ahead = spent.mul_f64((rows - done) as f64 / done as f64);
             if spent >= SAMPLE && ahead >= WORTH_A_THREAD {
                 let least = (done as f64 * SAMPLE.div_duration_f64(spent)) as usize;
-                return self.share(done..rows, least, piece);
+                return self.share(done..rows, least, ahead < WORTH_A_HANDOVER, piece);
             }
         }
     }
 
     /// The pieces shrink to `least` rows towards the end, so that the threads finish together.
-    fn share(&self, rows: Range<usize>, least: usize, piece: &(dyn Fn(Range<usize>) + Sync)) {
+    fn share(&self, rows: Range<usize>, least: usize, caller_works: bool, piece: &(dyn Fn(Range<usize>) + Sync)) {
         let threads = self.threads();
         // A power of two keeps the pieces of a large table on cache-line boundaries.
         let end_of = |start: usize| {
@@ -98,10 +102,28 @@ impl Workers {
             }
         };
         self.scope(|scope| {
-            for _ in 1..threads.min(rows.len()) {
+            for _ in usize::from(caller_works)..threads.min(rows.len()) {
                 scope.spawn(|_| work());
             }
-            work();
+            if caller_works {
+                work();
+            }
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_is_visited_once_whether_or_not_the_caller_works() {
+        let workers = Workers::new(Some(3)).unwrap();
+        for (rows, caller_works) in [(1, true), (1, false), (2, false), (1000, true), (1000, false)] {
+            let visits: Vec<_> = (0..rows).map(|_| AtomicUsize::new(0)).collect();
+            let visit = |piece: Range<usize>| visits[piece].iter().for_each(|row| _ = row.fetch_add(1, Relaxed));
+            workers.share(0..rows, 0, caller_works, &visit);
+            assert!(visits.iter().all(|row| row.load(Relaxed) == 1), "{rows} rows, {caller_works}");
+        }
     }
 }
