@@ -1,4 +1,3 @@
-use std::collections::HashSet;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread::{self, ThreadId};
@@ -157,18 +156,23 @@ fn a_main_thread_system_runs_on_the_caller_beside_others() {
 }
 
 #[test]
-fn a_parallel_loop_is_split_only_if_there_are_threads() {
+fn a_parallel_loop_runs_on_as_many_threads_at_once_as_the_schedule_has() {
+    static INSIDE: AtomicUsize = AtomicUsize::new(0);
+    static MOST: AtomicUsize = AtomicUsize::new(0);
     #[system(parallel)]
     fn slow(_: &A, spy: Res<Spy>) {
         spy.note_thread();
+        MOST.fetch_max(INSIDE.fetch_add(1, SeqCst) + 1, SeqCst);
         thread::sleep(LONG);
+        INSIDE.fetch_sub(1, SeqCst);
     }
     for threads in [1, 2] {
         let mut game = spied::<slow>(threads);
         game.0.spawn_batch((0..60).map(A));
         run(1, &mut game).unwrap();
         let seen = threads_seen(&game.0);
-        assert_eq!((seen.len(), seen.into_iter().collect::<HashSet<_>>().len()), (60, threads));
+        assert_eq!((seen.len(), MOST.swap(0, SeqCst)), (60, threads));
+        assert_eq!(seen.iter().all(|&id| id == thread::current().id()), threads == 1);
     }
 }
 
