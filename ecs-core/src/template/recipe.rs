@@ -9,7 +9,6 @@ use super::cloneable::CloneBundle;
 use super::original::{Original, loose};
 use crate::identity::bundle::{Bundle, Unpack};
 use crate::identity::component::{Component, ComponentInfo};
-
 use crate::storage::transition::Change;
 
 /// A kind of entity that is made at run time. Every entity gets its own copy of the components.

@@ -66,30 +66,29 @@ pub(super) fn expand(
         None => (quote!(#label), None),
     };
     let discovery = options.manual.is_none().then(|| system::discovery(library, &label, quote!(#ty)));
+    let impls = library.scope(quote! {
+        #(#items)*
+
+        #[automatically_derived]
+        impl __Ordered for #ty {
+            const SYSTEM_NAME: &'static str = #name;
+            #node
+        }
+
+        #[automatically_derived]
+        impl #library::Systems for #ty {
+            fn describe_each(__systems: &mut ::std::vec::Vec<__Description>) {
+                #(#descriptions)*
+            }
+        }
+
+        #hooks
+        #discovery
+    });
     quote! {
         #block
 
-        const _: () = {
-            use #private::names::*;
-
-            #(#items)*
-
-            #[automatically_derived]
-            impl __Ordered for #ty {
-                const SYSTEM_NAME: &'static str = #name;
-                #node
-            }
-
-            #[automatically_derived]
-            impl #library::Systems for #ty {
-                fn describe_each(__systems: &mut ::std::vec::Vec<__Description>) {
-                    #(#descriptions)*
-                }
-            }
-
-            #hooks
-            #discovery
-        };
+        #impls
     }
 }
 

@@ -98,7 +98,6 @@ impl LinkOps {
 fn cut<C: Component>(storage: &mut Storage, graph: &mut Graph, entries: &mut &[Entry], dead: Entity) {
     if let ([LinkField { single: true, .. }], Some(mut values)) = (C::LINKS, storage.unlogged::<C>()) {
         // The usual link, in loops so short that the cache misses of all their turns overlap.
-
         for &(source, _) in entries.iter().take(FORESEEN).flatten() {
             graph.prefetch_link(source);
             prefetch(values.get_mut(source).map(|value| &*value));
@@ -106,13 +105,17 @@ fn cut<C: Component>(storage: &mut Storage, graph: &mut Graph, entries: &mut &[E
         let mut keep = |named| (named != dead).then_some(named);
         cut_while(entries, |source, _| {
             let emptied = values.get_mut(source).is_some_and(|value| value.update_field(0, &mut keep));
-            _ = emptied && graph.take_only_link(source, (0, dead));
+            if emptied {
+                graph.take_only_link(source, (0, dead));
+            }
             emptied
         });
     }
     cut_while(entries, |source, field| {
         let emptied = empty_field::<C>(storage, source, field, Some(dead));
-        _ = emptied && graph.take_link(source, (field, dead));
+        if emptied {
+            graph.take_link(source, (field, dead));
+        }
         emptied
     });
 }

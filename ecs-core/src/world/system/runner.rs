@@ -13,7 +13,6 @@ use crate::base::panics::Panics;
 use crate::identity::allocator::Location;
 use crate::identity::checks::term::Need;
 use crate::identity::error::Error;
-
 use crate::view::query::fetch::Fetch;
 use crate::view::query::filter::QueryFilter;
 use crate::view::query::plan::QueryType;
