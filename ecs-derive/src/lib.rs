@@ -13,6 +13,7 @@ mod family;
 mod links;
 mod markers;
 mod methods;
+mod old_common;
 mod query_data;
 mod resource;
 mod system;
@@ -20,8 +21,9 @@ mod system;
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
 
-use crate::common::mistakes::Mistakes;
-use crate::system::Kind;
+use crate::common::errors::Errors;
+use crate::old_common::mistakes::Mistakes;
+use crate::system::AttributeKind;
 
 fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Mistakes) -> proc_macro2::TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -55,12 +57,12 @@ pub fn query_data(input: TokenStream) -> TokenStream {
 
 #[proc_macro_attribute]
 pub fn system(options: TokenStream, item: TokenStream) -> TokenStream {
-    Mistakes::beside(|mistakes| system::attribute(Kind::System, options.into(), item.into(), mistakes)).into()
+    Errors::collect(|errors| system::attribute(AttributeKind::System, options.into(), item.into(), errors)).into()
 }
 
 #[proc_macro_attribute]
 pub fn observer(options: TokenStream, item: TokenStream) -> TokenStream {
-    Mistakes::beside(|mistakes| system::attribute(Kind::Observer, options.into(), item.into(), mistakes)).into()
+    Errors::collect(|errors| system::attribute(AttributeKind::Observer, options.into(), item.into(), errors)).into()
 }
 
 #[proc_macro_derive(EntityLinks, attributes(entity_links, entity_link))]
@@ -75,12 +77,12 @@ pub fn family(input: TokenStream) -> TokenStream {
 
 #[proc_macro_attribute]
 pub fn behaviour(options: TokenStream, item: TokenStream) -> TokenStream {
-    Mistakes::beside(|mistakes| methods::attribute(Kind::Behaviour, options.into(), item.into(), mistakes)).into()
+    Errors::collect(|errors| methods::attribute(AttributeKind::Behaviour, options.into(), item.into(), errors)).into()
 }
 
 #[proc_macro_attribute]
 pub fn handler(options: TokenStream, item: TokenStream) -> TokenStream {
-    Mistakes::beside(|mistakes| methods::attribute(Kind::Handler, options.into(), item.into(), mistakes)).into()
+    Errors::collect(|errors| methods::attribute(AttributeKind::Handler, options.into(), item.into(), errors)).into()
 }
 
 #[proc_macro_derive(Event, attributes(event))]

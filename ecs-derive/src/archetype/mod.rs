@@ -7,10 +7,10 @@ use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Expr, Fields, Ident, Type, parse_quote};
 
 use crate::bundle;
-use crate::common::generics::{fields_of, mentions, storable};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::Options;
+use crate::old_common::generics::{fields_of, mentions, storable};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::Options;
 
 const ON_TYPE: Options<'_> = Options { attribute: "archetype", known: &["crate"], repeatable: &[] };
 const ON_FIELD: Options<'_> = Options { attribute: "archetype", known: &["argument", "default"], repeatable: &[] };

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Generics, parse_quote};
 
-use crate::common::checked::Expected;
-use crate::common::generics::{fields_of, mentions, storable};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::sets::{bind, union};
+use crate::old_common::checked::Expected;
+use crate::old_common::generics::{fields_of, mentions, storable};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::sets::{bind, union};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     expand(input, &Library::from_attribute("bundle", input, mistakes), mistakes).0

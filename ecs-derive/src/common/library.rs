@@ -1,11 +1,13 @@
 //! The path by which generated code reaches `ecs-core`.
+//!
+//! A user who has the crate under another name gives that with the `crate` option, so no other file spells the path.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{DeriveInput, Path, Result};
 
-use super::mistakes::Mistakes;
-use super::options::{Entry, Options, refuse_on_members};
+use super::errors::Errors;
+use super::options::{OptionInput, OptionSpec, check_only_on_type};
 
 /// `::ecs_core`, or what the `crate` option says.
 #[derive(Clone)]
@@ -18,20 +20,31 @@ impl Default for Library {
 }
 
 impl Library {
-    pub(crate) fn read(entry: &Entry<'_>) -> Result<Self> {
-        Ok(Self(entry.value::<Path>("my::ecs")?.into_token_stream()))
+    /// Parses the value of the `crate` option.
+    pub(crate) fn from_option(option: &OptionInput<'_>) -> Result<Self> {
+        Ok(Self(option.value::<Path>("my::ecs")?.into_token_stream()))
     }
 
-    /// For a derive whose attribute has no other option.
-    pub(crate) fn from_attribute(attribute: &str, input: &DeriveInput, mistakes: &mut Mistakes) -> Self {
+    /// Parses the type's `#[attribute(..)]`, for a derive whose only option there is `crate`.
+    pub(crate) fn from_type_attribute(attribute: &str, input: &DeriveInput, errors: &mut Errors) -> Self {
         let mut library = Self::default();
-        Options { attribute, known: &["crate"], repeatable: &[] }
-            .read_attributes(&input.attrs, mistakes, |entry| Self::read(entry).map(|read| library = read));
-        refuse_on_members(&input.data, &[attribute], mistakes);
+        let spec = OptionSpec { attribute, known: &["crate"], repeatable: &[] };
+        spec.parse_attributes(&input.attrs, errors, |option| {
+            library = Self::from_option(option)?;
+            Ok(())
+        });
         library
     }
 
-    /// `items`, in a block where the library's short names, such as `__Probe`, are known.
+    /// As `from_type_attribute`, for an attribute that is an error on a field or a variant.
+    pub(crate) fn from_attribute(attribute: &str, input: &DeriveInput, errors: &mut Errors) -> Self {
+        let library = Self::from_type_attribute(attribute, input, errors);
+        check_only_on_type(&input.data, &[attribute], errors);
+        library
+    }
+
+    /// Puts `items` in an unnamed `const` block that imports the library's short names, such as `__Probe`. Generated
+    /// code can use those names only inside such a block.
     pub(crate) fn scope(&self, items: TokenStream) -> TokenStream {
         quote! {
             const _: () = {
@@ -42,7 +55,7 @@ impl Library {
         }
     }
 
-    /// The path of the hidden module.
+    /// The path of `__private`, the module that the library exports for generated code alone.
     pub(crate) fn private(&self) -> TokenStream {
         quote!(#self::__private)
     }

@@ -1,10 +1,13 @@
-//! What several macros share.
+//! What several macros share. Nothing here imports from the folder of a macro.
 
 pub(crate) mod checked;
+pub(crate) mod errors;
+pub(crate) mod fields;
 pub(crate) mod generics;
-pub(crate) mod identity;
 pub(crate) mod library;
-pub(crate) mod mistakes;
 pub(crate) mod options;
-pub(crate) mod saving;
-pub(crate) mod sets;
+pub(crate) mod save_options;
+pub(crate) mod substitute;
+pub(crate) mod text;
+pub(crate) mod type_key;
+pub(crate) mod type_lists;

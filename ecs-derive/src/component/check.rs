@@ -3,8 +3,8 @@
 use syn::Type;
 
 use super::parse::Component;
-use crate::common::generics::spelled;
-use crate::common::mistakes::Mistakes;
+use crate::old_common::generics::spelled;
+use crate::old_common::mistakes::Mistakes;
 
 pub(super) fn check(component: &mut Component<'_>, mistakes: &mut Mistakes) {
     component.saving.check(mistakes);

@@ -6,10 +6,10 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Type};
 
 use super::parse::Component;
-use crate::common::checked::Expected;
-use crate::common::generics::{FieldOf, fields_of, spelled};
-use crate::common::identity::{hash, id_cell, key};
-use crate::common::sets::{bind, union};
+use crate::old_common::checked::Expected;
+use crate::old_common::generics::{FieldOf, fields_of, spelled};
+use crate::old_common::identity::{hash, id_cell, key};
+use crate::old_common::sets::{bind, union};
 
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let Component { input, library, generics, .. } = component;

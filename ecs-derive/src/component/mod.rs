@@ -7,7 +7,7 @@ mod parse;
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
-use crate::common::mistakes::Mistakes;
+use crate::old_common::mistakes::Mistakes;
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let mut component = parse::Component::parse(input, mistakes);

@@ -4,12 +4,12 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type, parse_quote, parse_quote_spanned};
 
-use crate::common::generics::{mentions, storable};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Options, refuse_on_members};
-use crate::common::saving::Saving;
 use crate::links::{Holder, Links};
+use crate::old_common::generics::{mentions, storable};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::{Options, refuse_on_members};
+use crate::old_common::saving::Saving;
 
 const OPTIONS: Options<'_> = Options {
     attribute: "component",

@@ -4,10 +4,10 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Expr, Type};
 
-use crate::common::generics::{spelled, without_lifetimes};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Options, refuse_on_members};
+use crate::old_common::generics::{spelled, without_lifetimes};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::{Options, refuse_on_members};
 
 const PARTS: &[&str] = &["all", "any", "none", "filter", "crate"];
 const OPTIONS: Options<'_> = Options { attribute: "family", known: PARTS, repeatable: PARTS.split_at(4).0 };

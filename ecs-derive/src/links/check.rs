@@ -6,8 +6,8 @@ use syn::spanned::Spanned;
 use syn::{GenericArgument, PathArguments, Type};
 
 use super::parse::{Holder, Links, Marking};
-use crate::common::generics::{FieldOf, mentions, spelled};
-use crate::common::library::Library;
+use crate::old_common::generics::{FieldOf, mentions, spelled};
+use crate::old_common::library::Library;
 
 /// The trait sees through aliases, but only into the containers that can be links. To warn of an
 /// entity in a map's values or behind a lock too, the macro looks into these by name.

@@ -5,9 +5,9 @@ use quote::quote;
 use syn::{Generics, Type};
 
 use super::parse::{Holder, Links};
-use crate::common::checked::Expected;
-use crate::common::generics::{FieldOf, mentions, spelled};
-use crate::common::library::Library;
+use crate::old_common::checked::Expected;
+use crate::old_common::generics::{FieldOf, mentions, spelled};
+use crate::old_common::library::Library;
 
 /// Runs `statement` with the field as `__field`, if the value is of the field's variant.
 fn with_field(field: &FieldOf<'_>, statement: TokenStream) -> TokenStream {

@@ -8,8 +8,8 @@ use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
 pub(crate) use self::parse::{Holder, Links};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let library = Library::from_attribute("entity_links", input, mistakes);

@@ -3,10 +3,10 @@
 use quote::ToTokens;
 use syn::{Attribute, Data, DeriveInput, Error, Generics, Ident, Meta, Result, parse_quote};
 
-use crate::common::generics::{FieldOf, fields_of, mentions};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Entry, Options, listed};
+use crate::old_common::generics::{FieldOf, fields_of, mentions};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::{Entry, Options, listed};
 
 /// The kind of type whose fields these are.
 #[derive(Clone, Copy, PartialEq)]

@@ -4,11 +4,11 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::DeriveInput;
 
-use crate::common::generics::{spelled, storable};
-use crate::common::identity::{hash, key};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Options, refuse_on_members};
+use crate::old_common::generics::{spelled, storable};
+use crate::old_common::identity::{hash, key};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::{Options, refuse_on_members};
 use crate::resource;
 
 pub(crate) fn event(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {

@@ -1,27 +1,56 @@
-//! `#[behaviour]` and `#[handler]`. Each method that the library calls becomes a system or an
-//! observer on a small function that forwards to it, or, for one entity, a call into the library.
+//! `#[behaviour]` and `#[handler]`, which go on the `impl` block of a component and of a resource: the owner.
+//!
+//! `parse` gives each method a role, and `check` holds the rules for it. What `expand` then writes depends on the role:
+//!
+//! | Methods | Become | In |
+//! |---|---|---|
+//! | `on_update`, `tick` | a system | `systems` |
+//! | `register`, `unregister`, `#[observer]` | an observer | `systems` |
+//! | `#[action]` | a function `name_on` that calls it for one entity | `entity_calls` |
+//! | `on_added`, `on_removed` | a hook that calls it for one entity | `entity_calls` |
 
+mod check;
+mod entity_calls;
 mod expand;
+mod forwarder;
+mod model;
 mod parse;
+mod systems;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::ItemImpl;
 
-use crate::common::mistakes::Mistakes;
-use crate::system::{Kind, SystemOptions};
+use self::model::Owner;
+use crate::common::errors::Errors;
+use crate::common::generics::is_generic;
+use crate::system::{AttributeKind, SystemOptions};
 
-pub(crate) fn attribute(kind: Kind, options: TokenStream, item: TokenStream, mistakes: &mut Mistakes) -> TokenStream {
-    let Some(mut block) = syn::parse2::<ItemImpl>(item.clone()).ok().filter(|block| block.trait_.is_none()) else {
-        let message = format!("`#[{}]` belongs on a plain `impl` block", kind.name());
-        mistakes.keep::<()>(Err(syn::Error::new(Span::call_site(), message)));
-        return item;
+pub(crate) fn attribute(
+    kind: AttributeKind,
+    options: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    let mut block = match syn::parse2::<ItemImpl>(item.clone()) {
+        Ok(block) if block.trait_.is_none() => block,
+        _ => {
+            errors.add_at_call_site(format!("`#[{}]` belongs on a plain `impl` block", kind.name()));
+            return item;
+        }
     };
-    let options = SystemOptions::parse(kind, options, mistakes);
-    if !block.generics.params.is_empty() {
-        let message =
-            format!("a `#[{}]` cannot be generic; write it for one instance, as in `impl Handle<Mesh>`", kind.name());
-        mistakes.add(&block.generics, message);
+    let options = SystemOptions::parse(kind, options, errors);
+    check::check_block_is_not_generic(&block, kind, errors);
+    // This runs even after an error, because it removes the attributes that the compiler would not know.
+    let mut methods = parse::parse_methods(&mut block, &options, errors);
+
+    if is_generic(&block.generics) {
+        return quote!(#block);
     }
-    let methods = parse::methods(&mut block, &options, mistakes);
-    expand::expand(&block, if mistakes.count() == 0 { &methods } else { &[] }, options, mistakes)
+    // After an error the owner still gets its impls, with no systems, so that a schedule that names it compiles.
+    if !errors.is_empty() {
+        methods.clear();
+    }
+    let impls = expand::expand(&Owner { ty: &block.self_ty, options: &options }, &methods, errors);
+    quote!(#block #impls)
 }

@@ -1,154 +1,154 @@
-//! Finds the methods that the library calls, and takes its own attributes off them.
+//! Parses the methods of the `impl` block, and edits their attributes in place.
+//!
+//! `#[action]`, `#[observer]` and `#[arg]` are markers for this macro, so they are removed, even from a method that has
+//! an error. Each method is checked as it is parsed, so that errors come in the order of the methods.
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::{
-    Attribute, FnArg, Ident, ImplItem, ImplItemFn, ItemImpl, Meta, Pat, ReceiverKind, ReturnType, Type, Visibility,
-    parse_quote,
+use syn::{Attribute, FnArg, ImplItem, ImplItemFn, ItemImpl, Meta, Pat, ReceiverKind, Signature, Type, parse_quote};
+
+use super::check;
+use super::model::{Method, Param, Role};
+use crate::common::errors::Errors;
+use crate::common::substitute::replace_self;
+use crate::common::text::{quoted_list, to_text};
+use crate::system::{AttributeKind, SystemOptions};
+
+/// The methods that one of the two attributes accepts.
+struct AllowedMethods {
+    /// Those that get their role from their name.
+    by_name: &'static [(&'static str, Role)],
+    /// The attribute that marks a method of any other name.
+    marker: &'static str,
+    /// The marker that belongs to the other kind of block.
+    wrong_marker: &'static str,
+}
+
+const BEHAVIOUR_METHODS: AllowedMethods = AllowedMethods {
+    by_name: &[("on_added", Role::OnAdded), ("on_update", Role::Update), ("on_removed", Role::OnRemoved)],
+    marker: "action",
+    wrong_marker: "observer",
 };
 
-use crate::common::generics::{name_self, spelled};
-use crate::common::mistakes::Mistakes;
-use crate::common::options::listed;
-use crate::system::{Kind, SystemOptions};
+const HANDLER_METHODS: AllowedMethods = AllowedMethods {
+    by_name: &[("register", Role::Register), ("unregister", Role::Unregister), ("tick", Role::Update)],
+    marker: "observer",
+    wrong_marker: "action",
+};
 
-#[derive(Clone)]
-pub(super) enum Role {
-    /// `on_update` or `tick`.
-    Frame,
-    OnAdded,
-    OnRemoved,
-    Action,
-    Register,
-    Unregister,
-    /// With the options of its `#[observer]`.
-    Observer(TokenStream),
-}
-
-const BEHAVIOUR: [(&str, Role); 3] =
-    [("on_added", Role::OnAdded), ("on_update", Role::Frame), ("on_removed", Role::OnRemoved)];
-const HANDLER: [(&str, Role); 3] =
-    [("register", Role::Register), ("unregister", Role::Unregister), ("tick", Role::Frame)];
-
-pub(super) struct Input {
-    pub(super) name: Ident,
-    pub(super) ty: Type,
-    /// Whether it has `#[arg]`, and so comes from the caller.
-    pub(super) is_argument: bool,
-}
-
-pub(super) struct Method {
-    pub(super) role: Role,
-    pub(super) name: Ident,
-    pub(super) visibility: Visibility,
-    pub(super) generics: syn::Generics,
-    /// Its `#[cfg]`s, which whatever is written for it must have too.
-    pub(super) conditions: Vec<Attribute>,
-    pub(super) writes_self: bool,
-    pub(super) inputs: Vec<Input>,
-    pub(super) output: ReturnType,
-}
-
-fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
-    attributes
-        .extract_if(.., |attribute| attribute.path().segments.last().is_some_and(|last| last.ident == name))
-        .last()
-}
-
-pub(super) fn methods(block: &mut ItemImpl, options: &SystemOptions, mistakes: &mut Mistakes) -> Vec<Method> {
-    let owner = &*block.self_ty;
-    let functions =
-        block.items.iter_mut().filter_map(|item| if let ImplItem::Fn(function) = item { Some(function) } else { None });
-    functions.filter_map(|function| method(function, owner, options, mistakes)).collect()
-}
-
-fn role(function: &mut ImplItemFn, options: &SystemOptions, mistakes: &mut Mistakes) -> Option<Role> {
-    let (known, marker, stray) = match options.kind {
-        Kind::Behaviour => (BEHAVIOUR, "action", "observer"),
-        _ => (HANDLER, "observer", "action"),
-    };
-    let listing = format!(
-        "a `#[{}]` has {}, and `#[{marker}]` methods",
-        options.kind.name(),
-        listed(&known.clone().map(|(name, _)| name))
-    );
-    if let Some(attribute) = take_attribute(&mut function.attrs, stray) {
-        mistakes.add(attribute, format!("`#[{stray}]` does not belong here; {listing}"));
-        return None;
+impl AllowedMethods {
+    /// The part of an error message that lists them.
+    fn help(&self, kind: AttributeKind) -> String {
+        let names: Vec<_> = self.by_name.iter().map(|(name, _)| *name).collect();
+        format!("a `#[{}]` has {}, and `#[{}]` methods", kind.name(), quoted_list(&names), self.marker)
     }
-    match take_attribute(&mut function.attrs, marker).map(|attribute| attribute.meta) {
-        Some(_) if marker == "action" => return Some(Role::Action),
-        Some(Meta::List(list)) => return Some(Role::Observer(list.tokens)),
-        Some(_) => return Some(Role::Observer(TokenStream::new())),
-        None => {}
-    }
-    let name = &function.sig.ident;
-    let role = known.into_iter().find(|(known, _)| name == known).map(|(_, role)| role);
-    match role {
-        None => mistakes.add(name, format!("unknown method `{name}`; {listing}. Put helpers in another `impl` block")),
-        Some(Role::Register | Role::Unregister) if options.listens.is_none() => {
-            mistakes.add(
-                name,
-                format!("`{name}` needs the handler to say what it listens to: `listens(A, B)` or `listens(all)`"),
-            );
-        }
-        Some(_) => {}
-    }
-    role
 }
 
-fn method(function: &mut ImplItemFn, owner: &Type, options: &SystemOptions, mistakes: &mut Mistakes) -> Option<Method> {
-    let role = role(function, options, mistakes);
-    let mut inputs = Vec::new();
-    for input in &mut function.sig.inputs {
-        let FnArg::Typed(input) = input else { continue };
-        let marker = take_attribute(&mut input.attrs, "arg");
-        if let Some(marker) =
-            marker.as_ref().filter(|_| role.as_ref().is_some_and(|role| !matches!(role, Role::Action)))
+pub(super) fn parse_methods(block: &mut ItemImpl, options: &SystemOptions, errors: &mut Errors) -> Vec<Method> {
+    let mut methods = Vec::new();
+    for item in &mut block.items {
+        if let ImplItem::Fn(function) = item
+            && let Some(method) = parse_method(function, &block.self_ty, options, errors)
         {
-            mistakes.add(
-                marker,
-                "`#[arg]` belongs on a parameter of an `#[action]`, which is the only method that has a caller",
-            );
+            methods.push(method);
         }
-        let name = if let Pat::Ident(pattern) = &*input.pat {
-            pattern.ident.clone()
-        } else {
-            format_ident!("_{}", inputs.len() + 1)
-        };
-        inputs.push(Input { name, ty: name_self(&*input.ty, owner), is_argument: marker.is_some() });
     }
-    let (role, signature) = (role?, &function.sig);
-    let Some(ReceiverKind::Reference(_, _, writes)) = signature.receiver().map(|receiver| &receiver.kind) else {
-        mistakes.add(&signature.ident, format!("`{}` must take `&self` or `&mut self`", spelled(&signature.ident)));
+    methods
+}
+
+/// `None`, after adding an error, if the method has no role or does not take `self` by reference.
+fn parse_method(
+    function: &mut ImplItemFn,
+    owner: &Type,
+    options: &SystemOptions,
+    errors: &mut Errors,
+) -> Option<Method> {
+    let role = parse_role(function, options, errors);
+    // A method with no role must lose its `#[arg]` markers too.
+    let params = parse_params(&mut function.sig, role.as_ref(), owner, errors);
+    let role = role?;
+
+    let signature = &function.sig;
+    let Some(ReceiverKind::Reference(_, _, mutability)) = signature.receiver().map(|receiver| &receiver.kind) else {
+        errors.add(&signature.ident, format!("`{}` must take `&self` or `&mut self`", to_text(&signature.ident)));
         return None;
     };
-    if matches!(role, Role::Register | Role::Unregister | Role::Observer(_)) && inputs.is_empty() {
-        mistakes.add(
-            &signature.ident,
-            format!("`{}` takes a reference to its event after `self`", spelled(&signature.ident)),
-        );
-    }
-    if !matches!(role, Role::Action) && signature.generics.type_params().next().is_some() {
-        mistakes.add(
-            &signature.generics,
-            "only an `#[action]` can be generic, since nobody could choose the types of another method",
-        );
-    }
-    if matches!(role, Role::Frame) && !function.attrs.iter().any(|attribute| attribute.path().is_ident("inline")) {
-        function.attrs.push(parse_quote!(#[inline(always)]));
-    }
-    function
-        .attrs
-        .push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::inline_always)]));
-    Some(Method {
+    add_attributes(&mut function.attrs, &role);
+    let method = Method {
         role,
         name: signature.ident.clone(),
         visibility: function.vis.clone(),
         generics: signature.generics.clone(),
-        conditions: function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect(),
-        writes_self: writes.is_some(),
-        inputs,
-        output: name_self(&signature.output, owner),
-    })
+        cfgs: function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect(),
+        has_mut_self: mutability.is_some(),
+        params,
+        output: replace_self(&signature.output, owner),
+    };
+    check::check_has_event(&method, errors);
+    check::check_only_action_is_generic(&method, errors);
+    Some(method)
+}
+
+/// The role that the method's marker gives it, or else its name.
+fn parse_role(function: &mut ImplItemFn, options: &SystemOptions, errors: &mut Errors) -> Option<Role> {
+    let is_behaviour = options.kind == AttributeKind::Behaviour;
+    let allowed = if is_behaviour { BEHAVIOUR_METHODS } else { HANDLER_METHODS };
+
+    if let Some(marker) = take_attribute(&mut function.attrs, allowed.wrong_marker) {
+        let help = allowed.help(options.kind);
+        errors.add(marker, format!("`#[{}]` does not belong here; {help}", allowed.wrong_marker));
+        return None;
+    }
+    if let Some(marker) = take_attribute(&mut function.attrs, allowed.marker) {
+        if is_behaviour {
+            return Some(Role::Action);
+        }
+        let observer_options = match marker.meta {
+            Meta::List(list) => list.tokens,
+            _ => TokenStream::new(),
+        };
+        return Some(Role::Observer(observer_options));
+    }
+
+    let name = &function.sig.ident;
+    let Some((_, role)) = allowed.by_name.iter().find(|(known, _)| name == known) else {
+        let help = allowed.help(options.kind);
+        errors.add(name, format!("unknown method `{name}`; {help}. Put helpers in another `impl` block"));
+        return None;
+    };
+    check::check_handler_listens(name, role, options, errors);
+    Some(role.clone())
+}
+
+fn parse_params(signature: &mut Signature, role: Option<&Role>, owner: &Type, errors: &mut Errors) -> Vec<Param> {
+    let mut params = Vec::new();
+    for input in &mut signature.inputs {
+        let FnArg::Typed(param) = input else { continue };
+        let marker = take_attribute(&mut param.attrs, "arg");
+        if let (Some(marker), Some(role)) = (&marker, role) {
+            check::check_arg_is_in_action(marker, role, errors);
+        }
+        let name = match &*param.pat {
+            Pat::Ident(pattern) => pattern.ident.clone(),
+            _ => format_ident!("_{}", params.len() + 1),
+        };
+        params.push(Param { name, ty: replace_self(&*param.ty, owner), is_argument: marker.is_some() });
+    }
+    params
+}
+
+/// Inlines an update method into the library's loop, and allows the lints that system parameters tend to trip.
+fn add_attributes(attributes: &mut Vec<Attribute>, role: &Role) {
+    let has_inline = attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
+    if matches!(role, Role::Update) && !has_inline {
+        attributes.push(parse_quote!(#[inline(always)]));
+    }
+    attributes.push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::inline_always)]));
+}
+
+/// Removes every attribute whose path ends in `name`, and returns the last of them.
+fn take_attribute(attributes: &mut Vec<Attribute>, name: &str) -> Option<Attribute> {
+    attributes
+        .extract_if(.., |attribute| attribute.path().segments.last().is_some_and(|last| last.ident == name))
+        .last()
 }

@@ -8,11 +8,11 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Fields, Type, parse_quote};
 
-use crate::common::checked::Expected;
-use crate::common::generics::{fields_of, phantom, relive, without_lifetimes};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::sets::{bind, nested_tuple};
+use crate::old_common::checked::Expected;
+use crate::old_common::generics::{fields_of, phantom, relive, without_lifetimes};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::sets::{bind, nested_tuple};
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let library = Library::from_attribute("query_data", input, mistakes);

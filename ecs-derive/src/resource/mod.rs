@@ -4,13 +4,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::DeriveInput;
 
-use crate::common::generics::storable;
-use crate::common::identity::{hash, id_cell, key};
-use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Options, refuse_on_members};
-use crate::common::saving::Saving;
 use crate::links::{Holder, Links};
+use crate::old_common::generics::storable;
+use crate::old_common::identity::{hash, id_cell, key};
+use crate::old_common::library::Library;
+use crate::old_common::mistakes::Mistakes;
+use crate::old_common::options::{Options, refuse_on_members};
+use crate::old_common::saving::Saving;
 
 pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
     let (library, saving) = parse("resource", input, mistakes);

@@ -1,61 +1,93 @@
-//! The mistakes in a system that show in its syntax. The library checks its types.
+//! Reports the errors that show in a system's syntax, with one function for each rule.
+//!
+//! A macro cannot see types. The rules that need them are in `const_checks`.
 
-use syn::{BinOp, Expr, ExprLit, FnArg, Lit, ReturnType, Safety, Signature, Type};
+use syn::{BinOp, Expr, ExprLit, Lit, ReturnType, Safety, Signature, Type};
 
-use super::parse::{Kind, SystemOptions};
-use crate::common::mistakes::Mistakes;
+use super::function::typed_params;
+use super::parse::{AttributeKind, SystemOptions};
+use crate::common::errors::Errors;
 
 const MAX_PARAMS: usize = 16;
 
-pub(super) fn check(signature: &Signature, options: &SystemOptions, mistakes: &mut Mistakes) {
-    if options.kind == Kind::Observer && signature.inputs.is_empty() {
-        mistakes.add(
-            &signature.ident,
-            "an observer's first parameter is a reference to an event, such as `&OnAdd<Health>`",
-        );
+pub(super) fn check(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {
+    check_observer_has_event(signature, options, errors);
+    check_no_cfg_on_params(signature, errors);
+    check_rate_is_not_integer_division(options, errors);
+    check_not_async(signature, errors);
+    check_not_unsafe(signature, errors);
+    check_param_count(signature, errors);
+    check_no_impl_trait(signature, errors);
+    check_startup_has_no_rate(options, errors);
+    check_parallel_is_not_main_thread(options, errors);
+}
+
+fn check_observer_has_event(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {
+    if options.kind == AttributeKind::Observer && signature.inputs.is_empty() {
+        let message = "an observer's first parameter is a reference to an event, such as `&OnAdd<Health>`";
+        errors.add(&signature.ident, message);
     }
-    for input in &signature.inputs {
-        if let FnArg::Typed(param) = input
-            && let Some(cfg) = param.attrs.iter().find(|attribute| attribute.path().is_ident("cfg"))
-        {
-            mistakes.add(cfg, "a system's parameter cannot be conditional; put the `#[cfg]` on the whole function");
+}
+
+fn check_no_cfg_on_params(signature: &Signature, errors: &mut Errors) {
+    for param in typed_params(signature) {
+        if let Some(cfg) = param.attrs.iter().find(|attribute| attribute.path().is_ident("cfg")) {
+            errors.add(cfg, "a system's parameter cannot be conditional; put the `#[cfg]` on the whole function");
         }
     }
-    let is_whole = |side: &Expr| matches!(side, Expr::Lit(ExprLit { lit: Lit::Int(_), .. }));
-    if let Some(Expr::Binary(rate)) = &options.rate
-        && matches!(rate.op, BinOp::Div(_))
-        && is_whole(&rate.left)
-        && is_whole(&rate.right)
+}
+
+fn check_rate_is_not_integer_division(options: &SystemOptions, errors: &mut Errors) {
+    let Some(Expr::Binary(rate)) = &options.rate else { return };
+    let is_integer = |operand: &Expr| matches!(operand, Expr::Lit(ExprLit { lit: Lit::Int(_), .. }));
+    if matches!(rate.op, BinOp::Div(_)) && is_integer(&rate.left) && is_integer(&rate.right) {
+        errors.add(rate, "this `rate` divides whole numbers, which rounds down; write them as `3.0 / 2.0`");
+    }
+}
+
+fn check_not_async(signature: &Signature, errors: &mut Errors) {
+    if let Some(keyword) = &signature.asyncness {
+        errors.add(keyword, "a system cannot be `async`: it finishes within its frame");
+    }
+}
+
+fn check_not_unsafe(signature: &Signature, errors: &mut Errors) {
+    if let Safety::Unsafe(keyword) = &signature.safety {
+        errors.add(keyword, "a system cannot be `unsafe`: the schedule that calls it cannot keep a contract");
+    }
+}
+
+fn check_param_count(signature: &Signature, errors: &mut Errors) {
+    if let Some(first_extra) = signature.inputs.iter().nth(MAX_PARAMS) {
+        let hint = "group per-entity ones in a `#[derive(QueryData)]` struct";
+        errors.add(first_extra, format!("a system takes at most {MAX_PARAMS} parameters; {hint}"));
+    }
+}
+
+fn check_no_impl_trait(signature: &Signature, errors: &mut Errors) {
+    let mut types: Vec<&Type> = typed_params(signature).map(|param| &*param.ty).collect();
+    if let ReturnType::Type(_, output) = &signature.output {
+        types.push(output);
+    }
+    for ty in types {
+        if matches!(ty, Type::ImplTrait(_)) {
+            errors.add(ty, "a system cannot use `impl Trait`; name the type, or give the function a type parameter");
+        }
+    }
+}
+
+fn check_startup_has_no_rate(options: &SystemOptions, errors: &mut Errors) {
+    let is_startup = options.stage.as_ref().is_some_and(|stage| stage == "Startup");
+    if is_startup && let Some(rate) = &options.rate {
+        errors.add(rate, "a `Startup` system runs once, so it cannot have a `rate`; remove one of them");
+    }
+}
+
+fn check_parallel_is_not_main_thread(options: &SystemOptions, errors: &mut Errors) {
+    if options.parallel.is_some()
+        && let Some(main_thread) = &options.main_thread
     {
-        mistakes.add(rate, "this `rate` divides whole numbers, which rounds down; write them as `3.0 / 2.0`");
-    }
-    if let Some(word) = &signature.asyncness {
-        mistakes.add(word, "a system cannot be `async`: it finishes within its frame");
-    }
-    if let Safety::Unsafe(word) = &signature.safety {
-        mistakes.add(word, "a system cannot be `unsafe`: the schedule that calls it cannot keep a contract");
-    }
-    if let Some(extra) = signature.inputs.iter().nth(MAX_PARAMS) {
-        let remedy = "group per-entity ones in a `#[derive(QueryData)]` struct";
-        mistakes.add(extra, format!("a system takes at most {MAX_PARAMS} parameters; {remedy}"));
-    }
-    let params = signature
-        .inputs
-        .iter()
-        .filter_map(|input| if let FnArg::Typed(param) = input { Some(&*param.ty) } else { None });
-    let output = if let ReturnType::Type(_, ty) = &signature.output { Some(&**ty) } else { None };
-    for ty in params.chain(output).filter(|ty| matches!(ty, Type::ImplTrait(_))) {
-        mistakes.add(ty, "a system cannot use `impl Trait`; name the type, or give the function a type parameter");
-    }
-    if let (Some(stage), Some(rate)) = (&options.stage, &options.rate)
-        && stage == "Startup"
-    {
-        mistakes.add(rate, "a `Startup` system runs once, so it cannot have a `rate`; remove one of them");
-    }
-    if let (Some(_), Some(main_thread)) = (&options.parallel, &options.main_thread) {
-        mistakes.add(
-            main_thread,
-            "a `parallel` loop runs on several threads, so it cannot be `main_thread`; remove one of them",
-        );
+        let message = "a `parallel` loop runs on several threads, so it cannot be `main_thread`; remove one of them";
+        errors.add(main_thread, message);
     }
 }

@@ -1,40 +1,57 @@
 //! `#[system]` and `#[observer]`. An observer is a system whose first parameter is an event.
+//!
+//! `function` and `parse` read the input, `check` reports what its syntax shows to be wrong, and `model` gathers what
+//! the expansion needs. `expand` writes the items, with the help of `description` and `const_checks`. The `methods`
+//! module sends the methods of behaviours and handlers through the same steps.
 
 mod check;
+mod const_checks;
+mod description;
 mod expand;
 mod function;
+mod model;
 mod parse;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
+use quote::quote;
 
-pub(crate) use self::expand::{checks_alone, discovery};
+pub(crate) use self::expand::register_for_discovery;
 pub(crate) use self::function::Function;
-pub(crate) use self::parse::{Kind, SystemOptions};
-use crate::common::mistakes::Mistakes;
+pub(crate) use self::model::SELF_PARAM;
+use self::model::System;
+pub(crate) use self::parse::{AttributeKind, SystemOptions};
+use crate::common::errors::Errors;
 
-pub(crate) fn attribute(kind: Kind, options: TokenStream, item: TokenStream, mistakes: &mut Mistakes) -> TokenStream {
-    let function = match Function::read(item.clone()) {
-        Some(function) if function.signature.receiver().is_none() => function,
-        Some(function) => {
-            let message = format!(
-                "`#[{}]` belongs on a free function, not a method; take the value as `Res` or `ResMut`",
-                kind.name()
-            );
-            mistakes.add(function.signature.receiver(), message);
-            return item;
-        }
-        None => {
-            mistakes.keep::<()>(Err(syn::Error::new(
-                Span::call_site(),
-                format!("`#[{}]` belongs on a function", kind.name()),
-            )));
-            return item;
-        }
+pub(crate) fn attribute(
+    kind: AttributeKind,
+    options: TokenStream,
+    item: TokenStream,
+    errors: &mut Errors,
+) -> TokenStream {
+    let attribute = kind.name();
+    let Some(function) = Function::parse(item.clone()) else {
+        errors.add_at_call_site(format!("`#[{attribute}]` belongs on a function"));
+        return item;
     };
-    from_parts(&function, &SystemOptions::parse(kind, options, mistakes), mistakes)
+    if let Some(receiver) = function.signature.receiver() {
+        let message =
+            format!("`#[{attribute}]` belongs on a free function, not a method; take the value as `Res` or `ResMut`");
+        errors.add(receiver, message);
+        return item;
+    }
+    let options = SystemOptions::parse(kind, options, errors);
+    let items = check_and_expand(&function, &options, errors);
+    quote!(#(#items)*)
 }
 
-pub(crate) fn from_parts(function: &Function, options: &SystemOptions, mistakes: &mut Mistakes) -> TokenStream {
-    check::check(&function.signature, options, mistakes);
-    expand::expand(function, options, mistakes.count() == 0)
+/// The items of a system, the function among them. They are separate so that a caller can put a `#[cfg]` on each.
+pub(crate) fn check_and_expand(function: &Function, options: &SystemOptions, errors: &mut Errors) -> Vec<TokenStream> {
+    check::check(&function.signature, options, errors);
+    expand::expand(&System::new(function, options), errors)
+}
+
+/// One item that has the compiler check the function's parameters as a system's. The function itself is not written.
+pub(crate) fn expand_checks_only(function: &Function, options: &SystemOptions) -> TokenStream {
+    let checks = const_checks::expand(&System::new(function, options));
+    quote!(const _: () = { #checks };)
 }

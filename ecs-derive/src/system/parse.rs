@@ -1,42 +1,18 @@
-//! Reads a system's options.
+//! Parses the options of `#[system]`, `#[observer]`, `#[behaviour]` and `#[handler]`.
+//!
+//! One struct holds the options of all four. Each attribute has its own list of names, and an option that is not on
+//! that list keeps its default.
 
 use proc_macro2::TokenStream;
 use syn::{Error, Expr, ExprPath, Ident, Member, Path, Result, Type};
 
+use crate::common::errors::Errors;
 use crate::common::library::Library;
-use crate::common::mistakes::Mistakes;
-use crate::common::options::{Entry, Options, listed};
+use crate::common::options::{OptionInput, OptionSpec};
+use crate::common::text::quoted_list;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) enum Kind {
-    #[default]
-    System,
-    Observer,
-    Behaviour,
-    Handler,
-}
-
-impl Kind {
-    fn options(self) -> Options<'static> {
-        let like_a_system = |attribute, known| Options { attribute, known, repeatable: &[] };
-        match self {
-            Self::System => like_a_system("system", &NAMES[..NAMES.len() - 1]),
-            Self::Behaviour => like_a_system("behaviour", &NAMES[..NAMES.len() - 1]),
-            Self::Handler => like_a_system("handler", NAMES),
-            Self::Observer => OBSERVER,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        self.options().attribute
-    }
-}
-
-const OBSERVER: Options<'_> =
-    Options { attribute: "observer", known: &["field", "manual", "type_name", "crate"], repeatable: &[] };
-
-/// Those of a system, and then the one that a handler adds.
-const NAMES: &[&str] = &[
+/// The options of a system, and then `listens`, which must stay last: see `SYSTEM_OPTIONS`.
+const HANDLER_OPTIONS: &[&str] = &[
     "stage",
     "after",
     "before",
@@ -52,73 +28,111 @@ const NAMES: &[&str] = &[
     "crate",
     "listens",
 ];
+/// Those of a handler without `listens`. A behaviour takes the same.
+const SYSTEM_OPTIONS: &[&str] = HANDLER_OPTIONS.split_last().unwrap().1;
+const OBSERVER_OPTIONS: &[&str] = &["field", "manual", "type_name", "crate"];
 
 const STAGES: [&str; 4] = ["Startup", "First", "Update", "Last"];
 
+/// Which of the four attributes is being expanded.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum AttributeKind {
+    #[default]
+    System,
+    Observer,
+    Behaviour,
+    Handler,
+}
+
+impl AttributeKind {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::System => "system",
+            Self::Observer => "observer",
+            Self::Behaviour => "behaviour",
+            Self::Handler => "handler",
+        }
+    }
+
+    fn option_spec(self) -> OptionSpec<'static> {
+        let known = match self {
+            Self::System | Self::Behaviour => SYSTEM_OPTIONS,
+            Self::Observer => OBSERVER_OPTIONS,
+            Self::Handler => HANDLER_OPTIONS,
+        };
+        OptionSpec { attribute: self.name(), known, repeatable: &[] }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct SystemOptions {
-    /// The name for messages, if the function only forwards to a method.
-    pub(crate) label: Option<String>,
-    /// Whether the first parameter is a behaviour, whose siblings the others are.
-    pub(crate) injects: bool,
-    pub(crate) listens: Option<Vec<Type>>,
-    pub(crate) sets: Vec<Type>,
-    pub(crate) in_state: Vec<Expr>,
-    pub(crate) kind: Kind,
-    pub(crate) field: Option<Member>,
-    pub(crate) library: Library,
+    pub(crate) kind: AttributeKind,
+
+    // What the user wrote. A flag is kept as an `Ident` if an error may have to point at it.
     pub(crate) stage: Option<Ident>,
     pub(crate) after: Vec<Type>,
     pub(crate) before: Vec<Type>,
+    pub(crate) sets: Vec<Type>,
     pub(crate) filter: Option<Type>,
     pub(crate) rate: Option<Expr>,
     pub(crate) run_if: Vec<ExprPath>,
+    pub(crate) in_state: Vec<Expr>,
     pub(crate) parallel: Option<Ident>,
     pub(crate) main_thread: Option<Ident>,
     pub(crate) manual: Option<Ident>,
     pub(crate) type_name: Option<Ident>,
+    pub(crate) library: Library,
+    pub(crate) listens: Option<Vec<Type>>,
+    pub(crate) field: Option<Member>,
+
+    // What `methods` sets for a function that only forwards to a method.
+    /// The name to show in place of the function's, such as `Door::on_update`.
+    pub(crate) display_name: Option<String>,
+    /// Whether the first parameter is a behaviour. The other components of its entity are then passed in even while
+    /// they are disabled.
+    pub(crate) is_behaviour_method: bool,
 }
 
 impl SystemOptions {
-    pub(crate) fn parse(kind: Kind, tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
+    pub(crate) fn parse(kind: AttributeKind, tokens: TokenStream, errors: &mut Errors) -> Self {
         let mut options = Self { kind, ..Self::default() };
-        kind.options().read(vec![tokens], mistakes, |entry| options.read(entry));
+        kind.option_spec().parse_lists(vec![tokens], errors, |option| options.parse_option(option));
         options
     }
 
-    fn read(&mut self, entry: &Entry<'_>) -> Result<()> {
-        match entry.name.to_string().as_str() {
-            "stage" => self.stage = Some(stage(&entry.value("Update")?)?),
-            "field" => self.field = Some(entry.value("target")?),
-            "listens" => self.listens = Some(entry.list("Body, Collider")?),
-            "set" => self.sets = entry.values("Physics")?,
-            "in_state" => self.in_state = entry.values("Mode::Playing")?,
-            "type_name" if matches!(self.kind, Kind::Behaviour | Kind::Handler) => {
-                return Err(Error::new(
-                    entry.name.span(),
-                    "`type_name` is for a function; this is named by its own type",
-                ));
+    fn parse_option(&mut self, option: &OptionInput<'_>) -> Result<()> {
+        match option.name.to_string().as_str() {
+            "stage" => self.stage = Some(parse_stage(option)?),
+            "after" => self.after = option.values("input")?,
+            "before" => self.before = option.values("(draw, sound)")?,
+            "set" => self.sets = option.values("Physics")?,
+            "filter" => self.filter = Some(option.value("Without<Frozen>")?),
+            "rate" => self.rate = Some(option.value("60")?),
+            "run_if" => self.run_if = option.values("playing")?,
+            "in_state" => self.in_state = option.values("Mode::Playing")?,
+            "parallel" => self.parallel = Some(option.flag()?),
+            "main_thread" => self.main_thread = Some(option.flag()?),
+            "manual" => self.manual = Some(option.flag()?),
+            "type_name" if matches!(self.kind, AttributeKind::Behaviour | AttributeKind::Handler) => {
+                return Err(option.error("`type_name` is for a function; this is named by its own type"));
             }
-            "after" => self.after = entry.values("input")?,
-            "before" => self.before = entry.values("(draw, sound)")?,
-            "filter" => self.filter = Some(entry.value("Without<Frozen>")?),
-            "rate" => self.rate = Some(entry.value("60")?),
-            "run_if" => self.run_if = entry.values("playing")?,
-            "parallel" => self.parallel = entry.flag()?,
-            "main_thread" => self.main_thread = entry.flag()?,
-            "manual" => self.manual = entry.flag()?,
-            "type_name" => self.type_name = Some(entry.value("Movement")?),
-            _ => self.library = Library::read(entry)?,
+            "type_name" => self.type_name = Some(option.value("Movement")?),
+            "crate" => self.library = Library::from_option(option)?,
+            "listens" => self.listens = Some(option.list("Body, Collider")?),
+            "field" => self.field = Some(option.value("target")?),
+            _ => option.unhandled(),
         }
         Ok(())
     }
 }
 
-/// `Update`, or `Stage::Update`.
-fn stage(path: &Path) -> Result<Ident> {
+/// Parses `stage = Update` or `stage = Stage::Update`, and returns the last name of the path.
+fn parse_stage(option: &OptionInput<'_>) -> Result<Ident> {
+    let path: Path = option.value("Update")?;
     let name = &path.segments[path.segments.len() - 1].ident;
-    if STAGES.iter().any(|stage| name == stage) {
-        return Ok(name.clone());
+    if !STAGES.iter().any(|stage| name == stage) {
+        let message = format!("unknown stage `{name}`; the stages are {}", quoted_list(&STAGES));
+        return Err(Error::new(name.span(), message));
     }
-    Err(Error::new(name.span(), format!("unknown stage `{name}`; the stages are {}", listed(&STAGES))))
+    Ok(name.clone())
 }

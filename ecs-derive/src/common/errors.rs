@@ -1,0 +1,45 @@
+//! Collects the errors of one macro call, so that expansion can go on after the first.
+//!
+//! A macro that stopped at an error would leave out its impls, and each use of the user's type would then fail too.
+//! Errors are emitted in the order in which they were added, before the generated code.
+
+use std::fmt::Display;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+
+#[derive(Default)]
+pub(crate) struct Errors(Vec<syn::Error>);
+
+impl Errors {
+    /// Runs `expand`, and returns a `compile_error!` for each error that it added, followed by its output.
+    pub(crate) fn collect(expand: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
+        let mut errors = Self::default();
+        let expansion = expand(&mut errors);
+        let mut output: TokenStream = errors.0.into_iter().map(syn::Error::into_compile_error).collect();
+        output.extend(expansion);
+        output
+    }
+
+    /// Adds an error that points at `tokens`.
+    pub(crate) fn add(&mut self, tokens: impl ToTokens, message: impl Display) {
+        self.push(syn::Error::new_spanned(tokens, message));
+    }
+
+    /// Adds an error that points at the macro's own attribute.
+    pub(crate) fn add_at_call_site(&mut self, message: impl Display) {
+        self.push(syn::Error::new(Span::call_site(), message));
+    }
+
+    pub(crate) fn push(&mut self, error: syn::Error) {
+        self.0.push(error);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

@@ -1,0 +1,100 @@
+//! Writes the checks on a system that need its types, as statements for a `const` item that `cargo check` evaluates.
+//!
+//! The rules themselves are in the library. Its `check()` returns a finding, which holds a message and the number of
+//! the place that it concerns. The macro calls `report(number)` once for each place, with the span of the user's tokens
+//! for that place, and the call with the matching number panics. So the numbers here must agree with the library's.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+
+use super::model::{Param, System};
+use super::parse::SystemOptions;
+use crate::common::text::to_text;
+
+/// Empty for a generic system, since a free `const` item cannot name its type parameters.
+pub(super) fn expand(system: &System<'_>) -> TokenStream {
+    if system.is_generic() {
+        return TokenStream::new();
+    }
+    let signature = check_and_report(signature(system), &signature_places(system));
+    let order = check_and_report(quote!(__NODE), &order_places(system.options));
+    let link_field = link_field_check(system);
+    quote!(#signature #order #link_field)
+}
+
+/// The library's `Signature`: what each parameter borrows, and the options that bear on it.
+fn signature(system: &System<'_>) -> TokenStream {
+    let System { options, name, .. } = system;
+    let library = &options.library;
+
+    let mut fields = Vec::new();
+    if let Some(filter) = &options.filter {
+        fields.push(quote!(filter: __Option::Some(&<#filter as #library::QueryFilter>::TERM)));
+    }
+    if options.is_behaviour_method
+        && let Some(behaviour) = system.system_params().first()
+    {
+        let need = behaviour.need();
+        fields.push(quote!(behaviour: __Option::Some(#need)));
+    }
+    if system.event().is_some() {
+        fields.push(quote!(observer: true));
+    }
+    if options.parallel.is_some() {
+        fields.push(quote!(parallel: true));
+    }
+    if let Some(rate) = system.rate() {
+        fields.push(quote!(rate: __Option::Some(#rate)));
+    }
+
+    let param_names = system.system_params().iter().map(|param| &param.name);
+    let needs = system.system_params().iter().map(Param::need);
+    let base = quote!(__Signature::new(#name, &[#((#param_names, #needs)),*]));
+    if fields.is_empty() { base } else { quote!(__Signature { #(#fields,)* ..#base }) }
+}
+
+/// The places of a signature: each parameter, then the `filter` or else `parallel`, then the `rate`.
+fn signature_places(system: &System<'_>) -> Vec<Option<Span>> {
+    let SystemOptions { filter, parallel, rate, .. } = system.options;
+    let mut places: Vec<_> = system.system_params().iter().map(|param| Some(param.span)).collect();
+    places.push(match filter {
+        Some(filter) => Some(filter.span()),
+        None => parallel.as_ref().map(|parallel| parallel.span()),
+    });
+    places.push(rate.as_ref().map(Spanned::span));
+    places
+}
+
+/// The places of a node: the `after` list, then the `before` list.
+fn order_places(options: &SystemOptions) -> [Option<Span>; 2] {
+    [options.after.first().map(Spanned::span), options.before.first().map(Spanned::span)]
+}
+
+/// Writes `subject.check().report(0).report(1)..`. A place's number is its index in `places`, and it is `None` if the
+/// user wrote nothing there. With no place to report at, nothing is checked.
+fn check_and_report(subject: TokenStream, places: &[Option<Span>]) -> Option<TokenStream> {
+    if places.iter().all(Option::is_none) {
+        return None;
+    }
+    let mut finding = quote!(#subject.check());
+    for (number, place) in places.iter().enumerate() {
+        if let Some(span) = *place {
+            // The parentheses make the call start as well as end with this span, so the error covers just the place.
+            finding = quote_spanned!(span=> (#finding).report(#number));
+        }
+    }
+    Some(quote!(#finding;))
+}
+
+/// Checks that an observer's `field` names a link field of the component in its event.
+fn link_field_check(system: &System<'_>) -> Option<TokenStream> {
+    let event = &system.event()?.ty;
+    let field = system.options.field.as_ref()?;
+    let private = system.options.library.private();
+    let field_name = to_text(field);
+    let hint = "`field` names an `#[entity_link]` field of the component in `OnLink`";
+    let message = format!("`{}` has no link field `{field_name}`: {hint}", to_text(event));
+    let is_missing = quote!(!#private::has_link(<#event as #private::EventParam>::LINKS, #field_name));
+    Some(quote_spanned!(field.span()=> __refuse_if(#is_missing, #message);))
+}
