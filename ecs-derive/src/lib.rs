@@ -1,7 +1,13 @@
 //! The macros of `ecs-core`. Use them through that crate, which documents them.
 //!
-//! Each macro parses its input, checks it, and expands to a description that the library acts on.
-//! After a mistake it still expands as well as it can, so that the mistake gives one error.
+//! This file only declares the macros. Each is implemented in one of the folders, in three steps:
+//!
+//! 1. **Parse** the item and its options.
+//! 2. **Check** what the syntax can show. A macro cannot see types, so a rule that needs them is written into the
+//!    output as a "const check": a `const` item that the compiler evaluates.
+//! 3. **Expand** to impls that describe the item to the library, which is what these files call `ecs-core`.
+//!
+//! After an error a macro still expands as far as it can, so that the uses of the item do not give errors of their own.
 #![forbid(unsafe_code)]
 #![expect(missing_docs, reason = "each macro is documented where `ecs-core` exports it, with examples that run")]
 
@@ -9,14 +15,16 @@ mod archetype;
 mod bundle;
 mod common;
 mod component;
+mod event;
 mod family;
 mod links;
-mod markers;
 mod methods;
 mod old_common;
 mod query_data;
 mod resource;
+mod state;
 mod system;
+mod system_set;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
@@ -25,9 +33,9 @@ use crate::common::errors::Errors;
 use crate::old_common::mistakes::Mistakes;
 use crate::system::AttributeKind;
 
-fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Mistakes) -> proc_macro2::TokenStream) -> TokenStream {
+fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Errors) -> proc_macro2::TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    Mistakes::beside(|mistakes| expand(&input, mistakes)).into()
+    Errors::collect(|errors| expand(&input, errors)).into()
 }
 
 #[proc_macro_derive(Component, attributes(component, required, excludes, entity_link))]
@@ -37,12 +45,12 @@ pub fn component(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn bundle(input: TokenStream) -> TokenStream {
-    derive(input, bundle::derive)
+    old_derive(input, bundle::derive)
 }
 
 #[proc_macro_derive(Archetype, attributes(archetype))]
 pub fn archetype(input: TokenStream) -> TokenStream {
-    derive(input, archetype::derive)
+    old_derive(input, archetype::derive)
 }
 
 #[proc_macro_derive(Resource, attributes(resource, entity_link))]
@@ -52,7 +60,7 @@ pub fn resource(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(QueryData, attributes(query_data))]
 pub fn query_data(input: TokenStream) -> TokenStream {
-    derive(input, query_data::derive)
+    old_derive(input, query_data::derive)
 }
 
 #[proc_macro_attribute]
@@ -72,7 +80,7 @@ pub fn entity_links(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Family, attributes(family))]
 pub fn family(input: TokenStream) -> TokenStream {
-    derive(input, family::derive)
+    old_derive(input, family::derive)
 }
 
 #[proc_macro_attribute]
@@ -87,15 +95,20 @@ pub fn handler(options: TokenStream, item: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Event, attributes(event))]
 pub fn event(input: TokenStream) -> TokenStream {
-    derive(input, markers::event)
+    derive(input, event::derive)
 }
 
 #[proc_macro_derive(State, attributes(state, entity_link))]
 pub fn state(input: TokenStream) -> TokenStream {
-    derive(input, markers::state)
+    derive(input, state::derive)
 }
 
 #[proc_macro_derive(SystemSet, attributes(system_set))]
 pub fn system_set(input: TokenStream) -> TokenStream {
-    derive(input, markers::system_set)
+    derive(input, system_set::derive)
+}
+
+fn old_derive(input: TokenStream, expand: fn(&DeriveInput, &mut Mistakes) -> proc_macro2::TokenStream) -> TokenStream {
+    let input = parse_macro_input!(input as DeriveInput);
+    Mistakes::beside(|mistakes| expand(&input, mistakes)).into()
 }

@@ -1,17 +1,18 @@
-//! Reads a component's attributes.
+//! Parses a component's attributes into a [`Component`], and works out the bounds that its impls need.
 
+use quote::quote;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type, parse_quote, parse_quote_spanned};
+use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type, parse_quote_spanned};
 
-use crate::links::{Holder, Links};
-use crate::old_common::generics::{mentions, storable};
-use crate::old_common::library::Library;
-use crate::old_common::mistakes::Mistakes;
-use crate::old_common::options::{Options, refuse_on_members};
-use crate::old_common::saving::Saving;
+use crate::common::errors::Errors;
+use crate::common::generics::{add_bound, is_generic, uses_generics, with_send_sync_bounds};
+use crate::common::library::Library;
+use crate::common::options::{OptionInput, OptionSpec, check_only_on_type};
+use crate::common::save_options::SaveOptions;
+use crate::links::{Links, OwnerKind};
 
-const OPTIONS: Options<'_> = Options {
+const OPTIONS: OptionSpec<'_> = OptionSpec {
     attribute: "component",
     known: &["name", "alias", "tracked", "immutable", "index", "unique", "transient", "version", "from", "crate"],
     repeatable: &["alias"],
@@ -19,9 +20,10 @@ const OPTIONS: Options<'_> = Options {
 
 pub(super) struct Component<'a> {
     pub(super) input: &'a DeriveInput,
+    /// The input's generics, with the bounds under which the type is a component.
     pub(super) generics: Generics,
     pub(super) library: Library,
-    pub(super) saving: Saving,
+    pub(super) save_options: SaveOptions,
     pub(super) tracked: Option<Ident>,
     pub(super) immutable: Option<Ident>,
     pub(super) index: Option<Ident>,
@@ -31,9 +33,73 @@ pub(super) struct Component<'a> {
     pub(super) excluded: Vec<Type>,
 }
 
-/// `T`, `T = default` or `T = expression`.
+impl<'a> Component<'a> {
+    pub(super) fn parse(input: &'a DeriveInput, errors: &mut Errors) -> Self {
+        let mut component = Self {
+            input,
+            generics: with_send_sync_bounds(input),
+            library: Library::default(),
+            save_options: SaveOptions::default(),
+            tracked: None,
+            immutable: None,
+            index: None,
+            unique: None,
+            links: Links::parse(input, OwnerKind::Component, errors),
+            required: parse_rule_lists(&input.attrs, "required", errors),
+            excluded: parse_rule_lists(&input.attrs, "excludes", errors),
+        };
+        OPTIONS.parse_attributes(&input.attrs, errors, |option| component.parse_option(option));
+        check_only_on_type(&input.data, &["component", "required", "excludes"], errors);
+        component.add_bounds();
+        component
+    }
+
+    fn parse_option(&mut self, option: &OptionInput<'_>) -> Result<()> {
+        match option.name.to_string().as_str() {
+            "tracked" => self.tracked = Some(option.flag()?),
+            "immutable" => self.immutable = Some(option.flag()?),
+            "index" => self.index = Some(option.flag()?),
+            "unique" => self.unique = Some(option.flag()?),
+            "crate" => self.library = Library::from_option(option)?,
+            _ => self.save_options.parse_option(option)?,
+        }
+        Ok(())
+    }
+
+    /// Adds the bounds that the index, the links and the rules of a generic component need.
+    fn add_bounds(&mut self) {
+        let input = self.input;
+        if self.is_indexed() && is_generic(&input.generics) {
+            let name = &input.ident;
+            let (_, type_generics, _) = input.generics.split_for_impl();
+            let key_traits = quote!(::core::clone::Clone + ::core::cmp::Eq + ::core::hash::Hash);
+            add_bound(&mut self.generics, quote!(#name #type_generics), key_traits);
+        }
+        self.links.add_bounds(&self.library, &mut self.generics);
+        // A generic type in a rule must be a component. That bound would be a cycle for two components that require
+        // each other, so this asks for what a derived generic component needs in order to be one.
+        let required = self.required.iter().map(|requirement| &requirement.ty);
+        for ty in required.chain(&self.excluded) {
+            if uses_generics(ty, &input.generics) {
+                add_bound(&mut self.generics, ty, quote!(::core::marker::Send + ::core::marker::Sync));
+            }
+        }
+    }
+
+    pub(super) fn is_indexed(&self) -> bool {
+        self.index.is_some() || self.unique.is_some()
+    }
+
+    /// An index and some link options imply `immutable`, since a write in place would bypass them.
+    pub(super) fn is_immutable(&self) -> bool {
+        self.immutable.is_some() || self.is_indexed() || self.links.imply_immutable()
+    }
+}
+
+/// One entry of `#[required(..)]`: `T`, `T = default` or `T = expression`.
 pub(super) struct Requirement {
     pub(super) ty: Type,
+    /// The value to insert if the component is missing.
     pub(super) default: Option<Expr>,
 }
 
@@ -43,93 +109,38 @@ impl Parse for Requirement {
         if input.peek(syn::token::Paren) || input.peek(syn::token::Brace) {
             return Err(input.error("name the type before its default, as in `#[required(Mass = Mass(1.0))]`"));
         }
-        let default = match input.parse::<Option<Token![=]>>()? {
-            None => None,
-            Some(_) => Some(match ungroup(input.parse()?) {
-                Expr::Path(word) if word.path.is_ident("default") => {
-                    parse_quote_spanned!(word.path.segments[0].ident.span()=> <#ty as ::core::default::Default>::default())
-                }
-                expression => expression,
-            }),
-        };
-        Ok(Self { ty, default })
-    }
-}
-
-impl<'a> Component<'a> {
-    pub(super) fn parse(input: &'a DeriveInput, mistakes: &mut Mistakes) -> Self {
-        let mut component = Self {
-            input,
-            generics: storable(input, "a component", mistakes),
-            library: Library::default(),
-            saving: Saving::default(),
-            tracked: None,
-            immutable: None,
-            index: None,
-            unique: None,
-            links: Links::parse(input, Holder::Component, mistakes),
-            required: list(&input.attrs, "required", mistakes),
-            excluded: list(&input.attrs, "excludes", mistakes),
-        };
-        OPTIONS.read_attributes(&input.attrs, mistakes, |entry| {
-            match entry.name.to_string().as_str() {
-                "tracked" => component.tracked = entry.flag()?,
-                "immutable" => component.immutable = entry.flag()?,
-                "index" => component.index = entry.flag()?,
-                "unique" => component.unique = entry.flag()?,
-                _ => component.saving.read(entry, &mut component.library)?,
+        if !input.peek(Token![=]) {
+            return Ok(Self { ty, default: None });
+        }
+        input.parse::<Token![=]>()?;
+        let default = match ungroup(input.parse()?) {
+            Expr::Path(word) if word.path.is_ident("default") => {
+                let span = word.path.segments[0].ident.span();
+                parse_quote_spanned!(span=> <#ty as ::core::default::Default>::default())
             }
-            Ok(())
-        });
-        refuse_on_members(&input.data, &["component", "required", "excludes"], mistakes);
-        if component.is_indexed() && !input.generics.params.is_empty() {
-            let (name, arguments) = (&input.ident, input.generics.split_for_impl().1);
-            let key = quote::quote!(::core::clone::Clone + ::core::cmp::Eq + ::core::hash::Hash);
-            component.generics.make_where_clause().predicates.push(parse_quote!(#name #arguments: #key));
-        }
-        let Self { library, generics, links, required, excluded, .. } = &mut component;
-        links.bound(library, generics);
-        // What a derived generic component needs. Asking for `Component` itself would send the
-        // compiler round in a circle on mutual requirements.
-        let rules = required.iter().map(|rule| &rule.ty).chain(&*excluded);
-        for ty in rules.filter(|ty| mentions(ty, &input.generics)) {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(parse_quote!(#ty: ::core::marker::Send + ::core::marker::Sync));
-        }
-        component
-    }
-
-    pub(super) fn is_indexed(&self) -> bool {
-        self.index.is_some() || self.unique.is_some()
-    }
-
-    pub(super) fn is_immutable(&self) -> bool {
-        self.immutable.is_some() || self.is_indexed() || self.links.imply_immutable()
+            expression => expression,
+        };
+        Ok(Self { ty, default: Some(default) })
     }
 }
 
-/// The items of every `#[name(a, b)]`.
-fn list<T: Parse>(attributes: &[Attribute], name: &str, mistakes: &mut Mistakes) -> Vec<T> {
-    let mut items = Vec::new();
+/// The entries of every `#[name(a, b)]`.
+fn parse_rule_lists<T: Parse>(attributes: &[Attribute], name: &str, errors: &mut Errors) -> Vec<T> {
+    let mut entries = Vec::new();
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
-        match &attribute.meta {
-            Meta::List(list) => {
-                items.extend(
-                    mistakes
-                        .keep(list.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated))
-                        .into_iter()
-                        .flatten(),
-                );
-            }
-            other => mistakes.add(other, format!("list components in parentheses, as in `#[{name}(Position)]`")),
+        let Meta::List(list) = &attribute.meta else {
+            errors.add(&attribute.meta, format!("list components in parentheses, as in `#[{name}(Position)]`"));
+            continue;
+        };
+        match list.parse_args_with(Punctuated::<T, Token![,]>::parse_terminated) {
+            Ok(parsed) => entries.extend(parsed),
+            Err(error) => errors.push(error),
         }
     }
-    items
+    entries
 }
 
-/// Looks through the invisible brackets that a `macro_rules!` puts round an `$expr`.
+/// Removes the invisible delimiters in which a `macro_rules!` wraps an `$expr`.
 fn ungroup(expression: Expr) -> Expr {
     match expression {
         Expr::Group(group) => ungroup(*group.expr),

@@ -1,67 +1,48 @@
-//! Writes the impls through which the library reads and empties link fields.
+//! Writes the impls through which the library reads and updates link fields.
+//!
+//! A component or a resource gets `LinkFields`, which tells its fields apart by number, since each has its own options.
+//! A type that derives `EntityLinks` gets that trait, which treats all of its links alike.
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Generics, Type};
+use syn::Generics;
 
-use super::parse::{Holder, Links};
-use crate::old_common::checked::Expected;
-use crate::old_common::generics::{FieldOf, mentions, spelled};
-use crate::old_common::library::Library;
-
-/// Runs `statement` with the field as `__field`, if the value is of the field's variant.
-fn with_field(field: &FieldOf<'_>, statement: TokenStream) -> TokenStream {
-    let (variant, member) = (field.variant.iter(), &field.member);
-    quote! {
-        #[allow(irrefutable_let_patterns)]
-        if let Self #(::#variant)* { #member: __field, .. } = self {
-            #statement
-        }
-    }
-}
+use super::const_checks::Uniqueness;
+use super::parse::{LinkOptions, Links, OwnerKind};
+use crate::common::checked::link_access;
+use crate::common::fields::FieldInfo;
+use crate::common::generics::uses_generics;
+use crate::common::library::Library;
+use crate::common::text::to_text;
 
 impl Links<'_> {
-    /// The path through which a field of type `ty` is reached, which has no links if `ty` cannot.
-    pub(super) fn access(&self, library: &Library, ty: &Type) -> TokenStream {
-        let (private, checked) = (library.private(), Expected::LINKS.check(library, ty, &self.input.generics));
-        quote!(<#checked as #private::LinkAccess<#ty>>)
-    }
-
-    /// The `LinkFields` impl of a component or a resource.
-    pub(crate) fn expand_fields(&self, library: &Library, generics: &Generics) -> TokenStream {
-        let (private, name) = (library.private(), &self.input.ident);
-        let (impl_generics, arguments, bounds) = generics.split_for_impl();
-        let (mut described, mut visits, mut updates) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, (field, marking)) in (0_u16..).zip(self.marked()) {
-            let (access, label) = (self.access(library, &field.field.ty), spelled(&field.member));
-            let action = match marking.on_dead.as_ref().map(ToString::to_string).as_deref() {
-                Some("despawn") => quote!(#private::OnDead::Despawn),
-                Some("remove") => quote!(#private::OnDead::Remove),
-                _ => quote!(if #access::CLEARABLE { #private::OnDead::Clear } else { #private::OnDead::Remove }),
-            };
-            let on_dead = if marking.unfollowed {
-                quote!(::core::option::Option::None)
-            } else {
-                quote!(::core::option::Option::Some(#action))
-            };
-            let (acyclic, exclusive) = (marking.acyclic.is_some(), marking.exclusive.is_some());
-            described.push(quote! {
-                #private::LinkField { name: #label, on_dead: #on_dead, single: #access::SINGLE, acyclic: #acyclic, exclusive: #exclusive }
-            });
-            visits.push(with_field(
-                field,
-                quote!(#access::for_each_link(__field, &mut |__target| __visit(#number, __target));),
-            ));
-            updates.push(with_field(
-                field,
-                quote!(if __number == #number { return #access::update_links(__field, __update); }),
-            ));
+    /// The `LinkFields` impl of a component or a resource. With no link fields it is empty, and the defaults apply.
+    pub(crate) fn link_fields_impl(&self, library: &Library, generics: &Generics) -> TokenStream {
+        let private = library.private();
+        let name = &self.input.ident;
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let info_type =
+            if self.owner == OwnerKind::Resource { quote!(#private::ResourceInfo) } else { quote!(__ComponentInfo) };
+        let header = quote!(impl #impl_generics __LinkFields<#info_type> for #name #type_generics #where_clause);
+        if !self.has_link_fields() {
+            return quote!(#header {});
         }
-        let kind =
-            if self.holder == Holder::Resource { quote!(#private::ResourceInfo) } else { quote!(__ComponentInfo) };
-        let body = self.any().then(|| {
-            quote! {
-                const LINKS: &'static [#private::LinkField] = &[#(#described),*];
+
+        let mut descriptions = Vec::new();
+        let mut visits = Vec::new();
+        let mut updates = Vec::new();
+        for (number, (field, options)) in (0_u16..).zip(self.link_fields()) {
+            let access = link_access(library, field.ty, &self.input.generics);
+            descriptions.push(describe_link_field(library, field, options, &access));
+            let visit = quote!(#access::for_each_link(__field, &mut |__target| __visit(#number, __target)););
+            visits.push(with_field(field, visit));
+            let update = quote!(if __number == #number { return #access::update_links(__field, __update); });
+            updates.push(with_field(field, update));
+        }
+        quote! {
+            #[automatically_derived]
+            #header {
+                const LINKS: &'static [#private::LinkField] = &[#(#descriptions),*];
 
                 #[inline]
                 fn for_each_link(&self, __visit: &mut impl ::core::ops::FnMut(u16, #library::Entity)) {
@@ -72,48 +53,41 @@ impl Links<'_> {
                 fn update_field(
                     &mut self,
                     __number: u16,
-                    __update: &mut impl ::core::ops::FnMut(#library::Entity) -> ::core::option::Option<#library::Entity>,
+                    __update: &mut impl ::core::ops::FnMut(#library::Entity)
+                        -> ::core::option::Option<#library::Entity>,
                 ) -> bool {
                     #(#updates)*
                     true
                 }
             }
-        });
-        let derived = self.any().then(|| quote!(#[automatically_derived]));
-        quote! {
-            #derived
-            impl #impl_generics __LinkFields<#kind> for #name #arguments #bounds {
-                #body
-            }
         }
     }
 
-    /// The `EntityLinks` impl of a type of the user's.
-    pub(super) fn expand_container(&self, library: &Library) -> TokenStream {
-        let (name, mut generics) = (&self.input.ident, self.input.generics.clone());
-        self.bound(library, &mut generics);
-        let (impl_generics, arguments, bounds) = generics.split_for_impl();
-        let counted = self.fields.iter().filter(|(field, marking)| match marking {
-            Some(marking) => !marking.skipped,
-            None => !mentions(&field.field.ty, &self.input.generics),
-        });
-        let (fields, access): (Vec<_>, Vec<_>) =
-            counted.map(|(field, _)| (field, self.access(library, &field.field.ty))).unzip();
-        let each = || fields.iter().zip(&access);
-        let visits = each().map(|(field, access)| with_field(field, quote!(#access::for_each_link(__field, __visit);)));
-        let updates = each()
-            .map(|(field, access)| with_field(field, quote!(__whole &= #access::update_links(__field, __update);)));
-        // It names at most one entity if each variant has at most one link field, which names one.
-        let variants = fields.chunk_by(|a, b| a.variant == b.variant).map(|fields| {
-            let access = fields.iter().map(|field| self.access(library, &field.field.ty));
-            quote!(0 #(+ if #access::SINGLE { 1 } else { 2 * #access::HOLDS_LINKS as usize })* <= 1_usize)
-        });
-        let checks = self.checks(library, false);
+    /// The output of `#[derive(EntityLinks)]`.
+    pub(super) fn entity_links_impl(&self, library: &Library) -> TokenStream {
+        let name = &self.input.ident;
+        let mut generics = self.input.generics.clone();
+        self.add_bounds(library, &mut generics);
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+
+        let fields = self.visited_fields();
+        let mut clearable = Vec::new();
+        let mut visits = Vec::new();
+        let mut updates = Vec::new();
+        for field in &fields {
+            let access = link_access(library, field.ty, &self.input.generics);
+            clearable.push(quote!(#access::CLEARABLE));
+            visits.push(with_field(field, quote!(#access::for_each_link(__field, __visit);)));
+            updates.push(with_field(field, quote!(__whole &= #access::update_links(__field, __update);)));
+        }
+        let variants = fields.chunk_by(|a, b| a.variant == b.variant);
+        let single = variants.map(|fields| self.holds_at_most_one_link(library, fields));
+        let checks = self.const_checks(library, Uniqueness::NotUnique);
         library.scope(quote! {
             #[automatically_derived]
-            impl #impl_generics #library::EntityLinks for #name #arguments #bounds {
-                const SINGLE: bool = true #(&& #variants)*;
-                const CLEARABLE: bool = true #(&& #access::CLEARABLE)*;
+            impl #impl_generics #library::EntityLinks for #name #type_generics #where_clause {
+                const SINGLE: bool = true #(&& #single)*;
+                const CLEARABLE: bool = true #(&& #clearable)*;
 
                 fn for_each_link(&self, __visit: &mut dyn ::core::ops::FnMut(#library::Entity)) {
                     #(#visits)*
@@ -131,5 +105,80 @@ impl Links<'_> {
 
             #checks
         })
+    }
+
+    /// The fields that an `EntityLinks` impl visits. Visiting one whose type holds no links does nothing.
+    fn visited_fields(&self) -> Vec<&FieldInfo<'_>> {
+        let mut visited = Vec::new();
+        for (field, options) in &self.fields {
+            let is_visited = match options {
+                Some(options) => !options.skip,
+                // The compiler cannot be asked whether a generic type holds links, so such a field must be marked.
+                None => !uses_generics(field.ty, &self.input.generics),
+            };
+            if is_visited {
+                visited.push(field);
+            }
+        }
+        visited
+    }
+
+    /// A constant `bool` expression about the fields of one variant. It adds up 0 for a field with no links, 1 for a
+    /// field with at most one, and 2 for a field that may have more.
+    fn holds_at_most_one_link(&self, library: &Library, fields: &[&FieldInfo<'_>]) -> TokenStream {
+        let access = fields.iter().map(|field| link_access(library, field.ty, &self.input.generics));
+        quote!(0 #(+ if #access::SINGLE { 1 } else { 2 * #access::HOLDS_LINKS as usize })* <= 1_usize)
+    }
+}
+
+/// The library's `LinkField`: the field's name and options.
+fn describe_link_field(
+    library: &Library,
+    field: &FieldInfo<'_>,
+    options: &LinkOptions,
+    access: &TokenStream,
+) -> TokenStream {
+    let private = library.private();
+    let name = to_text(&field.member);
+    let on_dead = on_dead(library, options, access);
+    let acyclic = options.acyclic.is_some();
+    let exclusive = options.exclusive.is_some();
+    quote! {
+        #private::LinkField {
+            name: #name,
+            on_dead: #on_dead,
+            single: #access::SINGLE,
+            acyclic: #acyclic,
+            exclusive: #exclusive
+        }
+    }
+}
+
+/// An expression of type `Option<OnDead>`: what the library does when the link's target dies.
+fn on_dead(library: &Library, options: &LinkOptions, access: &TokenStream) -> TokenStream {
+    if options.check_source_only {
+        return quote!(::core::option::Option::None);
+    }
+    let private = library.private();
+    let action = if options.on_dead_is("despawn") {
+        quote!(#private::OnDead::Despawn)
+    } else if options.on_dead_is("remove") {
+        quote!(#private::OnDead::Remove)
+    } else {
+        // The default. It serves for `clear` too, since `const_checks` rejects that on a type that cannot be cleared.
+        quote!(if #access::CLEARABLE { #private::OnDead::Clear } else { #private::OnDead::Remove })
+    };
+    quote!(::core::option::Option::Some(#action))
+}
+
+/// Runs `statement` with the field bound to `__field`, if `self` is of the field's variant.
+fn with_field(field: &FieldInfo<'_>, statement: TokenStream) -> TokenStream {
+    let variant = field.variant.map(|variant| quote!(::#variant));
+    let member = &field.member;
+    quote! {
+        #[allow(irrefutable_let_patterns)]
+        if let Self #variant { #member: __field, .. } = self {
+            #statement
+        }
     }
 }

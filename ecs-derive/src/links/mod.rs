@@ -1,17 +1,23 @@
 //! `#[entity_link]` on the fields of components and resources, and `#[derive(EntityLinks)]`.
+//!
+//! A link is an `Entity` in a field that the library knows of, so that it can act when the target dies. In a component
+//! or a resource, a field that holds an entity must be marked as a link or as skipped. In a type that derives
+//! `EntityLinks`, a field whose type implements that trait needs no mark, unless the type is generic.
 
-mod check;
+mod const_checks;
+mod containers;
 mod expand;
 mod parse;
 
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
-pub(crate) use self::parse::{Holder, Links};
-use crate::old_common::library::Library;
-use crate::old_common::mistakes::Mistakes;
+pub(crate) use self::const_checks::Uniqueness;
+pub(crate) use self::parse::{Links, OwnerKind};
+use crate::common::errors::Errors;
+use crate::common::library::Library;
 
-pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let library = Library::from_attribute("entity_links", input, mistakes);
-    Links::parse(input, Holder::Container, mistakes).expand_container(&library)
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    let library = Library::from_attribute("entity_links", input, errors);
+    Links::parse(input, OwnerKind::EntityLinks, errors).entity_links_impl(&library)
 }

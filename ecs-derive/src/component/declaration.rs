@@ -1,0 +1,89 @@
+//! Writes the body of `Component::declaration`, which describes a component to the world at run time.
+//!
+//! A declaration is one call of `Declaration::new`, with the names and types of the fields, followed by builder calls
+//! for the features that the component uses.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Attribute, Meta};
+
+use super::parse::{Component, Requirement};
+use crate::common::fields::{FieldInfo, all_fields};
+use crate::common::text::to_text;
+
+pub(super) fn expand(component: &Component<'_>) -> TokenStream {
+    let Component { input, library, save_options, .. } = component;
+    let private = library.private();
+    let name = to_text(&input.ident);
+    let fields = all_fields(&input.data);
+    let field_descriptions = fields.iter().map(describe_field);
+
+    let mut declaration = quote!(__Declaration::new(#name, &[#(#field_descriptions),*]));
+    if !save_options.is_default() {
+        let saving = save_options.expand(library, &input.ident);
+        declaration.extend(quote!(.saving(const { #saving })));
+    }
+    for requirement in &component.required {
+        declaration.extend(requires_call(requirement));
+    }
+    for ty in &component.excluded {
+        declaration.extend(quote!(.excludes::<#ty>()));
+    }
+    declaration.extend(quote!(.with(__Probe::<Self>::SHOW)));
+    if component.links.has_link_fields() {
+        declaration.extend(quote!(.with(#private::LinkOps::of::<Self>())));
+    }
+    if let Some(option) = component.unique.as_ref().or(component.index.as_ref()) {
+        // With the option's span, the error for a type that cannot be a key points at the option.
+        let self_type = quote_spanned!(option.span()=> Self);
+        let unique = component.unique.is_some();
+        declaration.extend(quote!(.with(#private::IndexOps::of::<#self_type>(#unique))));
+    }
+    // A value that is rebuilt through serde would lose its skipped fields, so the library gets a way to swap them in.
+    let swaps: Vec<_> = fields.iter().filter(|field| field.attrs.iter().any(is_serde_skip)).map(swap_field).collect();
+    if !swaps.is_empty() {
+        declaration.extend(quote!(.with(#private::Unwritten::of::<Self>(|__a, __b| { #(#swaps)* }))));
+    }
+    declaration
+}
+
+/// The field's name and type as text, such as `("Circle.radius", "f32")`.
+fn describe_field(field: &FieldInfo<'_>) -> TokenStream {
+    let name = match field.variant {
+        Some(variant) => format!("{}.{}", to_text(variant), to_text(&field.member)),
+        None => to_text(&field.member),
+    };
+    let ty = to_text(field.ty);
+    quote!((#name, #ty))
+}
+
+fn requires_call(Requirement { ty, default }: &Requirement) -> TokenStream {
+    let make_default = match default {
+        Some(default) => quote!(::core::option::Option::Some(|| #default)),
+        None => quote!(::core::option::Option::None),
+    };
+    quote_spanned!(ty.span()=> .requires::<#ty>(#make_default))
+}
+
+/// Whether it is a `#[serde(..)]` with `skip` or `skip_deserializing`.
+fn is_serde_skip(attribute: &Attribute) -> bool {
+    let Meta::List(list) = &attribute.meta else { return false };
+    if !list.path.is_ident("serde") {
+        return false;
+    }
+    list.tokens.clone().into_iter().any(|token| matches!(token.to_string().as_str(), "skip" | "skip_deserializing"))
+}
+
+/// A statement that swaps the field between the values `__a` and `__b`, if both are of the field's variant.
+fn swap_field(FieldInfo { variant, member, .. }: &FieldInfo<'_>) -> TokenStream {
+    let variant = variant.map(|variant| quote!(::#variant));
+    // The `Some` makes the pattern refutable for a struct too, so the compiler does not warn of the `if let`.
+    quote! {
+        if let ::core::option::Option::Some((Self #variant { #member: __a, .. }, Self #variant { #member: __b, .. })) =
+            ::core::option::Option::Some((&mut *__a, &mut *__b))
+        {
+            ::core::mem::swap(__a, __b);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `#[derive(Event)]`, which implements `Event` and registers an event that is not generic.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::DeriveInput;
+
+use crate::common::errors::Errors;
+use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bounds};
+use crate::common::library::Library;
+use crate::common::options::{OptionSpec, check_only_on_type};
+use crate::common::type_key::{KeyFlags, definition_hash, type_key_const};
+
+const OPTIONS: OptionSpec<'_> = OptionSpec { attribute: "event", known: &["transient", "crate"], repeatable: &[] };
+
+#[derive(Default)]
+struct EventOptions {
+    library: Library,
+    transient: bool,
+}
+
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    check_no_lifetimes(input, "an event", errors);
+    let options = parse(input, errors);
+    expand(input, &options)
+}
+
+fn parse(input: &DeriveInput, errors: &mut Errors) -> EventOptions {
+    let mut options = EventOptions::default();
+    OPTIONS.parse_attributes(&input.attrs, errors, |option| {
+        match option.name.to_string().as_str() {
+            "transient" => {
+                option.flag()?;
+                options.transient = true;
+            }
+            "crate" => options.library = Library::from_option(option)?,
+            _ => option.unhandled(),
+        }
+        Ok(())
+    });
+    check_only_on_type(&input.data, &["event"], errors);
+    options
+}
+
+fn expand(input: &DeriveInput, options: &EventOptions) -> TokenStream {
+    let EventOptions { library, transient } = options;
+    let name = &input.ident;
+    let generics = with_send_sync_bounds(input);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let type_key = type_key_const(input, definition_hash(name), KeyFlags::default());
+    let registration = (!is_generic(&generics)).then(|| quote!(#library::register_event!(#name);));
+    library.scope(quote! {
+        #[automatically_derived]
+        impl #impl_generics #library::Event for #name #type_generics #where_clause {
+            #type_key
+            const TRANSIENT_EVENT: bool = #transient;
+        }
+
+        #registration
+    })
+}

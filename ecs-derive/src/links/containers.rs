@@ -1,0 +1,76 @@
+//! Lists the types that are nested in a field's type, going by syntax alone.
+//!
+//! Asking the compiler whether a type implements `EntityLinks` sees through aliases, but finds an entity only in the
+//! containers that can be links. To find one in a map's values or behind a lock too, the macro looks into the standard
+//! containers by name, and asks about each type in them.
+
+use syn::{GenericArgument, PathArguments, Type};
+
+const CONTAINERS: [&str; 14] = [
+    "Option",
+    "Result",
+    "Box",
+    "Arc",
+    "Mutex",
+    "RwLock",
+    "Vec",
+    "VecDeque",
+    "LinkedList",
+    "BinaryHeap",
+    "HashSet",
+    "BTreeSet",
+    "HashMap",
+    "BTreeMap",
+];
+
+/// `ty` and the types in it, at any depth, outermost first. A slice gives only its element, and a trait object nothing.
+pub(super) fn nested_types(ty: &Type) -> Vec<&Type> {
+    let children = match ty {
+        Type::Group(group) => return nested_types(&group.elem),
+        Type::Paren(paren) => return nested_types(&paren.elem),
+        Type::Slice(slice) => return nested_types(&slice.elem),
+        Type::TraitObject(_) => return Vec::new(),
+        Type::Array(array) => vec![&*array.elem],
+        Type::Tuple(tuple) => tuple.elems.iter().collect(),
+        _ => as_container(ty).map_or_else(Vec::new, |container| container.arguments),
+    };
+    let mut types = vec![ty];
+    for child in children {
+        types.extend(nested_types(child));
+    }
+    types
+}
+
+/// The types in the values of each map in `ty`.
+pub(super) fn types_in_map_values(ty: &Type) -> Vec<&Type> {
+    let mut types = Vec::new();
+    for nested in nested_types(ty) {
+        if let Some(container) = as_container(nested)
+            && container.name.ends_with("Map")
+            && let [_key, value, ..] = container.arguments[..]
+        {
+            types.extend(nested_types(value));
+        }
+    }
+    types
+}
+
+/// One of `CONTAINERS`, with its type arguments.
+struct Container<'a> {
+    name: &'static str,
+    arguments: Vec<&'a Type>,
+}
+
+fn as_container(ty: &Type) -> Option<Container<'_>> {
+    let Type::Path(path) = ty else { return None };
+    let segment = path.path.segments.last()?;
+    let name = CONTAINERS.into_iter().find(|name| segment.ident == name)?;
+    let PathArguments::AngleBracketed(bracketed) = &segment.arguments else { return None };
+    let mut arguments = Vec::new();
+    for argument in &bracketed.args {
+        if let GenericArgument::Type(ty) = argument {
+            arguments.push(ty);
+        }
+    }
+    Some(Container { name, arguments })
+}
