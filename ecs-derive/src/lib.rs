@@ -19,7 +19,6 @@ mod event;
 mod family;
 mod links;
 mod methods;
-mod old_common;
 mod query_data;
 mod resource;
 mod state;
@@ -30,7 +29,6 @@ use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
 
 use crate::common::errors::Errors;
-use crate::old_common::mistakes::Mistakes;
 use crate::system::AttributeKind;
 
 fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Errors) -> proc_macro2::TokenStream) -> TokenStream {
@@ -45,12 +43,12 @@ pub fn component(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Bundle, attributes(bundle))]
 pub fn bundle(input: TokenStream) -> TokenStream {
-    old_derive(input, bundle::derive)
+    derive(input, bundle::derive)
 }
 
 #[proc_macro_derive(Archetype, attributes(archetype))]
 pub fn archetype(input: TokenStream) -> TokenStream {
-    old_derive(input, archetype::derive)
+    derive(input, archetype::derive)
 }
 
 #[proc_macro_derive(Resource, attributes(resource, entity_link))]
@@ -60,7 +58,7 @@ pub fn resource(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(QueryData, attributes(query_data))]
 pub fn query_data(input: TokenStream) -> TokenStream {
-    old_derive(input, query_data::derive)
+    derive(input, query_data::derive)
 }
 
 #[proc_macro_attribute]
@@ -80,7 +78,7 @@ pub fn entity_links(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Family, attributes(family))]
 pub fn family(input: TokenStream) -> TokenStream {
-    old_derive(input, family::derive)
+    derive(input, family::derive)
 }
 
 #[proc_macro_attribute]
@@ -106,9 +104,4 @@ pub fn state(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(SystemSet, attributes(system_set))]
 pub fn system_set(input: TokenStream) -> TokenStream {
     derive(input, system_set::derive)
-}
-
-fn old_derive(input: TokenStream, expand: fn(&DeriveInput, &mut Mistakes) -> proc_macro2::TokenStream) -> TokenStream {
-    let input = parse_macro_input!(input as DeriveInput);
-    Mistakes::beside(|mistakes| expand(&input, mistakes)).into()
 }

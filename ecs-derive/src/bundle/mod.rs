@@ -1,52 +1,75 @@
-//! `#[derive(Bundle)]`.
+//! `#[derive(Bundle)]`, for a struct whose fields are components or other bundles.
+//!
+//! Each generated method passes the call on to the fields, in the order of their declaration. The library's unsafe code
+//! relies on all of them using that one order.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Generics, parse_quote};
+use syn::{Data, DeriveInput, Generics};
 
-use crate::old_common::checked::Expected;
-use crate::old_common::generics::{fields_of, mentions, storable};
-use crate::old_common::library::Library;
-use crate::old_common::mistakes::Mistakes;
-use crate::old_common::sets::{bind, union};
+use crate::common::checked::bundle_set;
+use crate::common::errors::Errors;
+use crate::common::fields::{FieldInfo, all_fields};
+use crate::common::generics::{add_alias_param, add_bound, check_no_lifetimes, uses_generics, with_send_sync_bounds};
+use crate::common::library::Library;
+use crate::common::type_lists::set_union;
 
-pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    expand(input, &Library::from_attribute("bundle", input, mistakes), mistakes).0
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    let library = Library::from_attribute("bundle", input, errors);
+    check(input, errors);
+    expand(input, &library)
 }
 
-/// The impl, and generics under which the type is a bundle.
-pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mistakes) -> (TokenStream, Generics) {
-    let mut generics = storable(input, "a bundle", mistakes);
-    let (private, name, arguments) = (library.private(), &input.ident, input.generics.split_for_impl().1);
+pub(crate) fn check(input: &DeriveInput, errors: &mut Errors) {
+    check_no_lifetimes(input, "a bundle", errors);
+    if !is_struct(input) {
+        let message = "a bundle must be a struct, since its components cannot vary; use `EntityBuilder` for that";
+        errors.add(&input.ident, message);
+    }
+}
 
-    let is_struct = matches!(input.data, Data::Struct(_));
-    let fields = if is_struct { fields_of(&input.data) } else { Vec::new() };
-    let (members, types): (Vec<_>, Vec<_>) = fields.iter().map(|field| (&field.member, &field.field.ty)).unzip();
-    let parts: Vec<_> =
-        types.iter().map(|ty| quote!(<#ty as #library::Bundle>::Parts as #private::Parts<#ty>)).collect();
-    let take = if is_struct {
+/// The generics under which the type is a bundle.
+pub(crate) fn bounded_generics(input: &DeriveInput, library: &Library) -> Generics {
+    let mut generics = with_send_sync_bounds(input);
+    for field in struct_fields(input) {
+        if uses_generics(field.ty, &input.generics) {
+            add_bound(&mut generics, field.ty, quote!(#library::Bundle));
+        }
+    }
+    generics
+}
+
+/// A type that is not a struct gets the impls of an empty bundle, so that its uses give no further errors.
+pub(crate) fn expand(input: &DeriveInput, library: &Library) -> TokenStream {
+    let private = library.private();
+    let name = &input.ident;
+    let fields = struct_fields(input);
+    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
+    let parts: Vec<_> = fields
+        .iter()
+        .map(|FieldInfo { ty, .. }| quote!(<#ty as #library::Bundle>::Parts as #private::Parts<#ty>))
+        .collect();
+    let take = if is_struct(input) {
         quote!(Self { #(#members: <#parts>::take(__source),)* })
     } else {
-        mistakes.add(name, "a bundle must be a struct, since its components cannot vary; use `EntityBuilder` for that");
         quote!(::core::unreachable!())
     };
 
-    for ty in types.iter().filter(|ty| mentions(ty, &input.generics)) {
-        generics.make_where_clause().predicates.push(parse_quote!(#ty: #library::Bundle));
-    }
-    let plain = generics.clone();
-    let sets: Vec<_> = types.iter().map(|ty| Expected::BUNDLE.of(library, ty, &input.generics)).collect();
-    bind(library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), union(library, &sets));
-    let (impl_generics, _, bounds) = generics.split_for_impl();
-    let expanded = library.scope(quote! {
+    let sets: Vec<_> = fields.iter().map(|field| bundle_set(library, field.ty, &input.generics)).collect();
+    let mut generics = bounded_generics(input, library);
+    add_alias_param(library, &mut generics, &format_ident!("__Set"), quote!(#private::Set), set_union(library, &sets));
+    let (impl_generics, _, where_clause) = generics.split_for_impl();
+    let (_, type_generics, _) = input.generics.split_for_impl();
+
+    library.scope(quote! {
         #[automatically_derived]
-        impl #impl_generics #library::Bundle for #name #arguments #bounds {
+        impl #impl_generics #library::Bundle for #name #type_generics #where_clause {
             type Parts = Self;
         }
 
         // Safety: each method visits the fields in the order of their declaration.
         #[automatically_derived]
-        unsafe impl #impl_generics #private::Parts<Self> for #name #arguments #bounds {
+        unsafe impl #impl_generics #private::Parts<Self> for #name #type_generics #where_clause {
             type Set = __Set;
 
             fn list(__components: &mut ::std::vec::Vec<&'static #library::ComponentInfo>) {
@@ -63,6 +86,13 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library, mistakes: &mut Mist
                 #take
             }
         }
-    });
-    (expanded, plain)
+    })
+}
+
+fn is_struct(input: &DeriveInput) -> bool {
+    matches!(input.data, Data::Struct(_))
+}
+
+fn struct_fields(input: &DeriveInput) -> Vec<FieldInfo<'_>> {
+    if is_struct(input) { all_fields(&input.data) } else { Vec::new() }
 }

@@ -1,19 +1,26 @@
-//! `#[derive(Family)]`.
+//! `#[derive(Family)]`, for a type that names the entities which match its `all`, `any`, `none` and `filter` options.
+//!
+//! The conditions are written twice: as the constant `TERM`, for the checks that the compiler evaluates, and as
+//! `matcher()`, for the world. Both use the same tokens for each condition, so an error in one is reported once.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::{DeriveInput, Expr, Type};
+use syn::{DeriveInput, Expr, Ident, Type};
 
-use crate::old_common::generics::{spelled, without_lifetimes};
-use crate::old_common::library::Library;
-use crate::old_common::mistakes::Mistakes;
-use crate::old_common::options::{Options, refuse_on_members};
+use crate::common::errors::Errors;
+use crate::common::generics::{is_generic, without_lifetimes};
+use crate::common::library::Library;
+use crate::common::options::{OptionSpec, check_only_on_type};
+use crate::common::text::to_text;
 
-const PARTS: &[&str] = &["all", "any", "none", "filter", "crate"];
-const OPTIONS: Options<'_> = Options { attribute: "family", known: PARTS, repeatable: PARTS.split_at(4).0 };
+const OPTIONS: OptionSpec<'_> = OptionSpec {
+    attribute: "family",
+    known: &["all", "any", "none", "filter", "crate"],
+    repeatable: &["all", "any", "none", "filter"],
+};
 
 #[derive(Default)]
-struct Family {
+struct FamilyOptions {
     library: Library,
     all: Vec<Type>,
     any: Vec<Type>,
@@ -21,46 +28,46 @@ struct Family {
     filters: Vec<Expr>,
 }
 
-fn parse(input: &DeriveInput, mistakes: &mut Mistakes) -> Family {
-    let mut family = Family::default();
-    OPTIONS.read_attributes(&input.attrs, mistakes, |entry| {
-        match entry.name.to_string().as_str() {
-            "all" => family.all.extend(entry.list("Health, Position")?),
-            "any" => family.any.extend(entry.list("Soldier, Alien")?),
-            "none" => family.none.extend(entry.list("Wreck")?),
-            "filter" => family.filters.push(entry.value("|health: &Health| health.0 <= 0")?),
-            _ => family.library = Library::read(entry)?,
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    let options = parse(input, errors);
+    expand(input, &options)
+}
+
+fn parse(input: &DeriveInput, errors: &mut Errors) -> FamilyOptions {
+    let mut options = FamilyOptions::default();
+    OPTIONS.parse_attributes(&input.attrs, errors, |option| {
+        match option.name.to_string().as_str() {
+            "all" => options.all.extend(option.list("Health, Position")?),
+            "any" => options.any.extend(option.list("Soldier, Alien")?),
+            "none" => options.none.extend(option.list("Wreck")?),
+            "filter" => options.filters.push(option.value("|health: &Health| health.0 <= 0")?),
+            "crate" => options.library = Library::from_option(option)?,
+            _ => option.unhandled(),
         }
         Ok(())
     });
-    refuse_on_members(&input.data, &["family"], mistakes);
-    family
+    check_only_on_type(&input.data, &["family"], errors);
+    options
 }
 
-pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let Family { library, all, any, none, filters } = parse(input, mistakes);
-    let (private, name, generics) = (library.private(), &input.ident, without_lifetimes(&input.generics));
-    let (impl_generics, arguments, bounds) = generics.split_for_impl();
+fn expand(input: &DeriveInput, options: &FamilyOptions) -> TokenStream {
+    let library = &options.library;
+    let private = library.private();
+    let name = &input.ident;
+    let generics = without_lifetimes(&input.generics);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    // Each part is written once for the compiler and once for the world, in the same words, so that
-    // the compiler reports a mistake in it once.
     let parts = |types: &[Type]| types.iter().map(|ty| quote!(#private::Part::of::<#ty>())).collect::<Vec<_>>();
-    let (all, any, none) = (parts(&all), parts(&any), parts(&none));
-    let filters: Vec<_> = filters.iter().map(|filter| quote!(#private::Filter::new(#filter))).collect();
+    let all = parts(&options.all);
+    let any = parts(&options.any);
+    let none = parts(&options.none);
+    let filters: Vec<_> = options.filters.iter().map(|filter| quote!(#private::Filter::new(#filter))).collect();
     let any_term = (!any.is_empty()).then(|| quote!(#private::Term::Any(&[#(#any.with()),*]),));
-
-    let label = spelled(name);
-    let report = quote_spanned!(name.span()=> __FINDING.report(0));
-    let check = generics.params.is_empty().then(|| {
-        quote! {
-            const __FINDING: #private::Finding = #private::check_family(#label, &<#name as #library::Family>::TERM);
-            #report;
-        }
-    });
+    let const_check = (!is_generic(&generics)).then(|| const_check(library, name));
     quote! {
         const _: () = {
             #[automatically_derived]
-            impl #impl_generics #library::Family for #name #arguments #bounds {
+            impl #impl_generics #library::Family for #name #type_generics #where_clause {
                 const TERM: #private::Term<'static> =
                     #private::Term::All(&[#(#all.with(),)* #any_term #(#none.without(),)* #(#filters.term(),)*]);
 
@@ -71,7 +78,18 @@ pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStrea
                 }
             }
 
-            #check
+            #const_check
         };
+    }
+}
+
+/// Has the compiler check the family's `TERM`, and report what it finds at the family's name.
+fn const_check(library: &Library, name: &Ident) -> TokenStream {
+    let private = library.private();
+    let display_name = to_text(name);
+    let report = quote_spanned!(name.span()=> __FINDING.report(0));
+    quote! {
+        const __FINDING: #private::Finding = #private::check_family(#display_name, &<#name as #library::Family>::TERM);
+        #report;
     }
 }

@@ -1,122 +1,180 @@
-//! `#[derive(QueryData)]`.
+//! `#[derive(QueryData)]`, for a struct whose fields are query data.
 //!
-//! The struct is its own item. Its shared views and its slices need other field types, so they
-//! come as a generated struct with the same field names and a type parameter for each.
+//! The struct is fetched as a tuple of its fields, and a generated `Naming` impl turns that tuple into a struct. A
+//! query's item is the user's struct itself. Its shared views and its slices need other field types, so they are a
+//! generated "fields struct", with the same field names and a type parameter for each.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Fields, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields, Ident, Type, parse_quote};
 
-use crate::old_common::checked::Expected;
-use crate::old_common::generics::{fields_of, phantom, relive, without_lifetimes};
-use crate::old_common::library::Library;
-use crate::old_common::mistakes::Mistakes;
-use crate::old_common::sets::{bind, nested_tuple};
+use crate::common::checked::{ExpectedTrait, checked_type, query_fetch};
+use crate::common::errors::Errors;
+use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, without_lifetimes};
+use crate::common::library::Library;
+use crate::common::substitute::replace_lifetimes;
+use crate::common::type_lists::nested_tuple;
 
-pub(crate) fn derive(input: &DeriveInput, mistakes: &mut Mistakes) -> TokenStream {
-    let library = Library::from_attribute("query_data", input, mistakes);
+/// The methods of `Naming` that return the fields struct, each with the associated type of its result.
+const FIELDS_STRUCT_METHODS: [(&str, &str); 3] =
+    [("view", "View"), ("slices", "Slices"), ("slice_views", "SliceViews")];
+
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    let library = Library::from_attribute("query_data", input, errors);
     let Data::Struct(data) = &input.data else {
-        mistakes
-            .add(&input.ident, "query data must be a struct, such as `struct Body<'a> { position: &'a mut Position }`");
+        let message = "query data must be a struct, such as `struct Body<'a> { position: &'a mut Position }`";
+        errors.add(&input.ident, message);
         return TokenStream::new();
     };
-    let (private, name) = (library.private(), &input.ident);
-    let arguments = input.generics.split_for_impl().1;
-    let own: Type = parse_quote!(#name #arguments);
-    let item = relive(&own, &input.generics, "__a");
-
-    let fields = fields_of(&input.data);
-    let members: Vec<_> = fields.iter().map(|field| &field.member).collect();
-    let types: Vec<_> = fields.iter().map(|field| relive(&field.field.ty, &input.generics, "static")).collect();
-    let values: Vec<_> = (0..fields.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
-    let fetches: Vec<_> = types.iter().map(|ty| Expected::QUERY_DATA.of(&library, ty, &input.generics)).collect();
-    let alone = types.iter().map(|ty| quote_spanned!(ty.span()=> (#ty,)));
-    let checked = types.iter().map(|ty| Expected::QUERY_DATA.check(&library, ty, &input.generics));
-    let (pattern, fetch) = (nested_tuple(&values), nested_tuple(&fetches));
-
-    let mirror = format_ident!("__{name}Fields");
-    let mirror_struct = mirror_struct(&mirror, &data.fields);
-    let mirrored = [("view", "View"), ("slices", "Slices"), ("slice_views", "SliceViews")].map(|(getter, output)| {
-        let (getter, output) = (format_ident!("{getter}"), format_ident!("{output}"));
-        quote! {
-            type #output<'__a> = #mirror<#(<#fetches as #private::Fetch>::#output<'__a>),*>;
-
-            #[inline(always)]
-            fn #getter<'__a>(#pattern: <Self::Fields as #private::Fetch>::#output<'__a>) -> Self::#output<'__a> {
-                #mirror { #(#members: #values),* }
-            }
-        }
-    });
-
-    let naming_generics = without_lifetimes(&input.generics);
-    let (naming_impl, naming_arguments, naming_bounds) = naming_generics.split_for_impl();
-    let phantom = phantom(&input.generics);
-
-    let mut own_generics = input.generics.clone();
-    for param in input.generics.type_params().map(|param| &param.ident) {
-        own_generics.make_where_clause().predicates.push(parse_quote!(#param: 'static));
-    }
-    let mut bound_generics = own_generics.clone();
-    let derived = quote!(#private::Derived<__Naming #naming_arguments>);
-    bind(&library, &mut bound_generics, &format_ident!("__Fetch"), quote!(#private::Fetch), derived);
-    let ((own_impl, _, own_bounds), (bound_impl, _, bound_bounds)) =
-        (own_generics.split_for_impl(), bound_generics.split_for_impl());
-
-    library.scope(quote! {
-        #mirror_struct
-
-        // Private, so that its impl can name the user's private components.
-        struct __Naming #naming_impl (#phantom) #naming_bounds;
-
-        #[automatically_derived]
-        impl #naming_impl #private::Naming for __Naming #naming_arguments #naming_bounds {
-            type Fields = #fetch;
-            type Item<'__a> = #item;
-
-            #[inline(always)]
-            fn item<'__a>(#pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
-                // This is where a field that is not query data is reported.
-                #(#private::expect_query_data::<#alone>();)*
-                #name { #(#members: <#checked>::field(#values)),* }
-            }
-
-            #(#mirrored)*
-        }
-
-        // Safety: the fetch does not depend on the lifetimes.
-        #[automatically_derived]
-        unsafe impl #bound_impl #library::QueryData for #own #bound_bounds {
-            type Fetch = __Fetch;
-        }
-
-        #[automatically_derived]
-        impl #own_impl #private::RowData for #own #own_bounds {
-            type Argument<'__a> = #item;
-
-            #[inline(always)]
-            fn argument<'__a>(__item: #library::query::Item<'__a, Self>) -> Self::Argument<'__a> {
-                __item
-            }
-        }
-
-        #[automatically_derived]
-        impl #own_impl #library::SystemParam for #own #own_bounds {
-            type Source = #private::Row<Self>;
-        }
-    })
+    QueryData::new(input, &data.fields, &library).expand()
 }
 
-fn mirror_struct(name: &syn::Ident, fields: &Fields) -> TokenStream {
-    let params: Vec<_> = (0..fields.len()).map(|index| format_ident!("Field{index}")).collect();
-    let each = fields.iter().zip(&params).map(|(field, param)| {
-        let (visibility, name, colon) = (&field.vis, &field.ident, &field.colon_token);
-        quote!(#visibility #name #colon #param)
-    });
-    let body = if matches!(fields, Fields::Named(_)) { quote!({ #(#each),* }) } else { quote!((#(#each),*);) };
-    quote! {
-        #[derive(Debug)]
-        #[allow(dead_code)]
-        pub struct #name<#(#params),*> #body
+struct QueryData<'a> {
+    input: &'a DeriveInput,
+    fields: &'a Fields,
+    library: &'a Library,
+    /// The user's struct with its generic arguments.
+    self_type: Type,
+    /// `self_type` with `'__a`, the lifetime of the borrow, in place of each of its lifetimes.
+    item_type: Type,
+    fields_struct_name: Ident,
+}
+
+impl<'a> QueryData<'a> {
+    fn new(input: &'a DeriveInput, fields: &'a Fields, library: &'a Library) -> Self {
+        let name = &input.ident;
+        let (_, type_generics, _) = input.generics.split_for_impl();
+        let self_type: Type = parse_quote!(#name #type_generics);
+        let item_type = replace_lifetimes(&self_type, &input.generics, "__a");
+        Self { input, fields, library, self_type, item_type, fields_struct_name: format_ident!("__{name}Fields") }
+    }
+
+    fn expand(&self) -> TokenStream {
+        let fields_struct = self.fields_struct();
+        let naming = self.naming();
+        let query_data_impl = self.query_data_impl();
+        let system_param_impls = self.system_param_impls();
+        self.library.scope(quote!(#fields_struct #naming #query_data_impl #system_param_impls))
+    }
+
+    fn fields_struct(&self) -> TokenStream {
+        let name = &self.fields_struct_name;
+        let params: Vec<_> = (0..self.fields.len()).map(|index| format_ident!("Field{index}")).collect();
+        let fields = self.fields.iter().zip(&params).map(|(field, param)| {
+            let syn::Field { vis, ident, colon_token, .. } = field;
+            quote!(#vis #ident #colon_token #param)
+        });
+        let body = match self.fields {
+            Fields::Named(_) => quote!({ #(#fields),* }),
+            Fields::Unnamed(_) | Fields::Unit => quote!((#(#fields),*);),
+        };
+        quote! {
+            #[derive(Debug)]
+            #[allow(dead_code)]
+            pub struct #name<#(#params),*> #body
+        }
+    }
+
+    /// The type `__Naming` and its impl, which turns each kind of fetched tuple into a struct.
+    fn naming(&self) -> TokenStream {
+        let Self { input, library, item_type, fields_struct_name, .. } = self;
+        let private = library.private();
+        let name = &input.ident;
+
+        let members: Vec<_> = self.fields.members().collect();
+        let types: Vec<_> =
+            self.fields.iter().map(|field| replace_lifetimes(&field.ty, &input.generics, "static")).collect();
+        let fetches: Vec<_> = types.iter().map(|ty| query_fetch(library, ty, &input.generics)).collect();
+        let fetch_tuple = nested_tuple(&fetches);
+        let values: Vec<_> =
+            (0..types.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
+        let values_pattern = nested_tuple(&values);
+        let checked_types = types.iter().map(|ty| checked_type(library, ty, ExpectedTrait::QueryData, &input.generics));
+        // Asked about a tuple of one field, the compiler names the cause, such as a `T` in `&T` that is no component.
+        let one_tuples = types.iter().map(|ty| quote_spanned!(ty.span()=> (#ty,)));
+
+        let fields_struct_methods = FIELDS_STRUCT_METHODS.map(|(method, output)| {
+            let method = format_ident!("{method}");
+            let output = format_ident!("{output}");
+            quote! {
+                type #output<'__a> = #fields_struct_name<#(<#fetches as #private::Fetch>::#output<'__a>),*>;
+
+                #[inline(always)]
+                fn #method<'__a>(
+                    #values_pattern: <Self::Fields as #private::Fetch>::#output<'__a>
+                ) -> Self::#output<'__a> {
+                    #fields_struct_name { #(#members: #values),* }
+                }
+            }
+        });
+
+        let generics = without_lifetimes(&input.generics);
+        let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+        let phantom = phantom_data(&input.generics);
+        quote! {
+            // Private, so that its impl can name the user's private components.
+            struct __Naming #impl_generics (#phantom) #where_clause;
+
+            #[automatically_derived]
+            impl #impl_generics #private::Naming for __Naming #type_generics #where_clause {
+                type Fields = #fetch_tuple;
+                type Item<'__a> = #item_type;
+
+                #[inline(always)]
+                fn item<'__a>(#values_pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
+                    // This is where a field that is not query data is reported.
+                    #(#private::expect_query_data::<#one_tuples>();)*
+                    #name { #(#members: <#checked_types>::field(#values)),* }
+                }
+
+                #(#fields_struct_methods)*
+            }
+        }
+    }
+
+    fn query_data_impl(&self) -> TokenStream {
+        let Self { input, library, self_type, .. } = self;
+        let private = library.private();
+        let naming_generics = without_lifetimes(&input.generics);
+        let (_, naming_type_generics, _) = naming_generics.split_for_impl();
+        let fetch = quote!(#private::Derived<__Naming #naming_type_generics>);
+
+        let mut generics = input.generics.clone();
+        add_static_bounds(&mut generics);
+        add_alias_param(library, &mut generics, &format_ident!("__Fetch"), quote!(#private::Fetch), fetch);
+        let (impl_generics, _, where_clause) = generics.split_for_impl();
+        quote! {
+            // Safety: the fetch does not depend on the lifetimes.
+            #[automatically_derived]
+            unsafe impl #impl_generics #library::QueryData for #self_type #where_clause {
+                type Fetch = __Fetch;
+            }
+        }
+    }
+
+    /// The impls that let a per-entity system take the struct as a parameter.
+    fn system_param_impls(&self) -> TokenStream {
+        let Self { input, library, self_type, item_type, .. } = self;
+        let private = library.private();
+        let mut generics = input.generics.clone();
+        add_static_bounds(&mut generics);
+        let (impl_generics, _, where_clause) = generics.split_for_impl();
+        quote! {
+            #[automatically_derived]
+            impl #impl_generics #private::RowData for #self_type #where_clause {
+                type Argument<'__a> = #item_type;
+
+                #[inline(always)]
+                fn argument<'__a>(__item: #library::query::Item<'__a, Self>) -> Self::Argument<'__a> {
+                    __item
+                }
+            }
+
+            #[automatically_derived]
+            impl #impl_generics #library::SystemParam for #self_type #where_clause {
+                type Source = #private::Row<Self>;
+            }
+        }
     }
 }
