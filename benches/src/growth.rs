@@ -1,22 +1,38 @@
 //! Checks that the cost of an operation does not grow with the size of the world.
 
+mod collections;
 mod files;
+mod observers;
 mod systems;
+mod world;
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use ecs_core::prelude::*;
+use crate::data::shuffled;
 
-use crate::data::{Health, Position, Velocity, mover, shuffled};
-use crate::rows::FRAME;
-use crate::rows::iterate::{integrate, integrate_system};
-
-pub const NAME: &str = "growth";
 const ROUNDS: usize = 7;
+/// A case starts no further round after this long, so that one that grows badly does not hold up the rest.
+const TIME_ALLOWED: Duration = Duration::from_secs(10);
+/// At ten times the size, the time for each item of a limited case may at most double.
+const MOST_GROWTH: f64 = 2.0;
 
-/// What it measures, its two sizes, and the nanoseconds for each operation at a size.
-type Case = (&'static str, [usize; 2], fn(usize) -> f64);
+struct Case {
+    name: &'static str,
+    operation: &'static str,
+    sizes: [usize; 2],
+    /// Gives the nanoseconds for each item at a size.
+    measure: fn(usize) -> f64,
+    is_limited: bool,
+}
+
+const fn case(name: &'static str, operation: &'static str, sizes: [usize; 2], measure: fn(usize) -> f64) -> Case {
+    Case { name, operation, sizes, measure, is_limited: false }
+}
+
+/// A case that is held to `MOST_GROWTH`.
+const fn limited(name: &'static str, operation: &'static str, sizes: [usize; 2], measure: fn(usize) -> f64) -> Case {
+    Case { name, operation, sizes, measure, is_limited: true }
+}
 
 const ENTITIES: [usize; 2] = [100_000, 1_000_000];
 
@@ -24,31 +40,97 @@ const CROWDS: [usize; 2] = [1_000_000, 10_000_000];
 const TABLES: [usize; 2] = [100, 10_000];
 const TEMPLATES: [usize; 2] = [10_000, 100_000];
 const SYSTEMS: [usize; 2] = [100, 1_000];
+const MEMBERS: [usize; 2] = [10_000, 100_000];
+const PUSHES: [usize; 2] = [1_000, 10_000];
 
 const CASES: &[Case] = &[
-    ("`spawn_batch` into a new world, by entities; an entity", CROWDS, spawning),
-    ("The `iter_10k` system, by entities; an entity", CROWDS, moving),
-    ("Despawn, oldest first, by entities; an entity", CROWDS, despawning),
-    ("That system over tables of 10, by tables; a table", TABLES, matching_tables),
-    ("That system on 100 entities, by tables that it cannot match; a frame", TABLES, system_beside_tables),
-    ("The same through `World::query_mut`; a call", TABLES, query_beside_tables),
-    ("A frame of tiny systems, by systems; a system", SYSTEMS, running_systems),
-    ("Building that schedule, by systems; a system", SYSTEMS, building_systems),
-    ("Build a chain of `ChildOf`, and despawn it; an entity", ENTITIES, chain),
-    ("Sources of one target leave, oldest first; a source", ENTITIES, |count| leaving(count, |sources| sources)),
-    ("The same, in a random order", ENTITIES, |count| leaving(count, shuffled)),
-    ("The same random despawns with no link, for the cost of cache misses", ENTITIES, unlinked),
-    ("`get_mut` of a link and `despawn` by turns; a pair", ENTITIES, alternating),
-    ("An idle frame with 100 families, by entities", [1_000, 1_000_000], idle),
-    ("A spawn that no family matches, by families", [0, 1_000], unmatched),
-    ("Loading templates, by templates; a template", TEMPLATES, files::template_time),
-    ("The same, in bytes of heap at the peak", TEMPLATES, files::template_memory),
-    ("A snapshot and a restore; an entity", ENTITIES, files::rolling_back),
-    ("A binary save and a load; an entity", ENTITIES, files::saving),
+    case("growth_spawn_batch", "`spawn_batch` into a new world, by entities; an entity", CROWDS, world::spawning),
+    case("growth_iterate", "The `iter_10k` system, by entities; an entity", CROWDS, world::moving),
+    case("growth_despawn", "Despawn, oldest first, by entities; an entity", CROWDS, world::despawning),
+    case("growth_tables_matched", "That system over tables of 10, by tables; a table", TABLES, world::matching_tables),
+    case(
+        "growth_tables_unmatched",
+        "That system on 100 entities, by tables that it cannot match; a frame",
+        TABLES,
+        world::system_beside_tables,
+    ),
+    case("growth_tables_query", "The same through `World::query_mut`; a call", TABLES, world::query_beside_tables),
+    case("growth_systems_frame", "A frame of tiny systems, by systems; a system", SYSTEMS, world::running_systems),
+    case("growth_systems_build", "Building that schedule, by systems; a system", SYSTEMS, world::building_systems),
+    case("growth_chain", "Build a chain of `ChildOf`, and despawn it; an entity", ENTITIES, world::chain),
+    case("growth_sources_in_order", "Sources of one target leave, oldest first; a source", ENTITIES, |count| {
+        world::leaving(count, |sources| sources)
+    }),
+    case("growth_sources_shuffled", "The same, in a random order", ENTITIES, |count| world::leaving(count, shuffled)),
+    case(
+        "growth_sources_unlinked",
+        "The same random despawns with no link, for the cost of cache misses",
+        ENTITIES,
+        world::unlinked,
+    ),
+    case("growth_link_write", "`get_mut` of a link and `despawn` by turns; a pair", ENTITIES, world::alternating),
+    case("growth_families_idle", "An idle frame with 100 families, by entities", [1_000, 1_000_000], world::idle),
+    case("growth_families_unmatched", "A spawn that no family matches, by families", [0, 1_000], world::unmatched),
+    case("growth_template_load", "Loading templates, by templates; a template", TEMPLATES, files::template_time),
+    case("growth_template_heap", "The same, in bytes of heap at the peak", TEMPLATES, files::template_memory),
+    case("growth_snapshot", "A snapshot and a restore; an entity", ENTITIES, files::rolling_back),
+    case("growth_save", "A binary save and a load; an entity", ENTITIES, files::saving),
+    limited(
+        "growth_collection_cascade",
+        "One `despawn` takes the members of a `Vec` link with it; a member",
+        MEMBERS,
+        collections::cascade,
+    ),
+    limited(
+        "growth_collection_resource",
+        "Commands despawn every key of a `HashMap` link in a resource; a key",
+        [2_000, 20_000],
+        collections::resource_keys,
+    ),
+    limited(
+        "growth_collection_set",
+        "A member of a `BTreeSet` link dies, by members; a death",
+        MEMBERS,
+        collections::set_deaths,
+    ),
+    limited(
+        "growth_collection_map",
+        "A key of a `BTreeMap` link dies, by keys; a death",
+        MEMBERS,
+        collections::map_deaths,
+    ),
+    case(
+        "growth_collection_push",
+        "Pushes to a `Vec` link, with an unrelated despawn after each; a push",
+        PUSHES,
+        collections::pushes,
+    ),
+    case(
+        "growth_collection_push_search",
+        "The same with no link and a plain search after each, for what a push may cost",
+        PUSHES,
+        collections::pushes_and_searches,
+    ),
+    limited(
+        "growth_families_write",
+        "One `get_mut` and a despawn, by families that filter on that component; a family",
+        [30, 300],
+        world::write_beside_families,
+    ),
+    limited(
+        "growth_observers_remove",
+        "Removing observers, oldest first; an observer",
+        [3_000, 30_000],
+        observers::removing,
+    ),
+    limited(
+        "growth_observers_tables",
+        "Add an observer, spawn once and remove it, by tables, with 3 families to 40 tables; a table",
+        [400, 4_000],
+        observers::beside_tables,
+    ),
+    limited("growth_template_child", "`Template::child`, by children; a call", [2_000, 20_000], world::adding_children),
 ];
-
-#[derive(Component)]
-struct Aim(#[entity_link] Option<Entity>);
 
 fn each(count: usize, work: impl FnOnce()) -> f64 {
     let started = Instant::now();
@@ -56,170 +138,50 @@ fn each(count: usize, work: impl FnOnce()) -> f64 {
     started.elapsed().as_nanos() as f64 / count as f64
 }
 
-/// The cost of a frame, once the schedule has found its tables and timed its systems.
-fn frame(mut world: World, builder: ScheduleBuilder, frames: usize) -> f64 {
-    let mut schedule = builder.build(&mut world).unwrap();
-    let mut run = |frames| (0..frames).for_each(|_| schedule.run(&mut world, FRAME).unwrap());
-    run(frames.div_ceil(10));
-    each(frames, || run(frames))
-}
-
-fn crowd(count: usize) -> (World, Entities) {
-    let mut world = World::new();
-    let entities = world.spawn_batch((0..count).map(mover));
-    (world, entities)
-}
-
-fn spawning(count: usize) -> f64 {
-    let mut world = World::new();
-    each(count, || _ = world.spawn_batch((0..count).map(mover)))
-}
-
-fn integrating() -> ScheduleBuilder {
-    Schedule::builder().with::<integrate_system>()
-}
-
-fn moving(count: usize) -> f64 {
-    frame(crowd(count).0, integrating(), 3) / count as f64
-}
-
-fn despawning(count: usize) -> f64 {
-    let (mut world, entities) = crowd(count);
-    each(count, || entities.for_each(|entity| world.despawn(entity).unwrap()))
-}
-
-#[derive(Component)]
-struct Bit<const N: usize>;
-
-/// Markers that spell `table` in binary, so that each number has a table of its own.
-fn marked(table: usize) -> EntityBuilder {
-    let mut builder = EntityBuilder::new();
-    macro_rules! bits {
-        ($($bit:literal)*) => {$(
-            if table & (1 << $bit) != 0 {
-                builder.insert(Bit::<$bit>);
-            }
-        )*};
-    }
-    bits!(0 1 2 3 4 5 6 7 8 9 10 11 12 13);
-    builder
-}
-
-fn matching_tables(tables: usize) -> f64 {
-    let mut world = World::new();
-    for index in 0..tables * 10 {
-        world.spawn_built(marked(index / 10).with(mover(index))).unwrap();
-    }
-    frame(world, integrating(), 200_000 / tables) / tables as f64
-}
-
-/// Each other table has one of the two components, so that neither alone rules them out.
-fn beside_tables(tables: usize) -> World {
-    let (mut world, _) = crowd(100);
-    for table in 0..tables {
-        let (builder, (position, velocity)) = (marked(table), mover(table));
-        world.spawn_built(if table % 2 == 0 { builder.with(position) } else { builder.with(velocity) }).unwrap();
-    }
-    world
-}
-
-fn system_beside_tables(tables: usize) -> f64 {
-    frame(beside_tables(tables), integrating(), 10_000)
-}
-
-fn query_beside_tables(tables: usize) -> f64 {
-    const CALLS: usize = 2_000;
-    let mut world = beside_tables(tables);
-    let mut call = || {
-        let mut query = black_box(&mut world).query_mut::<(&mut Position, &Velocity)>();
-        query.for_each(|(position, velocity)| integrate(position, velocity, FRAME.as_secs_f32()));
-    };
-    call();
-    each(CALLS, || (0..CALLS).for_each(|_| call()))
-}
-
-fn running_systems(count: usize) -> f64 {
-    frame(crowd(100).0, systems::tiny(count), 100_000 / count) / count as f64
-}
-
-fn building_systems(count: usize) -> f64 {
-    let mut world = World::new();
-    each(count, || assert_eq!(systems::tiny(count).build(&mut world).unwrap().systems().count(), count))
-}
-
-fn chain(count: usize) -> f64 {
-    let mut world = World::new();
-    each(count, || {
-        let root = world.spawn(());
-        (1..count).fold(root, |parent, _| world.spawn(ChildOf(parent)));
-        world.despawn(root).unwrap();
-        assert!(world.is_empty());
-    })
-}
-
-fn leaving(count: usize, order: fn(Vec<Entity>) -> Vec<Entity>) -> f64 {
-    let mut world = World::new();
-    let target = world.spawn(());
-    let sources = order(world.spawn_batch((0..count).map(|_| Aim(Some(target)))).collect());
-    each(count, || {
-        for source in sources {
-            assert!(world.sources::<Aim>(target).next().is_some());
-            world.despawn(source).unwrap();
+impl Case {
+    /// The median cost at each size. The sizes take turns, so that a slow moment of the machine falls on both.
+    fn costs(&self) -> [f64; 2] {
+        let started = Instant::now();
+        let mut rounds = Vec::new();
+        while rounds.len() < ROUNDS && started.elapsed() < TIME_ALLOWED {
+            rounds.push(self.sizes.map(self.measure));
         }
-    })
-}
+        [0, 1].map(|size| {
+            let mut costs: Vec<_> = rounds.iter().map(|round| round[size]).collect();
+            costs.sort_by(f64::total_cmp);
+            costs[costs.len() / 2]
+        })
+    }
 
-fn unlinked(count: usize) -> f64 {
-    let mut world = World::new();
-    let entities = shuffled(world.spawn_batch((0..count).map(|_| Health(1.0))).collect());
-    each(count, || entities.into_iter().for_each(|entity| world.despawn(entity).unwrap()))
-}
-
-fn alternating(count: usize) -> f64 {
-    let mut world = World::new();
-    let sources = world.spawn_batch((0..count).map(|_| Aim(None)));
-    let targets = world.spawn_batch((0..count).map(|_| ()));
-    each(count, || {
-        for (source, target) in sources.zip(targets) {
-            world.get_mut::<Aim>(source).unwrap().0 = Some(target);
-            world.despawn(target).unwrap();
+    fn verdict(&self, growth: f64) -> String {
+        if !self.is_limited {
+            return String::new();
         }
-    })
-}
+        let word = if growth <= MOST_GROWTH { "met" } else { "**missed**" };
+        format!("at most {MOST_GROWTH}×, {word}")
+    }
 
-fn add_families(world: &mut World, count: usize) {
-    for limit in 0..count {
-        world.add_family(Matcher::new().filter(move |health: &Health| health.0 <= limit as f32));
+    fn print(&self) {
+        let Self { name, operation, sizes: [few, many], .. } = self;
+        let [small, large] = self.costs();
+        let growth = large / small;
+        let verdict = self.verdict(growth);
+        println!("| `{name}` | {operation} | {few}, {many} | {small:.1} | {large:.1} | {growth:.2}× | {verdict} |");
     }
 }
 
-fn idle(count: usize) -> f64 {
-    const FRAMES: usize = 100_000;
-    let mut world = World::new();
-    world.spawn_batch((0..count).map(|index| Health((index % 200) as f32)));
-    add_families(&mut world, 100);
-    let mut schedule = Schedule::builder().build(&mut world).unwrap();
-    each(FRAMES, || (0..FRAMES).for_each(|_| schedule.run(&mut world, Duration::ZERO).unwrap()))
+pub fn names() -> impl Iterator<Item = &'static str> {
+    CASES.iter().map(|case| case.name)
 }
 
-fn unmatched(families: usize) -> f64 {
-    const SPAWNS: usize = 100_000;
-    let mut world = World::new();
-    add_families(&mut world, families);
-    let nanos = each(SPAWNS, || (0..SPAWNS).for_each(|index| _ = world.spawn(mover(index))));
-    assert_eq!(world.query::<&Position>().count(), SPAWNS);
-    nanos
-}
-
-pub fn print() {
-    println!("\n| Operation | Sizes | ns, small | ns, large | Growth |\n|---|---|--:|--:|--:|");
-    for (operation, sizes, measure) in CASES.iter().copied() {
-        let rounds = [(); ROUNDS].map(|()| sizes.map(measure));
-        let [small, large] = [0, 1].map(|size| {
-            let mut times = rounds.map(|round| round[size]);
-            times.sort_by(f64::total_cmp);
-            times[ROUNDS / 2]
-        });
-        println!("| {operation} | {}, {} | {small:.1} | {large:.1} | {:.2}× |", sizes[0], sizes[1], large / small);
+pub fn print(is_wanted: impl Fn(&str) -> bool) {
+    let cases: Vec<_> = CASES.iter().filter(|case| is_wanted(case.name)).collect();
+    if cases.is_empty() {
+        return;
+    }
+    println!("\n| Row | Operation | Sizes | ns, small | ns, large | Growth | Target |");
+    println!("|---|---|---|--:|--:|--:|---|");
+    for case in cases {
+        case.print();
     }
 }

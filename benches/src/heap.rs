@@ -1,5 +1,7 @@
 //! Counts the heap that a world uses beyond its components.
 
+mod waste;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
@@ -8,8 +10,24 @@ use crate::race::Library::{self, *};
 use crate::table::{Figure, Results};
 use crate::target::{Method, Target};
 
-pub const NAME: &str = "heap";
 const ENTITIES: usize = 1_000_000;
+
+/// The name that picks some rows, and what measures them.
+type Group = (&'static str, fn() -> Vec<Results>);
+
+const GROUPS: [Group; 3] = [
+    ("heap", beside_peers),
+    (waste::MARKERS, || vec![waste::markers()]),
+    (waste::JSON_SAVE, || vec![waste::json_save()]),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    GROUPS.into_iter().map(|(name, _)| name)
+}
+
+pub fn measure(is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Results> {
+    GROUPS.into_iter().filter(move |(name, _)| is_wanted(name)).flat_map(|(_, measure)| measure())
+}
 
 thread_local! {
     static IN_USE: Cell<usize> = const { Cell::new(0) };
@@ -111,7 +129,7 @@ fn in_use(library: Library) -> usize {
     }
 }
 
-pub fn measure() -> [Results; 2] {
+fn beside_peers() -> Vec<Results> {
     let figures = [
         overheads(
             Ours,
@@ -147,10 +165,11 @@ pub fn measure() -> [Results; 2] {
             |world, one| _ = world.add_entity(one),
         ),
     ];
-    [("heap_batch", 0), ("heap_one", 1)].map(|(name, way)| Results {
+    let rows = [("heap_batch", 0), ("heap_one", 1)].map(|(name, way)| Results {
         name,
         unit: "bytes an entity",
         target: Some(Target::AtMost(20.0)),
         figures: figures.iter().map(|pair| pair[way]).collect(),
-    })
+    });
+    rows.into()
 }

@@ -28,7 +28,7 @@ struct Options {
 
 impl Options {
     fn parse(mut words: impl Iterator<Item = String>) -> Result<Self, String> {
-        let names: Vec<_> = rows::ALL.iter().map(|row| row.name).chain([heap::NAME, growth::NAME]).collect();
+        let names: Vec<_> = rows::ALL.iter().map(|row| row.name).chain(heap::names()).chain(growth::names()).collect();
         let mut options = Self::default();
         while let Some(word) = words.next() {
             match word.as_str() {
@@ -64,14 +64,12 @@ fn run(options: Options) -> Result<(), String> {
     );
     table::print_heading();
     let timed = rows::ALL.iter().filter(|row| options.wants(row.name)).map(race::run);
-    let weighed = [heap::NAME].into_iter().filter(|name| options.wants(name)).flat_map(|_| heap::measure());
+    let weighed = heap::measure(|name| options.wants(name));
     let results: Vec<_> = timed.chain(weighed).inspect(|results| results.print(options.every_api)).collect();
     if let Some(path) = &options.chart {
         std::fs::write(path, chart::draw(&results)).map_err(|error| format!("cannot write `{path}`: {error}"))?;
     }
-    if options.wants(growth::NAME) {
-        growth::print();
-    }
+    growth::print(|name| options.wants(name));
     Ok(())
 }
 
