@@ -9,6 +9,7 @@ macro_rules! components {
         $item
     )*};
 }
+pub(crate) use components;
 
 components! {
     pub struct Position(pub [f32; 3]);
@@ -16,6 +17,8 @@ components! {
     pub struct Rotation( pub [f32; 3]);
     pub struct Transform(pub [[f32; 4]; 4]);
     pub struct Health(pub f32);
+    /// What a visit to the entity adds to a total, so that a checksum tells which entities were visited.
+    pub struct Bounty(pub u32);
 }
 
 pub type Body = (Transform, Position, Rotation, Velocity);
@@ -37,6 +40,17 @@ pub fn mover(index: usize) -> (Position, Velocity) {
 pub fn body(index: usize) -> Body {
     let value = index as f32;
     (Transform([[value; 4]; 4]), Position([value; 3]), Rotation([1.0; 3]), Velocity([2.0; 3]))
+}
+
+/// Healths from 0 to 99 in a random order, so that 1% of the fighters have each.
+pub fn fighters(count: usize) -> Vec<(Health, Bounty)> {
+    shuffled((0..count).map(|index| (Health((index % 100) as f32), Bounty(index as u32))).collect())
+}
+
+/// Takes a point of health, or starts again from 99, so that 1% of the `fighters` are at zero in every frame.
+#[inline]
+pub fn wear_down(health: &mut Health) {
+    health.0 = if health.0 <= 0.0 { 99.0 } else { health.0 - 1.0 };
 }
 
 /// A sum of bits, which does not depend on the order of the entities.

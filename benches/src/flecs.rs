@@ -1,8 +1,12 @@
 //! What the flecs entrants of several rows share.
 
-pub use flecs_ecs::core::flecs::{CanToggle, DontFragment, Exclusive, OnSet};
+use std::cell::Cell;
+use std::rc::Rc;
+
+pub use flecs_ecs::core::flecs::{CanToggle, DontFragment, Exclusive, OnAdd, OnSet};
 pub use flecs_ecs::core::{
     Builder as _, EntityViewGet as _, ParSystemAPI as _, QueryAPI as _, QueryBuilderImpl as _, SystemAPI as _,
+    TermBuilderImpl as _,
 };
 use flecs_ecs::core::{ComponentId, ComponentOrPairId, Query, QueryTuple};
 pub use flecs_ecs::core::{Entity, World};
@@ -52,4 +56,28 @@ pub fn all<T: ComponentId + ComponentOrPairId<CastType = T> + Copy>(world: &Worl
 
 pub fn positions(world: &mut World) -> u64 {
     checksum(all::<Position>(world).into_iter().flat_map(|position| position.0))
+}
+
+/// A sum that the closures of systems and observers share. A clone is another handle to it.
+#[derive(Clone, Default)]
+pub struct SharedTotal(Rc<Cell<u64>>);
+
+impl SharedTotal {
+    pub fn add(&self, amount: u64) {
+        self.0.set(self.0.get() + amount);
+    }
+
+    pub fn get(&self) -> u64 {
+        self.0.get()
+    }
+}
+
+/// A system that matches no entity, and calls `body` once each time it runs.
+pub fn task(world: &World, mut body: impl FnMut(&World) + 'static) -> Entity {
+    let system = world.system::<()>().run(move |mut run| {
+        while run.next() {
+            body(&run.world());
+        }
+    });
+    **system
 }

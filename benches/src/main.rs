@@ -28,7 +28,7 @@ struct Options {
 
 impl Options {
     fn parse(mut words: impl Iterator<Item = String>) -> Result<Self, String> {
-        let names: Vec<_> = rows::ALL.iter().map(|row| row.name).chain(heap::names()).chain(growth::names()).collect();
+        let names: Vec<_> = rows::all().map(|row| row.name).chain(heap::names()).chain(growth::names()).collect();
         let mut options = Self::default();
         while let Some(word) = words.next() {
             match word.as_str() {
@@ -63,7 +63,7 @@ fn run(options: Options) -> Result<(), String> {
         CpuPath::current()
     );
     table::print_heading();
-    let timed = rows::ALL.iter().filter(|row| options.wants(row.name)).map(race::run);
+    let timed = rows::all().filter(|row| options.wants(row.name)).map(race::run);
     let weighed = heap::measure(|name| options.wants(name));
     let results: Vec<_> = timed.chain(weighed).inspect(|results| results.print(options.every_api)).collect();
     if let Some(path) = &options.chart {

@@ -34,6 +34,10 @@ pub enum Rivals {
     InCode,
     /// Likewise, a copy of the components' bytes.
     Copying,
+    /// Likewise, our own world with no link in it.
+    Unlinked,
+    /// Likewise, the same work on ecs-core without the feature that the row times.
+    ByHand,
 }
 
 impl Rivals {
@@ -47,7 +51,7 @@ impl Rivals {
             Self::Hecs => library == Hecs,
             Self::SameEncoding => is_peer && method != Method::Untagged,
             Self::Bevy => library == Bevy && method != Method::View,
-            Self::OneThread | Self::InCode | Self::Copying => library == Plain,
+            Self::OneThread | Self::InCode | Self::Copying | Self::Unlinked | Self::ByHand => library == Plain,
         }
     }
 }
@@ -83,6 +87,8 @@ impl fmt::Display for Target {
                     Rivals::OneThread => " one thread",
                     Rivals::InCode => " one from code",
                     Rivals::Copying => " a plain copy",
+                    Rivals::Unlinked => " a world with no link",
+                    Rivals::ByHand => " by hand",
                 };
                 write!(f, "{ratio}×{whom}")
             }

@@ -3,12 +3,15 @@
 mod access;
 mod add_remove;
 mod cascade;
+mod daily;
 mod filter;
 mod fragmented;
 mod game;
 pub mod iterate;
 mod links;
+mod one_thread;
 mod prefab;
+mod resources;
 pub mod saves;
 mod shapes;
 mod spawn;
@@ -48,7 +51,12 @@ impl Row {
     }
 }
 
-pub static ALL: &[Row] = &[
+/// Every timed row, in the order of the table.
+pub fn all() -> impl Iterator<Item = &'static Row> {
+    BASICS.iter().chain(daily::ROWS)
+}
+
+static BASICS: &[Row] = &[
     each("iter_10k", 10_000, 300, || iterate::integrating(10_000)).aim(4.0, Peers),
     each("iter_behaviour", 10_000, 300, || iterate::behaving(10_000)),
     each("iter_1m", 1_000_000, 8, || iterate::integrating(1_000_000)).aim(1.3, Peers),
