@@ -4,6 +4,7 @@ mod access;
 mod add_remove;
 mod cascade;
 mod daily;
+mod features;
 mod filter;
 mod fragmented;
 mod game;
@@ -53,7 +54,7 @@ impl Row {
 
 /// Every timed row, in the order of the table.
 pub fn all() -> impl Iterator<Item = &'static Row> {
-    BASICS.iter().chain(daily::ROWS)
+    BASICS.iter().chain(daily::ROWS).chain(features::ROWS.as_flattened())
 }
 
 static BASICS: &[Row] = &[

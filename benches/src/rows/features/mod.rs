@@ -1,0 +1,54 @@
+//! Each feature of ours as a game would use it, against the same work on ecs-core without that feature.
+//!
+//! The way by hand stands in the "Plain" column. Times are for each entity in the world, touched or not.
+
+mod added;
+mod checksum;
+mod families;
+mod hooks;
+mod index;
+mod mediator;
+mod on_enter;
+mod on_link;
+mod templates;
+mod vec_link;
+
+use ecs_core::{Spawnable, World};
+
+use super::each;
+use super::resources::Roster;
+use crate::race::Row;
+use crate::target::Rivals::ByHand;
+
+/// Two rows, for `$entrants(10_000)` and `$entrants(100_000)`. A round of the second has `$steps` steps.
+macro_rules! at_both_sizes {
+    ($name:literal, $steps:literal, $entrants:path) => {
+        [
+            each(concat!($name, "_10k"), 10_000, 10 * $steps, || $entrants(10_000)).aim(0.5, ByHand),
+            each(concat!($name, "_100k"), 100_000, $steps, || $entrants(100_000)).aim(0.5, ByHand),
+        ]
+    };
+}
+
+pub static ROWS: &[[Row; 2]] = &[
+    at_both_sizes!("feature_vec_link", 1, vec_link::entrants),
+    at_both_sizes!("feature_family_several", 2, families::several),
+    at_both_sizes!("feature_family_any", 2, families::with_any),
+    at_both_sizes!("feature_family_joint", 2, families::with_joint_filter),
+    at_both_sizes!("feature_index_1pct", 5, index::few_written),
+    at_both_sizes!("feature_index_all", 1, index::all_written),
+    at_both_sizes!("feature_added", 10, added::entrants),
+    at_both_sizes!("feature_hooks", 10, hooks::entrants),
+    at_both_sizes!("feature_on_link", 10, on_link::entrants),
+    at_both_sizes!("feature_on_enter", 10, on_enter::entrants),
+    at_both_sizes!("feature_mediator", 5, mediator::entrants),
+    at_both_sizes!("feature_template", 1, templates::entrants),
+    at_both_sizes!("feature_checksum", 2, checksum::entrants),
+];
+
+/// The world, with these entities spawned and put on a `Roster`.
+fn with_roster<B: Spawnable>(mut world: World, bundles: impl IntoIterator<Item = B>) -> World {
+    let roster = Roster::new(world.spawn_batch(bundles));
+    world.insert_resource(roster);
+    world
+}
