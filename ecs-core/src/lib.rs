@@ -31,29 +31,37 @@
 //! Start with [`World`], [`Component`](macro@Component), [`system`] and [`Schedule`].
 #![deny(unsafe_code)]
 
-// From the ground up. A module imports only from those above it in this list.
-mod base;
+// From the ground up, which a test holds the imports to. docs/architecture.md says what each is for.
+mod util;
 
-mod format;
+mod entity;
 
-mod identity;
+mod error;
+
+mod component;
+
+mod check;
 
 mod storage;
 
-mod view;
+pub mod query;
+
+mod derived;
 
 mod world;
 
+mod system;
+
 mod builtin;
-mod inspect;
-mod save;
+
 mod schedule;
+
+mod inspect;
+mod persist;
 mod template;
 
-mod probe;
-
 #[doc(hidden)]
-#[path = "macro_support.rs"]
+#[path = "macro_support/mod.rs"]
 pub mod __private;
 
 /// Everything that a program usually needs: `use ecs_core::prelude::*;`.
@@ -72,15 +80,6 @@ pub mod prelude {
     #[cfg(feature = "serde")]
     #[doc(no_inline)]
     pub use crate::{Format, LoadOptions, Templates};
-}
-
-/// The types that queries and lookups give, for the rare signature that has to name them.
-pub mod query {
-    pub use crate::view::family::members::MemberIter;
-    pub use crate::view::index::Group;
-    pub use crate::view::links::walk::{Ancestors, Descendants, Sources};
-    pub use crate::view::query::data::{Chunk, Item, SharedChunk, SharedItem};
-    pub use crate::view::query::iter::{Chunks, ChunksMut, Iter, IterMut};
 }
 
 #[doc = include_str!("macro_docs/archetype.md")]
@@ -112,63 +111,65 @@ pub use ecs_derive::observer;
 #[doc = include_str!("macro_docs/system.md")]
 pub use ecs_derive::system;
 
-pub use crate::base::cpu::CpuPath;
 pub use crate::builtin::components::{ChildOf, StableId};
 pub use crate::builtin::state::{DespawnOnExit, OnStateEnter, OnStateExit, State};
-#[cfg(feature = "serde")]
-pub use crate::format::kind::Format;
-pub use crate::identity::bundle::{Bundle, Spawnable};
-pub use crate::identity::checks::order::Ordered;
-pub use crate::identity::component::{Component, ComponentInfo, Indexed, Mutable, Tracked};
-pub use crate::identity::declaration::Field;
-pub use crate::identity::entities::{Entities, EntitiesIter};
-pub use crate::identity::entity::Entity;
-pub use crate::identity::error::Error;
-pub use crate::identity::links::EntityLinks;
-pub use crate::identity::mistake::Mistake;
-pub use crate::identity::registry::{Registration, Registry};
-pub use crate::identity::resource::Resource;
+pub use crate::check::order::Ordered;
+pub use crate::component::bundle::{Bundle, Spawnable};
+pub use crate::component::declaration::Field;
+pub use crate::component::info::{Component, ComponentInfo, Indexed, Mutable, Tracked};
+pub use crate::component::registry::{Registration, Registry};
+pub use crate::component::resource::Resource;
+pub use crate::derived::family::matcher::Matcher;
+pub use crate::derived::family::named::{Family, In};
+pub use crate::derived::family::tracked::FamilyId;
+pub use crate::derived::family::value_filter::ValueFilter;
+pub use crate::derived::links::store::LinkChange;
+pub use crate::entity::id::Entity;
+pub use crate::entity::links::EntityLinks;
+pub use crate::entity::list::{Entities, EntitiesIter};
+pub use crate::error::kinds::Error;
+pub use crate::error::mistake::Mistake;
 pub use crate::inspect::entity::{InspectedComponent, InspectedLink, Inspection};
 pub use crate::inspect::stats::Stats;
 #[cfg(feature = "serde")]
-pub use crate::save::files::{LoadOptions, LoadReport};
-pub use crate::save::snapshot::{OnRestore, Snapshot};
+pub use crate::persist::files::{LoadOptions, LoadReport};
+pub use crate::persist::snapshot::{OnRestore, Snapshot};
+pub use crate::query::data::MutableData;
+pub use crate::query::fetch::{QueryData, ReadOnlyData};
+pub use crate::query::filter::{Added, Changed, Disabled, Or, QueryFilter, With, Without};
+pub use crate::query::handle::Query;
+pub use crate::query::has::Has;
+pub use crate::query::write::Mut;
 pub use crate::schedule::builder::{Plugin, ScheduleBuilder};
 pub use crate::schedule::config::Config;
 pub use crate::schedule::frame::Schedule;
+pub use crate::system::command::commands::Commands;
+pub use crate::system::command::deferred::{Deferred, Issued};
+pub use crate::system::event::definition::Event;
+pub use crate::system::event::mediator::{Mediator, SubscriptionId};
+pub use crate::system::function::description::{Stage, SystemSet};
+pub use crate::system::function::list::{System, Systems};
+pub use crate::system::function::output::SystemOutput;
+pub use crate::system::observer::events::{
+    OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn,
+};
+pub use crate::system::observer::install::Observer;
+pub use crate::system::param::lookups::{Links, Lookup, Members};
+pub use crate::system::param::messages::{EventReader, EventWriter};
+pub use crate::system::param::non_send::{NonSend, NonSendMut};
+pub use crate::system::param::own::Local;
+pub use crate::system::param::resource::{Res, ResMut};
+pub use crate::system::param::set::ParamSet;
+pub use crate::system::param::source::SystemParam;
+pub use crate::system::time::resource::Time;
 pub use crate::template::archetype::Archetype;
 pub use crate::template::cloneable::CloneBundle;
 #[cfg(feature = "serde")]
 pub use crate::template::files::set::Templates;
 pub use crate::template::recipe::Template;
-pub use crate::view::family::derived::Family;
-pub use crate::view::family::matcher::Matcher;
-pub use crate::view::family::tracked::FamilyId;
-pub use crate::view::family::value_filter::ValueFilter;
-pub use crate::view::links::store::LinkChange;
-pub use crate::view::query::data::{Has, MutableData, QueryData, ReadOnlyData};
-pub use crate::view::query::filter::{Added, Changed, Disabled, In, Or, QueryFilter, With, Without};
-pub use crate::view::query::handle::Query;
-pub use crate::view::query::write::Mut;
+pub use crate::util::cpu::CpuPath;
 pub use crate::world::builder::EntityBuilder;
-pub use crate::world::command::commands::Commands;
-pub use crate::world::command::deferred::{Deferred, Issued};
-pub use crate::world::event::mediator::{Mediator, SubscriptionId};
-pub use crate::world::observer::events::{
-    OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn,
-};
-pub use crate::world::observer::install::Observer;
-pub use crate::world::observer::list::ObserverId;
-pub use crate::world::observer::topic::Event;
-pub use crate::world::param::derived::{Links, Lookup, Members};
-pub use crate::world::param::local::Local;
-pub use crate::world::param::messages::{EventReader, EventWriter};
-pub use crate::world::param::non_send::{NonSend, NonSendMut};
-pub use crate::world::param::resource::{Res, ResMut};
-pub use crate::world::param::set::ParamSet;
-pub use crate::world::param::source::SystemParam;
+pub use crate::world::parts::observers::ObserverId;
 pub use crate::world::state::World;
-pub use crate::world::system::description::{Stage, System};
-pub use crate::world::system::list::{SystemSet, Systems};
-pub use crate::world::system::output::SystemOutput;
-pub use crate::world::time::view::Time;
+#[cfg(feature = "serde")]
+pub use ecs_format::Format;

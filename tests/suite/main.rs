@@ -12,6 +12,7 @@ mod examples;
 mod families;
 mod hazards;
 mod inspecting;
+mod layers;
 mod links;
 mod lookup;
 mod methods;

@@ -1,7 +1,7 @@
 //! Copying, saving and loading a whole world of plain data.
 
-use ecs_core::__private::BareTape;
 use ecs_core::prelude::*;
+use ecs_format::{BinaryReader, BinaryWriter, Purpose};
 use hecs::serialize::column::{self, DeserializeContext, SerializeContext};
 use serde::de::SeqAccess;
 use serde::ser::SerializeTuple;
@@ -145,13 +145,23 @@ impl DeserializeContext for Context {
     }
 }
 
-/// Our encoding of values, without our checksum.
-fn hecs_save_tagged(world: &hecs::World, tape: &mut BareTape) {
-    tape.write(|writer| column::serialize(world, &mut Context, writer)).unwrap();
+/// Values in our binary encoding, without our header and checksum.
+#[derive(Default)]
+struct Tagged {
+    bytes: Vec<u8>,
+    shapes: Vec<(u32, &'static str)>,
 }
 
-fn hecs_load_tagged(tape: &BareTape) -> hecs::World {
-    column::deserialize(&mut Context, &mut tape.reader()).unwrap()
+fn hecs_save_tagged(world: &hecs::World, tagged: &mut Tagged) {
+    let mut writer = BinaryWriter::new(Purpose::Binary);
+    tagged.bytes.clear();
+    writer.bytes = std::mem::take(&mut tagged.bytes);
+    column::serialize(world, &mut Context, &mut writer).unwrap();
+    (tagged.shapes, tagged.bytes) = (writer.shapes().to_vec(), writer.bytes);
+}
+
+fn hecs_load_tagged(tagged: &Tagged) -> hecs::World {
+    column::deserialize(&mut Context, &mut BinaryReader::new(&tagged.bytes, &tagged.shapes)).unwrap()
 }
 
 /// postcard writes no tags, and so cannot notice a changed type.
@@ -189,15 +199,15 @@ pub fn save() -> Vec<Entrant> {
         .by(Method::Untagged),
         Hecs.enter(
             "column::serialize, our encoding",
-            (hecs_world(), BareTape::default()),
-            |(world, tape)| hecs_save_tagged(world, tape),
-            |(_, tape)| hecs_sum(&hecs_load_tagged(tape)),
+            (hecs_world(), Tagged::default()),
+            |(world, tagged)| hecs_save_tagged(world, tagged),
+            |(_, tagged)| hecs_sum(&hecs_load_tagged(tagged)),
         ),
     ]
 }
 
 pub fn load() -> Vec<Entrant> {
-    let tape = filled(|tape| hecs_save_tagged(&hecs_world(), tape));
+    let tagged = filled(|tagged| hecs_save_tagged(&hecs_world(), tagged));
     let (ours, theirs): (Vec<u8>, Vec<u8>) =
         (filled(|bytes| our_save(&our_world(ENTITIES), bytes)), filled(|bytes| hecs_save(&hecs_world(), bytes)));
     vec![
@@ -212,7 +222,7 @@ pub fn load() -> Vec<Entrant> {
         Hecs.enter_afresh(
             "column::deserialize, our encoding",
             hecs::World::new,
-            move |world| *world = hecs_load_tagged(&tape),
+            move |world| *world = hecs_load_tagged(&tagged),
             |world| hecs_sum(world),
         ),
     ]

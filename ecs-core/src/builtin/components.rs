@@ -2,7 +2,7 @@
 
 use ecs_derive::Component;
 
-use crate::identity::entity::Entity;
+use crate::entity::id::Entity;
 
 /// Makes an entity the child of another. It dies with its parent, and a loop is refused.
 ///

@@ -2,16 +2,16 @@
 
 use ecs_derive::Component;
 
-use crate::base::erased::Values;
-use crate::identity::entity::Entity;
-use crate::identity::resource::{Resource, ResourceInfo};
-use crate::view::query::filter::{Disabled, Or, With};
-use crate::world::command::deferred::Deferred;
-use crate::world::observer::topic::Event;
-use crate::world::param::resource::Res;
+use crate::component::resource::{Resource, ResourceInfo};
+use crate::entity::id::Entity;
+use crate::query::filter::{Disabled, Or, With};
+use crate::system::command::deferred::Deferred;
+use crate::system::event::definition::Event;
+use crate::system::function::condition::{Condition, IntoCondition};
+use crate::system::param::resource::Res;
+use crate::system::update::{StateChange, StateChanges};
+use crate::util::erased::ErasedVec;
 use crate::world::state::World;
-use crate::world::system::condition::{Condition, IntoCondition};
-use crate::world::update::Transition;
 
 /// A resource that says which mode the game is in. Implement it with [`#[derive(State)]`](macro@crate::State).
 #[diagnostic::on_unimplemented(
@@ -55,12 +55,12 @@ impl World {
     /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
     /// does nothing, and moving to the first has no exit.
     pub fn set_state<S: State>(&mut self, state: S) {
-        let (info, mut next) = (ResourceInfo::of::<S>(), Values::default());
+        let (info, mut next) = (ResourceInfo::of::<S>(), ErasedVec::default());
         next.typed().push(state);
-        self.transitions.retain(|transition| transition.info != info);
+        self.attachment_mut::<StateChanges>().0.retain(|transition| transition.info != info);
         let apply =
-            |world: &mut Self, mut next: Values| next.typed::<S>().drain(..).for_each(|state| world.move_to(state));
-        self.transitions.push(Transition { info, state: next, apply });
+            |world: &mut Self, mut next: ErasedVec| next.typed::<S>().drain(..).for_each(|state| world.move_to(state));
+        self.attachment_mut::<StateChanges>().0.push(StateChange { info, state: next, apply });
     }
 
     fn move_to<S: State>(&mut self, state: S) {

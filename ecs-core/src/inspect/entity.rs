@@ -2,19 +2,18 @@
 
 use std::fmt::{self, Debug};
 
-use crate::identity::component::{Component, ComponentInfo};
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::storage::tables::Storage;
-use crate::view::links::walk::{Reader, Sources};
+use crate::component::info::{Component, ComponentInfo};
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::util::erased::ErasedSlice;
 use crate::world::state::World;
 
 /// Prints a component whose type is not known, if that type implements `Debug`.
-pub struct Show(pub(crate) Option<fn(&Storage, Entity) -> Option<String>>);
+pub struct Show(pub(crate) Option<fn(ErasedSlice<'_>) -> String>);
 
 impl Show {
     pub(crate) const fn of<T: Component + Debug>() -> Self {
-        Self(Some(|storage, entity| storage.get::<T>(entity).map(|value| format!("{value:?}"))))
+        Self(Some(|value| format!("{:?}", value.typed::<T>()[0])))
     }
 }
 
@@ -64,35 +63,25 @@ impl World {
     /// # Errors
     /// If it is dead.
     pub fn inspect(&self, entity: Entity) -> Result<Inspection, Error> {
-        let (at, storage, derived) = (self.locate(entity)?, &self.viewed.storage, &self.viewed.derived);
-        let components = storage.table(at.table).components().map(|info| InspectedComponent {
-            info,
-            value: info.declaration.extra::<Show>().and_then(|show| show.0?(storage, entity)),
-            enabled: !storage.marks.is_disabled(info.id(), at),
-        });
-
-        let (mut links, mut linked_from, mut named) = (Vec::new(), Vec::new(), Vec::new());
-        for &component in &derived.linking {
-            let Some(store) = derived.links.get(component.id()) else { continue };
-            let ops = store.ops;
-            ops.read(storage, Some(entity), &mut named);
-            links.extend(named.iter().map(|&(field, other)| InspectedLink {
-                component,
-                field: ops.field(field).name,
-                other,
-            }));
-            for (index, field) in ops.fields.iter().map(|field| field.name).enumerate() {
-                if ops.fields[..index].iter().all(|earlier| earlier.name != field) {
-                    let sources = Sources::new(Some(Reader::new(store, storage, Some(field))), entity);
-                    linked_from.extend(sources.map(|other| InspectedLink { component, field, other }));
-                }
-            }
+        let mut components = Vec::new();
+        for info in self.components(entity)? {
+            let (value, show) =
+                (self.read_by_id(entity, info)?, info.declaration.extra::<Show>().and_then(|show| show.0));
+            components.push(InspectedComponent {
+                info,
+                value: show.map(|show| show(value)),
+                enabled: !self.is_disabled_by_id(entity, info),
+            });
         }
-
-        let tracked = derived.families.order.iter().filter_map(|&id| derived.families.get(id).ok());
-        let families =
-            tracked.filter(|family| family.matcher.test(storage, entity, at)).map(|family| family.name.clone());
-        Ok(Inspection { entity, components: components.collect(), links, linked_from, families: families.collect() })
+        let link = |(component, field, other)| InspectedLink { component, field, other };
+        let families = self.tracked_families().filter(|(_, matcher)| matcher.matches(self, entity));
+        Ok(Inspection {
+            entity,
+            components,
+            links: self.links_from(entity).into_iter().map(link).collect(),
+            linked_from: self.links_to(entity).into_iter().map(link).collect(),
+            families: families.map(|(name, _)| name.to_owned()).collect(),
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Layer 5: ways for a person to see what is in a world.
+//! Ways for a person to see what is in a world.
 
 pub(crate) mod entity;
 pub(crate) mod stats;

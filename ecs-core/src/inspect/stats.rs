@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::identity::component::ComponentInfo;
+use crate::component::info::ComponentInfo;
+use crate::system::event::queue::EventQueue;
+use crate::world::by_id::TableView;
 use crate::world::state::World;
 
 /// What [`World::stats`] counted. `Display` prints it.
@@ -30,24 +32,20 @@ pub struct Stats {
 impl World {
     /// Counts what the world holds, at a cost for each table and not for each entity.
     pub fn stats(&self) -> Stats {
-        let tables = self.viewed.storage.tables();
-        let columns = tables
-            .iter()
-            .filter(|table| table.len() > 0)
-            .flat_map(|table| table.components().map(|info| (info, table.len())));
-        let mut components: Vec<_> = columns.collect();
+        let columns = self.tables().flat_map(TableView::columns).map(|(info, values)| (info, values.len()));
+        let mut components: Vec<_> = columns.filter(|&(_, len)| len > 0).collect();
         components.sort_by(|a, b| a.0.stable_order(b.0));
         let sum = |same: &[(&'static ComponentInfo, usize)]| (same[0].0, same.iter().map(|column| column.1).sum());
         let components: Vec<(_, usize)> = components.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
         Stats {
             entities: self.len(),
-            tables: tables.len(),
+            tables: self.tables().len(),
             component_bytes: components.iter().map(|(info, count)| info.layout.size() * count).sum(),
             components,
-            resources: self.resources.len(),
-            families: self.viewed.derived.families.order.len(),
-            observers: self.observers.len(),
-            queued_events: self.events.waiting(),
+            resources: self.resources().count(),
+            families: self.tracked_families().count(),
+            observers: self.observer_count(),
+            queued_events: self.attachment().map_or(0, EventQueue::waiting),
         }
     }
 }

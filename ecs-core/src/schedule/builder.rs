@@ -9,20 +9,19 @@ use super::config::Config;
 use super::discovery::discover;
 use super::frame::Schedule;
 use super::order::{Order, order};
-use super::slot::Slot;
+use super::scheduled::ScheduledSystem;
 use super::stage::StagePlan;
-use crate::base::panics::Panics;
-use crate::base::workers::Workers;
-use crate::identity::checks::order::Ordered;
-use crate::identity::checks::signature::BAD_RATE;
-use crate::identity::error::Error;
-use crate::world::param::non_send::NonSends;
+use crate::check::order::Ordered;
+use crate::check::signature::BAD_RATE;
+use crate::error::kinds::Error;
+use crate::system::function::description::{Description, Validated};
+use crate::system::function::instance::SystemInstance;
+use crate::system::function::list::Systems;
+use crate::system::param::non_send::NonSends;
+use crate::system::time::rate::Rate;
+use crate::util::panics::Panics;
+use crate::util::workers::Workers;
 use crate::world::state::World;
-use crate::world::system::description::Description;
-use crate::world::system::instance::Instance;
-use crate::world::system::list::Systems;
-use crate::world::system::validate::Validated;
-use crate::world::time::rate::Rate;
 
 /// A part of a game that brings its own systems, observers and resources.
 ///
@@ -240,7 +239,7 @@ fn into_stages(systems: Vec<(Validated, Option<Rate>)>, order: Order, world: &mu
             let (system, rate) = systems[index].take().expect("the order has each system once");
             let follows = order.follows[index].iter().map(|&earlier| position_of[earlier]).collect();
             let main_thread = system.description().placement.main_thread;
-            Slot::new(Instance::new(system, world), follows, main_thread, rate)
+            ScheduledSystem::new(SystemInstance::new(system, world), follows, main_thread, rate)
         });
         StagePlan::new(stage_of[members[0]], slots.collect())
     });

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::frame::Schedule;
 use super::graph::Graph;
 use super::stage::StagePlan;
-use crate::base::names::mermaid_label;
+use crate::util::names::mermaid_label;
 
 impl Schedule {
     /// The schedule as a [Mermaid](https://mermaid.js.org) flowchart, with a box for each stage.

@@ -4,10 +4,9 @@ use std::any::TypeId;
 use std::fmt;
 
 use crate::builtin::state::{State, in_state};
-use crate::identity::checks::order::Ordered;
-use crate::world::system::condition::IntoCondition;
-use crate::world::system::description::{Description, Stage};
-use crate::world::system::list::SystemSet;
+use crate::check::order::Ordered;
+use crate::system::function::condition::IntoCondition;
+use crate::system::function::description::{Description, Stage, SystemSet};
 
 type Edit = Box<dyn Fn(Description) -> Description + Send>;
 

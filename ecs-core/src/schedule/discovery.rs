@@ -1,8 +1,8 @@
 //! Finds the systems under a module path.
 
-use crate::identity::error::Error;
-use crate::world::system::description::Description;
-use crate::world::system::list::Systems;
+use crate::error::kinds::Error;
+use crate::system::function::description::Description;
+use crate::system::function::list::Systems;
 
 /// What `#[system]` and its kin leave for discovery.
 pub struct Discoverable {

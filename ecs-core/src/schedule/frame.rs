@@ -3,16 +3,16 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::slot::Pass;
+use super::scheduled::Pass;
 use super::stage::{StagePlan, flush};
-use crate::base::panics::Panics;
-use crate::base::workers::Workers;
-use crate::identity::error::Error;
-use crate::world::param::non_send::NonSends;
+use crate::error::kinds::Error;
+use crate::system::function::description::Stage;
+use crate::system::param::non_send::NonSends;
+use crate::system::time::clock::{ClockId, Clocks};
+use crate::system::time::resource::Time;
+use crate::util::panics::Panics;
+use crate::util::workers::Workers;
 use crate::world::state::{World, WorldId};
-use crate::world::system::description::Stage;
-use crate::world::time::clock::ClockId;
-use crate::world::time::view::Time;
 
 /// Systems in an order, bound to one world.
 ///
@@ -52,8 +52,8 @@ impl Schedule {
             world.insert_resource(Time::default());
         }
         Self {
-            world: world.id,
-            clock: world.clocks.start(),
+            world: world.id(),
+            clock: world.attachment_mut::<Clocks>().start(),
             stages,
             non_sends: NonSends::default(),
             workers,
@@ -71,29 +71,29 @@ impl Schedule {
     /// If user code does. The commands issued so far are applied, and the rest of the frame is lost.
     /// Which systems had run beside the one that panicked can depend on the threads.
     pub fn run(&mut self, world: &mut World, delta: Duration) -> Result<(), Error> {
-        if world.id != self.world {
+        if world.id() != self.world {
             return Err(Error::WrongWorld);
         }
         let mut panics = Panics::default();
-        if panics.catch(|| self.run_stages(world, delta)).is_none() || world.id != self.world {
+        if panics.catch(|| self.run_stages(world, delta)).is_none() || world.id() != self.world {
             // No command may be left for the next frame, or an entity would stay pending.
             for stage in &mut self.stages {
                 flush(&mut stage.slots, world, &mut panics);
             }
-            world.settle(panics);
-            world.failures.push(Error::WrongWorld);
+            world.sync_and_finish(panics);
+            world.failures().push(Error::WrongWorld);
         }
-        Error::report(std::mem::take(&mut world.failures))
+        Error::report(std::mem::take(world.failures()))
     }
 
     fn run_stages(&mut self, world: &mut World, delta: Duration) {
-        let (before, now) = world.clocks.advance(&self.clock, delta);
+        let (before, now) = world.attachment_mut::<Clocks>().advance(&self.clock, delta);
         world.insert_resource(now);
-        world.update_collecting();
+        world.update_without_reporting();
         for stage in &mut self.stages {
             let is_over = stage.stage == Stage::Startup && before.frame() > 0;
             for number in 0..if is_over { 0 } else { stage.plan_frame(&before, &now, self.max_catch_up) } {
-                if world.id != self.world {
+                if world.id() != self.world {
                     return;
                 }
                 stage.run(world, Pass { number, now: &now, workers: &self.workers, non_sends: &self.non_sends });

@@ -1,6 +1,6 @@
 //! Which systems must finish before which may start.
 
-use crate::schedule::slot::Slot;
+use super::scheduled::ScheduledSystem;
 
 /// Orders every pair of systems that conflict or that `before` or `after` joins, directly or not.
 /// Edges run from earlier systems to later ones, and none is implied by the others.
@@ -10,7 +10,7 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    pub(super) fn new(slots: &[Slot], first: usize) -> Self {
+    pub(super) fn new(slots: &[ScheduledSystem], first: usize) -> Self {
         let mut graph = Self { waits_for: vec![Vec::new(); slots.len()], unblocks: vec![Vec::new(); slots.len()] };
         // For each system, a bit for each that is known to finish before it.
         let mut behind: Vec<Vec<u64>> = Vec::new();

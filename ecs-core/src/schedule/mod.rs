@@ -1,4 +1,4 @@
-//! Layer 5: running many systems, frame after frame, with one result on any number of threads.
+//! Running many systems, frame after frame, with one result on any number of threads.
 
 pub(crate) mod builder;
 mod chart;
@@ -9,5 +9,5 @@ mod graph;
 mod order;
 #[cfg(feature = "parallel")]
 mod overlap;
-mod slot;
+pub(crate) mod scheduled;
 mod stage;

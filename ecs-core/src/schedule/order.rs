@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
-use crate::identity::error::Error;
-use crate::world::system::description::Description;
+use crate::error::kinds::Error;
+use crate::system::function::description::Description;
 
 pub(super) struct Order {
     /// Indices of the systems, in the order in which they run.

@@ -7,12 +7,12 @@ use std::slice;
 
 #[cfg(feature = "parallel")]
 use super::overlap::Overlap;
-use super::slot::{Pass, Slot};
-use crate::base::panics::Panics;
-use crate::identity::checks::term::Mode;
+use super::scheduled::{Pass, ScheduledSystem};
+use crate::check::term::Mode;
+use crate::system::function::description::Stage;
+use crate::system::time::resource::Time;
+use crate::util::panics::Panics;
 use crate::world::state::World;
-use crate::world::system::description::Stage;
-use crate::world::time::view::Time;
 
 enum Step {
     /// Systems that run one after another on the calling thread.
@@ -28,14 +28,14 @@ enum Step {
 
 pub(super) struct StagePlan {
     pub(super) stage: Stage,
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<ScheduledSystem>,
     steps: Vec<Step>,
     /// Positions of the systems that have a `rate`.
     rated: Vec<usize>,
 }
 
 impl StagePlan {
-    pub(super) fn new(stage: Stage, slots: Vec<Slot>) -> Self {
+    pub(super) fn new(stage: Stage, slots: Vec<ScheduledSystem>) -> Self {
         let mut steps = Vec::new();
         // The first system that is in no step yet, and the first whose commands no step applies.
         let (mut grouped, mut applied) = (0, 0);
@@ -81,9 +81,9 @@ impl StagePlan {
     }
 
     pub(super) fn run(&mut self, world: &mut World, pass: Pass<'_>) {
-        let id = world.id;
+        let id = world.id();
         for step in &mut self.steps {
-            if world.id != id {
+            if world.id() != id {
                 return;
             }
             match step {
@@ -104,7 +104,7 @@ impl StagePlan {
                 Step::Apply(range) => {
                     let mut panics = Panics::default();
                     flush(&mut self.slots[range.clone()], world, &mut panics);
-                    world.settle(panics);
+                    world.sync_and_finish(panics);
                 }
             }
         }
@@ -113,13 +113,13 @@ impl StagePlan {
 
 /// Applies the commands of `slots` in order, and collects their failures.
 #[inline]
-pub(super) fn flush(slots: &mut [Slot], world: &mut World, panics: &mut Panics) {
+pub(super) fn flush(slots: &mut [ScheduledSystem], world: &mut World, panics: &mut Panics) {
     for slot in slots {
         slot.system.flush(world, panics);
     }
 }
 
-fn group(slots: &[Slot], range: Range<usize>) -> Option<Step> {
+fn group(slots: &[ScheduledSystem], range: Range<usize>) -> Option<Step> {
     #[cfg(feature = "parallel")]
     if let Some(overlap) = Overlap::new(&slots[range.clone()], range.start) {
         return Some(Step::Overlapping(range, overlap));

@@ -1,18 +1,19 @@
 //! Records what has been handed out mutably, for the state that is derived from component values.
 //!
 //! Only a type that has a subscriber has a log. One row is noted as a bit for its entity's slot. A
-//! query's stretch is noted as a range, which becomes bits when it is read or before its rows move.
+//! query's span is noted as a range, which becomes bits when it is read or before its rows move.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::table::Table;
-use crate::base::slot_map::entry;
-use crate::base::slot_set::SlotSet;
-use crate::identity::allocator::TableId;
-use crate::identity::component::ComponentId;
-use crate::identity::entity::Entity;
+use crate::component::info::ComponentId;
+use crate::entity::id::Entity;
+use crate::entity::location::TableId;
+use crate::util::bit_set::BitSet;
+use crate::util::grow::get_or_grow;
 
 /// A reader's place in one component's log.
 #[derive(Clone, Copy)]
@@ -30,11 +31,11 @@ struct Log {
 
 #[derive(Default)]
 struct Notes {
-    /// Slots that no inbox has yet.
-    recent: SlotSet,
+    /// Locator that no inbox has yet.
+    recent: BitSet,
     ranges: Vec<(TableId, Range<usize>)>,
     /// What each subscriber has yet to take.
-    inboxes: Vec<Option<SlotSet>>,
+    inboxes: Vec<Option<BitSet>>,
 }
 
 impl Log {
@@ -77,9 +78,9 @@ pub(crate) struct ChangeLog {
 
 impl ChangeLog {
     pub(crate) fn subscribe(&mut self, component: ComponentId) -> Subscription {
-        let inboxes = &mut entry(&mut self.logs, component.index()).get_or_insert_default().notes_mut().inboxes;
+        let inboxes = &mut get_or_grow(&mut self.logs, component.index()).get_or_insert_default().notes_mut().inboxes;
         let inbox = inboxes.iter().position(Option::is_none).unwrap_or(inboxes.len());
-        *entry(inboxes, inbox) = Some(SlotSet::default());
+        *get_or_grow(inboxes, inbox) = Some(BitSet::default());
         Subscription { component, inbox }
     }
 
@@ -143,7 +144,7 @@ impl ChangeLog {
     pub(super) fn forget_notes(&mut self) {
         for notes in self.logs.iter_mut().flatten().map(|log| log.notes_mut()) {
             notes.ranges.clear();
-            notes.inboxes.iter_mut().flatten().chain([&mut notes.recent]).for_each(SlotSet::clear);
+            notes.inboxes.iter_mut().flatten().chain([&mut notes.recent]).for_each(BitSet::clear);
         }
     }
 
@@ -168,11 +169,11 @@ impl ChangeLog {
     }
 
     /// Adds to `slots` what was handed out since the subscriber last asked.
-    pub(super) fn take(&self, subscription: Subscription, tables: &[Table], slots: &mut SlotSet) {
+    pub(super) fn take(&self, subscription: Subscription, tables: &[Table], slots: &mut BitSet) {
         let Some(log) = self.log(subscription.component) else { return };
         let notes = &mut *log.lock();
         notes.expand_ranges(tables);
-        let mut give = |from: &mut SlotSet| {
+        let mut give = |from: &mut BitSet| {
             if slots.is_empty() {
                 std::mem::swap(slots, from);
             } else {

@@ -6,10 +6,9 @@
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 
-use crate::base::erased::Slice;
-use crate::base::panics::Panics;
-use crate::identity::component::ComponentInfo;
-use crate::identity::declaration::DropFn;
+use crate::component::info::ComponentInfo;
+use crate::util::erased::{DropFn, ErasedSlice};
+use crate::util::panics::Panics;
 
 /// A cache line: no vector load from the start of a column straddles two.
 const ALIGNMENT: usize = 64;
@@ -77,9 +76,9 @@ impl Column {
     /// # Safety
     /// Those rows have values, and nothing writes them while the result is in use.
     #[inline]
-    pub(crate) unsafe fn slice(&self, row: usize, len: usize) -> Slice<'_> {
+    pub(crate) unsafe fn slice(&self, row: usize, len: usize) -> ErasedSlice<'_> {
         // SAFETY: the same contract, and the rest is the column's own type.
-        unsafe { Slice::from_parts(self.at(row), len, self.size, self.info.kind) }
+        unsafe { ErasedSlice::from_parts(self.at(row), len, self.size, self.info.kind) }
     }
 
     /// Copies a value into `row`, without dropping what was there.

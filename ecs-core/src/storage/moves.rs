@@ -3,18 +3,19 @@
 //! Old values are dropped with their panics held, so a move that has begun always finishes.
 #![allow(unsafe_code)]
 
-use super::loose::Loose;
-use super::staging::{Cursor, RowWriter};
-use super::tables::Storage;
+use super::staging::{RowCursor, RowWriter};
+use super::store::Storage;
 use super::transition::TransitionId;
-use crate::base::panics::Panics;
-use crate::identity::allocator::{Location, TableId};
-use crate::identity::bundle::{Bundle, Unpack};
-use crate::identity::entities::Entities;
-use crate::identity::entity::Entity;
+use super::value::ErasedValue;
+use crate::component::bundle::{Bundle, Unpack};
+use crate::entity::id::Entity;
+use crate::entity::list::Entities;
+use crate::entity::location::{Location, TableId};
+use crate::util::erased::{Cloner, ErasedSlice};
+use crate::util::panics::Panics;
 
 /// A batch's size hint is believed up to this many rows at a time, since it may be a lie.
-const BELIEVED_ROWS: usize = 1 << 24;
+const MAX_HINTED_ROWS: usize = 1 << 24;
 
 impl Storage {
     /// Makes what is staged an entity: `pending`, or else a new one.
@@ -23,7 +24,7 @@ impl Storage {
         assert!(pending.is_none_or(|entity| self.is_pending(entity)));
         let id = self.claim_staged(None);
         // SAFETY: what was staged fills the spare row.
-        unsafe { self.admit(self.target_of(id), pending) }
+        unsafe { self.commit_spare_row(self.target_of(id), pending) }
     }
 
     /// Stages and spawns in one step, for when nobody needs to look in between.
@@ -39,8 +40,8 @@ impl Storage {
         // SAFETY: the transition is `B`'s. With the defaults, its values fill the spare row.
         unsafe {
             transition.make_defaults(table, table.len());
-            bundle.put(&mut Cursor::new(table, &transition.given, table.len()));
-            self.admit(target, None)
+            bundle.put(&mut RowCursor::new(table, &transition.given, table.len()));
+            self.commit_spare_row(target, None)
         }
     }
 
@@ -49,14 +50,15 @@ impl Storage {
     /// # Safety
     /// The spare row has a value in every column, and there is room for another.
     #[inline(always)]
-    unsafe fn admit(&mut self, table: TableId, pending: Option<Entity>) -> Entity {
+    unsafe fn commit_spare_row(&mut self, table: TableId, pending: Option<Entity>) -> Entity {
         let entity = pending.unwrap_or_else(|| self.allocator.take());
         let rows = &mut self.tables[table.index()];
         let row = rows.len();
-        self.allocator.place(entity, Location { table, row: row as u32 });
+        // SAFETY: the caller has filled this row, and the entity is listed in it next.
+        unsafe { self.allocator.place(entity, Location { table, row: row as u32 }) };
         rows.entities.push(entity);
         if rows.tracked {
-            self.mark_spawned(table, row);
+            self.stamp_spawned(table, row);
         }
         entity
     }
@@ -75,7 +77,7 @@ impl Storage {
         self.staged = None;
         let target = self.transitions.get(id).target;
         loop {
-            self.make_room(target, bundles.size_hint().0.min(BELIEVED_ROWS) + 1);
+            self.make_room(target, bundles.size_hint().0.min(MAX_HINTED_ROWS) + 1);
             let mut batch = Batch { storage: self, list, target, written: 0 };
             let (transition, table) = (batch.storage.transitions.get(id), batch.storage.table(target));
             let (start, room) = (table.len(), table.room());
@@ -117,7 +119,7 @@ impl Storage {
         // SAFETY: the transition is `Removed`'s, the row is in use, and `finish_move` forgets the
         // removed values.
         unsafe {
-            let removed = Removed::take(&mut Cursor::new(source, &transition.removed, location.row as usize));
+            let removed = Removed::take(&mut RowCursor::new(source, &transition.removed, location.row as usize));
             self.finish_move(id, location, panics);
             removed
         }
@@ -162,12 +164,13 @@ impl Storage {
             }
         }
         let entity = source.entities[row];
-        if source.has_marks() || target.tracked {
-            self.carry_marks(location, to, &self.delta_of(id));
+        if source.has_metadata() || target.tracked {
+            self.metadata.carry(&mut self.tables, location, to, &transition.changes);
         }
         if !stays {
             self.tables[to.table.index()].entities.push(entity);
-            self.allocator.relocate(entity, to);
+            // SAFETY: the spare row has been filled above, and is now the entity's.
+            unsafe { self.allocator.relocate(entity, to) };
             self.close(location);
         }
     }
@@ -184,12 +187,12 @@ impl Storage {
     }
 
     /// Ends the entity at `location`, and gives its values.
-    pub(crate) fn take(&mut self, location: Location) -> Vec<Loose> {
+    pub(crate) fn take(&mut self, location: Location) -> Vec<ErasedValue> {
         let (table, row) = (self.table(location.table), location.row as usize);
         let entity = table.entities[row];
         // SAFETY: the row is in use, and `close` forgets its values.
         let values =
-            table.columns.iter().map(|column| unsafe { Loose::take_from(column.info, column.at(row)) }).collect();
+            table.columns.iter().map(|column| unsafe { ErasedValue::take_from(column.info, column.at(row)) }).collect();
         self.close(location);
         self.allocator.kill(entity);
         values
@@ -209,7 +212,52 @@ impl Drop for Batch<'_> {
     fn drop(&mut self) {
         let rows = &mut self.storage.tables[self.target.index()].entities;
         let first = rows.len();
-        self.storage.allocator.place_many(self.written, self.target, rows, self.list);
-        self.storage.mark_spawned(self.target, first);
+        // SAFETY: `written` counts only rows that have been written whole.
+        unsafe { self.storage.allocator.place_many(self.written, self.target, rows, self.list) };
+        self.storage.stamp_spawned(self.target, first);
+    }
+}
+
+impl Storage {
+    /// Spawns `count` entities with clones of `originals`, which are the transition's given components
+    /// in order. If a clone or a default panics, none is spawned.
+    pub(crate) fn spawn_copies<'a>(
+        &mut self,
+        id: TransitionId,
+        mut originals: impl Iterator<Item = (ErasedSlice<'a>, Cloner)>,
+        count: usize,
+        list: &mut Entities,
+    ) {
+        let target = self.target_of(id);
+        self.staged = None;
+        self.make_room(target, count);
+        let (transition, table) = (self.transitions.get(id), self.table(target));
+        assert!(transition.source.is_none());
+        let (first, mut panics, mut columns, mut rows) = (table.len(), Panics::default(), 0, 0);
+        let filled = panics.catch(|| {
+            for column in transition.given.iter().map(|&column| &table.columns[column]) {
+                let (original, cloner) = originals.next().expect("each given component has an original");
+                assert!(original.kind() == column.info.kind);
+                // SAFETY: the type is the column's, and room was made for the rows, which are not in use.
+                unsafe { cloner.write(original, column.at(first), count) };
+                columns += 1;
+            }
+            while rows < count && !transition.defaults.is_empty() {
+                // SAFETY: the table is the target, and the row is one of those.
+                unsafe { transition.make_defaults(table, first + rows) };
+                rows += 1;
+            }
+        });
+        if filled.is_none() {
+            let given = transition.given[..columns].iter().map(|&column| (column, count));
+            for (column, written) in given.chain(transition.defaults.iter().map(|&(column, _)| (column, rows))) {
+                // SAFETY: these were written above, and the rows stay out of use.
+                (first..first + written).for_each(|row| unsafe { table.columns[column].drop_row(row, &mut panics) });
+            }
+            return panics.resume();
+        }
+        // SAFETY: there was no panic, so every column has a value in each of the `count` rows.
+        unsafe { self.allocator.place_many(count, target, &mut self.tables[target.index()].entities, list) };
+        self.stamp_spawned(target, first);
     }
 }

@@ -1,157 +1,260 @@
-//! Moves the rows of new contents into other tables, where they gain transient components or defaults.
+//! Puts other contents in a storage, for a restore or a load.
 //!
-//! Planning runs the user's defaults and changes nothing. Moving then runs no user code but `Drop`.
+//! Usually the tables are swapped in as they are. Where entities keep transient components or gain defaults, their
+//! rows are *regrouped* into new tables first. Planning that runs the user's defaults and changes nothing. Moving
+//! then runs no user code but `Drop`.
 #![allow(unsafe_code)]
 
-use std::collections::VecDeque;
-use std::collections::hash_map::Entry;
+use std::collections::{VecDeque, hash_map};
 
 use foldhash::HashMap;
 
-use super::contents::Contents;
-use super::loose::Loose;
-use super::table::Table;
-use super::tables::Storage;
-use crate::base::panics::Panics;
-use crate::identity::allocator::{Location, TableId};
-use crate::identity::component::ComponentInfo;
-use crate::identity::declaration::Requirement;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
+use super::contents::StorageContents;
+use super::rows::Rows;
+use super::store::Storage;
+use super::table::StoredTable;
+use super::value::ErasedValue;
+use crate::component::info::ComponentInfo;
+use crate::component::rules::ValidSet;
+use crate::component::transients::RestoredComponents;
+#[cfg(feature = "serde")]
+use crate::entity::allocator::Allocator;
+use crate::entity::id::Entity;
+use crate::entity::location::{Location, TableId};
+use crate::error::kinds::Error;
+use crate::util::panics::Panics;
 
-type Components = Vec<&'static ComponentInfo>;
-
-/// What an entity gains beside its saved components.
-pub(crate) struct Gains {
-    /// Of the transient ones that it has now.
-    pub(crate) kept: Components,
-    pub(crate) defaults: Vec<&'static Requirement>,
-}
-
-impl Gains {
-    fn with(&self, saved: &Table) -> Components {
-        saved
-            .components()
-            .chain(self.kept.iter().copied())
-            .chain(self.defaults.iter().map(|rule| rule.component()))
-            .collect()
-    }
-}
-
-/// Gives the gains of an entity that has these saved components and is offered these transient ones.
-pub(crate) type Decide = fn(&[&'static ComponentInfo], &[&'static ComponentInfo]) -> Result<Gains, Error>;
+/// An entity's stored table, and its present one if that has a transient component.
+type Origin = (TableId, Option<TableId>);
 
 #[derive(Default)]
 pub(crate) struct Regrouping {
     /// The tables to make first, so that they keep their order.
-    tables: Vec<Components>,
-    /// By an entity's new table, and its present one if that has a transient component.
-    gains: HashMap<(usize, Option<TableId>), Gains>,
+    tables: Vec<ValidSet>,
+    components: HashMap<Origin, RestoredComponents>,
     /// In the order in which the rows use them.
-    defaults: VecDeque<Loose>,
+    defaults: VecDeque<ErasedValue>,
+}
+
+/// Contents whose rows are being moved out.
+struct Drained<'a> {
+    contents: &'a StorageContents,
+    /// By table, the entities of its rows. The tables no longer count them, so that no panic can drop a value twice.
+    entities: Vec<Vec<Entity>>,
+}
+
+impl<'a> Drained<'a> {
+    fn new(contents: &'a mut StorageContents) -> Self {
+        contents.is_filled = false;
+        let entities = contents.tables.iter_mut().map(|table| std::mem::take(&mut table.rows.entities)).collect();
+        Self { contents, entities }
+    }
+
+    fn rows(&self, table: TableId) -> &'a Rows {
+        &self.contents.tables[table.index()].rows
+    }
+
+    /// The address of a row's value, if its table has the component.
+    fn value(&self, info: &ComponentInfo, at: Location) -> Option<*const u8> {
+        let rows = self.rows(at.table);
+        Some(rows.columns[rows.column_of(info)?].at(at.row as usize))
+    }
 }
 
 impl Storage {
-    fn transient_place(&self, entity: Entity) -> Option<Location> {
-        self.locate(entity).filter(|at| self.table(at.table).transient)
+    /// Plans the regrouping that `contents` need to take the place of its own, if they need one.
+    ///
+    /// # Errors
+    /// If an entity would lack a transient component that it requires.
+    pub(crate) fn plan_restore(&self, contents: &StorageContents) -> Result<Option<Regrouping>, Error> {
+        let has_transients = self.tables.iter().any(|table| table.transient && table.len() > 0);
+        if has_transients || !contents.tables.iter().all(StoredTable::is_whole) {
+            return self.plan_regrouping(contents).map(Some);
+        }
+        Ok(None)
     }
 
-    /// Whether `contents` can take the place of its own only by way of [`Self::plan_regrouping`].
-    pub(crate) fn has_transients(&self, contents: &Contents) -> bool {
-        self.tables.iter().any(|table| table.transient && table.len() > 0)
-            || contents.omitted.iter().any(|omitted| !omitted.is_empty())
-    }
-
-    pub(crate) fn plan_regrouping(&self, contents: &Contents, decide: Decide) -> Result<Regrouping, Error> {
+    fn plan_regrouping(&self, contents: &StorageContents) -> Result<Regrouping, Error> {
+        fn transients(components: impl Iterator<Item = &'static ComponentInfo>) -> Vec<&'static ComponentInfo> {
+            components.filter(|info| info.is_transient()).collect()
+        }
         let mut plan = Regrouping::default();
         for (index, table) in contents.tables.iter().enumerate() {
-            let saved: Components = table.components().collect();
-            let omitted = contents.omitted.get(index).map_or(&[][..], Vec::as_slice);
-            plan.tables.extend(decide(&saved, omitted).ok().map(|gains| gains.with(table)));
-            for &entity in table.entities() {
-                let present = self.transient_place(entity).map(|at| at.table);
-                let gains = match plan.gains.entry((index, present)) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(new) => {
-                        let offered = present
-                            .iter()
-                            .flat_map(|&table| self.table(table).components())
-                            .filter(|info| info.is_transient());
-                        new.insert(decide(&saved, &offered.collect::<Vec<_>>())?)
+            let stored: Vec<_> = table.rows.components().collect();
+            let left_out = transients(table.components.components().iter().copied());
+            if let Ok(restored) = RestoredComponents::of(&stored, &left_out) {
+                plan.tables.push(restored.all);
+            }
+            for &entity in table.rows.entities() {
+                let present = self.locate(entity).map(|at| at.table).filter(|&table| self.table(table).transient);
+                let restored = match plan.components.entry((TableId::new(index), present)) {
+                    hash_map::Entry::Occupied(known) => known.into_mut(),
+                    hash_map::Entry::Vacant(new) => {
+                        let offered = transients(present.iter().flat_map(|&table| self.table(table).components()));
+                        new.insert(RestoredComponents::of(&stored, &offered)?)
                     }
                 };
-                plan.defaults.extend(gains.defaults.iter().map(|rule| Loose::default_of(rule)));
+                plan.defaults.extend(restored.defaults.iter().map(|rule| ErasedValue::default_of(rule)));
             }
         }
         Ok(plan)
     }
 
-    /// A storage of the rows of `contents` with their gains. Both that and `self` are left with no entities.
-    pub(super) fn regroup(&mut self, contents: &mut Contents, mut plan: Regrouping, panics: &mut Panics) -> Self {
-        // Out of use before anything moves, so that even a failed assertion drops nothing twice.
-        let mut old = Contents::default();
+    /// Takes `contents` for its own, and leaves there buffers to use again. `regrouping` is what
+    /// [`plan_restore`](Self::plan_restore) gave. Tells whether the tables are now others than before.
+    pub(crate) fn replace_contents(
+        &mut self,
+        contents: &mut StorageContents,
+        regrouping: Option<Regrouping>,
+        panics: &mut Panics,
+    ) -> bool {
+        assert!(contents.is_filled);
+        let is_regrouped = regrouping.is_some();
+        if let Some(regrouping) = regrouping {
+            *contents = self.regroup(contents, regrouping, panics).into_contents();
+        }
+        let tables_differ = self.swap_contents(contents) || is_regrouped;
+        contents.clear(panics);
+        tables_differ
+    }
+
+    /// A storage of the rows of `contents`, with what they keep and gain. Both that and `self` are left with no entities.
+    fn regroup(&mut self, contents: &mut StorageContents, mut plan: Regrouping, panics: &mut Panics) -> Self {
+        let mut old = StorageContents::empty();
         self.swap_contents(&mut old);
-        let [saved_rows, old_rows] = [&mut contents.tables, &mut old.tables]
-            .map(|tables| tables.iter_mut().map(|table| std::mem::take(&mut table.entities)).collect::<Vec<_>>());
-        contents.is_filled = false;
         let mut new = Self::default();
         new.allocator = std::mem::take(&mut contents.allocator);
-        new.marks.continue_from(&contents.marks);
-        plan.tables.drain(..).for_each(|components| _ = new.table_for(components));
+        new.metadata.continue_from(&contents.metadata);
+        for components in &plan.tables {
+            new.table_for(components);
+        }
 
-        let mut moved: Vec<Vec<&[&ComponentInfo]>> = old_rows.iter().map(|rows| vec![&[][..]; rows.len()]).collect();
+        let (stored, old) = (Drained::new(contents), Drained::new(&mut old));
+        // For each old row, the components that have been moved out of it.
+        let mut moved: Vec<Vec<&[&ComponentInfo]>> =
+            old.entities.iter().map(|rows| vec![&[][..]; rows.len()]).collect();
         let mut targets = HashMap::default();
-        for (index, (saved, rows)) in contents.tables.iter().zip(&saved_rows).enumerate() {
-            for (&entity, row) in rows.iter().zip(0..) {
-                let present = old.allocator.locate(entity).filter(|at| old.tables[at.table.index()].transient);
-                let key = (index, present.map(|at| at.table));
-                let gains = &plan.gains[&key];
-                let table = *targets.entry(key).or_insert_with(|| new.table_for(gains.with(saved)));
-                new.make_room(table, 1);
-                let (from, to) = (
-                    Location { table: TableId::new(index), row },
-                    Location { table, row: new.table(table).len() as u32 },
-                );
-                let mut defaults: Vec<_> = plan.defaults.drain(..gains.defaults.len()).collect();
-                for place in 0..new.table(table).columns.len() {
-                    let column = &new.table(table).columns[place];
-                    let info = column.info;
-                    let origin = match present.filter(|_| gains.kept.contains(&info)) {
-                        Some(at) => Some((&old.tables[at.table.index()], &old.marks, at)),
-                        None => saved.column_of(info).map(|_| (saved, &contents.marks, from)),
-                    };
-                    match origin {
-                        Some((source, _, at)) => {
-                            let value = source.columns[source.column_of(info).expect("it has what it offers")]
-                                .at(at.row as usize);
-                            // SAFETY: the columns are of one type, and there is room. The row had a value, which
-                            // is moved once: its table no longer counts it, and `moved` keeps it from being dropped.
-                            unsafe { column.write(to.row as usize, value) };
-                        }
-                        None => {
-                            let index =
-                                defaults.iter().position(|value| value.info() == info).expect("the plan has made it");
-                            // SAFETY: it is of the column's type, and there is room.
-                            unsafe { defaults.swap_remove(index).move_to(column, to.row as usize) };
-                        }
-                    }
-                    new.adopt_marks(info, origin.map(|(_, marks, at)| (marks, at)), to);
+        for (index, entities) in stored.entities.iter().enumerate() {
+            for (&entity, row) in entities.iter().zip(0..) {
+                let from = Location { table: TableId::new(index), row };
+                let present = old.contents.allocator.locate(entity).filter(|at| old.rows(at.table).transient);
+                let origin = (from.table, present.map(|at| at.table));
+                let restored = &plan.components[&origin];
+                let table = *targets.entry(origin).or_insert_with(|| new.table_for(&restored.all));
+                let defaults = plan.defaults.drain(..restored.defaults.len()).collect();
+                if let Some(at) = present {
+                    moved[at.table.index()][at.row as usize] = &restored.kept;
                 }
-                present.into_iter().for_each(|at| moved[at.table.index()][at.row as usize] = &gains.kept);
-                new.tables[table.index()].entities.push(entity);
-                new.allocator.relocate(entity, to);
+                let source_of = |info| match present {
+                    Some(at) if restored.kept.contains(&info) => (&old, at),
+                    _ => (&stored, from),
+                };
+                // SAFETY: both rows were in use, and each is visited once. Their tables no longer count them, and
+                // `moved` keeps the loop below from dropping what is taken from the old one.
+                unsafe { new.push_regrouped(entity, table, source_of, defaults) };
             }
         }
-        for (table, moved) in old.tables.iter().zip(moved) {
-            for (row, moved) in moved.into_iter().enumerate() {
-                // SAFETY: the row had a value here, which has not been moved, and its table no longer counts it.
-                table
-                    .columns
-                    .iter()
-                    .filter(|column| !moved.contains(&column.info))
-                    .for_each(|column| unsafe { column.drop_row(row, panics) });
+
+        for (table, rows) in old.contents.tables.iter().zip(moved) {
+            for (row, moved) in rows.into_iter().enumerate() {
+                for column in table.rows.columns.iter().filter(|column| !moved.contains(&column.info)) {
+                    // SAFETY: the row had a value here, which has not been moved, and its table no longer counts it.
+                    unsafe { column.drop_row(row, panics) };
+                }
             }
         }
         new
+    }
+
+    /// Adds a row for `entity`. Each value comes from the row that `source_of` names, or if that has none, from `defaults`.
+    ///
+    /// # Safety
+    /// The rows that `source_of` names have their values, and the caller gives up those that are taken.
+    unsafe fn push_regrouped<'a>(
+        &mut self,
+        entity: Entity,
+        table: TableId,
+        source_of: impl Fn(&'static ComponentInfo) -> (&'a Drained<'a>, Location),
+        mut defaults: Vec<ErasedValue>,
+    ) {
+        self.make_room(table, 1);
+        let to = Location { table, row: self.table(table).len() as u32 };
+        for index in 0..self.table(table).columns.len() {
+            let column = &self.table(table).columns[index];
+            let (info, (source, at)) = (column.info, source_of(column.info));
+            let origin = if let Some(value) = source.value(info, at) {
+                // SAFETY: the two columns are of one type, room was made above, and the caller gives the value up.
+                unsafe { column.write(to.row as usize, value) };
+                Some((&source.contents.metadata, at))
+            } else {
+                let default = defaults.iter().position(|value| value.info() == info).expect("the plan has made it");
+                // SAFETY: the value is of the column's type, and room was made above.
+                unsafe { defaults.swap_remove(default).move_to(column, to.row as usize) };
+                None
+            };
+            self.metadata.adopt(&mut self.tables, info, origin, to);
+        }
+        self.tables[table.index()].entities.push(entity);
+        // SAFETY: the row has just been filled, and lists the entity.
+        unsafe { self.allocator.relocate(entity, to) };
+    }
+}
+
+/// Entities of a save that have the same components.
+#[cfg(feature = "serde")]
+#[derive(Default)]
+pub(crate) struct LoadedTable {
+    pub(crate) entities: Vec<Entity>,
+    /// Each has a value for every entity.
+    pub(crate) columns: Vec<(&'static ComponentInfo, crate::util::erased::ErasedVec)>,
+}
+
+#[cfg(feature = "serde")]
+impl Storage {
+    /// The storage that a save describes. Each table comes with the components that it will have, its defaults among
+    /// them. `slots` is how many slots there are at least, `free` the free list, and `now` the change clock.
+    ///
+    /// # Errors
+    /// If a slot is listed twice, or is far beyond the others.
+    pub(crate) fn from_loaded(
+        slots: u32,
+        free: Vec<Entity>,
+        tables: Vec<(LoadedTable, ValidSet)>,
+        now: super::metadata::Tick,
+    ) -> Result<Self, Error> {
+        let invalid = |reason| Error::InvalidSave { reason };
+        if tables.len() >= TableId::LIMIT {
+            return Err(invalid(format!(
+                "it has {} tables, and a world holds fewer than {}",
+                tables.len(),
+                TableId::LIMIT
+            )));
+        }
+        let living = tables.iter().enumerate().flat_map(|(index, (table, _))| {
+            table
+                .entities
+                .iter()
+                .zip(0..)
+                .map(move |(&entity, row)| (entity, Location { table: TableId::new(index), row }))
+        });
+        // SAFETY: each location is the entity's place in `tables`, which become the rows below.
+        let allocator = unsafe { Allocator::assemble(slots, free, living) }.map_err(invalid)?;
+        let store = |(table, components): (LoadedTable, _)| StoredTable {
+            rows: Rows::from_columns(table.entities, table.columns),
+            components,
+        };
+        let mut contents =
+            StorageContents { allocator, tables: tables.into_iter().map(store).collect(), ..StorageContents::empty() };
+        contents.metadata.start(contents.tables.iter().map(|table| &table.rows), now);
+
+        // Two tables become one where the program no longer has the component that told them apart.
+        let ids = |rows: &Rows| rows.components().map(ComponentInfo::id).collect::<Vec<_>>();
+        let has_twins = contents.tables().map(ids).collect::<foldhash::HashSet<_>>().len() < contents.tables.len();
+        let (mut storage, mut panics) = (Self::default(), Panics::default());
+        let regrouping =
+            if has_twins { Some(storage.plan_regrouping(&contents)?) } else { storage.plan_restore(&contents)? };
+        storage.replace_contents(&mut contents, regrouping, &mut panics);
+        panics.resume();
+        Ok(storage)
     }
 }

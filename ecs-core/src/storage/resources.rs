@@ -5,18 +5,18 @@ use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
 
-use crate::base::erased::Slice;
-use crate::base::panics::Panics;
-use crate::base::slot_map::entry;
-use crate::identity::resource::{Resource, ResourceInfo};
+use crate::component::resource::{Resource, ResourceInfo};
+use crate::util::erased::ErasedSlice;
+use crate::util::grow::get_or_grow;
+use crate::util::panics::Panics;
 
 /// Lets a system write a resource while others share the world.
-struct Slot<R>(UnsafeCell<R>);
+struct ResourceCell<R>(UnsafeCell<R>);
 
-// SAFETY: writing through a shared `Slot` takes `unsafe`, whose author rules out other borrows.
-unsafe impl<R: Resource> Sync for Slot<R> {}
+// SAFETY: writing through a shared `ResourceCell` takes `unsafe`, whose author rules out other borrows.
+unsafe impl<R: Resource> Sync for ResourceCell<R> {}
 
-type Read = fn(&Resources) -> Option<Slice<'_>>;
+type Read = fn(&Resources) -> Option<ErasedSlice<'_>>;
 
 #[derive(Default)]
 pub(crate) struct Resources {
@@ -29,23 +29,19 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    pub(crate) fn len(&self) -> usize {
-        self.values.len()
-    }
-
     /// Gives the value that it replaces.
     pub(crate) fn insert<R: Resource>(&mut self, value: R) -> Option<R> {
         if let Some(old) = self.get_mut() {
             return Some(std::mem::replace(old, value));
         }
-        *entry(&mut self.places, ResourceInfo::index_of::<R>()) = Some(self.values.len());
-        self.values.push(Box::new(Slot(UnsafeCell::new(value))));
-        self.kinds.push((ResourceInfo::of::<R>(), |all| all.get::<R>().map(Slice::one)));
+        *get_or_grow(&mut self.places, ResourceInfo::index_of::<R>()) = Some(self.values.len());
+        self.values.push(Box::new(ResourceCell(UnsafeCell::new(value))));
+        self.kinds.push((ResourceInfo::of::<R>(), |all| all.get::<R>().map(ErasedSlice::one)));
         None
     }
 
     pub(crate) fn remove<R: Resource>(&mut self) -> Option<R> {
-        let slot = self.remove_at(ResourceInfo::index_of::<R>())?.downcast::<Slot<R>>().ok()?;
+        let slot = self.remove_at(ResourceInfo::index_of::<R>())?.downcast::<ResourceCell<R>>().ok()?;
         Some(slot.0.into_inner())
     }
 
@@ -58,7 +54,7 @@ impl Resources {
         Some(self.values.remove(removed))
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static ResourceInfo, Slice<'_>)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static ResourceInfo, ErasedSlice<'_>)> {
         self.kinds.iter().filter_map(|(info, read)| Some((*info, read(self)?)))
     }
 
@@ -73,7 +69,7 @@ impl Resources {
     #[inline]
     pub(crate) fn find<R: Resource>(&self) -> Option<NonNull<R>> {
         let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
-        NonNull::new(self.values[place].downcast_ref::<Slot<R>>()?.0.get())
+        NonNull::new(self.values[place].downcast_ref::<ResourceCell<R>>()?.0.get())
     }
 
     #[inline]
@@ -85,7 +81,7 @@ impl Resources {
     #[inline]
     pub(crate) fn get_mut<R: Resource>(&mut self) -> Option<&mut R> {
         let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
-        Some(self.values[place].downcast_mut::<Slot<R>>()?.0.get_mut())
+        Some(self.values[place].downcast_mut::<ResourceCell<R>>()?.0.get_mut())
     }
 }
 

@@ -7,25 +7,16 @@ use std::any::TypeId;
 use std::slice;
 
 use super::column::Column;
-use super::loose::Loose;
+use super::store::{Staged, Storage};
 use super::table::Table;
-use super::tables::Storage;
 use super::transition::{Transition, TransitionId};
-use crate::base::cpu::prefetch_ahead;
-use crate::base::erased::Slice;
-use crate::base::panics::Panics;
-use crate::identity::allocator::TableId;
-use crate::identity::bundle::{Bundle, Sink, Source, Unpack};
-use crate::identity::component::{Component, ComponentId};
-
-/// The target's row `row` has the transition's given values. It is the spare row for as long as the
-/// table's length is `row`: whatever else writes a spare row forgets this first.
-#[derive(Clone, Copy)]
-pub(super) struct Staged {
-    id: TransitionId,
-    row: usize,
-    with_defaults: bool,
-}
+use super::value::ErasedValue;
+use crate::component::bundle::{Bundle, Sink, Unpack, ValueSource};
+use crate::component::info::{Component, ComponentId};
+use crate::entity::location::TableId;
+use crate::util::cpu::prefetch_ahead;
+use crate::util::erased::ErasedSlice;
+use crate::util::panics::Panics;
 
 /// Writes a value at the end of a column, where more are likely to follow.
 ///
@@ -41,13 +32,13 @@ unsafe fn write_in_turn<T>(place: *mut T, value: T) {
 }
 
 /// Walks one row of a table in the order of a bundle.
-pub(super) struct Cursor<'a> {
+pub(super) struct RowCursor<'a> {
     columns: &'a [Column],
     order: slice::Iter<'a, usize>,
     row: usize,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> RowCursor<'a> {
     /// # Safety
     /// Only the bundle whose columns are `order` may get the cursor. The table has room for `row`;
     /// for reading, the row has values, which the caller gives up.
@@ -56,8 +47,12 @@ impl<'a> Cursor<'a> {
         Self { columns: &table.columns, order: order.iter(), row }
     }
 
+    /// The place of the bundle's next value.
+    ///
+    /// # Safety
+    /// That value is a `T`.
     #[inline(always)]
-    fn next<T>(&mut self) -> *mut T {
+    unsafe fn next<T>(&mut self) -> *mut T {
         // SAFETY: by the contract of `new`, `order` has an entry for this value, which is the index
         // of a column of `T`s with room for the row.
         unsafe {
@@ -67,18 +62,18 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl Sink for Cursor<'_> {
+impl Sink for RowCursor<'_> {
     #[inline(always)]
     fn put<T: Component>(&mut self, value: T) {
-        // SAFETY: `next` gives a place for a `T`.
+        // SAFETY: only the bundle that the cursor was made for calls this, in order, so its next value is a `T`.
         unsafe { write_in_turn(self.next(), value) };
     }
 }
 
-impl Source for Cursor<'_> {
+impl ValueSource for RowCursor<'_> {
     #[inline(always)]
     fn take<T: Component>(&mut self) -> T {
-        // SAFETY: `next` gives a `T` that the maker of the cursor has given up.
+        // SAFETY: as in `put`, and the maker of the cursor has given the row's values up.
         unsafe { self.next::<T>().read() }
     }
 }
@@ -145,6 +140,8 @@ impl Transition {
         }
     }
 
+    /// # Safety
+    /// As [`make_defaults`](Self::make_defaults).
     unsafe fn make_each_default(&self, target: &Table, row: usize) {
         let mut panics = Panics::default();
         for (done, &(column, rule)) in self.defaults.iter().enumerate() {
@@ -186,15 +183,15 @@ impl Storage {
         self.transitions.get(id).assert_is_for::<Removed, Given>();
         let (transition, table) = self.open_row(id, true);
         // SAFETY: the transition is `Given`'s, and the row is the spare one.
-        given.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+        given.put(&mut unsafe { RowCursor::new(table, &transition.given, table.len()) });
         self.staged = Some(Staged { id, row: table.len(), with_defaults: true });
     }
 
     /// [`stage`](Self::stage) for a transition that was made from the list of `values`.
-    pub(crate) fn stage_loose(&mut self, id: TransitionId, values: Vec<Loose>) {
+    pub(crate) fn stage_erased(&mut self, id: TransitionId, values: Vec<ErasedValue>) {
         let Transition { target, ref given, .. } = *self.transitions.get(id);
         let types = given.iter().map(|&column| self.table(target).columns[column].info);
-        assert!(types.eq(values.iter().map(Loose::info)));
+        assert!(types.eq(values.iter().map(ErasedValue::info)));
         let (transition, table) = self.open_row(id, true);
         for (value, &column) in values.into_iter().zip(&transition.given) {
             // SAFETY: the types were compared above, and the row is the spare one.
@@ -208,14 +205,14 @@ impl Storage {
         self.transitions.get(id).assert_is_for::<(), B>();
         let (transition, table) = self.open_row(id, false);
         // SAFETY: the transition is `B`'s, and the row is the spare one.
-        bundle.put(&mut unsafe { Cursor::new(table, &transition.given, table.len()) });
+        bundle.put(&mut unsafe { RowCursor::new(table, &transition.given, table.len()) });
         self.staged = Some(Staged { id, row: table.len(), with_defaults: false });
         look(self);
         self.staged = None;
         let transition = self.transitions.get(id);
         let table = self.table(transition.target);
         // SAFETY: `look` could change nothing, so the values are still there, and are given up.
-        B::take(&mut unsafe { Cursor::new(table, &transition.given, table.len()) })
+        B::take(&mut unsafe { RowCursor::new(table, &transition.given, table.len()) })
     }
 
     /// The columns that have a staged value, and the row.
@@ -230,7 +227,7 @@ impl Storage {
     }
 
     /// The component's value that is staged, if one is.
-    pub(crate) fn staged(&self, component: ComponentId) -> Option<Slice<'_>> {
+    pub(crate) fn staged(&self, component: ComponentId) -> Option<ErasedSlice<'_>> {
         let (column, row) = self.staged_columns().find(|(column, _)| column.info.id() == component)?;
         // SAFETY: the row has a value, which only `&mut self` can change.
         Some(unsafe { column.slice(row, 1) })

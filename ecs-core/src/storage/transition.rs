@@ -7,25 +7,25 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::tables::Storage;
-use crate::identity::allocator::TableId;
-use crate::identity::bundle::{Bundle, Unpack};
-use crate::identity::component::{ComponentId, ComponentInfo};
-use crate::identity::declaration::Requirement;
+use crate::component::bundle::{Bundle, Unpack};
+use crate::component::declaration::Requirement;
+use crate::component::info::{ComponentId, ComponentInfo};
+use crate::component::rules::Accepted;
+use crate::entity::location::TableId;
 
 /// A request to take some components from a table's entities and give them others.
-pub(crate) struct Change {
+pub(crate) struct TransitionRequest {
     /// The pair of bundles that listed the components, if they came from types.
     bundles: Option<TypeId>,
     /// `None` for a spawn.
     source: Option<TableId>,
     removed: Vec<&'static ComponentInfo>,
     given: Vec<&'static ComponentInfo>,
-    /// By which it is remembered, if they did not.
+    /// The key under which it is remembered, if they did not.
     key: ListedKey,
 }
 
-impl Change {
+impl TransitionRequest {
     pub(crate) fn of<Removed: Bundle, Given: Bundle>(source: Option<TableId>) -> Self {
         let (mut removed, mut given) = (Vec::new(), Vec::new());
         Removed::list(&mut removed);
@@ -61,14 +61,14 @@ type ListedKey = (Option<TableId>, Vec<ComponentId>, Vec<ComponentId>);
 pub(crate) struct TransitionId(usize);
 
 /// What a transition does to an entity, for those who must be told.
-pub(crate) struct Delta {
+pub(crate) struct ComponentChanges {
     /// In the order given, and then the defaults. A type may be in `removed` too.
     pub(crate) added: Vec<&'static ComponentInfo>,
     pub(crate) replaced: Vec<&'static ComponentInfo>,
     pub(crate) removed: Vec<&'static ComponentInfo>,
 }
 
-impl Delta {
+impl ComponentChanges {
     /// The components that get a new value.
     pub(crate) fn arriving(&self) -> impl Iterator<Item = &'static ComponentInfo> {
         self.added.iter().chain(&self.replaced).copied()
@@ -90,7 +90,7 @@ pub(super) struct Transition {
     pub(super) removed: Box<[usize]>,
     /// Columns of the source whose values give way to given ones.
     pub(super) replaced: Box<[usize]>,
-    pub(super) delta: Arc<Delta>,
+    pub(super) changes: Arc<ComponentChanges>,
 }
 
 #[derive(Default)]
@@ -109,7 +109,7 @@ impl Transitions {
     }
 
     #[inline]
-    fn find(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
+    pub(super) fn find(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
         match self.all.get(self.recent) {
             Some(recent) if recent.bundles == Some(bundles) && recent.source == source => {
                 Some(TransitionId(self.recent))
@@ -118,70 +118,50 @@ impl Transitions {
         }
     }
 
-    fn look_up(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
-        self.by_bundles.get(&(bundles, source)).copied().inspect(|id| self.recent = id.0)
-    }
-}
-
-impl Storage {
-    #[inline(always)]
-    pub(crate) fn target_of(&self, id: TransitionId) -> TableId {
-        self.transitions.get(id).target
+    /// Finds the transition of a request that was listed at run time.
+    pub(super) fn find_listed(&self, request: &TransitionRequest) -> Option<TransitionId> {
+        self.by_lists.get(&request.key).copied()
     }
 
-    pub(crate) fn delta_of(&self, id: TransitionId) -> Arc<Delta> {
-        self.transitions.get(id).delta.clone()
-    }
-
-    #[inline]
-    pub(crate) fn known_transition<Removed: Bundle, Given: Bundle>(
+    /// Works out the columns of `request`, which the rules have accepted with these `defaults`, and remembers them.
+    /// `before` and `after` are the components of the source and of the `target`.
+    pub(super) fn add(
         &mut self,
-        source: Option<TableId>,
-    ) -> Option<TransitionId> {
-        self.transitions.find(TypeId::of::<(Removed, Given)>(), source)
-    }
-
-    pub(crate) fn known_listed_transition(&self, change: &Change) -> Option<TransitionId> {
-        self.transitions.by_lists.get(&change.key).copied()
-    }
-
-    /// Remembers `change`, which must remove only what is there and list nothing twice.
-    /// `defaults` supply what the result would otherwise lack.
-    pub(crate) fn add_transition(&mut self, change: &Change, defaults: &[&'static Requirement]) -> TransitionId {
-        let before: Vec<_> = change.source.iter().flat_map(|&table| self.table(table).components()).collect();
-        let stays = |info: &&ComponentInfo| !change.removed.contains(info);
-        let is_kept = |info: &&ComponentInfo| stays(info) && !change.given.contains(info);
-        let is_replaced = |info: &&ComponentInfo| stays(info) && change.given.contains(info);
-        assert_eq!(before.iter().copied().filter(stays).count() + change.removed.len(), before.len());
-
-        let mut after: Vec<_> = before.iter().copied().filter(is_kept).collect();
-        after.extend(&change.given);
-        after.extend(defaults.iter().map(|rule| rule.component()));
-        let target = self.table_for(after);
-
+        request: &TransitionRequest,
+        before: &[&'static ComponentInfo],
+        target: TableId,
+        Accepted { components: after, defaults }: &Accepted,
+    ) -> TransitionId {
+        let stays = |info: &&ComponentInfo| !request.removed.contains(info);
+        let is_kept = |info: &&ComponentInfo| stays(info) && !request.given.contains(info);
+        let is_replaced = |info: &&ComponentInfo| stays(info) && request.given.contains(info);
         let old = |info: &ComponentInfo| before.iter().position(|own| *own == info).expect("it is in the source");
-        let new = |info: &ComponentInfo| self.table(target).column_of(info).expect("it is in the target");
+        let new =
+            |info: &ComponentInfo| after.components().iter().position(|own| *own == info).expect("it is in the target");
+
         let (replaced, mut added): (Vec<_>, Vec<_>) =
-            change.given.iter().partition(|info| before.contains(info) && stays(info));
+            request.given.iter().partition(|info| before.contains(info) && stays(info));
         added.extend(defaults.iter().map(|rule| rule.component()));
-        let transition = Transition {
-            delta: Arc::new(Delta { added, replaced, removed: change.removed.clone() }),
-            bundles: change.bundles,
-            source: change.source,
+        let id = TransitionId(self.all.len());
+        self.all.push(Transition {
+            changes: Arc::new(ComponentChanges { added, replaced, removed: request.removed.clone() }),
+            bundles: request.bundles,
+            source: request.source,
             target,
-            given: change.given.iter().copied().map(new).collect(),
+            given: request.given.iter().copied().map(new).collect(),
             defaults: defaults.iter().map(|&rule| (new(rule.component()), rule)).collect(),
             kept: before.iter().copied().filter(is_kept).map(|info| (old(info), new(info))).collect(),
-            removed: change.removed.iter().copied().map(old).collect(),
+            removed: request.removed.iter().copied().map(old).collect(),
             replaced: before.iter().copied().filter(is_replaced).map(old).collect(),
-        };
-
-        let id = TransitionId(self.transitions.all.len());
-        self.transitions.all.push(transition);
-        match change.bundles {
-            Some(bundles) => self.transitions.by_bundles.insert((bundles, change.source), id),
-            None => self.transitions.by_lists.insert(change.key.clone(), id),
+        });
+        match request.bundles {
+            Some(bundles) => self.by_bundles.insert((bundles, request.source), id),
+            None => self.by_lists.insert(request.key.clone(), id),
         };
         id
+    }
+
+    fn look_up(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
+        self.by_bundles.get(&(bundles, source)).copied().inspect(|id| self.recent = id.0)
     }
 }

@@ -1,7 +1,7 @@
 //! Kinds of entity that the compiler checks.
 
-use crate::identity::bundle::{Bundle, Spawnable};
-use crate::view::family::matcher::Matcher;
+use crate::component::bundle::{Bundle, Spawnable};
+use crate::derived::family::matcher::Matcher;
 
 /// A [`Bundle`] that makes a whole entity. Implement it with [`#[derive(Archetype)]`](macro@crate::Archetype).
 #[diagnostic::on_unimplemented(

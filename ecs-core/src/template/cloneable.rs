@@ -1,9 +1,9 @@
 //! Bundles whose components can all be cloned, whether or not the bundle itself can.
 
-use crate::base::erased::Cloner;
-use crate::identity::bundle::{Bundle, SetOf};
-use crate::identity::checks::set::{Both, Empty, One, Unknown};
-use crate::identity::component::{Component, ComponentInfo};
+use crate::component::bundle::{Bundle, SetOf};
+use crate::component::info::{Component, ComponentInfo};
+use crate::component::type_set::set::{Both, Empty, One, Unknown};
+use crate::util::erased::Cloner;
 
 pub(super) type Cloners = Vec<(&'static ComponentInfo, Cloner)>;
 

@@ -3,12 +3,12 @@
 use super::original::Original;
 use super::recipe::Template;
 use crate::builtin::components::StableId;
-use crate::identity::component::ComponentInfo;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::storage::loose::Loose;
-use crate::world::command::commands::Commands;
-use crate::world::command::deferred::{Deferred, Issued};
+use crate::component::info::ComponentInfo;
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::system::command::commands::Commands;
+use crate::system::command::deferred::{Deferred, Issued};
+use crate::world::by_id::ErasedValue;
 use crate::world::state::World;
 
 impl Template {
@@ -18,17 +18,16 @@ impl Template {
     /// # Errors
     /// If it is dead, or has a component that is not `Clone`, or is generic and not registered.
     pub fn of(world: &World, entity: Entity) -> Result<Self, Error> {
-        let (at, storage) = (world.locate(entity)?, &world.viewed.storage);
-        let copied = storage
-            .table(at.table)
-            .columns()
-            .filter(|(info, _)| !info.is_transient() && *info != ComponentInfo::of::<StableId>());
-        let originals = copied.map(|(info, values)| {
+        let mut originals = Vec::new();
+        for info in
+            world.components(entity)?.filter(|info| !info.is_transient() && *info != ComponentInfo::of::<StableId>())
+        {
             let cloner = info.cloner()?;
-            let original = Original::new(Loose::cloned(info, values.row(at.row as usize), cloner), cloner);
-            Ok(Original { disabled: storage.marks.is_disabled(info.id(), at), ..original })
-        });
-        Ok(Self::new().with_originals(originals.collect::<Result<Vec<_>, _>>()?))
+            let value = ErasedValue::cloned(info, world.read_by_id(entity, info)?, cloner);
+            originals
+                .push(Original { disabled: world.is_disabled_by_id(entity, info), ..Original::new(value, cloner) });
+        }
+        Ok(Self::new().with_originals(originals))
     }
 }
 
@@ -45,7 +44,7 @@ impl World {
 impl Commands<'_> {
     /// Queues [`World::clone_entity`], and gives the copy. If that is refused, the copy never comes alive.
     pub fn clone_entity(&mut self, entity: Entity) -> Entity {
-        self.promise(move |world, copy| match world.is_alive(entity) {
+        self.spawn_pending(move |world, copy| match world.is_alive(entity) {
             true => Template::of(world, entity)?.0.spawn(world, Vec::new(), Some(copy)),
             false => Ok(copy),
         })

@@ -1,18 +1,15 @@
 //! Setting a field of a template by its name: the component is written out, changed, and read again.
 
+use ecs_format::{BinaryReader, BinaryWriter, Kind, Node, Place, Purpose, advice};
 use serde::Serialize;
 
 use super::original::Original;
 use super::recipe::{Part, Template};
-use crate::base::erased::Values;
-use crate::format::fault::advice;
-use crate::format::tape::reader::Reader;
-use crate::format::tape::writer::{Purpose, Writer};
-use crate::format::tree::node::{Kind, Node, Place};
-use crate::identity::component::ComponentInfo;
-use crate::identity::entity::Entity;
-use crate::identity::entity_serde::Naming;
-use crate::identity::error::Error;
+use crate::component::info::ComponentInfo;
+use crate::entity::id::Entity;
+use crate::entity::mapping::EntityMapping;
+use crate::error::kinds::Error;
+use crate::util::erased::ErasedVec;
 
 impl Template {
     /// Sets a field by the name that files use. That is `x` if only one component has such a field, or
@@ -24,10 +21,10 @@ impl Template {
     /// # Errors
     /// If no component has the field, several have, the value does not fit, or the component lacks serde's traits.
     pub fn set(self, field: &str, value: impl Serialize) -> Result<Self, Error> {
-        let mut writer = Writer::new(Purpose::Text);
+        let mut writer = BinaryWriter::new(Purpose::Text);
         let value = value
             .serialize(&mut writer)
-            .and_then(|()| Reader::new(&writer.bytes, writer.shapes()).node(&Entity::spell));
+            .and_then(|()| BinaryReader::new(&writer.bytes, writer.shapes()).node(&Entity::spell));
         self.set_node(field, value.map_err(|fault| refusal(field, fault))?)
     }
 
@@ -41,11 +38,13 @@ impl Template {
             .map_err(|name| refusal(field, format_args!("this value of `{}` has no `{name}`", part.info.name())))? =
             value;
 
-        let (mut naming, mut read) = (Naming::Roles { names: Vec::new(), takes_ids: true }, Values::default());
-        if let Some(fault) = naming.apply(|| codec.read(&[&tree], &mut read)).first() {
+        let (mut mapping, mut read) =
+            (EntityMapping::Placeholders { names: Vec::new(), takes_ids: true }, ErasedVec::default());
+        if let Some(fault) = mapping.apply(|| ecs_format::read_layers(codec, &[&tree], &mut read)).first() {
             return Err(refusal(field, &fault.message));
         }
-        let changed = Original { value: original.completed(read), roles: naming.into_roles(), ..*original };
+        let changed =
+            Original { value: original.completed(read), placeholders: mapping.into_placeholders(), ..*original };
         Ok(self.with_originals([changed]))
     }
 

@@ -1,4 +1,4 @@
-//! Layer 5: kinds of entity that are made at run time, in code or from files.
+//! Kinds of entity that are made at run time, in code or from files.
 
 pub(crate) mod archetype;
 pub(crate) mod cloneable;

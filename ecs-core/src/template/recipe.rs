@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::cloneable::CloneBundle;
 use super::original::{Original, loose};
-use crate::identity::bundle::{Bundle, Unpack};
-use crate::identity::component::{Component, ComponentInfo};
-use crate::storage::transition::Change;
+use crate::component::bundle::{Bundle, Unpack};
+use crate::component::info::{Component, ComponentInfo};
+use crate::world::by_id::TransitionRequest;
 
 /// A kind of entity that is made at run time. Every entity gets its own copy of the components.
 ///
@@ -47,7 +47,7 @@ pub(super) struct Recipe {
     /// How many entities its children expand to, at most `usize::MAX`.
     pub(super) descendants: usize,
     /// What spawning its parts asks of a world.
-    pub(super) change: OnceLock<Change>,
+    pub(super) change: OnceLock<TransitionRequest>,
 }
 
 #[derive(Clone)]

@@ -7,21 +7,19 @@ use foldhash::HashMap;
 use super::original::{Original, loose};
 use super::recipe::{Part, Recipe, Template};
 use crate::builtin::components::ChildOf;
-use crate::identity::bundle::Bundle;
-use crate::identity::entities::Entities;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::storage::loose::Loose;
-use crate::storage::transition::Change;
-use crate::view::vetting::is_unique;
+use crate::component::bundle::Bundle;
+use crate::entity::id::Entity;
+use crate::entity::list::Entities;
+use crate::error::kinds::Error;
+use crate::system::command::commands::Commands;
+use crate::system::command::deferred::{Deferred, Issued};
 use crate::world::builder::EntityBuilder;
-use crate::world::command::commands::Commands;
-use crate::world::command::deferred::{Deferred, Issued};
-use crate::world::group::Newcomer;
+use crate::world::by_id::{ErasedValue, TransitionRequest, is_unique};
+use crate::world::group::NewEntity;
 use crate::world::state::World;
 
 /// How many entities one template may expand to. Children that share a template double it cheaply.
-pub(super) const MOST_ENTITIES: usize = 1_000_000;
+pub(super) const MAX_ENTITIES: usize = 1_000_000;
 
 fn invalid(reason: impl Into<String>) -> Error {
     Error::InvalidTemplate { reason: reason.into() }
@@ -45,7 +43,7 @@ impl Recipe {
     fn check(&self) -> Result<(), Error> {
         match &self.abstract_name {
             Some(name) => Err(invalid(format!("`{name}` is abstract; spawn a template that has it as its parent"))),
-            None if self.size() > MOST_ENTITIES => Err(invalid(format!("it expands to over {MOST_ENTITIES} entities"))),
+            None if self.size() > MAX_ENTITIES => Err(invalid(format!("it expands to over {MAX_ENTITIES} entities"))),
             None => Ok(()),
         }
     }
@@ -53,7 +51,7 @@ impl Recipe {
     /// Whether an instance is one entity of mere clones.
     fn is_plain(&self) -> bool {
         let is_plain = |part: &Part| {
-            part.original.as_ref().is_some_and(|original| original.roles.is_empty() && !original.disabled)
+            part.original.as_ref().is_some_and(|original| original.placeholders.is_empty() && !original.disabled)
         };
         self.children.is_empty() && self.parts.iter().all(is_plain)
     }
@@ -75,9 +73,9 @@ impl Recipe {
         if !self.is_plain() {
             return Ok(None);
         }
-        let change = self
-            .change
-            .get_or_init(|| Change::listed(None, Vec::new(), self.parts.iter().map(|part| part.info).collect()));
+        let change = self.change.get_or_init(|| {
+            TransitionRequest::listed(None, Vec::new(), self.parts.iter().map(|part| part.info).collect())
+        });
         let originals =
             self.parts.iter().flat_map(|part| &part.original).map(|original| (original.value.slice(), original.cloner));
         world.spawn_unwatched_copies(change, originals, count)
@@ -87,39 +85,49 @@ impl Recipe {
     pub(super) fn spawn(
         &self,
         world: &mut World,
-        overrides: Vec<Loose>,
+        overrides: Vec<ErasedValue>,
         pending: Option<Entity>,
     ) -> Result<Entity, Error> {
         self.check()?;
         if self.is_plain() {
-            let newcomer = self.newcomer(overrides, |_| unreachable!("a plain template has no roles"))?;
+            let newcomer = self.newcomer(overrides, |_| unreachable!("a plain template has no placeholders"))?;
             return world.spawn_built_as(EntityBuilder::from_values(newcomer.values), pending);
         }
         let members = self.members();
-        let entities: Vec<_> = pending.into_iter().chain(world.viewed.storage.upcoming()).take(members.len()).collect();
+        let entities: Vec<_> = pending.into_iter().chain(world.upcoming_entities()).take(members.len()).collect();
         let named = LazyCell::new(|| {
             members.iter().zip(0..).filter_map(|(member, place)| Some((member.under?, place))).collect()
         });
         let mut overrides = Some(overrides);
         let newcomers = members.iter().enumerate().map(|(place, member)| {
-            let given =
-                member.under.map(|(owner, _)| vec![Loose::new(ChildOf(entities[owner]))]).or_else(|| overrides.take());
-            member.recipe.newcomer(given.unwrap_or_default(), |role| Ok(entities[cast(role, place, &members, &named)?]))
+            let given = member
+                .under
+                .map(|(owner, _)| vec![ErasedValue::new(ChildOf(entities[owner]))])
+                .or_else(|| overrides.take());
+            member.recipe.newcomer(given.unwrap_or_default(), |placeholder| {
+                Ok(entities[cast(placeholder, place, &members, &named)?])
+            })
         });
-        world.spawn_group(&entities, newcomers.collect::<Result<_, _>>()?, |_| {}).map(|()| entities[0])
+        world.spawn_group(&entities, newcomers.collect::<Result<_, _>>()?, &[]).map(|()| entities[0])
     }
 
     /// Copies of its parts, with those that are `given` in place of theirs or after them.
-    fn newcomer(&self, mut given: Vec<Loose>, cast: impl Fn(&str) -> Result<Entity, Error>) -> Result<Newcomer, Error> {
+    fn newcomer(
+        &self,
+        mut given: Vec<ErasedValue>,
+        cast: impl Fn(&str) -> Result<Entity, Error>,
+    ) -> Result<NewEntity, Error> {
         let mut newcomer =
-            Newcomer { values: Vec::with_capacity(self.parts.len() + given.len()), disabled: Vec::new() };
+            NewEntity { values: Vec::with_capacity(self.parts.len() + given.len()), disabled: Vec::new() };
         for part in &self.parts {
             newcomer.values.push(match given.iter().position(|value| value.info() == part.info) {
                 Some(index) => given.remove(index),
                 None => {
                     let original = part.whole()?;
                     newcomer.disabled.extend(original.disabled.then_some(part.info));
-                    original.copy_with(original.roles.iter().map(|role| cast(role)).collect::<Result<_, _>>()?)?
+                    original.copy_with(
+                        original.placeholders.iter().map(|placeholder| cast(placeholder)).collect::<Result<_, _>>()?,
+                    )?
                 }
             });
         }
@@ -128,20 +136,20 @@ impl Recipe {
     }
 }
 
-/// The member that `@role` names for the one at `place`. A child's name is looked for at each level on the way up.
+/// The member that `@placeholder` names for the one at `place`. A child's name is looked for at each level on the way up.
 fn cast<'a>(
-    role: &'a str,
+    placeholder: &'a str,
     place: usize,
     members: &[Member<'a>],
     named: &HashMap<(usize, &'a str), usize>,
 ) -> Result<usize, Error> {
     let owner = |&place: &usize| members[place].under.map(|(owner, _)| owner);
-    match role {
+    match placeholder {
         "root" => Ok(0),
         "owner" => owner(&place).ok_or_else(|| invalid("it names `@owner`, so it can only be spawned as a child")),
         _ => std::iter::successors(Some(place), owner)
-            .find_map(|level| named.get(&(level, role)).copied())
-            .ok_or_else(|| invalid(format!("it names `@{role}`, and has no such child"))),
+            .find_map(|level| named.get(&(level, placeholder)).copied())
+            .ok_or_else(|| invalid(format!("it names `@{placeholder}`, and has no such child"))),
     }
 }
 
@@ -184,7 +192,7 @@ impl Template {
             return Ok(list);
         }
         let is_repeated = |part: &&Part| {
-            count > 1 && is_unique(part.info) && part.whole().is_ok_and(|original| original.roles.is_empty())
+            count > 1 && is_unique(part.info) && part.whole().is_ok_and(|original| original.placeholders.is_empty())
         };
         if let Some(part) = self.0.members().iter().flat_map(|member| &member.recipe.parts).find(is_repeated) {
             return Err(Error::DuplicateValue { component: part.info.name(), holder: None });
@@ -202,7 +210,7 @@ impl Commands<'_> {
     /// Queues [`Template::spawn_with`], and gives the root. If that is refused, the root never comes alive.
     pub fn spawn_template(&mut self, template: &Template, overrides: impl Bundle) -> Entity {
         let template = template.clone();
-        self.promise(move |world, root| template.0.spawn(world, loose(overrides), Some(root)))
+        self.spawn_pending(move |world, root| template.0.spawn(world, loose(overrides), Some(root)))
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::fmt;
 
-use crate::identity::bundle::{Bundle, Sink, Unpack};
-use crate::identity::component::{Component, ComponentInfo};
-use crate::identity::error::Error;
-use crate::storage::loose::Loose;
-use crate::view::rules;
+use crate::component::bundle::{Bundle, Sink, Unpack};
+use crate::component::info::{Component, ComponentInfo};
+use crate::component::rules;
+use crate::error::kinds::Error;
+use crate::storage::value::ErasedValue;
 
 /// Components gathered at run time, for [`World::spawn_built`](crate::World::spawn_built).
 ///
@@ -30,7 +30,7 @@ use crate::view::rules;
 #[derive(Default)]
 pub struct EntityBuilder {
     /// In the order added. A type that one bundle held twice is here twice, and is refused later.
-    values: Vec<Loose>,
+    values: Vec<ErasedValue>,
 }
 
 impl EntityBuilder {
@@ -50,7 +50,7 @@ impl EntityBuilder {
     pub fn insert(&mut self, bundle: impl Bundle) {
         let mut added = Self::new();
         bundle.put(&mut added.values);
-        let is_replaced = |old: &mut Loose| added.values.iter().any(|new| new.info() == old.info());
+        let is_replaced = |old: &mut ErasedValue| added.values.iter().any(|new| new.info() == old.info());
         // Dropped last, when a panic can no longer lose the new values.
         let _replaced: Vec<_> = self.values.extract_if(.., is_replaced).collect();
         self.values.append(&mut added.values);
@@ -63,23 +63,23 @@ impl EntityBuilder {
 
     /// Its `T`, if it has one.
     pub fn get<T: Component>(&self) -> Option<&T> {
-        self.values.iter().find_map(Loose::get)
+        self.values.iter().find_map(ErasedValue::get)
     }
 
     /// Its `T`, if it has one.
     pub fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        self.values.iter_mut().find_map(Loose::get_mut)
+        self.values.iter_mut().find_map(ErasedValue::get_mut)
     }
 
     /// Takes out its `T`, if it has one.
     pub fn remove<T: Component>(&mut self) -> Option<T> {
-        let index = self.values.iter().position(Loose::is::<T>)?;
+        let index = self.values.iter().position(ErasedValue::is::<T>)?;
         self.values.remove(index).into_value()
     }
 
     /// The types of its components, in the order added.
     pub fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        self.values.iter().map(Loose::info)
+        self.values.iter().map(ErasedValue::info)
     }
 
     /// Checks the rules without spawning.
@@ -88,25 +88,25 @@ impl EntityBuilder {
     /// If it lacks a requirement, has two components that exclude each other, or was given a
     /// bundle that held one twice.
     pub fn check(&self) -> Result<(), Error> {
-        rules::check(&[], &[], &self.given(), None).map(drop)
+        rules::check_new(&self.given()).map(drop)
     }
 
     pub(super) fn given(&self) -> Vec<&'static ComponentInfo> {
         self.components().collect()
     }
 
-    pub(crate) fn from_values(values: Vec<Loose>) -> Self {
+    pub(crate) fn from_values(values: Vec<ErasedValue>) -> Self {
         Self { values }
     }
 
-    pub(super) fn into_values(self) -> Vec<Loose> {
+    pub(super) fn into_values(self) -> Vec<ErasedValue> {
         self.values
     }
 }
 
-impl Sink for Vec<Loose> {
+impl Sink for Vec<ErasedValue> {
     fn put<T: Component>(&mut self, value: T) {
-        self.push(Loose::new(value));
+        self.push(ErasedValue::new(value));
     }
 }
 

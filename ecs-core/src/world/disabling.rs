@@ -1,10 +1,10 @@
 //! The world's calls that switch a component off and on.
 
 use super::state::World;
-use crate::base::panics::Panics;
-use crate::identity::component::{Component, ComponentId, ComponentInfo};
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
+use crate::component::info::{Component, ComponentId, ComponentInfo};
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::util::panics::Panics;
 
 impl World {
     /// Hides the entity's `T` from queries and families, without moving any data.
@@ -30,15 +30,15 @@ impl World {
     /// Whether the entity is alive and has a `T` that is not disabled.
     #[inline]
     pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
-        self.viewed.storage.locate(entity).is_some_and(|at| self.viewed.storage.get_enabled::<T>(at).is_some())
+        self.storage.locate(entity).is_some_and(|at| self.storage.get_enabled::<T>(at).is_some())
     }
 
     #[inline(always)]
     fn set_disabled<T: Component>(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
-        let (component, storage) = (ComponentId::of::<T>(), &mut self.viewed.storage);
+        let (component, storage) = (ComponentId::of::<T>(), &mut self.storage);
         if let Some(at) = storage.locate(entity)
-            && (self.viewed.derived.families.order.is_empty() || self.watches.is_quiet(at.table))
-            && storage.try_flip(component, at, disabled)
+            && (self.derived.families.order.is_empty() || self.watches.is_quiet(at.table))
+            && storage.try_set_disabled(component, at, disabled)
         {
             return Ok(());
         }
@@ -54,11 +54,10 @@ impl World {
         disabled: bool,
     ) -> Result<(), Error> {
         let at = self.locate(entity)?;
-        if !self.viewed.storage.table_has(at.table, component) {
+        if !self.storage.table_has(at.table, component) {
             return Err(Error::MissingComponent { entity, component: info().name() });
         }
-        if self.viewed.storage.set_disabled(component, at, disabled) && !self.watches.is_quiet(at.table) {
-            self.watch_every_table();
+        if self.storage.set_disabled(component, at, disabled) && !self.is_quiet(at.table) {
             let mut panics = Panics::default();
             let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
             self.announce_membership(news, &mut panics);

@@ -1,18 +1,19 @@
 //! The world's calls for families.
 
+use super::parts::topic::Topic;
 use super::state::World;
-use crate::identity::checks::term::Term;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::view::family::derived::{Family, FamilyType};
-use crate::view::family::matcher::Matcher;
-use crate::view::family::members::MemberIter;
-use crate::view::family::tracked::{FamilyId, TrackedFamily};
+use crate::check::term::Term;
+use crate::derived::family::matcher::Matcher;
+use crate::derived::family::members::MemberIter;
+use crate::derived::family::named::{Family, FamilyType};
+use crate::derived::family::tracked::{FamilyId, TrackedFamily};
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
 
 impl Matcher {
     /// Whether `entity` is alive and matches.
     pub fn matches(&self, world: &World, entity: Entity) -> bool {
-        let storage = &world.viewed.storage;
+        let storage = &world.storage;
         storage.locate(entity).is_some_and(|at| self.test(storage, entity, at))
     }
 }
@@ -23,9 +24,9 @@ impl World {
     /// For a tracked family this costs time for the members, and for what has been handed out mutably
     /// since the last look. For any other it is a scan.
     pub fn members<F: Family>(&self) -> MemberIter<'_> {
-        match self.viewed.derived.families.of_type(std::any::TypeId::of::<F>()) {
+        match self.derived.families.of_type(std::any::TypeId::of::<F>()) {
             Some(family) => self.iterate(family),
-            None => MemberIter::scanned(&FamilyType::of::<F>().matcher, &self.viewed.storage),
+            None => MemberIter::scanned(&FamilyType::of::<F>().matcher, &self.storage),
         }
     }
 
@@ -39,11 +40,16 @@ impl World {
     /// # Errors
     /// If it has been removed, or is of another world.
     pub fn try_members_of(&self, family: FamilyId) -> Result<MemberIter<'_>, Error> {
-        Ok(self.iterate(self.viewed.derived.families.get(family)?))
+        Ok(self.iterate(self.derived.families.get(family)?))
+    }
+
+    /// Checks that the family has been added to this world, and not removed.
+    pub(crate) fn check_family(&self, family: FamilyId) -> Result<(), Error> {
+        self.derived.families.get(family).map(drop)
     }
 
     fn iterate<'w>(&'w self, family: &'w TrackedFamily) -> MemberIter<'w> {
-        MemberIter::tracked(family.members(&self.viewed.storage), &self.viewed.storage)
+        MemberIter::tracked(family.members(&self.storage), &self.storage)
     }
 
     /// Keeps the family up to date from now on. Naming it in a system or an observer does so too.
@@ -52,9 +58,9 @@ impl World {
     }
 
     fn track(&mut self, family: &FamilyType) -> FamilyId {
-        self.viewed.derived.families.by_type.get(&family.id).copied().unwrap_or_else(|| {
+        self.derived.families.by_type.get(&family.id).copied().unwrap_or_else(|| {
             let id = self.add_named_family(family.name.clone(), family.matcher.clone());
-            self.viewed.derived.families.by_type.insert(family.id, id);
+            self.derived.families.by_type.insert(family.id, id);
             id
         })
     }
@@ -73,8 +79,9 @@ impl World {
     }
 
     fn add_named_family(&mut self, name: String, matcher: Matcher) -> FamilyId {
-        self.watches.forget();
-        self.viewed.derived.families.add(name, matcher, &mut self.viewed.storage)
+        let id = self.derived.families.add(name, matcher.clone(), &mut self.storage);
+        self.watches.add_family(id, |table| matcher.admits(&self.storage, table));
+        id
     }
 
     /// Removes a run-time family and its observers, with no `OnExit`.
@@ -82,13 +89,14 @@ impl World {
     /// # Errors
     /// If it has been removed already, or is a derived family, which systems may be counting on.
     pub fn remove_family(&mut self, family: FamilyId) -> Result<(), Error> {
-        if self.viewed.derived.families.by_type.values().any(|derived| *derived == family) {
+        if self.derived.families.by_type.values().any(|derived| *derived == family) {
             let reason = "a derived family stays tracked; add its `matcher()` for one that can be removed".into();
             return Err(Error::InvalidSetting { setting: "remove_family", reason });
         }
-        self.watches.forget();
-        let _matcher = self.viewed.derived.families.remove(family, &mut self.viewed.storage)?;
-        self.unobserve_family(family);
+        // Dropped last, when a panic in the user's closures can no longer leave the job half done.
+        let _matcher = self.derived.families.remove(family, &mut self.storage)?;
+        self.watches.remove_family(family);
+        let _observers = [Topic::Enter(family), Topic::Exit(family)].map(|topic| self.observers.remove_topic(topic));
         Ok(())
     }
 }

@@ -1,22 +1,23 @@
 //! The world's calls that find entities by their links and by value. None is ever stale.
 
 use super::state::World;
-use crate::base::erased::Slice;
-use crate::identity::component::{Component, ComponentId, ComponentInfo, Indexed};
-use crate::identity::entity::Entity;
-use crate::view::index::Group;
-use crate::view::links::walk::{Ancestors, Descendants, Reader, Sources};
+use crate::component::info::{Component, ComponentId, ComponentInfo, Indexed};
+use crate::derived::index::Group;
+use crate::derived::links::walk::{Ancestors, Descendants, LinkReader, Sources};
+use crate::entity::id::Entity;
+use crate::util::erased::ErasedSlice;
 
 impl World {
-    /// `None` if no entity has ever had a `C`.
+    /// The links of `C`, through one field or all. `None` if no entity has ever had a `C`.
     #[track_caller]
-    fn links<C: Component>(&self, field: Option<&str>) -> Option<Reader<'_>> {
+    #[inline]
+    pub(super) fn links<C: Component>(&self, field: Option<&str>) -> Option<LinkReader<'_>> {
         let followed = || C::LINKS.iter().filter(|link| link.on_dead.is_some()).map(|link| link.name);
         let Some(name) = followed().find(|&name| field.is_none_or(|field| field == name)) else {
             no_such_link(ComponentInfo::of::<C>(), field, &followed().collect::<Vec<_>>())
         };
-        let store = self.viewed.derived.links.get(ComponentId::of::<C>())?;
-        Some(Reader::new(store, &self.viewed.storage, field.and(Some(name))))
+        let store = self.derived.links.get(ComponentId::of::<C>())?;
+        Some(LinkReader::new(store, &self.storage, field.and(Some(name))))
     }
 
     /// The entities whose `C` links to `target`, each once, oldest link first.
@@ -59,11 +60,10 @@ impl World {
 
     /// The entities whose `T` equals `value`, disabled or not, in [`Entity`] order.
     pub fn lookup<T: Indexed>(&self, value: &T) -> Group<'_> {
-        self.viewed
-            .derived
+        self.derived
             .indexes
             .get(ComponentId::of::<T>())
-            .map_or_else(Group::default, |index| index.group(Slice::one(value)))
+            .map_or_else(Group::default, |index| index.group(ErasedSlice::one(value)))
     }
 
     /// The entity whose `unique` component equals `value`. For an `index`, the first of the group.

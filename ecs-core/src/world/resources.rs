@@ -1,9 +1,9 @@
 //! The world's calls for resources.
 
 use super::state::World;
-use crate::base::panics::Panics;
-use crate::identity::error::Error;
-use crate::identity::resource::{Resource, ResourceInfo};
+use crate::component::resource::{Resource, ResourceInfo};
+use crate::error::kinds::Error;
+use crate::util::panics::Panics;
 
 #[cold]
 pub(crate) fn missing<R: Resource>() -> Error {
@@ -15,7 +15,7 @@ impl World {
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
         let _replaced = self.resources.insert(resource);
         if !R::LINKS.is_empty() {
-            self.viewed.derived.resource_links.follow::<R>(&mut self.resources, &mut self.viewed.storage);
+            self.derived.resource_links.follow::<R>(&mut self.resources, &mut self.storage);
         }
     }
 
@@ -28,7 +28,7 @@ impl World {
     /// The resource, if the world has it.
     #[inline]
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        self.viewed.derived.resource_links.note_write::<R>(&self.viewed.storage);
+        self.derived.resource_links.note_write::<R>(&self.storage);
         self.resources.get_mut()
     }
 

@@ -1,32 +1,30 @@
-//! What a world holds, and the calls that only look at it.
+//! What a world holds, and the calls that reach components in place.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::collections::VecDeque;
 use std::fmt;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use foldhash::HashMap;
-
-use super::event::queue::EventQueue;
-use super::lifecycle::death::Grave;
-use super::lifecycle::sync::Cascade;
-use super::lifecycle::watch::Watches;
-use super::observer::list::Observers;
-use super::system::bookmark::Bookmarks;
-use super::system::instance::Instance;
-use super::system::method::MethodStates;
-use super::time::clock::Clocks;
-use super::update::{Removal, Transition};
-use crate::identity::allocator::Location;
-use crate::identity::component::{Component, ComponentId, ComponentInfo, Mutable};
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
+use super::parts::cascade::Cascade;
+use super::parts::commands::CommandBuffer;
+use super::parts::observers::Observers;
+use super::parts::pending::{DeadTarget, Removal};
+use super::parts::watches::Watches;
+use crate::component::info::{Component, ComponentId, ComponentInfo, Mutable};
+use crate::derived::links::store::LinkOutcome;
+use crate::derived::state::DerivedState;
+use crate::entity::id::Entity;
+use crate::entity::location::Location;
+use crate::error::kinds::Error;
+use crate::query::data::MutableData;
+use crate::query::fetch::ReadOnlyData;
+use crate::query::handle::Query;
+use crate::query::plan::PlanCache;
+use crate::storage::contents::StorageContents;
+use crate::storage::metadata::Tick;
 use crate::storage::resources::Resources;
-use crate::view::links::store::Finding;
-use crate::view::query::data::{MutableData, ReadOnlyData};
-use crate::view::query::handle::Query;
-use crate::view::viewed::Viewed;
+use crate::storage::store::Storage;
+use crate::util::type_map::TypeMap;
 
 /// Tells worlds apart. Whatever keeps state about a world checks this before using it, because user
 /// code that has `&mut World` can put another world in its place.
@@ -61,32 +59,33 @@ impl Default for WorldId {
 /// ```
 #[derive(Default)]
 pub struct World {
-    pub(crate) id: WorldId,
-    pub(crate) viewed: Viewed,
-    pub(crate) resources: Resources,
-    pub(super) watches: Watches,
-    pub(crate) observers: Observers,
-    pub(super) cascade: Cascade,
-    pub(super) graves: VecDeque<Grave>,
-    // Kept only for its allocation.
-    pub(super) findings: Vec<Finding>,
+    pub(super) id: WorldId,
+    pub(super) storage: Storage,
+    pub(super) resources: Resources,
+    pub(super) derived: DerivedState,
+    /// Used only with `storage`, which is never replaced apart from it.
+    pub(super) plans: PlanCache,
+    /// What `Added` and `Changed` compare with outside a system.
+    pub(super) last_update: Tick,
 
+    pub(super) watches: Watches,
+    pub(super) observers: Observers<Self>,
+    pub(super) cascade: Cascade<Self>,
+    pub(super) dead_targets: VecDeque<DeadTarget>,
+    pub(super) findings: Vec<LinkOutcome>,
+    pub(super) removals: Vec<Removal>,
     /// What has failed in commands, observers and systems, and has not been reported yet.
-    pub(crate) failures: Vec<Error>,
-    pub(crate) removals: Vec<Removal>,
-    /// The changes of state that wait for the next `update`, one for each type.
-    pub(crate) transitions: Vec<Transition>,
-    pub(crate) events: EventQueue,
-    pub(super) methods: MethodStates,
-    pub(crate) clocks: Clocks,
-    pub(super) bookmarks: Bookmarks,
-    /// How many times its contents have been replaced.
-    pub(super) swaps: u64,
-    /// The buffers that `restore` keeps.
-    pub(crate) spare: Option<Box<dyn Any + Send + Sync>>,
-    /// The state of systems that `run_system` has run. The lock only makes it `Sync`.
-    pub(super) systems: HashMap<TypeId, Mutex<Instance>>,
+    pub(super) failures: Vec<Error>,
+
+    /// How many times a restore or a load has replaced its contents.
+    pub(super) imports: u64,
+    /// The buffers that the last restore left, for the next one.
+    pub(super) spare: StorageContents,
+    attachments: TypeMap,
 }
+
+/// Commands for a world.
+pub(crate) type CommandQueue = CommandBuffer<World>;
 
 impl World {
     /// An empty world.
@@ -94,9 +93,47 @@ impl World {
         Self::default()
     }
 
+    #[inline]
+    pub(crate) fn id(&self) -> WorldId {
+        self.id
+    }
+
+    /// State that a higher layer keeps with the world, such as its events or its clocks. `None` before its first use.
+    #[inline]
+    pub(crate) fn attachment<T: Any>(&self) -> Option<&T> {
+        self.attachments.get()
+    }
+
+    /// [`attachment`](Self::attachment), which starts as its default.
+    #[inline]
+    pub(crate) fn attachment_mut<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
+        self.attachments.get_or_default()
+    }
+
+    /// The failures that the next `update` or `Schedule::run` reports.
+    #[inline]
+    pub(crate) fn failures(&mut self) -> &mut Vec<Error> {
+        &mut self.failures
+    }
+
+    /// Ends the present tick of the change clock, and gives it. Whatever changes from now on is newer.
+    #[inline]
+    pub(crate) fn advance_tick(&mut self) -> Tick {
+        self.storage.metadata.advance_mut()
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("entities", &self.len()).finish_non_exhaustive()
+    }
+}
+
+// These stand beside the struct so that the compiler's errors call them `World::get` and so on.
+impl World {
     /// How many entities are alive.
     pub fn len(&self) -> usize {
-        self.viewed.storage.len()
+        self.storage.len()
     }
 
     /// Whether no entity is alive.
@@ -107,12 +144,12 @@ impl World {
     /// Whether `entity` has been spawned and not despawned.
     #[inline]
     pub fn is_alive(&self, entity: Entity) -> bool {
-        self.viewed.storage.locate(entity).is_some()
+        self.storage.locate(entity).is_some()
     }
 
     #[inline]
-    pub(crate) fn locate(&self, entity: Entity) -> Result<Location, Error> {
-        match self.viewed.storage.locate(entity) {
+    pub(super) fn locate(&self, entity: Entity) -> Result<Location, Error> {
+        match self.storage.locate(entity) {
             Some(location) => Ok(location),
             None => Err(Error::DeadEntity { entity }),
         }
@@ -125,21 +162,26 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn has_id(&self, entity: Entity, component: ComponentId) -> bool {
-        let storage = &self.viewed.storage;
+    pub(crate) fn has_id(&self, entity: Entity, component: ComponentId) -> bool {
+        let storage = &self.storage;
         storage.locate(entity).is_some_and(|location| storage.table_has(location.table, component))
+    }
+
+    /// Every living entity, in the order of the tables.
+    pub(super) fn entities(&self) -> Vec<Entity> {
+        self.storage.tables().iter().flat_map(|table| table.entities()).copied().collect()
     }
 
     /// The entity's `T`, if it is alive and has one.
     #[inline]
     pub fn get<T: Component>(&self, entity: Entity) -> Option<&T> {
-        self.viewed.storage.get(entity)
+        self.storage.get(entity)
     }
 
     /// The entity's `T`, if it is alive and has one.
     #[inline]
     pub fn get_mut<T: Mutable>(&mut self, entity: Entity) -> Option<&mut T> {
-        self.viewed.storage.get_mut(entity)
+        self.storage.get_mut(entity)
     }
 
     /// The types of the entity's components, ordered by path.
@@ -147,12 +189,12 @@ impl World {
     /// # Errors
     /// If it is dead.
     pub fn components(&self, entity: Entity) -> Result<impl Iterator<Item = &'static ComponentInfo>, Error> {
-        Ok(self.viewed.storage.table(self.locate(entity)?.table).components())
+        Ok(self.storage.table(self.locate(entity)?.table).components())
     }
 
     /// A query that reads.
     pub fn query<D: ReadOnlyData>(&self) -> Query<'_, D> {
-        self.viewed.query()
+        self.borrow_shared()
     }
 
     /// A query that may write.
@@ -160,12 +202,6 @@ impl World {
     /// # Panics
     /// If `D` borrows a component twice, once mutably.
     pub fn query_mut<D: MutableData>(&mut self) -> Query<'_, D> {
-        self.viewed.query_mut()
-    }
-}
-
-impl fmt::Debug for World {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("World").field("entities", &self.len()).finish_non_exhaustive()
+        self.borrow_exclusively()
     }
 }

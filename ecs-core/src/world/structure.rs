@@ -3,19 +3,21 @@
 //! Each one plans first, which checks the rules and is the only step that can refuse. Commands and
 //! deferred removals come through these same calls.
 
+use foldhash::HashSet;
+
 use super::builder::EntityBuilder;
+use super::parts::pending::Removal;
 use super::state::World;
-use crate::base::panics::Panics;
-use crate::identity::bundle::{Bundle, Spawnable};
-use crate::identity::component::{Component, ComponentInfo};
-use crate::identity::entities::Entities;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::identity::registry::Registry;
-use crate::storage::tables::Storage;
-use crate::storage::transition::{Change, TransitionId};
-use crate::view::rules;
-use crate::view::vetting::{Vetting, is_unique};
+use crate::component::bundle::{Bundle, Spawnable};
+use crate::component::info::{Component, ComponentInfo};
+use crate::component::registry::Registry;
+use crate::derived::value_rules::{ValueRules, is_unique};
+use crate::entity::id::Entity;
+use crate::entity::list::Entities;
+use crate::error::kinds::Error;
+use crate::storage::store::Storage;
+use crate::storage::transition::{TransitionId, TransitionRequest};
+use crate::util::panics::Panics;
 
 impl World {
     /// Spawns an entity. The compiler checks the bundle's rules, and defaults are filled in.
@@ -38,21 +40,21 @@ impl World {
         self.spawn_as(bundle, None)
     }
 
+    /// [`try_spawn`](Self::try_spawn) that brings a `pending` entity to life, if one is given.
     #[inline]
-    pub(super) fn spawn_as<B: Bundle>(&mut self, bundle: B, pending: Option<Entity>) -> Result<Entity, Error> {
-        let storage = &mut self.viewed.storage;
-        let transition = rules::plan::<(), B>(storage, None, None)?;
-        if pending.is_none() && self.watches.is_quiet(storage.target_of(transition)) {
-            return Ok(storage.spawn(transition, bundle));
+    pub(crate) fn spawn_as<B: Bundle>(&mut self, bundle: B, pending: Option<Entity>) -> Result<Entity, Error> {
+        let transition = self.storage.plan::<(), B>(None, None)?;
+        if pending.is_none() && self.watches.is_quiet(self.storage.target_of(transition)) {
+            return Ok(self.storage.spawn(transition, bundle));
         }
-        storage.stage::<(), B>(transition, bundle);
+        self.storage.stage::<(), B>(transition, bundle);
         self.spawn_staged(transition, pending)
     }
 
     fn spawn_staged(&mut self, transition: TransitionId, pending: Option<Entity>) -> Result<Entity, Error> {
-        let is_awaited = pending.is_some() && self.viewed.derived.has_links();
-        if self.watches.is_quiet(self.viewed.storage.target_of(transition)) && !is_awaited {
-            return Ok(self.viewed.storage.spawn_staged(pending));
+        let is_awaited = pending.is_some() && self.derived.has_links();
+        if self.is_quiet(self.storage.target_of(transition)) && !is_awaited {
+            return Ok(self.storage.spawn_staged(pending));
         }
         self.spawn_watched(transition, pending, &[])
     }
@@ -74,24 +76,23 @@ impl World {
     /// or an observer takes is found only on the way, and those spawned by then are despawned.
     #[inline]
     pub fn try_spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Result<Entities, Error> {
-        let mut list = Entities::default();
-        let mut bundles = bundles.into_iter();
+        let (mut list, mut bundles) = (Entities::default(), bundles.into_iter());
         // An empty batch must not make a table, which would change the order of later iteration.
-        if let Some(first) = bundles.next() {
-            let storage = &mut self.viewed.storage;
-            let transition = rules::plan::<(), B>(storage, None, None)?;
-            self.watch_every_table();
-            if self.watches.is_quiet(self.viewed.storage.target_of(transition)) {
-                self.viewed.storage.spawn_batch(transition, first, bundles, &mut list);
-            } else {
-                for bundle in self.vet_batch(transition, gather([first].into_iter().chain(bundles)))? {
-                    match self.try_spawn(bundle) {
-                        Ok(entity) => list.extend_listed(&[entity]),
-                        Err(error) => {
-                            list.for_each(|entity| _ = self.despawn(entity));
-                            return Err(error);
-                        }
+        let Some(first) = bundles.next() else { return Ok(list) };
+        let transition = self.storage.plan::<(), B>(None, None)?;
+        if self.is_quiet(self.storage.target_of(transition)) {
+            self.storage.spawn_batch(transition, first, bundles, &mut list);
+            return Ok(list);
+        }
+        for bundle in self.check_batch(transition, gather([first].into_iter().chain(bundles)))? {
+            match self.try_spawn(bundle) {
+                Ok(entity) => list.extend_listed(&[entity]),
+                Err(error) => {
+                    for entity in list {
+                        // An observer may have despawned it already.
+                        _ = self.despawn(entity);
                     }
+                    return Err(error);
                 }
             }
         }
@@ -99,17 +100,17 @@ impl World {
     }
 
     /// Checks that no `unique` value of the batch is in the world, or in the batch twice.
-    fn vet_batch<B: Bundle>(&mut self, transition: TransitionId, bundles: Vec<B>) -> Result<Vec<B>, Error> {
-        let (storage, indexes) = (&mut self.viewed.storage, &self.viewed.derived.indexes);
+    fn check_batch<B: Bundle>(&mut self, transition: TransitionId, bundles: Vec<B>) -> Result<Vec<B>, Error> {
+        let (storage, indexes) = (&mut self.storage, &self.derived.indexes);
         let unique: Vec<_> =
-            storage.delta_of(transition).added.iter().copied().filter(|info| is_unique(info)).collect();
+            storage.changes_of(transition).added.iter().copied().filter(|info| is_unique(info)).collect();
         if unique.is_empty() {
             return Ok(bundles);
         }
-        let (mut checked, mut vetting) = (Vec::with_capacity(bundles.len()), Vetting::default());
+        let (mut checked, mut value_rules) = (Vec::with_capacity(bundles.len()), ValueRules::default());
         let mut check = |storage: &Storage| {
             let mut staged = unique.iter().filter_map(|&info| Some((info, storage.staged(info.id())?)));
-            staged.try_for_each(|(info, value)| vetting.add_values(info, value, Some(indexes)))
+            staged.try_for_each(|(info, value)| value_rules.add_values(info, value, Some(indexes)))
         };
         for bundle in bundles {
             let (mut verdict, mut panics) = (None, Panics::default());
@@ -118,7 +119,7 @@ impl World {
             verdict.transpose()?;
         }
         // If a local's destructor panics, what is being returned leaks.
-        drop(vetting);
+        drop(value_rules);
         Ok(checked)
     }
 
@@ -131,9 +132,9 @@ impl World {
     }
 
     pub(crate) fn spawn_built_as(&mut self, builder: EntityBuilder, pending: Option<Entity>) -> Result<Entity, Error> {
-        let storage = &mut self.viewed.storage;
-        let transition = rules::plan_listed(storage, &Change::listed(None, Vec::new(), builder.given()), None)?;
-        storage.stage_loose(transition, builder.into_values());
+        let storage = &mut self.storage;
+        let transition = storage.plan_listed(&TransitionRequest::listed(None, Vec::new(), builder.given()), None)?;
+        storage.stage_erased(transition, builder.into_values());
         self.spawn_staged(transition, pending)
     }
 
@@ -143,17 +144,14 @@ impl World {
     /// If it is dead.
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
         let (location, mut panics) = (self.locate(entity)?, Panics::default());
-        if self.watches.is_quiet(location.table)
-            && !self.viewed.derived.has_links()
-            && !self.viewed.storage.changes.has_news()
-        {
-            self.viewed.storage.despawn(location, &mut panics);
+        if self.is_quiet(location.table) && !self.derived.has_links() && !self.storage.changes.has_news() {
+            self.storage.despawn(location, &mut panics);
             panics.resume();
         } else {
-            self.viewed.derived.prefetch_sources(entity);
+            self.derived.prefetch_sources(entity);
             self.sync(&mut panics);
             self.kill(entity, &mut panics);
-            self.settle(panics);
+            self.sync_and_finish(panics);
         }
         Ok(())
     }
@@ -170,7 +168,7 @@ impl World {
         self.sync(&mut panics);
         // The sync despawns an entity that was given a dead target to die with.
         let taken = self.locate(entity).map(|_| EntityBuilder::from_values(self.extract(entity, &mut panics)));
-        self.settle(panics);
+        self.sync_and_finish(panics);
         taken
     }
 
@@ -178,12 +176,12 @@ impl World {
     pub fn clear(&mut self) {
         let mut panics = Panics::default();
         self.sync(&mut panics);
-        let entities: Vec<_> = self.query::<Entity>().into_iter().collect();
+        let entities = self.entities();
         // From the end, so that no row has to move.
         for &entity in entities.iter().rev() {
             self.kill(entity, &mut panics);
         }
-        self.settle(panics);
+        self.sync_and_finish(panics);
     }
 
     /// Adds the bundle's components, replacing those that the entity has, and fills in defaults. One
@@ -231,16 +229,15 @@ impl World {
         given: Given,
     ) -> Result<Removed, Error> {
         let location = self.locate(entity)?;
-        let storage = &mut self.viewed.storage;
-        let transition = rules::plan::<Removed, Given>(storage, Some(location.table), Some(entity))?;
-        storage.stage::<Removed, Given>(transition, given);
+        let transition = self.storage.plan::<Removed, Given>(Some(location.table), Some(entity))?;
+        self.storage.stage::<Removed, Given>(transition, given);
 
         let mut panics = Panics::default();
-        let is_quiet = self.watches.is_quiet(location.table) && self.watches.is_quiet(storage.target_of(transition));
+        let is_quiet = self.is_quiet(location.table) && self.is_quiet(self.storage.target_of(transition));
         if !is_quiet {
             self.open_change(entity, location, transition, &mut panics)?;
         }
-        let removed = self.viewed.storage.exchange_staged::<Removed, Given>(location, &mut panics);
+        let removed = self.storage.exchange_staged::<Removed, Given>(location, &mut panics);
         if is_quiet {
             panics.resume();
         } else {
@@ -255,23 +252,12 @@ impl World {
     /// # Errors
     /// As [`remove`](Self::remove), or if the name fits no registered component or several.
     pub fn remove_by_name(&mut self, entity: Entity, name: &str) -> Result<(), Error> {
-        self.discard(entity, Registry::global().get(name)?.info())
-    }
-
-    pub(super) fn discard(&mut self, entity: Entity, component: &'static ComponentInfo) -> Result<(), Error> {
-        let location = self.locate(entity)?;
-        let storage = &mut self.viewed.storage;
-        let change = Change::listed(Some(location.table), vec![component], Vec::new());
-        let transition = rules::plan_listed(storage, &change, Some(entity))?;
-        let mut panics = Panics::default();
-        self.discard_planned(entity, location, transition, &mut panics);
-        self.finish(panics);
-        Ok(())
+        self.remove_by_id(entity, Registry::global().get(name)?.info())
     }
 }
 
 /// `collect` would reserve whatever length the iterator claims, and abort if that is too much.
-pub(super) fn gather<B>(bundles: impl IntoIterator<Item = B>) -> Vec<B> {
+pub(crate) fn gather<B>(bundles: impl IntoIterator<Item = B>) -> Vec<B> {
     let mut list = Vec::new();
     bundles.into_iter().for_each(|bundle| list.push(bundle));
     list
@@ -288,5 +274,49 @@ fn accepted<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => refuse(error),
+    }
+}
+
+/// Removals that wait for the next `update`.
+impl World {
+    /// Despawns the entity at the next [`update`](Self::update), if it is alive then.
+    pub fn despawn_later(&mut self, entity: Entity) {
+        self.removals.push(Removal { entity, component: None });
+    }
+
+    /// Removes the entity's `T` at the next [`update`](Self::update), if it has one then.
+    pub fn remove_later<T: Component>(&mut self, entity: Entity) {
+        self.removals.push(Removal { entity, component: Some(ComponentInfo::of::<T>()) });
+    }
+
+    /// The world's own part of an [`update`](Self::update): starts a new tick, and carries out the pending removals.
+    #[inline]
+    pub(crate) fn begin_update(&mut self, panics: &mut Panics) {
+        self.last_update = self.advance_tick();
+        if !self.removals.is_empty() {
+            self.remove_pending(panics);
+        }
+    }
+
+    fn remove_pending(&mut self, panics: &mut Panics) {
+        let (contents, mut refused) = ((self.id, self.imports), HashSet::default());
+        for Removal { entity, component } in std::mem::take(&mut self.removals) {
+            // An observer's command may replace the world or its contents, and the rest of the list with them.
+            if (self.id, self.imports) != contents {
+                return;
+            }
+            panics.catch(|| match component {
+                None => _ = self.despawn(entity),
+                Some(component) if self.has_id(entity, component.id()) => {
+                    // A removal that was asked for twice is reported once.
+                    if let Err(error) = self.remove_by_id(entity, component)
+                        && refused.insert((entity, component.id()))
+                    {
+                        self.failures.push(error);
+                    }
+                }
+                Some(_) => {}
+            });
+        }
     }
 }

@@ -82,7 +82,7 @@ pub(crate) fn expand(input: &DeriveInput, library: &Library) -> TokenStream {
             }
 
             #[inline(always)]
-            fn take(__source: &mut impl #private::Source) -> Self {
+            fn take(__source: &mut impl #private::ValueSource) -> Self {
                 #take
             }
         }

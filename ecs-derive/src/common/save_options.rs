@@ -138,7 +138,7 @@ impl SaveOptions {
             }
         }
         quote! {
-            #private::Saving {
+            #private::SaveOptions {
                 name: #name,
                 aliases: &[#(#aliases),*],
                 transient: #transient,

@@ -22,7 +22,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let mut declaration = quote!(__Declaration::new(#name, &[#(#field_descriptions),*]));
     if !save_options.is_default() {
         let saving = save_options.expand(library, &input.ident);
-        declaration.extend(quote!(.saving(const { #saving })));
+        declaration.extend(quote!(.save_options(const { #saving })));
     }
     for requirement in &component.required {
         declaration.extend(requires_call(requirement));
@@ -43,7 +43,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     // A value that is rebuilt through serde would lose its skipped fields, so the library gets a way to swap them in.
     let swaps: Vec<_> = fields.iter().filter(|field| field.attrs.iter().any(is_serde_skip)).map(swap_field).collect();
     if !swaps.is_empty() {
-        declaration.extend(quote!(.with(#private::Unwritten::of::<Self>(|__a, __b| { #(#swaps)* }))));
+        declaration.extend(quote!(.with(#private::SkippedFields::of::<Self>(|__a, __b| { #(#swaps)* }))));
     }
     declaration
 }

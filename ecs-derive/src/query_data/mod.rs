@@ -117,7 +117,7 @@ impl<'a> QueryData<'a> {
             struct __Naming #impl_generics (#phantom) #where_clause;
 
             #[automatically_derived]
-            impl #impl_generics #private::Naming for __Naming #type_generics #where_clause {
+            impl #impl_generics #private::NamedFields for __Naming #type_generics #where_clause {
                 type Fields = #fetch_tuple;
                 type Item<'__a> = #item_type;
 
@@ -138,7 +138,7 @@ impl<'a> QueryData<'a> {
         let private = library.private();
         let naming_generics = without_lifetimes(&input.generics);
         let (_, naming_type_generics, _) = naming_generics.split_for_impl();
-        let fetch = quote!(#private::Derived<__Naming #naming_type_generics>);
+        let fetch = quote!(#private::DerivedFetch<__Naming #naming_type_generics>);
 
         let mut generics = input.generics.clone();
         add_static_bounds(&mut generics);

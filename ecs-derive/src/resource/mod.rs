@@ -68,7 +68,7 @@ impl<'a> Resource<'a> {
             #[automatically_derived]
             impl #impl_generics #library::Resource for #name #type_generics #where_clause {
                 #type_key
-                const SAVING: #private::Saving = #saving;
+                const SAVE_OPTIONS: #private::SaveOptions = #saving;
                 #id_cell
             }
 

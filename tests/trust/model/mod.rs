@@ -57,6 +57,7 @@ fn play(seed: u64, history: &mut Vec<Op>, tally: &mut Tally) {
         if pair.apply(op).is_some() {
             *tally.ops.entry(discriminant(op)).or_default() += 1;
         }
+        pair.real.world.__check_invariants().unwrap();
         for told in pair.compare_events_and_counts() {
             *tally.events.entry(discriminant(&told)).or_default() += 1;
         }

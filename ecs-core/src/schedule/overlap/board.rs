@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 use rayon_core::Scope;
 
 use super::costs::Costs;
-use crate::base::panics::Panics;
 use crate::schedule::graph::Graph;
-use crate::schedule::slot::{Pass, Slot};
-use crate::world::param::source::Frame;
+use crate::schedule::scheduled::{Pass, ScheduledSystem};
+use crate::system::param::source::SystemEnv;
+use crate::util::panics::Panics;
+use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
 /// How long one system must hold up the others before a watching helper joins in.
@@ -36,7 +37,7 @@ pub(super) enum Start {
 
 struct Board<'a> {
     graph: &'a Graph,
-    frame: Frame<'a>,
+    env: SystemEnv<'a>,
     pass: Pass<'a>,
     state: Mutex<State<'a>>,
     /// Signalled when the caller may have work, and when all is done.
@@ -45,7 +46,7 @@ struct Board<'a> {
 
 struct State<'a> {
     /// Each is taken out when it starts.
-    slots: Vec<Option<&'a mut Slot>>,
+    slots: Vec<Option<&'a mut ScheduledSystem>>,
     waiting: Vec<usize>,
     ready: BTreeSet<usize>,
     ready_for_caller: BTreeSet<usize>,
@@ -61,7 +62,7 @@ struct State<'a> {
 /// Runs `slots`, whose graph is `graph`. After a panic, no more are started.
 pub(super) fn run(
     graph: &Graph,
-    slots: &mut [Slot],
+    slots: &mut [ScheduledSystem],
     world: &mut World,
     pass: Pass<'_>,
     start: Start,
@@ -84,8 +85,8 @@ pub(super) fn run(
     for index in (0..graph.waits_for.len()).filter(|&index| graph.waits_for[index].is_empty()) {
         state.make_ready(index);
     }
-    let frame = Frame::new(world, pass.now, pass.workers, pass.non_sends);
-    let board = Board { graph, frame, pass, state: Mutex::new(state), changed: Condvar::new() };
+    let env = SystemEnv { world: WorldCell::new(world), time: pass.now, workers: pass.workers, input: pass.non_sends };
+    let board = Board { graph, env, pass, state: Mutex::new(state), changed: Condvar::new() };
     pass.workers.scope(|scope| {
         if start == Start::IfStuck {
             scope.spawn(|scope| board.watch(scope, helpers));
@@ -164,7 +165,7 @@ impl<'a> Board<'a> {
             let was_in_system = IN_SYSTEM.replace(true);
             // SAFETY: `run` checked the world. The graph orders every two systems that conflict,
             // and this one is ready, so none of those that are running conflicts with it.
-            let ran = panics.catch(|| unsafe { slot.system.run_beside_others(self.frame.at(&time)) });
+            let ran = panics.catch(|| unsafe { slot.system.run_beside_others(SystemEnv { time: &time, ..self.env }) });
             IN_SYSTEM.set(was_in_system);
             let took = started.elapsed();
 

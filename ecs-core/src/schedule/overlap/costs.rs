@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::base::workers::WORTH_A_THREAD;
 use crate::schedule::graph::Graph;
+use crate::util::workers::WORTH_A_THREAD;
 
 /// Handing over a system shorter than this gains nothing, however many of them there are.
 const WORTH_HANDING_OVER: Duration = Duration::from_micros(5);

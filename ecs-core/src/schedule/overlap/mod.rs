@@ -11,8 +11,8 @@ use std::time::Instant;
 
 use self::board::Start;
 use self::costs::{Costs, Strategy};
-use super::graph::Graph;
-use super::slot::{Pass, Slot};
+use crate::schedule::graph::Graph;
+use crate::schedule::scheduled::{Pass, ScheduledSystem};
 use crate::world::state::World;
 
 pub(super) struct Overlap {
@@ -22,12 +22,12 @@ pub(super) struct Overlap {
 
 impl Overlap {
     /// `None` if no two of `slots` can overlap. `first` is the position of the first in its stage.
-    pub(super) fn new(slots: &[Slot], first: usize) -> Option<Self> {
+    pub(super) fn new(slots: &[ScheduledSystem], first: usize) -> Option<Self> {
         let graph = Graph::new(slots, first);
         graph.has_overlap().then(|| Self { graph, costs: Costs::new(slots.len()) })
     }
 
-    pub(super) fn run(&mut self, slots: &mut [Slot], world: &mut World, pass: Pass<'_>) {
+    pub(super) fn run(&mut self, slots: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
         if pass.workers.threads() == 1 {
             pass.run(slots, world);
             return;
@@ -45,7 +45,7 @@ impl Overlap {
         board::run(&self.graph, slots, world, pass, start, &mut self.costs);
     }
 
-    fn time_each(&mut self, slots: &mut [Slot], world: &mut World, pass: Pass<'_>) {
+    fn time_each(&mut self, slots: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
         let mut last = Instant::now();
         for (index, slot) in slots.iter_mut().enumerate().filter(|(_, slot)| slot.is_due(pass.number)) {
             let ran = pass.run(slice::from_mut(slot), world);

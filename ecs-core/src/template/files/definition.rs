@@ -1,18 +1,17 @@
 //! What the files say of one template, before anything is inherited.
 
+use ecs_format::{Entry, Fault, Kind, Node, Place, advice, clipped, nearest};
 use foldhash::HashMap;
 
-use crate::format::fault::{Fault, advice, clipped, nearest};
-use crate::format::tree::node::{Entry, Kind, Node, Place};
-use crate::identity::component::ComponentInfo;
-use crate::identity::error::Error;
-use crate::identity::registry::Registry;
-use crate::identity::report::Report;
+use crate::component::info::ComponentInfo;
+use crate::component::registry::{Registration, Registry};
+use crate::error::kinds::{Error, MissingTraits};
+use crate::error::report::Report;
 
 const KEYS: [&str; 5] = ["abstract", "parent", "without", "components", "children"];
 
 /// Suggestions compare with every name, so a file that is all mistakes gets them for its first few.
-pub(super) const MOST_ADVISED: usize = 200;
+pub(super) const MAX_ADVISED: usize = 200;
 
 pub(super) struct Given<'a> {
     pub(super) info: &'static ComponentInfo,
@@ -196,7 +195,7 @@ impl<'a> Draft<'a, '_> {
             self.mistake(name, None, "expected the name of a component");
             return Err(None);
         };
-        let known = registry.catalogue.labels().take(if self.report.len() < MOST_ADVISED { usize::MAX } else { 0 });
+        let known = registry.names.labels().take(if self.report.len() < MAX_ADVISED { usize::MAX } else { 0 });
         let (message, meant) = match registry.get(text) {
             Ok(found) => return Ok(found.info()),
             Err(Error::UnknownComponent { .. }) => {
@@ -217,11 +216,14 @@ impl<'a> Draft<'a, '_> {
             Ok(info) => info,
             Err(meant) => return self.definition.assumed.extend(meant),
         };
-        let lacks = info.registration().map_or([true; 3], |found| {
-            [found.is_clone(), found.is_serialize(), found.is_deserialize()].map(|has| !has)
-        });
-        if let (Error::MissingTrait { derive, .. }, true) =
-            (Error::missing_traits(info.name(), lacks), lacks.contains(&true))
+        let found = info.registration().ok();
+        let missing = MissingTraits {
+            clone: !found.is_some_and(Registration::is_clone),
+            serialize: !found.is_some_and(Registration::is_serialize),
+            deserialize: !found.is_some_and(Registration::is_deserialize),
+        };
+        if missing != MissingTraits::NONE
+            && let Error::MissingTrait { derive, .. } = Error::missing_traits(info.name(), missing)
         {
             self.mistake(
                 name,

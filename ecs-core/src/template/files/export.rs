@@ -1,12 +1,11 @@
 //! Writes definitions out again. Each still says only what it said, so the text inherits as the files do.
 
+use ecs_format::{Entry, Kind, Node, Place, SOME_KEY};
 use foldhash::{HashMap, HashSet};
 
 use super::definition::Definition;
 use super::resolved::Resolved;
-use crate::format::text::SOME_KEY;
-use crate::format::tree::node::{Entry, Kind, Node, Place};
-use crate::identity::error::Error;
+use crate::error::kinds::Error;
 
 fn object(entries: Vec<Entry>) -> Option<Node> {
     (!entries.is_empty()).then(|| Node::new(Kind::Map(entries)))

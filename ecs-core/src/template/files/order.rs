@@ -1,11 +1,10 @@
 //! Gathers the definitions of all the files, and puts each after those that it is made from.
 
+use ecs_format::{Fault, Node, Place, clipped};
 use foldhash::HashMap;
 
 use super::definition::Definition;
-use crate::format::fault::{Fault, clipped};
-use crate::format::tree::node::{Node, Place};
-use crate::identity::report::Report;
+use crate::error::report::Report;
 
 #[derive(Default)]
 pub(super) struct Definitions<'a> {

@@ -3,29 +3,28 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use ecs_format::{Cause, Fault, Node, Place, advice, clipped};
 use foldhash::HashMap;
 
-use super::definition::{Definition, Given, MOST_ADVISED, path_of};
+use super::definition::{Definition, Given, MAX_ADVISED, path_of};
 use super::order::Definitions;
 use super::resolved::{Held, Resolved};
-use crate::base::erased::Values;
-use crate::format::fault::{Cause, Fault, advice, clipped};
-use crate::format::tree::node::{Node, Place};
-use crate::identity::component::{ComponentId, ComponentInfo};
-use crate::identity::entity::Entity;
-use crate::identity::entity_serde::Naming;
-use crate::identity::report::Report;
-use crate::storage::loose::Loose;
+use crate::component::info::{ComponentId, ComponentInfo};
+use crate::entity::id::Entity;
+use crate::entity::mapping::EntityMapping;
+use crate::error::report::Report;
 use crate::template::original::Original;
 use crate::template::recipe::{Child, Part, Template};
-use crate::template::spawn::MOST_ENTITIES;
+use crate::template::spawn::MAX_ENTITIES;
+use crate::util::erased::ErasedVec;
+use crate::world::by_id::ErasedValue;
 
 /// How long a chain of parents and children may be.
-const MOST_DEPTH: usize = 1_000;
+const MAX_DEPTH: usize = 1_000;
 /// How many components and children a whole set may have, counting each once for every template that inherits it.
-const MOST_WEIGHT: usize = 10_000_000;
+const MAX_WEIGHT: usize = 10_000_000;
 /// How many bytes of inherited values a whole set may read again, for the templates that change a part of them.
-const MOST_REREAD: usize = 1 << 30;
+const MAX_REREAD: usize = 1 << 30;
 
 struct Resolver<'a, 'r> {
     definitions: &'r Definitions<'a>,
@@ -69,11 +68,11 @@ impl<'a> Resolver<'a, '_> {
 
     /// Says which limit the set has passed, if any.
     fn excess(&self) -> Option<String> {
-        if self.weight > MOST_WEIGHT {
-            Some(format!("the templates have over {MOST_WEIGHT} components and children, with those that they inherit"))
+        if self.weight > MAX_WEIGHT {
+            Some(format!("the templates have over {MAX_WEIGHT} components and children, with those that they inherit"))
         } else {
-            (self.reread > MOST_REREAD).then(|| {
-                format!("the templates change parts of over {} GiB of inherited values; give a large value a component of its own", MOST_REREAD >> 30)
+            (self.reread > MAX_REREAD).then(|| {
+                format!("the templates change parts of over {} GiB of inherited values; give a large value a component of its own", MAX_REREAD >> 30)
             })
         }
     }
@@ -83,7 +82,7 @@ impl<'a> Resolver<'a, '_> {
         let found = self.definitions.by_name.get(name);
         if found.is_none() && !self.definitions.is_partial {
             let known = self.definitions.all.iter().map(|definition| definition.name).filter(|&other| other != path);
-            let advice = if self.report.len() < MOST_ADVISED { advice(name, known) } else { String::new() };
+            let advice = if self.report.len() < MAX_ADVISED { advice(name, known) } else { String::new() };
             self.mistake(place, path, format!("no template is named `{}`{advice}", clipped(name)));
         }
         self.done[*found?].clone()
@@ -126,9 +125,9 @@ impl<'a> Resolver<'a, '_> {
         resolved.template = template_of(definition, &resolved);
         self.weight += resolved.weight();
 
-        let excess = match (resolved.depth > MOST_DEPTH, resolved.template.0.size() > MOST_ENTITIES) {
-            (true, _) => format!("its parents and children are more than {MOST_DEPTH} deep"),
-            (_, true) => format!("it expands to over {MOST_ENTITIES} entities"),
+        let excess = match (resolved.depth > MAX_DEPTH, resolved.template.0.size() > MAX_ENTITIES) {
+            (true, _) => format!("its parents and children are more than {MAX_DEPTH} deep"),
+            (_, true) => format!("it expands to over {MAX_ENTITIES} entities"),
             _ => return resolved,
         };
         if !resolved.is_doubtful {
@@ -186,11 +185,12 @@ impl<'a> Resolver<'a, '_> {
 
         // `{}` changes nothing, whatever the type.
         let mut layers: Vec<_> = held.all_layers().filter(|layer| !layer.is_empty()).collect();
-        let (mut naming, is_bare) = (Naming::Roles { names: Vec::new(), takes_ids: false }, layers.is_empty());
+        let (mut mapping, is_bare) =
+            (EntityMapping::Placeholders { names: Vec::new(), takes_ids: false }, layers.is_empty());
         let mut values = is_bare.then(|| default_of(info)).flatten().unwrap_or_default();
         if values.slice().len() == 0 {
             layers.extend(if is_bare { Some(given.layers[0]) } else { default.as_ref() });
-            for mut fault in naming.apply(|| codec.read(&layers, &mut values)) {
+            for mut fault in mapping.apply(|| ecs_format::read_layers(codec, &layers, &mut values)) {
                 if is_bare && !matches!(fault.cause, Cause::Missing(_)) {
                     (fault.message, fault.cause) = ("its value is missing".to_owned(), Cause::Missing(""));
                 }
@@ -200,20 +200,21 @@ impl<'a> Resolver<'a, '_> {
                 }
             }
             if given.layers.len() > 1 {
-                held.merged =
-                    Naming::Roles { names: Vec::new(), takes_ids: false }.apply(|| codec.merged_keys(&layers));
+                held.merged = EntityMapping::Placeholders { names: Vec::new(), takes_ids: false }
+                    .apply(|| ecs_format::merged_keys(codec, &layers));
             }
         }
-        let value = Loose::each_of(info, values).pop();
-        held.original =
-            value.map(|value| Arc::new(Original { roles: naming.into_roles(), ..Original::new(value, cloner) }));
+        let value = ErasedValue::each_of(info, values).pop();
+        held.original = value.map(|value| {
+            Arc::new(Original { placeholders: mapping.into_placeholders(), ..Original::new(value, cloner) })
+        });
         held
     }
 }
 
-fn default_of(info: &'static ComponentInfo) -> Option<Values> {
-    let mut values = Values::default();
-    info.registration().ok()?.abilities.default?(&mut values);
+fn default_of(info: &'static ComponentInfo) -> Option<ErasedVec> {
+    let mut values = ErasedVec::default();
+    info.registration().ok()?.traits.default?(&mut values);
     Some(values)
 }
 

@@ -3,15 +3,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::definition::{Definition, MOST_ADVISED, path_of};
+use ecs_format::{Fault, Node, Place, advice, clipped};
+
+use super::definition::{Definition, MAX_ADVISED, path_of};
 use crate::builtin::components::ChildOf;
-use crate::format::fault::{Fault, advice, clipped};
-use crate::format::tree::node::{Node, Place};
-use crate::identity::component::ComponentInfo;
-use crate::identity::report::Report;
+use crate::component::info::ComponentInfo;
+use crate::component::rules;
+use crate::error::report::Report;
 use crate::template::original::Original;
 use crate::template::recipe::Template;
-use crate::view::rules;
 
 /// One component of a template.
 pub(super) struct Held<'a> {
@@ -111,36 +111,40 @@ impl<'a> Resolved<'a> {
     }
 
     fn find_unanswered(&mut self) {
-        let own = self
-            .components
+        let own = self.components.iter().flat_map(|held| {
+            held.original.iter().flat_map(|original| &original.placeholders).map(move |placeholder| (placeholder, held))
+        });
+        let below = self
+            .children
             .iter()
-            .flat_map(|held| held.original.iter().flat_map(|original| &original.roles).map(move |role| (role, held)));
-        let below = self.children.iter().flat_map(|(_, child)| &child.unanswered).map(|(role, held)| (role, held));
-        let mut roles = own.chain(below).filter(|(role, _)| !["owner", "root"].contains(&&***role)).peekable();
-        if roles.peek().is_some() && !self.is_doubtful {
+            .flat_map(|(_, child)| &child.unanswered)
+            .map(|(placeholder, held)| (placeholder, held));
+        let mut placeholders =
+            own.chain(below).filter(|(placeholder, _)| !["owner", "root"].contains(&&***placeholder)).peekable();
+        if placeholders.peek().is_some() && !self.is_doubtful {
             let mut settled: foldhash::HashSet<_> = self.children.iter().map(|(name, _)| *name).collect();
-            self.unanswered = roles
-                .filter(|(role, _)| settled.insert(role))
-                .map(|(role, held)| (role.clone(), held.clone()))
+            self.unanswered = placeholders
+                .filter(|(placeholder, _)| settled.insert(placeholder))
+                .map(|(placeholder, held)| (placeholder.clone(), held.clone()))
                 .collect();
         }
     }
 
     /// Reports what keeps a template that is not abstract from being spawned.
     pub(super) fn report_flaws(&self, definition: &Definition<'a>, report: &mut Report) {
-        for (role, held) in self.unanswered.iter().take(MOST_ADVISED) {
+        for (placeholder, held) in self.unanswered.iter().take(MAX_ADVISED) {
             let names = ["owner", "root"].into_iter().chain(self.children.iter().map(|(name, _)| *name).take(1_000));
             let mut fault = Fault::new(format_args!(
                 "no child of `{}` is named `{}`{}",
                 clipped(definition.name),
-                clipped(role),
-                advice(role, names)
+                clipped(placeholder),
+                advice(placeholder, names)
             ));
             let place = held
                 .all_layers()
                 .find_map(|layer| {
                     layer.find(
-                        &|node| node.word().and_then(|word| word.strip_prefix('@')) == Some(role),
+                        &|node| node.word().and_then(|word| word.strip_prefix('@')) == Some(placeholder),
                         &mut fault.path,
                     )
                 })

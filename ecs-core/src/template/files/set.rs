@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ecs_derive::Resource;
+use ecs_format::{Format, Place, Printer, clipped, nearest};
 use foldhash::HashMap;
 
 use super::export::spell;
@@ -13,18 +14,14 @@ use super::order::Definitions;
 use super::resolve::resolve;
 use super::resolved::Resolved;
 use super::source::{Listed, Source, list, text_only};
-use crate::format::fault::{clipped, nearest};
-use crate::format::kind::Format;
-use crate::format::text::print::Printer;
-use crate::format::tree::node::Place;
-use crate::identity::bundle::Bundle;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::identity::report::Report;
+use crate::component::bundle::Bundle;
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::error::report::Report;
+use crate::system::command::commands::Commands;
+use crate::system::command::deferred::{Deferred, Issued};
 use crate::template::original::loose;
 use crate::template::recipe::Template;
-use crate::world::command::commands::Commands;
-use crate::world::command::deferred::{Deferred, Issued};
 use crate::world::resources::missing;
 use crate::world::state::World;
 
@@ -268,7 +265,7 @@ impl Commands<'_> {
     /// Queues [`World::spawn_named`], and gives the root. If that is refused, the root never comes alive.
     pub fn spawn_named(&mut self, name: &str, overrides: impl Bundle) -> Entity {
         let name = name.to_owned();
-        self.promise(move |world, root| world.template_named(&name)?.0.spawn(world, loose(overrides), Some(root)))
+        self.spawn_pending(move |world, root| world.template_named(&name)?.0.spawn(world, loose(overrides), Some(root)))
     }
 }
 

@@ -5,13 +5,12 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use ecs_format::{Format, TextFile};
 use walkdir::WalkDir;
 
-use crate::format::kind::Format;
-use crate::format::text::file::TextFile;
-use crate::identity::error::Error;
+use crate::error::kinds::Error;
 
-const MOST_BYTES: u64 = 64 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 
 /// One `load`, `parse` or `overlay`.
 pub(super) struct Source {
@@ -35,7 +34,7 @@ fn too_large(path: Option<&Path>) -> Error {
     refusal(
         path,
         ErrorKind::FileTooLarge,
-        &format!("a template file can have at most {} MiB; split it", MOST_BYTES >> 20),
+        &format!("a template file can have at most {} MiB; split it", MAX_BYTES >> 20),
     )
 }
 
@@ -87,7 +86,7 @@ impl Source {
         texts: impl IntoIterator<Item = (Option<&'a Path>, &'a str, Option<Format>)>,
     ) -> Result<Self, Error> {
         let files = texts.into_iter().map(|(path, text, format)| match text.len() as u64 {
-            0..=MOST_BYTES => {
+            0..=MAX_BYTES => {
                 Ok((path.map(Path::to_owned), TextFile::decode(text.as_bytes(), text_only(format, path)?)))
             }
             _ => Err(too_large(path)),
@@ -109,11 +108,11 @@ impl Source {
 
 fn read_file(Listed { path, len, .. }: &Listed) -> Result<TextFile, Error> {
     let (format, mut bytes) = (text_only(Format::of_path(path), Some(path))?, Vec::new());
-    if *len <= MOST_BYTES {
-        let read = File::open(path).and_then(|file| file.take(MOST_BYTES + 1).read_to_end(&mut bytes));
+    if *len <= MAX_BYTES {
+        let read = File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes));
         read.map_err(|error| Error::io(Some(path), &error))?;
     }
-    if (bytes.len() as u64).max(*len) > MOST_BYTES {
+    if (bytes.len() as u64).max(*len) > MAX_BYTES {
         Err(too_large(Some(path)))
     } else {
         Ok(TextFile::decode(&bytes, format))

@@ -1,37 +1,38 @@
 //! The steps around a spawn, an insert or a removal, whose new values are staged.
 
-use super::links::Aftermath;
-use crate::base::panics::Panics;
-use crate::identity::allocator::{Location, TableId};
-use crate::identity::component::ComponentInfo;
-use crate::identity::entity::Entity;
-use crate::identity::error::Error;
-use crate::storage::transition::{Delta, TransitionId};
-use crate::view::family::tracked::FamilyId;
-use crate::view::links::walk::Reader;
-use crate::world::observer::topic::{Notice, Topic};
+use super::links::LinkReactions;
+use crate::component::info::ComponentInfo;
+use crate::derived::family::tracked::FamilyId;
+use crate::derived::links::walk::LinkReader;
+use crate::entity::id::Entity;
+use crate::entity::location::{Location, TableId};
+use crate::error::kinds::Error;
+use crate::storage::transition::{ComponentChanges, TransitionId, TransitionRequest};
+use crate::storage::value::ErasedValue;
+use crate::util::panics::Panics;
+use crate::world::hooks::Moment;
+use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
-use crate::world::system::method::Moment;
 
 impl World {
     /// Spawns what is staged, as `pending` if there is one, with some of it disabled from the start.
-    pub(crate) fn spawn_watched(
+    pub(in crate::world) fn spawn_watched(
         &mut self,
         transition: TransitionId,
         pending: Option<Entity>,
         disabled: &[&ComponentInfo],
     ) -> Result<Entity, Error> {
-        let delta = self.viewed.storage.delta_of(transition);
-        let entity = pending.or_else(|| self.viewed.storage.upcoming().next()).expect("there is always a next");
-        self.vet(&delta, entity)?;
-        self.viewed.storage.spawn_staged(pending);
+        let changes = self.storage.changes_of(transition);
+        let entity = pending.or_else(|| self.storage.upcoming().next()).expect("there is always a next");
+        self.check_values(&changes, entity)?;
+        self.storage.spawn_staged(pending);
         for info in disabled {
             let at = self.locate(entity)?;
-            self.viewed.storage.set_disabled(info.id(), at, true);
+            self.storage.set_disabled(info.id(), at, true);
         }
 
         let mut panics = Panics::default();
-        self.after_change(entity, None, &delta, &mut panics);
+        self.after_change(entity, None, &changes, &mut panics);
         if pending.is_some() {
             self.announce_links_to(entity, &mut panics);
         }
@@ -40,22 +41,22 @@ impl World {
     }
 
     /// Checks the rules that depend on the staged values. If one is broken, the values are dropped.
-    fn vet(&mut self, delta: &Delta, entity: Entity) -> Result<(), Error> {
+    fn check_values(&mut self, changes: &ComponentChanges, entity: Entity) -> Result<(), Error> {
         self.watch_every_table();
         let mut panics = Panics::default();
-        let verdict = panics.catch(|| delta.arriving().try_for_each(|info| self.vet_value(info, entity)));
+        let verdict = panics.catch(|| changes.arriving().try_for_each(|info| self.check_value(info, entity)));
         if verdict != Some(Ok(())) {
-            for info in delta.arriving() {
-                self.viewed.derived.indexes.get_mut(info.id()).into_iter().for_each(|index| index.cancel(&mut panics));
+            for info in changes.arriving() {
+                self.derived.indexes.get_mut(info.id()).into_iter().for_each(|index| index.cancel(&mut panics));
             }
-            self.viewed.storage.unstage(&mut panics);
+            self.storage.unstage(&mut panics);
         }
         panics.resume();
         verdict.unwrap_or(Ok(()))
     }
 
-    fn vet_value(&mut self, info: &'static ComponentInfo, entity: Entity) -> Result<(), Error> {
-        let (storage, derived) = (&self.viewed.storage, &mut self.viewed.derived);
+    fn check_value(&mut self, info: &'static ComponentInfo, entity: Entity) -> Result<(), Error> {
+        let (storage, derived) = (&self.storage, &mut self.derived);
         if let Some(index) = derived.indexes.get_mut(info.id()) {
             index.prepare(storage, None);
             if let Some(Some(holder)) = index.holder().filter(|holder| index.unique && *holder != Some(entity)) {
@@ -72,7 +73,9 @@ impl World {
         let loops = |&&(field, target): &&(u16, Entity)| {
             let field = store.ops.field(field);
             field.acyclic
-                && Reader::new(store, storage, Some(field.name)).only(|field| field.acyclic).would_loop(entity, target)
+                && LinkReader::new(store, storage, Some(field.name))
+                    .only(|field| field.acyclic)
+                    .would_loop(entity, target)
         };
         named
             .iter()
@@ -81,44 +84,50 @@ impl World {
     }
 
     /// Checks a change to the entity, and announces what it is about to lose while that can be read.
-    pub(crate) fn open_change(
+    pub(in crate::world) fn open_change(
         &mut self,
         entity: Entity,
         from: Location,
         transition: TransitionId,
         panics: &mut Panics,
     ) -> Result<(), Error> {
-        let delta = self.viewed.storage.delta_of(transition);
-        self.vet(&delta, entity)?;
-        self.announce_exits(entity, from.table, Some(self.viewed.storage.target_of(transition)), panics);
-        for info in &delta.removed {
+        let changes = self.storage.changes_of(transition);
+        self.check_values(&changes, entity)?;
+        self.announce_exits(entity, from.table, Some(self.storage.target_of(transition)), panics);
+        for info in &changes.removed {
             self.announce_removal(entity, info, panics);
         }
         Ok(())
     }
 
-    pub(crate) fn close_change(
+    pub(in crate::world) fn close_change(
         &mut self,
         entity: Entity,
         from: Location,
         transition: TransitionId,
         panics: &mut Panics,
     ) {
-        self.after_change(entity, Some(from.table), &self.viewed.storage.delta_of(transition), panics);
+        self.after_change(entity, Some(from.table), &self.storage.changes_of(transition), panics);
     }
 
-    /// Follows a transition that only removes, and drops the values.
-    pub(crate) fn discard_planned(
+    /// [`exchange`](Self::exchange) for types that are known only at run time. It drops what it removes, and the caller
+    /// goes on to finish.
+    pub(in crate::world) fn exchange_erased(
         &mut self,
         entity: Entity,
-        from: Location,
-        transition: TransitionId,
+        removed: Vec<&'static ComponentInfo>,
+        given: Vec<ErasedValue>,
         panics: &mut Panics,
-    ) {
-        self.viewed.storage.stage_loose(transition, Vec::new());
-        self.open_change(entity, from, transition, panics).expect("there is no new value to refuse");
-        self.viewed.storage.discard_staged(from, panics);
+    ) -> Result<(), Error> {
+        let from = self.locate(entity)?;
+        let request =
+            TransitionRequest::listed(Some(from.table), removed, given.iter().map(ErasedValue::info).collect());
+        let transition = self.storage.plan_listed(&request, Some(entity))?;
+        self.storage.stage_erased(transition, given);
+        self.open_change(entity, from, transition, panics)?;
+        self.storage.discard_staged(from, panics);
         self.close_change(entity, from, transition, panics);
+        Ok(())
     }
 
     /// Announces that the entity leaves the families of `source` that do not admit `target`.
@@ -132,7 +141,7 @@ impl World {
         for index in 0..self.watches.of(source).families.len() {
             let family = self.watches.of(source).families[index];
             let may_stay = target.is_some_and(|target| self.watches.of(target).families.contains(&family));
-            if !may_stay && self.viewed.derived.families.get_mut(family).announce_exit(entity) {
+            if !may_stay && self.derived.families.get_mut(family).announce_exit(entity) {
                 self.notify(Topic::Exit(family), Notice::Entity(entity), panics);
             }
         }
@@ -148,43 +157,49 @@ impl World {
     /// Takes a component that has gone out of the derived state.
     #[inline]
     pub(super) fn forget_value(&mut self, entity: Entity, info: &ComponentInfo, panics: &mut Panics) {
-        if let Some(store) = self.viewed.derived.links.get_mut(info.id()) {
-            store.remove_source(&self.viewed.storage, entity);
+        if let Some(store) = self.derived.links.get_mut(info.id()) {
+            store.remove_source(&self.storage, entity);
         }
-        if let Some(index) = self.viewed.derived.indexes.get_mut(info.id()) {
+        if let Some(index) = self.derived.indexes.get_mut(info.id()) {
             index.place(entity, panics);
         }
     }
 
     /// Brings all derived state up to the change, and only then announces it. `source` is the table
     /// that the entity was in, unless it is new.
-    fn after_change(&mut self, entity: Entity, source: Option<TableId>, delta: &Delta, panics: &mut Panics) {
-        for info in &delta.removed {
+    fn after_change(
+        &mut self,
+        entity: Entity,
+        source: Option<TableId>,
+        changes: &ComponentChanges,
+        panics: &mut Panics,
+    ) {
+        for info in &changes.removed {
             self.forget_value(entity, info, panics);
         }
-        let mut links = Aftermath::default();
-        for info in delta.arriving() {
-            let index = self.viewed.derived.indexes.get_mut(info.id());
+        let mut links = LinkReactions::default();
+        for info in changes.arriving() {
+            let index = self.derived.indexes.get_mut(info.id());
             index.filter(|index| index.holder().is_some()).into_iter().for_each(|index| index.place(entity, panics));
             self.reconcile(info, entity, true, &mut links, panics);
         }
         let is_changed =
-            |info: &ComponentInfo| delta.arriving().chain(delta.removed.iter().copied()).any(|other| other == info);
+            |info: &ComponentInfo| changes.arriving().chain(changes.removed.iter().copied()).any(|other| other == info);
         let news = self.review_families(entity, source, source.map(|_| &is_changed as _), panics);
         self.displace(entity, &links, panics);
 
-        if self.viewed.storage.locate(entity).is_some_and(|at| self.watches.of(at.table).observed) {
-            for info in &delta.added {
+        if self.storage.locate(entity).is_some_and(|at| self.is_observed(at.table)) {
+            for info in &changes.added {
                 self.run_hook(info, Moment::Added, entity, panics);
             }
             if source.is_none() {
                 self.notify(Topic::Spawn, Notice::Entity(entity), panics);
             }
-            for info in &delta.added {
+            for info in &changes.added {
                 self.notify(Topic::Add(info.id()), Notice::Entity(entity), panics);
                 self.notify(Topic::AnyAdd, Notice::Component(entity, info), panics);
             }
-            for info in &delta.replaced {
+            for info in &changes.replaced {
                 self.notify(Topic::Replace(info.id()), Notice::Entity(entity), panics);
             }
         }
@@ -195,14 +210,14 @@ impl World {
 
     /// Looks again at the entity's place in the families of its table and of `source`: those that
     /// depend on a changed component, or with `None`, all of them.
-    pub(crate) fn review_families(
+    pub(in crate::world) fn review_families(
         &mut self,
         entity: Entity,
         source: Option<TableId>,
         is_changed: Option<&dyn Fn(&ComponentInfo) -> bool>,
         panics: &mut Panics,
     ) -> Vec<(FamilyId, Entity, bool)> {
-        let (storage, families) = (&self.viewed.storage, &mut self.viewed.derived.families);
+        let (storage, families) = (&self.storage, &mut self.derived.families);
         let families_of = |table: Option<TableId>| table.map_or(&[][..], |table| &self.watches.of(table).families);
         let (old, new) = (families_of(source), families_of(storage.locate(entity).map(|at| at.table)));
         let mut news = Vec::new();
@@ -210,7 +225,7 @@ impl World {
             let family = families.get_mut(id);
             if is_changed.is_none_or(|is_changed| family.matcher.components().any(is_changed))
                 && let Some(member) = family.review(storage, entity, panics)
-                && !self.observers.is_empty()
+                && self.observers.len() > 0
             {
                 news.push((id, entity, member));
             }
@@ -218,7 +233,7 @@ impl World {
         news
     }
 
-    pub(crate) fn announce_membership(&mut self, news: Vec<(FamilyId, Entity, bool)>, panics: &mut Panics) {
+    pub(in crate::world) fn announce_membership(&mut self, news: Vec<(FamilyId, Entity, bool)>, panics: &mut Panics) {
         for (family, entity, member) in news {
             self.notify(
                 if member { Topic::Enter(family) } else { Topic::Exit(family) },

@@ -1,21 +1,20 @@
 //! Acting on what has happened to one source's links.
 
-use crate::base::panics::Panics;
-use crate::identity::component::ComponentInfo;
-use crate::identity::entity::Entity;
-use crate::identity::links::OnDead;
-use crate::storage::transition::Change;
-use crate::view::links::graph::Named;
-use crate::view::links::ops::LinkOps;
-use crate::view::links::store::{Finding, LinkChange};
-use crate::view::links::walk::{Reader, Sources};
-use crate::view::rules;
-use crate::world::observer::topic::{Notice, Topic};
+use crate::component::info::ComponentInfo;
+use crate::component::link_fields::OnDead;
+use crate::component::rules;
+use crate::derived::links::graph::FieldTarget;
+use crate::derived::links::ops::LinkOps;
+use crate::derived::links::store::{LinkChange, LinkOutcome};
+use crate::derived::links::walk::{LinkReader, Sources};
+use crate::entity::id::Entity;
+use crate::util::panics::Panics;
+use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
 /// What is left to do for a source once its links are in step with its values.
 #[derive(Default)]
-pub(super) struct Aftermath {
+pub(super) struct LinkReactions {
     /// Only those that somebody observes.
     events: Vec<(&'static ComponentInfo, &'static str, LinkChange)>,
     claims: Vec<(&'static ComponentInfo, &'static str, Entity)>,
@@ -23,7 +22,7 @@ pub(super) struct Aftermath {
     despawn: bool,
 }
 
-impl Aftermath {
+impl LinkReactions {
     #[inline]
     fn is_empty(&self) -> bool {
         self.events.is_empty() && self.removals.is_empty() && !self.despawn
@@ -37,18 +36,20 @@ impl World {
         info: &'static ComponentInfo,
         source: Entity,
         arriving: bool,
-        aftermath: &mut Aftermath,
+        reactions: &mut LinkReactions,
         panics: &mut Panics,
     ) {
-        let Some(store) = self.viewed.derived.links.get_mut(info.id()) else { return };
+        let Some(store) = self.derived.links.get_mut(info.id()) else { return };
         let (ops, mut found) = (store.ops, std::mem::take(&mut self.findings));
-        store.reconcile(&mut self.viewed.storage, source, arriving, &mut found, panics);
+        store.reconcile(&mut self.storage, source, arriving, &mut found, panics);
         for finding in found.drain(..) {
             match finding {
-                Finding::Changed(field, change) => self.note_link_event(info, ops.field(field).name, change, aftermath),
-                Finding::Dangling(named) => self.cut_dead_link(info, ops, source, named, aftermath, panics),
-                Finding::Unreadable => aftermath.removals.push(info),
-                Finding::Claimed((field, target)) => aftermath.claims.push((info, ops.field(field).name, target)),
+                LinkOutcome::Changed(field, change) => {
+                    self.note_link_event(info, ops.field(field).name, change, reactions)
+                }
+                LinkOutcome::Dangling(named) => self.cut_dead_link(info, ops, source, named, reactions, panics),
+                LinkOutcome::Unreadable => reactions.removals.push(info),
+                LinkOutcome::Claimed((field, target)) => reactions.claims.push((info, ops.field(field).name, target)),
             }
         }
         self.findings = found;
@@ -60,10 +61,10 @@ impl World {
         info: &'static ComponentInfo,
         field: &'static str,
         change: LinkChange,
-        aftermath: &mut Aftermath,
+        reactions: &mut LinkReactions,
     ) {
-        if self.observers.want_links_of(info.id()) {
-            aftermath.events.push((info, field, change));
+        if self.observers.has(Topic::Link(info.id())) {
+            reactions.events.push((info, field, change));
         }
     }
 
@@ -74,15 +75,15 @@ impl World {
         info: &'static ComponentInfo,
         ops: &LinkOps,
         source: Entity,
-        (field, target): Named,
-        aftermath: &mut Aftermath,
+        (field, target): FieldTarget,
+        reactions: &mut LinkReactions,
         panics: &mut Panics,
     ) {
-        self.note_link_event(info, ops.field(field).name, LinkChange::TargetDead { target }, aftermath);
+        self.note_link_event(info, ops.field(field).name, LinkChange::TargetDead { target }, reactions);
         match ops.field(field).on_dead {
-            Some(OnDead::Despawn) => aftermath.despawn = true,
+            Some(OnDead::Despawn) => reactions.despawn = true,
             Some(OnDead::Clear) if self.empty_link(info, ops, source, (field, target), panics) => {}
-            _ => aftermath.removals.push(info),
+            _ => reactions.removals.push(info),
         }
     }
 
@@ -93,10 +94,10 @@ impl World {
         info: &ComponentInfo,
         ops: &LinkOps,
         source: Entity,
-        (field, target): Named,
+        (field, target): FieldTarget,
         panics: &mut Panics,
     ) -> bool {
-        let (storage, index) = (&mut self.viewed.storage, self.viewed.derived.indexes.get_mut(info.id()));
+        let (storage, index) = (&mut self.storage, self.derived.indexes.get_mut(info.id()));
         // Emptying a unique value could make it another entity's.
         if index.as_ref().is_some_and(|index| index.unique) {
             return false;
@@ -109,11 +110,11 @@ impl World {
     }
 
     /// Ends the other links to the targets that the source's exclusive fields have just taken.
-    pub(super) fn displace(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
-        for &(info, name, target) in &aftermath.claims {
-            let Some(store) = self.viewed.derived.links.get(info.id()) else { continue };
+    pub(super) fn displace(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
+        for &(info, name, target) in &reactions.claims {
+            let Some(store) = self.derived.links.get(info.id()) else { continue };
             let (ops, reader) =
-                (store.ops, Reader::new(store, &self.viewed.storage, Some(name)).only(|field| field.exclusive));
+                (store.ops, LinkReader::new(store, &self.storage, Some(name)).only(|field| field.exclusive));
             let fields: Vec<_> = ops.followed().filter(|&field| reader.follows(field)).collect();
             for rival in Sources::new(Some(reader), target).filter(|&rival| rival != source).collect::<Vec<_>>() {
                 if fields.iter().all(|&field| self.empty_link(info, ops, rival, (field, target), panics)) {
@@ -130,57 +131,57 @@ impl World {
 
     /// Reacts to plain writes to one source's `info`.
     pub(super) fn sync_source(&mut self, info: &'static ComponentInfo, source: Entity, panics: &mut Panics) {
-        let mut aftermath = Aftermath::default();
-        self.reconcile(info, source, false, &mut aftermath, panics);
-        self.conclude(source, &aftermath, panics);
+        let mut reactions = LinkReactions::default();
+        self.reconcile(info, source, false, &mut reactions, panics);
+        self.conclude(source, &reactions, panics);
     }
 
     /// Reacts at once to what the values of a transient component say. It never takes its entity along.
-    pub(super) fn mend_links(&mut self, info: &'static ComponentInfo, panics: &mut Panics) {
-        let (storage, store) = (&self.viewed.storage, self.viewed.derived.links.get_mut(info.id()));
+    pub(in crate::world) fn mend_links(&mut self, info: &'static ComponentInfo, panics: &mut Panics) {
+        let (storage, store) = (&self.storage, self.derived.links.get_mut(info.id()));
         let written = store.into_iter().flat_map(|store| store.unsynced(storage).iter());
         for (source, _) in written.filter_map(|slot| storage.occupant(slot)).collect::<Vec<_>>() {
-            let mut aftermath = Aftermath::default();
-            self.reconcile(info, source, true, &mut aftermath, panics);
-            aftermath.removals.extend(std::mem::take(&mut aftermath.despawn).then_some(info));
-            self.conclude(source, &aftermath, panics);
+            let mut reactions = LinkReactions::default();
+            self.reconcile(info, source, true, &mut reactions, panics);
+            reactions.removals.extend(std::mem::take(&mut reactions.despawn).then_some(info));
+            self.conclude(source, &reactions, panics);
         }
     }
 
     #[inline]
-    pub(super) fn conclude(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
-        if !aftermath.is_empty() {
-            self.announce_links(source, aftermath, panics);
-            self.act_on_dead_links(source, aftermath, panics);
+    pub(super) fn conclude(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
+        if !reactions.is_empty() {
+            self.announce_links(source, reactions, panics);
+            self.act_on_dead_links(source, reactions, panics);
         }
     }
 
     #[inline]
-    pub(super) fn announce_links(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
-        for &(info, field, change) in &aftermath.events {
+    pub(super) fn announce_links(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
+        for &(info, field, change) in &reactions.events {
             self.notify(Topic::Link(info.id()), Notice::Link(source, field, change), panics);
         }
     }
 
     /// The strongest action wins.
     #[inline]
-    pub(super) fn act_on_dead_links(&mut self, source: Entity, aftermath: &Aftermath, panics: &mut Panics) {
-        if aftermath.despawn {
+    pub(super) fn act_on_dead_links(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
+        if reactions.despawn {
             self.kill(source, panics);
             self.cascade.owes_sync = true;
-        } else if !aftermath.removals.is_empty() {
-            self.remove_with_dependents(source, &aftermath.removals, panics);
+        } else if !reactions.removals.is_empty() {
+            self.remove_with_dependents(source, &reactions.removals, panics);
         }
     }
 
     /// Announces the end of each link of a component that is about to go.
     pub(super) fn announce_link_endings(&mut self, source: Entity, info: &'static ComponentInfo, panics: &mut Panics) {
-        let Some(store) = self.viewed.derived.links.get(info.id()).filter(|_| self.observers.want_links_of(info.id()))
+        let Some(store) = self.derived.links.get(info.id()).filter(|_| self.observers.has(Topic::Link(info.id())))
         else {
             return;
         };
         let ops = store.ops;
-        for (field, change) in store.endings(&self.viewed.storage, source) {
+        for (field, change) in store.endings(&self.storage, source) {
             // The target's grave has not been reaped yet, but observers are promised an emptied field.
             if let (LinkChange::TargetDead { target }, Some(OnDead::Clear)) = (change, ops.field(field).on_dead) {
                 self.empty_link(info, ops, source, (field, target), panics);
@@ -191,9 +192,9 @@ impl World {
 
     /// Announces the links that were made to an entity while it was pending.
     pub(super) fn announce_links_to(&mut self, target: Entity, panics: &mut Panics) {
-        for index in 0..self.viewed.derived.linking.len() {
-            let info = self.viewed.derived.linking[index];
-            let Some(store) = self.viewed.derived.links.get_mut(info.id()) else { continue };
+        for index in 0..self.derived.linking.len() {
+            let info = self.derived.linking[index];
+            let Some(store) = self.derived.links.get_mut(info.id()) else { continue };
             for (source, field) in store.establish_links_to(target) {
                 self.notify(
                     Topic::Link(info.id()),
@@ -205,17 +206,15 @@ impl World {
     }
 
     /// Removes these components, and those that require them. No rule can refuse that.
-    pub(super) fn remove_with_dependents(
+    pub(in crate::world) fn remove_with_dependents(
         &mut self,
         entity: Entity,
         components: &[&'static ComponentInfo],
         panics: &mut Panics,
     ) {
-        let storage = &mut self.viewed.storage;
+        let storage = &mut self.storage;
         let Some(location) = storage.locate(entity) else { return };
         let removed = rules::dependents(storage.table(location.table).components(), components);
-        let change = Change::listed(Some(location.table), removed, Vec::new());
-        let transition = rules::plan_listed(storage, &change, Some(entity)).expect("nothing that stays requires them");
-        self.discard_planned(entity, location, transition, panics);
+        self.exchange_erased(entity, removed, Vec::new(), panics).expect("nothing that stays requires them");
     }
 }

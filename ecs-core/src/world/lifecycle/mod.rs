@@ -7,6 +7,5 @@
 mod change;
 pub(crate) mod death;
 mod links;
-pub(crate) mod swap;
+pub(crate) mod notify;
 pub(crate) mod sync;
-pub(crate) mod watch;

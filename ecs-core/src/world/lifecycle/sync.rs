@@ -1,34 +1,18 @@
-//! Reacting to plain writes, and applying what observers ask for, until nothing is left.
+//! Reacting to plain writes, and applying commands, until nothing is left.
+//!
+//! A *sync* brings links and families up to every write and death, and tells observers. What those write is dealt
+//! with in another round, and the commands that they issue are applied by `finish`, a *generation* at a time.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
-use crate::base::panics::Panics;
-use crate::identity::error::Error;
-use crate::world::command::queue::Queue;
-use crate::world::state::World;
+use crate::error::kinds::Error;
+use crate::util::panics::Panics;
+use crate::world::state::{CommandQueue, World};
 
 /// A chain that multiplies would exhaust memory long before `max_cascade`, so a generation may have
 /// at most this many times the commands of the first, or of [`LEAST_BREADTH`].
-const MOST_GROWTH: usize = 64;
+const MAX_GROWTH: usize = 64;
 const LEAST_BREADTH: usize = 1 << 15;
-
-/// The commands that observers have issued.
-pub(crate) struct Cascade {
-    pub(crate) queue: Queue,
-    /// Set while a call further up the stack is applying them. It is shared, so that it can be
-    /// cleared even if a command has swapped the world for another.
-    draining: Arc<AtomicBool>,
-    max_generations: usize,
-    /// Whether a dead link has despawned its source since the last sync. That is a sync too.
-    pub(super) owes_sync: bool,
-}
-
-impl Default for Cascade {
-    fn default() -> Self {
-        Self { queue: Queue::default(), draining: Arc::default(), max_generations: 100_000, owes_sync: false }
-    }
-}
 
 impl World {
     /// Sets how many generations of observers may set each other off within one call, through
@@ -41,7 +25,7 @@ impl World {
     /// Ends a public call: deals with the dead, applies observers' commands, and lets a panic go on.
     #[inline]
     pub(crate) fn finish(&mut self, mut panics: Panics) {
-        if self.cascade.owes_sync || !self.graves.is_empty() || self.viewed.derived.resource_links.has_lost_a_target() {
+        if self.cascade.owes_sync || !self.dead_targets.is_empty() || self.derived.resource_links.has_lost_a_target() {
             self.sync(&mut panics);
         }
         if !self.cascade.queue.is_empty() {
@@ -52,18 +36,18 @@ impl World {
 
     /// [`finish`](Self::finish) for a call that is a sync.
     #[inline]
-    pub(crate) fn settle(&mut self, mut panics: Panics) {
+    pub(crate) fn sync_and_finish(&mut self, mut panics: Panics) {
         self.sync(&mut panics);
         self.finish(panics);
     }
 
     /// Brings links and families up to every write and death. Observers' commands stay queued.
     #[inline]
-    pub(crate) fn sync(&mut self, panics: &mut Panics) {
-        if !self.graves.is_empty() {
+    pub(in crate::world) fn sync(&mut self, panics: &mut Panics) {
+        if !self.dead_targets.is_empty() {
             self.reap(panics);
         }
-        if self.viewed.storage.changes.has_news() {
+        if self.storage.changes.has_news() {
             self.sync_writes(panics);
         }
         self.cascade.owes_sync = false;
@@ -75,24 +59,29 @@ impl World {
                 return;
             }
         }
-        if self.viewed.storage.changes.has_news() {
+        if self.storage.changes.has_news() {
             self.report_cut(self.cascade.max_generations);
-            // No link may be left dangling, so the last writes are dealt with unannounced.
-            self.unobserved(|world| _ = world.sync_once(panics) && world.sync_once(panics));
+            // No link may be left dangling, so the last writes are dealt with unannounced. Emptying a link is a write
+            // too, which the second round sees.
+            self.unobserved(|world| {
+                if world.sync_once(panics) {
+                    world.sync_once(panics);
+                }
+            });
         }
     }
 
     /// Reacts to what has been written so far, and tells whether there was any.
     fn sync_once(&mut self, panics: &mut Panics) -> bool {
-        if !self.viewed.storage.changes.take_news() {
+        if !self.storage.changes.take_news() {
             return false;
         }
         self.watch_every_table();
-        for index in 0..self.viewed.derived.linking.len() {
-            let info = self.viewed.derived.linking[index];
-            let Some(store) = self.viewed.derived.links.get_mut(info.id()) else { continue };
+        for index in 0..self.derived.linking.len() {
+            let info = self.derived.linking[index];
+            let Some(store) = self.derived.links.get_mut(info.id()) else { continue };
             // Listed first, so that what observers write to other sources meanwhile waits for the next round.
-            for source in store.sources_with_news(&self.viewed.storage, panics) {
+            for source in store.sources_with_news(&self.storage, panics) {
                 if self.is_alive(source) {
                     self.sync_source(info, source, panics);
                 }
@@ -100,10 +89,10 @@ impl World {
         }
         self.reap(panics);
 
-        let (storage, derived) = (&mut self.viewed.storage, &mut self.viewed.derived);
+        let (storage, derived) = (&mut self.storage, &mut self.derived);
         derived.resource_links.sync(&mut self.resources, storage, panics);
         // All the news is gathered before any is told, so that an observer's reading cannot add to it.
-        let (mut news, observed) = (Vec::new(), !self.observers.is_empty());
+        let (mut news, observed) = (Vec::new(), self.observers.len() > 0);
         for index in 0..derived.families.order.len() {
             let id = derived.families.order[index];
             derived
@@ -121,39 +110,72 @@ impl World {
             return;
         }
         let (world, draining) = (self.id, self.cascade.draining.clone());
-        let widest = self.cascade.queue.len().max(LEAST_BREADTH).saturating_mul(MOST_GROWTH);
-        let (mut commands, mut generations) = (Queue::default(), 0);
+        let widest = self.cascade.queue.len().max(LEAST_BREADTH).saturating_mul(MAX_GROWTH);
+        let (mut commands, mut generations) = (CommandQueue::default(), 0);
         while self.id == world && !self.cascade.queue.is_empty() {
             std::mem::swap(&mut commands, &mut self.cascade.queue);
             if generations < self.cascade.max_generations && commands.len() <= widest {
-                commands.apply(self, panics);
+                self.apply_commands(&mut commands, panics);
                 self.sync(panics);
                 generations += 1;
             } else {
                 self.report_cut(generations);
-                commands.cancel(self, panics);
+                self.cancel_commands(&mut commands, panics);
                 self.unobserved(|world| world.sync(panics));
             }
         }
         draining.store(false, Relaxed);
     }
 
+    /// Applies every command in order, whatever those before it did. A refusal that has no handler
+    /// joins the world's failures. If a command swaps the world for another, the rest are dropped.
+    ///
+    /// The caller goes on to sync, which deals with links to the entities whose spawn failed.
+    pub(crate) fn apply_commands(&mut self, queue: &mut CommandQueue, panics: &mut Panics) {
+        let id = self.id;
+        queue.drain(panics, |command, system, handler| {
+            let Some(Err(error)) = command.consume((self.id == id).then_some(self)) else { return };
+            match handler {
+                Some(handler) => handler(error, self),
+                None => self.failures.extend(error.iter().map(|error| error.clone().in_system(system))),
+            }
+        });
+        if self.id != id {
+            queue.reserved.clear();
+        }
+        self.abandon_reserved(queue);
+    }
+
+    /// Drops every command.
+    pub(in crate::world) fn cancel_commands(&mut self, queue: &mut CommandQueue, panics: &mut Panics) {
+        queue.drain(panics, |command, _, _| drop(command.consume(None)));
+        self.abandon_reserved(queue);
+    }
+
+    /// Gives up the entities that the queue's commands have not spawned.
+    fn abandon_reserved(&mut self, queue: &mut CommandQueue) {
+        for entity in queue.reserved.drain(..) {
+            self.abandon(entity);
+        }
+    }
+
+    /// Takes the commands of an observer or a hook that has just run. [`finish`](Self::finish) applies them.
+    #[inline]
+    pub(crate) fn adopt_commands(&mut self, queue: &mut CommandQueue, observer: &'static str) {
+        self.cascade.last_observer = observer;
+        if !queue.is_empty() {
+            self.cascade.queue.append(queue);
+            self.cascade.queue.set_issuer(observer);
+        }
+    }
+
     /// Runs `work`, whose calls leave observers' commands queued. The caller goes on to finish.
-    pub(crate) fn holding_commands(&mut self, work: impl FnOnce(&mut Self)) {
+    pub(in crate::world) fn holding_commands(&mut self, work: impl FnOnce(&mut Self)) {
         let was_draining = self.cascade.draining.swap(true, Relaxed);
         Panics::finally(self, work, |world| world.cascade.draining.store(was_draining, Relaxed));
     }
 
-    pub(crate) fn unobserved(&mut self, work: impl FnOnce(&mut Self)) {
-        let observers = std::mem::take(&mut self.observers);
-        work(self);
-        self.observers = observers;
-        // A table that was made meanwhile would count as having no observer.
-        self.watches.forget();
-        self.watch_every_table();
-    }
-
     fn report_cut(&mut self, generations: usize) {
-        self.failures.push(Error::CascadeCut { generations, observer: self.observers.last_run });
+        self.failures.push(Error::CascadeCut { generations, observer: self.cascade.last_observer });
     }
 }

@@ -1,0 +1,165 @@
+//! What queries and system parameters ask for, as constants.
+//!
+//! The compiler's checks read the keys in them. The world reads the same constants for the types.
+
+use std::any::Any;
+
+use crate::component::info::{Component, ComponentId, ComponentInfo};
+use crate::component::resource::{Resource, ResourceInfo};
+use crate::component::type_set::key::{Key, KeySet};
+use crate::component::type_set::set::{Excludes, Implied, Set};
+use crate::util::const_for::const_for;
+
+/// How something is borrowed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    /// Shared.
+    Read,
+    /// Exclusively.
+    Write,
+}
+
+impl Mode {
+    pub(crate) const fn writes(self) -> bool {
+        matches!(self, Self::Write)
+    }
+
+    pub(crate) const fn clashes_with(self, other: Self) -> bool {
+        self.writes() || other.writes()
+    }
+}
+
+/// What is recorded of a `tracked` value.
+#[derive(Clone, Copy)]
+pub enum Stamp {
+    /// When the entity got the component.
+    Added,
+    /// When it was last added, replaced or handed out mutably.
+    Changed,
+}
+
+/// A component type that a term names.
+pub struct NamedComponent {
+    pub(crate) key: Key,
+    pub(crate) info: fn() -> &'static ComponentInfo,
+    /// It, and all that it requires, directly or not.
+    pub(crate) implied: KeySet,
+    /// Those that it excludes.
+    pub(crate) excluded: KeySet,
+}
+
+impl NamedComponent {
+    pub(crate) fn id(&self) -> ComponentId {
+        (self.info)().id()
+    }
+
+    pub(crate) const fn of<T: Component>() -> &'static Self {
+        const {
+            &Self {
+                key: T::TYPE_KEY,
+                info: ComponentInfo::of::<T>,
+                implied: Implied::<T>::KEYS,
+                excluded: <Excludes<T> as Set>::KEYS,
+            }
+        }
+    }
+}
+
+/// A family that a term names. Only this crate makes one, so it gives the same family each time.
+#[derive(Clone, Copy)]
+pub struct NamedFamily(pub(crate) fn() -> &'static dyn FamilyDefinition);
+
+/// What a query needs to know of a family, which a higher layer defines.
+pub(crate) trait FamilyDefinition: Any + Sync {
+    /// The components whose values decide who is a member.
+    fn reads(&self) -> &[&'static ComponentInfo];
+}
+
+/// Part of a query: a condition on an entity's components, and which of them it borrows.
+#[derive(Clone, Copy)]
+pub enum Term<'a> {
+    /// The entity has the component enabled, and it is borrowed.
+    Borrow(&'static NamedComponent, Mode),
+    /// No condition: the query only asks whether the entity has it.
+    Peek(&'static NamedComponent),
+    /// The entity has it enabled.
+    With(&'static NamedComponent),
+    /// The entity lacks it.
+    Without(&'static NamedComponent),
+    /// The entity has it, and it is disabled.
+    Disabled(&'static NamedComponent),
+    /// The entity has it, with a stamp that is newer than the system's last run.
+    Since(&'static NamedComponent, Stamp),
+    /// No condition, but derived state reads the component on any entity.
+    Consult(&'static NamedComponent),
+    /// The entity is in a family, which an upper layer describes.
+    Member(NamedFamily),
+
+    /// No condition, but the borrows count.
+    Optional(&'a Term<'a>),
+    /// Every one holds.
+    All(&'a [Term<'a>]),
+    /// At least one holds.
+    Any(&'a [Term<'a>]),
+}
+
+impl Term<'_> {
+    /// Holds for every entity.
+    pub const ALWAYS: Self = Self::All(&[]);
+
+    /// Calls `visit` with each term that holds no other, from left to right.
+    pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Term<'_>)) {
+        match self {
+            Self::Optional(inner) => inner.for_each_leaf(visit),
+            Self::All(terms) | Self::Any(terms) => terms.iter().for_each(|term| term.for_each_leaf(visit)),
+            leaf => visit(leaf),
+        }
+    }
+}
+
+/// A resource type that a parameter names.
+pub struct NamedResource {
+    pub(crate) key: Key,
+    pub(crate) info: fn() -> &'static ResourceInfo,
+}
+
+impl NamedResource {
+    pub(crate) const fn of<R: Resource>() -> &'static Self {
+        const { &Self { key: R::TYPE_KEY, info: ResourceInfo::of::<R> } }
+    }
+}
+
+/// What a system parameter needs.
+#[derive(Clone, Copy)]
+pub enum Need {
+    /// Data of the entity that the system is visiting.
+    Row(&'static Term<'static>),
+    /// Data of any entity that matches.
+    Query(&'static Term<'static>),
+    /// A resource.
+    Resource(&'static NamedResource, Mode),
+    /// The whole world.
+    World(Mode),
+    /// To queue commands, and to be the only one that hands out entity ids.
+    Commands,
+    /// To queue commands.
+    Deferred,
+    /// To run on the thread that runs the schedule.
+    MainThread,
+    /// State of the system's own, which two threads cannot share.
+    Private,
+    /// What no system can have. The text follows the parameter's name.
+    Refused(&'static str),
+    /// Several things that need not be checked against each other.
+    OneOf(&'static [Need]),
+}
+
+/// Whether a function with these needs is called for each entity.
+pub(crate) const fn is_loop(needs: &[Need]) -> bool {
+    const_for!(need in needs => {
+        if matches!(need, Need::Row(_)) {
+            return true;
+        }
+    });
+    false
+}

@@ -1,0 +1,117 @@
+//! A type's `Serialize` and `Deserialize` as plain functions, for code that does not know the type.
+//!
+//! Without the `serde` feature, [`Encoder`] and [`Decoder`] are empty, so that the macros write the same code
+//! either way.
+
+#[cfg(feature = "serde")]
+use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Purpose, TreeReader, ValueType};
+#[cfg(feature = "serde")]
+use serde::Serialize;
+#[cfg(feature = "serde")]
+use serde::de::DeserializeOwned;
+
+#[cfg(feature = "serde")]
+use crate::util::erased::{ErasedSlice, ErasedVec};
+
+/// Writes values of one type.
+#[derive(Clone, Copy)]
+pub struct Encoder {
+    #[cfg(feature = "serde")]
+    write: fn(ErasedSlice<'_>, &mut BinaryWriter) -> Result<(), Fault>,
+}
+
+/// Reads values of one type.
+#[derive(Clone, Copy)]
+pub struct Decoder {
+    #[cfg(feature = "serde")]
+    from_binary: fn(&mut BinaryReader<'_>, usize, &mut ErasedVec) -> Result<(), Fault>,
+    #[cfg(feature = "serde")]
+    from_tree: fn(TreeReader<'_>, &mut ErasedVec) -> Result<(), Fault>,
+}
+
+/// Both, for a type that has both traits.
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy)]
+pub(crate) struct Codec {
+    pub(crate) encoder: Encoder,
+    pub(crate) decoder: Decoder,
+}
+
+#[cfg(feature = "serde")]
+impl Encoder {
+    pub(crate) const fn of<T: Serialize + 'static>() -> Self {
+        Self { write: |values, writer| values.typed::<T>().iter().try_for_each(|value| value.serialize(&mut *writer)) }
+    }
+
+    /// Writes the values one after another.
+    #[inline]
+    pub(crate) fn write(self, values: ErasedSlice<'_>, writer: &mut BinaryWriter) -> Result<(), Fault> {
+        (self.write)(values, writer)
+    }
+
+    /// The tree of one value. `spell` gives the text for an entity's bits.
+    pub(crate) fn tree(self, value: ErasedSlice<'_>, spell: &dyn Fn(u64) -> String) -> Result<Node, Fault> {
+        self.tree_by(&mut BinaryWriter::new(Purpose::Text), value, spell)
+    }
+
+    /// [`tree`](Self::tree), with a writer whose buffer is used again.
+    pub(crate) fn tree_by(
+        self,
+        writer: &mut BinaryWriter,
+        value: ErasedSlice<'_>,
+        spell: &dyn Fn(u64) -> String,
+    ) -> Result<Node, Fault> {
+        writer.bytes.clear();
+        self.write(value, writer)?;
+        BinaryReader::new(&writer.bytes, writer.shapes()).node(spell)
+    }
+}
+
+impl Decoder {
+    /// Reads an `Old`, and makes a `T` of it.
+    #[cfg(feature = "serde")]
+    pub const fn of<Old: DeserializeOwned + Into<T>, T: Send + Sync + 'static>() -> Self {
+        Self {
+            from_binary: |reader, count, values| {
+                let values = values.typed::<T>();
+                // The count comes from a file, so it may reserve no more memory than the bytes left could justify.
+                values.reserve(count.min(reader.left() * 16 / size_of::<T>().max(1)));
+                for _ in 0..count {
+                    values.push(Old::deserialize(&mut *reader)?.into());
+                }
+                Ok(())
+            },
+            from_tree: |reader, values| Old::deserialize(reader).map(|value| values.typed::<T>().push(value.into())),
+        }
+    }
+
+    /// Would read an `Old`, and make a `T` of it.
+    #[cfg(not(feature = "serde"))]
+    pub const fn of<Old: Into<T>, T>() -> Self {
+        Self {}
+    }
+
+    /// Reads `count` values, and adds them to `values`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn read(self, reader: &mut BinaryReader<'_>, count: usize, values: &mut ErasedVec) -> Result<(), Fault> {
+        (self.from_binary)(reader, count, values)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl ValueType for Codec {
+    type Values = ErasedVec;
+
+    fn read(self, reader: TreeReader<'_>, values: &mut ErasedVec) -> Result<(), Fault> {
+        (self.decoder.from_tree)(reader, values)
+    }
+
+    fn count(self, values: &ErasedVec) -> usize {
+        values.slice().len()
+    }
+
+    fn last_as_tree(self, values: &ErasedVec) -> Option<Node> {
+        let last = self.count(values).checked_sub(1)?;
+        self.encoder.tree(values.slice().row(last), &|_| String::new()).ok()
+    }
+}

@@ -1,0 +1,194 @@
+//! The `Component` trait, and what the library knows about each type that has it.
+
+use std::alloc::Layout;
+use std::any::{TypeId, type_name};
+use std::cmp::Ordering;
+use std::fmt;
+use std::num::NonZeroUsize;
+
+use super::bundle::Bundle;
+use super::declaration::{Declaration, Field, Requirement};
+use super::link_fields::LinkFields;
+use super::type_set::set::Identified;
+use crate::util::erased::{DropFn, drop_fn};
+use crate::util::names::with_arguments;
+use crate::util::type_cache::{IdCell, TypeCache};
+
+/// Data that an entity can have. Implement it with [`#[derive(Component)]`](macro@crate::Component).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component: add `#[derive(Component)]` to it",
+    label = "not a component",
+    note = "a system takes a resource as `Res<T>` or `ResMut<T>`, and takes `Commands`, `Query` and the like by value"
+)]
+pub trait Component: Identified + Bundle + LinkFields<ComponentInfo> {
+    #[doc(hidden)]
+    fn declaration() -> Declaration;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn id_cell() -> Option<&'static IdCell<Self, ComponentInfo>> {
+        None
+    }
+}
+
+/// A [`Component`] that can be borrowed mutably: any that is not `immutable`. Generic code that calls
+/// [`World::get_mut`](crate::World::get_mut) or `query_mut` takes this bound.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is immutable: replace it with `insert`, or remove `#[component(immutable)]` and the options that imply it",
+    label = "cannot be borrowed mutably",
+    note = "`index`, `unique`, `acyclic` and `exclusive` imply `immutable`; generic code needs the bound `Mutable`"
+)]
+pub trait Mutable: Component {}
+
+/// A [`Component`] with `#[component(tracked)]`, for [`Added`](crate::Added) and [`Changed`](crate::Changed).
+#[diagnostic::on_unimplemented(
+    message = "changes to `{Self}` are not recorded: add `#[component(tracked)]` to it",
+    label = "not tracked"
+)]
+pub trait Tracked: Component {}
+
+/// A [`Component`] with `#[component(index)]` or `#[component(unique)]`, which can be found by value.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be found by value: add `#[component(index)]` or `#[component(unique)]` to it",
+    label = "has no index"
+)]
+pub trait Indexed: Component {}
+
+/// A component type's dense number in this process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(usize);
+
+impl ComponentId {
+    #[inline(always)]
+    pub(crate) fn of<T: Component>() -> Self {
+        Self(IdCell::read(T::id_cell(), || ComponentInfo::of::<T>().number))
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0
+    }
+}
+
+/// A component type's name, fields and rules. Two are equal if they describe the same type.
+pub struct ComponentInfo {
+    number: NonZeroUsize,
+    name: String,
+    path: &'static str,
+    pub(crate) kind: TypeId,
+    pub(crate) layout: Layout,
+    pub(crate) drop: Option<DropFn>,
+    pub(crate) declaration: Declaration,
+}
+
+impl ComponentInfo {
+    /// The description of `T`.
+    pub fn of<T: Component>() -> &'static Self {
+        static ALL: TypeCache<ComponentInfo> = TypeCache::new();
+        ALL.get(TypeId::of::<T>(), |number| {
+            let mut declaration = T::declaration();
+            declaration.tracked = T::TYPE_KEY.tracked;
+            declaration.immutable = T::TYPE_KEY.immutable;
+            declaration.links = T::LINKS;
+            Self::new(number, type_name::<T>(), TypeId::of::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
+        })
+    }
+
+    fn new(
+        number: NonZeroUsize,
+        path: &'static str,
+        kind: TypeId,
+        layout: Layout,
+        drop: Option<DropFn>,
+        declaration: Declaration,
+    ) -> Self {
+        Self {
+            number,
+            name: with_arguments(declaration.save_options.name, path),
+            path,
+            kind,
+            layout,
+            drop,
+            declaration,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn id(&self) -> ComponentId {
+        ComponentId(self.number.get())
+    }
+
+    /// The short name, such as `Handle<Mesh>`, or the one that `#[component(name = "..")]` gives.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The full path of the type, such as `my_game::combat::Health`.
+    pub fn path(&self) -> &'static str {
+        self.path
+    }
+
+    /// The other names that `#[component(alias = "..")]` gives.
+    pub fn aliases(&self) -> impl Iterator<Item = String> {
+        self.declaration.save_options.aliases.iter().map(|alias| with_arguments(alias, self.path))
+    }
+
+    /// Whether `#[component(transient)]` keeps it out of snapshots, saves and checksums.
+    pub fn is_transient(&self) -> bool {
+        self.declaration.save_options.transient
+    }
+
+    /// The fields, in order. Those of an enum are listed for every variant.
+    pub fn fields(&self) -> &[Field] {
+        &self.declaration.fields
+    }
+
+    /// The components that `#[required]` names, in order.
+    pub fn required(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.declaration.required.iter().map(Requirement::component)
+    }
+
+    /// Those of [`required`](Self::required) that have a default.
+    pub fn defaulted(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.declaration.required.iter().filter(|rule| rule.default.is_some()).map(Requirement::component)
+    }
+
+    /// The components that `#[excludes]` names, in order.
+    pub fn excluded(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.declaration.excluded.iter().map(|component| component())
+    }
+
+    /// This component and all that it requires, directly or not.
+    pub(crate) fn implied(&'static self) -> Vec<&'static ComponentInfo> {
+        let mut found = vec![self];
+        let mut next = 0;
+        while let Some(&component) = found.get(next) {
+            for required in component.required() {
+                if !found.contains(&required) {
+                    found.push(required);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
+    /// An order that is the same in every run, unlike that of the ids.
+    pub(crate) fn stable_order(&self, other: &Self) -> Ordering {
+        (self.path, self.declaration.site).cmp(&(other.path, other.declaration.site))
+    }
+}
+
+impl PartialEq for ComponentInfo {
+    fn eq(&self, other: &Self) -> bool {
+        self.number == other.number
+    }
+}
+
+impl Eq for ComponentInfo {}
+
+impl fmt::Debug for ComponentInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.name)
+    }
+}

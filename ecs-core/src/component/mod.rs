@@ -1,0 +1,14 @@
+//! What the library knows about each component and resource type: its description, its rules, and the registry.
+
+pub(crate) mod bundle;
+pub(crate) mod codec;
+pub(crate) mod declaration;
+pub(crate) mod info;
+pub(crate) mod link_fields;
+pub(crate) mod name_table;
+pub(crate) mod optional_traits;
+pub(crate) mod registry;
+pub(crate) mod resource;
+pub(crate) mod rules;
+pub(crate) mod transients;
+pub(crate) mod type_set;

@@ -1,0 +1,41 @@
+//! A type's identity in constant evaluation, where types themselves cannot be compared.
+
+/// A type's identity in constant evaluation.
+#[derive(Clone, Copy)]
+pub struct Key {
+    /// Equal for equal types, and for all instances of a generic one.
+    pub hash: u64,
+    /// Whether it has generic arguments, which `hash` leaves out.
+    pub generic: bool,
+    /// Whether borrowing it mutably is refused.
+    pub immutable: bool,
+    /// Whether its changes are stamped.
+    pub tracked: bool,
+    /// Its name in the source.
+    pub name: &'static str,
+}
+
+impl Key {
+    /// For a type that the compiler's checks cannot tell from any other, and so leave to the world.
+    pub(crate) const UNKNOWN: Self = Self { generic: true, ..Self::new(0, "_") };
+
+    /// For a type that has no generic arguments and no options.
+    pub const fn new(hash: u64, name: &'static str) -> Self {
+        Self { hash, generic: false, immutable: false, tracked: false, name }
+    }
+
+    pub(crate) const fn certainly_is(&self, other: &Key) -> bool {
+        self.hash == other.hash && !self.generic
+    }
+}
+
+/// Some types, as a tree, since a constant can join two trees but not two slices.
+#[derive(Clone, Copy)]
+pub enum KeySet {
+    /// No type.
+    Empty,
+    /// One type.
+    One(&'static Key),
+    /// The types of two sets.
+    Both(&'static KeySet, &'static KeySet),
+}

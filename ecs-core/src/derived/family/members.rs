@@ -1,0 +1,68 @@
+//! Iterating a family.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::vec;
+
+use super::matcher::Matcher;
+use crate::entity::id::Entity;
+use crate::storage::store::Storage;
+use crate::util::bit_set::{BitSet, BitSetIter};
+
+/// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
+#[derive(Clone)]
+#[must_use]
+pub struct MemberIter<'w>(MemberSource<'w>);
+
+#[derive(Clone)]
+enum MemberSource<'w> {
+    Tracked(BitSetIter<'w>, &'w Storage),
+    Scanned(vec::IntoIter<Entity>),
+}
+
+impl<'w> MemberIter<'w> {
+    pub(crate) fn tracked(members: &'w BitSet, storage: &'w Storage) -> Self {
+        Self(MemberSource::Tracked(members.iter(), storage))
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self(MemberSource::Scanned(vec::IntoIter::default()))
+    }
+
+    pub(crate) fn scanned(matcher: &Matcher, storage: &Storage) -> Self {
+        let mut members = Vec::new();
+        matcher.scan(storage, |entity| members.push(entity));
+        members.sort_unstable();
+        Self(MemberSource::Scanned(members.into_iter()))
+    }
+}
+
+impl Iterator for MemberIter<'_> {
+    type Item = Entity;
+
+    #[inline]
+    fn next(&mut self) -> Option<Entity> {
+        match &mut self.0 {
+            MemberSource::Tracked(slots, storage) => slots.find_map(|slot| Some(storage.occupant(slot)?.0)),
+            MemberSource::Scanned(members) => members.next(),
+        }
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Entity) -> B>(self, start: B, step: F) -> B {
+        match self.0 {
+            MemberSource::Tracked(slots, storage) => {
+                slots.filter_map(|slot| Some(storage.occupant(slot)?.0)).fold(start, step)
+            }
+            MemberSource::Scanned(members) => members.fold(start, step),
+        }
+    }
+}
+
+impl FusedIterator for MemberIter<'_> {}
+
+impl fmt::Debug for MemberIter<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
+    }
+}

@@ -1,0 +1,7 @@
+//! Sets of entities that are defined by their components and the values of those.
+
+pub(crate) mod matcher;
+pub(crate) mod members;
+pub(crate) mod named;
+pub(crate) mod tracked;
+pub(crate) mod value_filter;

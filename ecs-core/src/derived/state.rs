@@ -1,0 +1,58 @@
+//! The state that is derived from component values: links, indexes and families.
+
+use super::by_component::ByComponent;
+use super::family::tracked::Families;
+use super::index::{Index, IndexOps};
+use super::links::ops::LinkOps;
+use super::links::resources::ResourceLinks;
+use super::links::store::LinkStore;
+use crate::component::info::ComponentInfo;
+use crate::entity::id::Entity;
+use crate::storage::store::Storage;
+
+#[derive(Default)]
+pub(crate) struct DerivedState {
+    pub(crate) links: ByComponent<LinkStore>,
+    /// The types in `links`, in their stable order.
+    pub(crate) linking: Vec<&'static ComponentInfo>,
+    pub(crate) resource_links: ResourceLinks,
+    pub(crate) indexes: ByComponent<Index>,
+    pub(crate) families: Families,
+}
+
+impl DerivedState {
+    /// Sets up what a component type needs, before any entity has it. Tells whether it needs any.
+    pub(crate) fn provide_for(&mut self, info: &'static ComponentInfo, storage: &mut Storage) -> bool {
+        let (links, index) = (LinkOps::find(info), IndexOps::find(info));
+        if let Some(ops) = links {
+            self.links.ensure(info.id(), || {
+                self.linking.insert(self.linking.partition_point(|other| other.stable_order(info).is_le()), info);
+                LinkStore::new(info, ops, storage)
+            });
+        }
+        if let Some(ops) = index {
+            self.indexes.ensure(info.id(), || Index::new(info, ops));
+        }
+        links.is_some() || index.is_some()
+    }
+
+    /// The links of each type that has any, in the types' stable order.
+    pub(crate) fn link_stores(&self) -> impl Iterator<Item = (&'static ComponentInfo, &LinkStore)> {
+        self.linking.iter().filter_map(|&info| Some((info, self.links.get(info.id())?)))
+    }
+
+    /// Prepares for the death of `target`.
+    #[inline]
+    pub(crate) fn prefetch_sources(&self, target: Entity) {
+        self.linking
+            .iter()
+            .filter_map(|info| self.links.get(info.id()))
+            .for_each(|store| store.graph.prefetch_sources(target));
+    }
+
+    /// Whether anything could be naming an entity.
+    #[inline]
+    pub(crate) fn has_links(&self) -> bool {
+        !self.linking.is_empty() || !self.resource_links.is_empty()
+    }
+}

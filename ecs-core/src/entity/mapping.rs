@@ -1,0 +1,132 @@
+//! `Serialize` and `Deserialize` for [`Entity`], and translating the entities of a value as it is read.
+//!
+//! Serde passes no state to a field, so the translation is the thread's. That reaches every entity in
+//! a value, whether or not it is a link.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::num::NonZeroU32;
+
+use ecs_format::ENTITY;
+use foldhash::HashMap;
+use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
+use serde::{Serialize, Serializer};
+
+use super::id::Entity;
+use crate::util::panics::Panics;
+
+/// What the entities that are being read stand for.
+#[derive(Default)]
+pub(crate) enum EntityMapping {
+    #[default]
+    Unchanged,
+    /// Any other becomes `DANGLING`.
+    Renumbered(HashMap<Entity, Entity>),
+    /// A template's `"@name"` becomes the stand-in for its place in `names`, which grows.
+    Placeholders { names: Vec<Box<str>>, takes_ids: bool },
+    /// Each stand-in becomes the entity at its place.
+    Resolved(Vec<Entity>),
+}
+
+thread_local! {
+    static MAPPING: RefCell<EntityMapping> = RefCell::default();
+}
+
+impl EntityMapping {
+    /// Applies it to whatever `read` deserialises.
+    pub(crate) fn apply<R>(&mut self, read: impl FnOnce() -> R) -> R {
+        let swap = |own: &mut Self| MAPPING.with_borrow_mut(|current| std::mem::swap(own, current));
+        swap(self);
+        Panics::finally(self, |_| read(), swap)
+    }
+
+    pub(crate) fn into_placeholders(self) -> Vec<Box<str>> {
+        if let Self::Placeholders { names, .. } = self { names } else { Vec::new() }
+    }
+
+    fn translate(&mut self, entity: Entity) -> Option<Entity> {
+        Some(match self {
+            Self::Placeholders { takes_ids: false, .. } if entity != Entity::DANGLING => return None,
+            Self::Unchanged | Self::Placeholders { .. } => entity,
+            Self::Renumbered(map) => map.get(&entity).copied().unwrap_or(Entity::DANGLING),
+            Self::Resolved(cast) => {
+                entity.placeholder().and_then(|placeholder| cast.get(placeholder).copied()).unwrap_or(entity)
+            }
+        })
+    }
+
+    fn new_placeholder(&mut self, name: &str) -> Option<Entity> {
+        let Self::Placeholders { names, .. } = self else { return None };
+        names.push(name.into());
+        Some(Entity::new(u32::MAX, NonZeroU32::new(names.len() as u32)?))
+    }
+}
+
+impl Entity {
+    /// Which of a template's names it stands in for. Stand-ins are in the slot that is never alive.
+    pub(crate) fn placeholder(self) -> Option<usize> {
+        (self.slot() == u32::MAX && self != Self::DANGLING).then(|| self.generation() as usize - 1)
+    }
+
+    /// The opposite of `Display`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let numbers = || {
+            text.split_once('v')
+                .and_then(|(slot, generation)| Some(Self::new(slot.parse().ok()?, generation.parse().ok()?)))
+        };
+        if text == "DANGLING" { Some(Self::DANGLING) } else { numbers() }
+    }
+
+    /// How a file spells the entity that has these bits.
+    pub(crate) fn spell(bits: u64) -> String {
+        Self::from_bits(bits).unwrap_or(Self::DANGLING).to_string()
+    }
+}
+
+/// As its [bits](Entity::to_bits). The library's own text files spell it as it prints, such as `"3v1"`.
+impl Serialize for Entity {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_newtype_struct(ENTITY, &self.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Entity {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_newtype_struct(ENTITY, EntityVisitor)
+    }
+}
+
+struct EntityVisitor;
+
+impl<'de> Visitor<'de> for EntityVisitor {
+    type Value = Entity;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(MAPPING.with_borrow(|mapping| match mapping {
+            EntityMapping::Placeholders { .. } => "an entity: \"@owner\", \"@root\", or \"@\" and a child's name",
+            _ => "an entity, such as \"3v1\"",
+        }))
+    }
+
+    #[inline]
+    fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {
+        let entity =
+            Entity::from_bits(bits).and_then(|entity| MAPPING.with_borrow_mut(|mapping| mapping.translate(entity)));
+        entity.ok_or_else(|| E::invalid_value(Unexpected::Unsigned(bits), &self))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Entity, E> {
+        let entity = MAPPING.with_borrow_mut(|mapping| match text.strip_prefix('@') {
+            Some(name) => mapping.new_placeholder(name),
+            None => mapping.translate(Entity::parse(text).or_else(|| Entity::from_bits(text.parse().ok()?))?),
+        });
+        entity.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+
+    fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Entity, D::Error> {
+        // What serde has buffered may be text, and gives that only if asked for anything.
+        if inner.is_human_readable() { inner.deserialize_any(self) } else { inner.deserialize_u64(self) }
+    }
+}

@@ -1,0 +1,144 @@
+//! What the macros' output names. None of it is public API, and any release may change it.
+
+mod probe;
+
+pub use inventory;
+
+pub use self::probe::{
+    AsBundle, AsComponent, AsQueryData, Checked, EventParam, LinkAccess, Needs, Probe, expect_query_data, has_link,
+};
+pub use crate::builtin::state::in_state;
+pub use crate::check::message::{Finding, refuse_if};
+pub use crate::check::order::{Edge, Node, NodeRef, Ordered};
+pub use crate::check::signature::{Signature, check_family};
+pub use crate::check::term::Term;
+pub use crate::component::bundle::{Parts, Single, Sink, ValueSource};
+pub use crate::component::codec::Decoder;
+pub use crate::component::declaration::Declaration;
+pub use crate::component::link_fields::{LinkField, LinkFields, OnDead};
+pub use crate::component::optional_traits::{OptionalTraits, SaveOptions};
+pub use crate::component::resource::ResourceInfo;
+pub use crate::component::type_set::key::Key;
+pub use crate::component::type_set::set::{Both, Empty, Identified, Is, NoRules, Rules, Set};
+pub use crate::component::type_set::type_hash::{Exact, Generic, Hashed, hash_here};
+pub use crate::component::type_set::verdict::{
+    Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
+};
+pub use crate::derived::family::named::{Filter, Part, with_parts};
+pub use crate::derived::index::IndexOps;
+pub use crate::derived::links::ops::LinkOps;
+pub use crate::persist::resources::ResourceRegistration;
+pub use crate::query::fetch::Fetch;
+pub use crate::query::wrappers::{DerivedFetch, NamedFields};
+pub use crate::schedule::discovery::{Discoverable, discover_set};
+pub use crate::system::event::backlog::EventRegistration;
+pub use crate::system::function::description::Description;
+pub use crate::system::function::method::Method;
+pub use crate::system::param::row::{Injected, Row, RowData};
+pub use crate::template::archetype::{FieldDefault, expect_whole};
+pub use crate::template::original::SkippedFields;
+pub use crate::util::type_cache::IdCell;
+pub use crate::world::hooks::{Hook, Hooks};
+
+/// What the macros import, by a glob, which is never called unused. These are the names that they write for
+/// every component and system, where full paths would add much to the user's build.
+pub mod names {
+    pub use std::option::Option as __Option;
+    pub use std::vec::Vec as __Vec;
+
+    pub use super::probe::Fallback as _;
+    pub use super::{
+        Declaration as __Declaration, Description as __Description, Discoverable as __Discoverable, Exact as __Exact,
+        Hashed as __Hashed, IdCell as __IdCell, Identified as __Identified, Key as __Key, LinkFields as __LinkFields,
+        Needs as __Needs, NoRules as __NoRules, Ordered as __Ordered, Probe as __Probe, Signature as __Signature,
+        Single as __Single, hash_here as __hash_here, refuse_if as __refuse_if,
+    };
+    pub use crate::{ComponentInfo as __ComponentInfo, Registration as __Registration};
+}
+
+/// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be
+/// found by name, copied and saved. Typed calls work without it.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Component)]
+/// struct Handle<T: Send + Sync + 'static>(T);
+///
+/// register_component!(Handle<u32>);
+///
+/// assert!(Registry::global().get("Handle<u32>").is_ok());
+/// ```
+#[macro_export]
+macro_rules! register_component {
+    ($($Component:ty),+ $(,)?) => {$(
+        $crate::__private::inventory::submit! {{
+            use $crate::__private::names::*;
+            __Registration::new::<$Component>(
+                __Probe::<$Component>::CLONE,
+                __Probe::<$Component>::IS_DEBUG,
+                __Probe::<$Component>::DEFAULT,
+                __Probe::<$Component>::ENCODE,
+                __Probe::<$Component>::DECODE,
+            )
+        }}
+    )+};
+}
+
+/// Lets snapshots and saves hold an instance of a generic resource. Typed calls work without it.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Resource, Clone)]
+/// struct Best<T>(T);
+///
+/// register_resource!(Best<u32>);
+///
+/// let mut world = World::new();
+/// world.insert_resource(Best(7_u32));
+/// assert!(world.snapshot().is_ok());
+/// ```
+#[macro_export]
+macro_rules! register_resource {
+    ($($Resource:ty),+ $(,)?) => {$(
+        $crate::__private::inventory::submit! {{
+            use $crate::__private::names::*;
+            $crate::__private::ResourceRegistration::new::<$Resource>(
+                $crate::__private::OptionalTraits {
+                    clone: ::core::option::Option::None,
+                    clone_to_vec: __Probe::<$Resource>::CLONE_TO_VEC,
+                    debug: false,
+                    default: ::core::option::Option::None,
+                    encode: __Probe::<$Resource>::ENCODE,
+                    decode: __Probe::<$Resource>::DECODE,
+                },
+                __Probe::<$Resource>::PUT_NEXT,
+            )
+        }}
+    )+};
+}
+
+/// Lets snapshots hold unread instances of a generic event. Sending and reading work without it.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Event, Clone)]
+/// struct Found<T>(T);
+///
+/// register_event!(Found<u32>);
+///
+/// let mut world = World::new();
+/// world.send(Found(7_u32));
+/// assert!(world.snapshot().is_ok());
+/// ```
+#[macro_export]
+macro_rules! register_event {
+    ($($Event:ty),+ $(,)?) => {$(
+        $crate::__private::inventory::submit! {{
+            use $crate::__private::names::*;
+            $crate::__private::EventRegistration {
+                kind: ::core::any::TypeId::of::<$Event>(),
+                clone_to_vec: __Probe::<$Event>::CLONE_TO_VEC,
+            }
+        }}
+    )+};
+}

@@ -1,0 +1,258 @@
+//! Lets the macros ask whether a type has a trait, without failing if it has not.
+//!
+//! `Probe::<T>::NAME` is the inherent item where its impl's bound holds, and otherwise the item of
+//! the same name in [`Fallback`]. The macros use that to find optional traits, and to carry on with
+//! a stand-in after reporting a mistake, so that it is not reported again.
+
+use std::fmt::Debug;
+use std::marker::PhantomData;
+
+use crate::builtin::state::State;
+use crate::check::term::Need;
+use crate::component::bundle::{Bundle, SetOf};
+use crate::component::codec::{Decoder, Encoder};
+use crate::component::info::Component;
+use crate::component::link_fields::LinkField;
+use crate::component::type_set::set::{Identified, One, Unknown};
+use crate::component::type_set::type_hash::hash;
+use crate::entity::id::Entity;
+use crate::entity::links::EntityLinks;
+use crate::inspect::entity::Show;
+use crate::persist::resources::{Put, put_next};
+use crate::query::fetch::QueryData;
+use crate::query::filter::QueryFilter;
+use crate::system::event::definition::{Event, Trigger};
+use crate::system::param::own::{EventRef, StandIn};
+use crate::system::param::source::{ParamSource, SystemParam};
+use crate::util::const_for::const_for;
+use crate::util::erased::{CloneToVec, Cloner, ErasedVec, clone_to_vec};
+
+/// Asks about `T`.
+pub struct Probe<T: ?Sized>(PhantomData<T>);
+
+macro_rules! probes {
+    ($($(#[$cfg:meta])* $NAME:ident: $Trait:path;)*) => {
+        /// The answers for a type that lacks the trait.
+        pub trait Fallback<T: ?Sized> {
+            $(
+                #[doc = concat!("Whether `T` implements `", stringify!($Trait), "`.")]
+                const $NAME: bool = false;
+            )*
+
+            /// Has the type of the parameter's source. It is never called.
+            fn source() -> StandIn<T> {
+                StandIn(PhantomData)
+            }
+
+            /// The same for an observer's first parameter.
+            fn event_source() -> StandIn<T> {
+                StandIn(PhantomData)
+            }
+
+            /// Prints a value of the component.
+            const SHOW: Show = Show(None);
+
+            /// For the field of `OptionalTraits` that has this name.
+            const CLONE: Option<Cloner> = None;
+            /// Likewise.
+            const CLONE_TO_VEC: Option<CloneToVec> = None;
+            /// Likewise.
+            const DEFAULT: Option<fn(&mut ErasedVec)> = None;
+            /// Likewise.
+            const ENCODE: Option<Encoder> = None;
+            /// Likewise.
+            const DECODE: Option<Decoder> = None;
+
+            /// Makes a state the next.
+            const PUT_NEXT: Option<Put> = None;
+
+            /// Has the type of the filter. It is never called.
+            fn filter() {}
+        }
+
+        $(
+            $(#[$cfg])*
+            impl<T: $Trait> Probe<T> {
+                /// It does.
+                pub const $NAME: bool = true;
+            }
+        )*
+    };
+}
+
+probes! {
+    IS_COMPONENT: Identified;
+    IS_BUNDLE: Bundle;
+    IS_QUERY_DATA: QueryData;
+    IS_LINKS: EntityLinks;
+    IS_DEBUG: Debug;
+}
+
+impl<T: ?Sized> Fallback<T> for Probe<T> {}
+
+impl<T: Component + Debug> Probe<T> {
+    /// See [`Fallback::SHOW`].
+    pub const SHOW: Show = Show::of::<T>();
+}
+
+macro_rules! traits {
+    ($($(#[$cfg:meta])* $NAME:ident: $Trait:path => $Function:ty = $function:expr;)*) => {$(
+        $(#[$cfg])*
+        impl<T: $Trait + Send + Sync + 'static> Probe<T> {
+            /// It has the trait.
+            pub const $NAME: Option<$Function> = Some($function);
+        }
+    )*};
+}
+
+traits! {
+    CLONE: Clone => Cloner = Cloner::of::<T>();
+    CLONE_TO_VEC: Clone => CloneToVec = clone_to_vec::<T>;
+    PUT_NEXT: State => Put = put_next::<T>;
+    DEFAULT: Default => fn(&mut ErasedVec) = |values| values.typed().push(T::default());
+    #[cfg(feature = "serde")]
+    ENCODE: serde::Serialize => Encoder = Encoder::of::<T>();
+    #[cfg(feature = "serde")]
+    DECODE: serde::de::DeserializeOwned => Decoder = Decoder::of::<T, T>();
+}
+
+const NEVER_CALLED: &str = "the macros use only the type of this function";
+
+impl<T: SystemParam> Probe<T> {
+    /// See [`Fallback::source`].
+    pub fn source() -> T::Source {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+impl<T: QueryFilter> Probe<T> {
+    /// See [`Fallback::filter`].
+    pub fn filter() -> T {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+/// `T`, with the answer to whether it is what it should be.
+pub struct Checked<T, const OK: bool>(PhantomData<T>);
+
+macro_rules! or_stand_in {
+    ($Trait:ident, T: $Bound:ident => $Real:ty, $StandIn:ty) => {
+        /// Something about a checked type, or a stand-in for it if the type failed the check.
+        pub trait $Trait {
+            /// The one or the other.
+            type Type;
+        }
+
+        impl<T: $Bound> $Trait for Checked<T, true> {
+            type Type = $Real;
+        }
+
+        impl<T> $Trait for Checked<T, false> {
+            type Type = $StandIn;
+        }
+    };
+}
+or_stand_in!(AsComponent, T: Identified => One<T>, Unknown);
+or_stand_in!(AsBundle, T: Bundle => SetOf<T>, Unknown);
+or_stand_in!(AsQueryData, T: QueryData => T::Fetch, ());
+
+impl<T> Checked<T, true> {
+    /// Makes a field of a derived struct from its item.
+    #[inline(always)]
+    pub fn field<Item, Field: From<Item>>(item: Item) -> Field {
+        item.into()
+    }
+}
+
+impl<T> Checked<T, false> {
+    /// Stands in for that.
+    pub fn field<Item, Field>(_: Item) -> Field {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+/// The need of the parameter `P`, for `(P,)`. Asked of `&T` itself, the compiler would say that it is
+/// not a parameter, when the news is that `T` is not a component.
+pub trait Needs {
+    /// What it borrows.
+    const NEED: Need;
+}
+
+impl<P: SystemParam> Needs for (P,) {
+    const NEED: Need = P::Source::NEED;
+}
+
+/// Fails to compile unless `D` is query data.
+#[inline(always)]
+pub const fn expect_query_data<D: QueryData>() {}
+
+/// The links of a checked field. One that cannot hold links has none.
+pub trait LinkAccess<T> {
+    /// As in [`EntityLinks`].
+    const SINGLE: bool = false;
+    /// As in [`EntityLinks`].
+    const CLEARABLE: bool = true;
+    /// Whether the field has that trait.
+    const HOLDS_LINKS: bool = false;
+
+    /// As in [`EntityLinks`].
+    fn for_each_link(_field: &T, _visit: &mut dyn FnMut(Entity)) {}
+
+    /// As in [`EntityLinks`].
+    fn update_links(_field: &mut T, _update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        true
+    }
+}
+
+impl<T> LinkAccess<T> for Checked<T, false> {}
+
+impl<T: EntityLinks> LinkAccess<T> for Checked<T, true> {
+    const SINGLE: bool = T::SINGLE;
+    const CLEARABLE: bool = T::CLEARABLE;
+    const HOLDS_LINKS: bool = true;
+
+    #[inline(always)]
+    fn for_each_link(field: &T, visit: &mut dyn FnMut(Entity)) {
+        field.for_each_link(visit);
+    }
+
+    #[inline(always)]
+    fn update_links(field: &mut T, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        field.update_links(update)
+    }
+}
+
+/// The type of an observer's first parameter.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a reference to an event: an observer's first parameter is `&E`, for a built-in event or a `#[derive(Event)]` type",
+    label = "not a reference to an event"
+)]
+pub trait EventParam {
+    /// The event.
+    type Event: Event;
+    /// How it is delivered.
+    const TRIGGER: Trigger = Trigger::of::<Self::Event>();
+    /// The link fields that it is about.
+    const LINKS: &'static [LinkField] = Self::Event::LINKS;
+}
+
+impl<T: EventParam> Probe<T> {
+    /// See [`Fallback::event_source`].
+    pub fn event_source() -> EventRef<T::Event> {
+        unreachable!("{NEVER_CALLED}")
+    }
+}
+
+impl<E: Event> EventParam for &E {
+    type Event = E;
+}
+
+/// Whether one of `links` has this name.
+pub const fn has_link(links: &[LinkField], name: &str) -> bool {
+    const_for!(link in links => {
+        if hash(link.name) == hash(name) {
+            return true;
+        }
+    });
+    false
+}

@@ -1,0 +1,90 @@
+//! Resource types by name and by number, with the ways to copy, save and put back each.
+
+use std::sync::OnceLock;
+
+use crate::builtin::state::State;
+use crate::component::name_table::{NameTable, NamedType};
+use crate::component::optional_traits::OptionalTraits;
+use crate::component::resource::{Resource, ResourceInfo};
+use crate::error::kinds::Error;
+use crate::system::update::StateChanges;
+use crate::util::erased::{ErasedSlice, ErasedVec};
+use crate::util::names::with_arguments;
+use crate::world::state::World;
+
+/// Moves the one value into the world. It leaves there any that it replaces.
+pub type Put = fn(&mut World, &mut ErasedVec);
+
+/// What `#[derive(Resource)]` leaves for snapshots and saves to find.
+pub struct ResourceRegistration {
+    pub(super) info: fn() -> &'static ResourceInfo,
+    pub(super) traits: OptionalTraits,
+    pub(super) put: Put,
+    /// For a state.
+    pub(super) put_next: Option<Put>,
+}
+
+inventory::collect!(ResourceRegistration);
+
+impl ResourceRegistration {
+    /// That of `R`.
+    pub const fn new<R: Resource>(traits: OptionalTraits, put_next: Option<Put>) -> Self {
+        Self { info: ResourceInfo::of::<R>, traits, put: put::<R>, put_next }
+    }
+
+    pub(super) fn all() -> &'static NameTable<Self> {
+        static ALL: OnceLock<NameTable<ResourceRegistration>> = OnceLock::new();
+        ALL.get_or_init(|| {
+            let mut all: Vec<_> = inventory::iter::<Self>().collect();
+            all.sort_by_key(|entry| entry.path());
+            NameTable::new(all)
+        })
+    }
+}
+
+fn put<R: Resource>(world: &mut World, values: &mut ErasedVec) {
+    let values = values.typed::<R>();
+    let replaced = values.pop().and_then(|value| world.import_resource(value));
+    values.extend(replaced);
+}
+
+pub(crate) fn put_next<S: State>(world: &mut World, values: &mut ErasedVec) {
+    values.typed::<S>().pop().into_iter().for_each(|state| world.set_state(state));
+}
+
+impl NamedType for ResourceRegistration {
+    fn number(&self) -> usize {
+        (self.info)().index()
+    }
+
+    fn name(&self) -> &str {
+        &(self.info)().name
+    }
+
+    fn path(&self) -> &'static str {
+        (self.info)().path
+    }
+
+    fn aliases(&self) -> impl Iterator<Item = String> {
+        (self.info)().save_options.aliases.iter().map(|alias| with_arguments(alias, self.path()))
+    }
+}
+
+/// A resource of a world, or a state that it is about to enter.
+#[derive(Clone, Copy)]
+pub(super) struct Lasting<'a> {
+    pub(super) kind: &'static ResourceRegistration,
+    pub(super) is_next: bool,
+    pub(super) value: ErasedSlice<'a>,
+}
+
+/// The world's resources and next states that are not transient.
+pub(super) fn lasting_resources(world: &World) -> impl Iterator<Item = Result<Lasting<'_>, Error>> {
+    let present = world.resources().map(|(info, value)| (info, false, value));
+    let changes = world.attachment().into_iter().flat_map(|StateChanges(changes)| changes);
+    let next = changes.map(|change| (change.info, true, change.state.slice()));
+    present.chain(next).filter(|(info, ..)| !info.save_options.transient).map(|(info, is_next, value)| {
+        let kind = ResourceRegistration::all().numbered(info.index());
+        Ok(Lasting { kind: kind.ok_or(Error::NotRegistered { name: &info.name, kind: "resource" })?, is_next, value })
+    })
+}

@@ -1,0 +1,202 @@
+//! Copies of a world in memory.
+//!
+//! `restore` clones the snapshot into spare buffers and then swaps those in, so a `Clone` that panics changes nothing.
+
+use std::fmt;
+
+use super::resources::{Lasting, ResourceRegistration, lasting_resources};
+use crate::component::name_table::NamedType;
+use crate::error::kinds::{Error, MissingTraits};
+use crate::system::event::backlog::Backlog;
+use crate::system::event::definition::Event;
+use crate::system::event::queue::EventQueue;
+use crate::system::progress::Progress;
+use crate::system::update::StateChanges;
+use crate::util::erased::ErasedVec;
+use crate::util::panics::Panics;
+use crate::world::state::World;
+use crate::world::transfer::WorldImage;
+
+/// [`World::restore`] or a load has replaced the world's contents. No other event tells of that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OnRestore {}
+
+impl Event for OnRestore {
+    const IS_BUILT_IN: bool = true;
+}
+
+/// A world as it was at one moment, from [`World::snapshot`]. A new one is of an empty world.
+///
+/// ```
+/// # use ecs_core::prelude::*;
+/// #[derive(Component, Clone)]
+/// struct Health(u32);
+///
+/// let mut world = World::new();
+/// let hero = world.spawn(Health(10));
+/// let before = world.snapshot()?;
+///
+/// world.despawn(hero)?;
+/// world.restore(&before)?;
+/// assert_eq!(world.get::<Health>(hero).unwrap().0, 10);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Snapshot {
+    image: WorldImage,
+    copied: Copied,
+    progress: Progress,
+    /// `false` from when filling it has panicked until it is filled again.
+    is_whole: bool,
+}
+
+/// The resources and events of a snapshot. A world takes these for its own, so a restore works on a clone of them.
+/// The world keeps that clone's buffers as an attachment.
+#[derive(Default)]
+pub(super) struct Copied {
+    pub(super) resources: Vec<CopiedResource>,
+    events: Backlog,
+}
+
+pub(super) struct CopiedResource {
+    pub(super) kind: &'static ResourceRegistration,
+    pub(super) is_next: bool,
+    pub(super) value: ErasedVec,
+}
+
+impl Copied {
+    /// Moves its resources, next states and events into the world, in place of those that are not transient.
+    pub(super) fn import_into(&mut self, world: &mut World, panics: &mut Panics) {
+        world.attachment_mut::<EventQueue>().import(&mut self.events, panics);
+
+        let is_copied = |number| self.resources.iter().any(|copy| !copy.is_next && copy.kind.number() == number);
+        world.retain_resources(|info| info.save_options.transient || is_copied(info.index()), panics);
+        let StateChanges(changes) = world.attachment_mut();
+        for change in changes.extract_if(.., |change| !change.info.save_options.transient) {
+            panics.catch(|| drop(change));
+        }
+        for copy in &mut self.resources {
+            let put = if copy.is_next { copy.kind.put_next } else { Some(copy.kind.put) };
+            if let Some(put) = put {
+                put(world, &mut copy.value);
+            }
+            // Drops the value that it has replaced.
+            panics.catch(|| copy.value.clear());
+        }
+    }
+
+    /// Each of `resources` can be cloned.
+    fn copy_resources<'a>(&mut self, resources: impl Iterator<Item = Lasting<'a>>) {
+        let mut count = 0;
+        for Lasting { kind, is_next, value } in resources {
+            if count == self.resources.len() {
+                self.resources.push(CopiedResource { kind, is_next, value: ErasedVec::default() });
+            }
+            let copy = &mut self.resources[count];
+            (copy.kind, copy.is_next) = (kind, is_next);
+            copy.value.clear();
+            kind.traits.clone_to_vec.expect("it has been checked")(value, &mut copy.value);
+            count += 1;
+        }
+        self.resources.truncate(count);
+    }
+}
+
+impl Snapshot {
+    /// A snapshot of an empty world, for [`World::snapshot_into`] to fill.
+    pub fn new() -> Self {
+        Self { image: WorldImage::new(), copied: Copied::default(), progress: Progress::default(), is_whole: true }
+    }
+
+    /// How many entities it has.
+    pub fn len(&self) -> usize {
+        self.image.len()
+    }
+
+    /// Whether it has no entities.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+impl Default for Snapshot {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("entities", &self.len()).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// Clones all that decides how the world goes on, but for `transient` types and systems' `Local`s.
+    ///
+    /// # Errors
+    /// If a component, a resource or an unread event is not `Clone`, or is generic and not registered.
+    pub fn snapshot(&self) -> Result<Snapshot, Error> {
+        let mut snapshot = Snapshot::new();
+        self.snapshot_into(&mut snapshot).map(|()| snapshot)
+    }
+
+    /// [`snapshot`](Self::snapshot) into the buffers of an earlier one. For plain data it allocates
+    /// nothing once they are large enough.
+    ///
+    /// # Errors
+    /// As `snapshot`, and the earlier one stays as it was.
+    pub fn snapshot_into(&self, snapshot: &mut Snapshot) -> Result<(), Error> {
+        self.check_exportable()?;
+        let no_events = EventQueue::default();
+        let events = self.attachment().unwrap_or(&no_events);
+        events.check_copyable()?;
+        for resource in lasting_resources(self) {
+            let kind = resource?.kind;
+            kind.traits.clone_to_vec.ok_or_else(|| Error::missing_traits(kind.name(), MissingTraits::CLONE))?;
+        }
+        snapshot.is_whole = false;
+        self.export(&mut snapshot.image);
+        snapshot.copied.copy_resources(lasting_resources(self).flatten());
+        events.export(&mut snapshot.copied.events);
+        snapshot.progress.export_from(self);
+        snapshot.is_whole = true;
+        Ok(())
+    }
+
+    /// Goes back to a snapshot, of this world or another, and then goes on exactly as that world would have.
+    /// Observers, families and schedules stay. It fires only [`OnRestore`].
+    ///
+    /// The world keeps a second set of buffers for the next time.
+    ///
+    /// # Errors
+    /// If an entity would lack a `transient` component that it requires with no default, or a panic has left the snapshot half filled.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let source = &snapshot.copied;
+        if !snapshot.is_whole {
+            return Err(Error::InvalidSave {
+                reason: "a panic has left this snapshot half filled; take another".into(),
+            });
+        }
+        let import = self.prepare_import(&snapshot.image)?;
+        let mut spare = std::mem::take(self.attachment_mut::<Copied>());
+        spare.events.copy_from(&source.events);
+        spare.copy_resources(source.resources.iter().map(|copy| Lasting {
+            kind: copy.kind,
+            is_next: copy.is_next,
+            value: copy.value.slice(),
+        }));
+        let panics = self.commit_import(import, &snapshot.image.bookkeeping, |world, panics| {
+            snapshot.progress.import_into(world);
+            spare.import_into(world, panics);
+        });
+        *self.attachment_mut() = spare;
+        self.announce_restore(panics);
+        Ok(())
+    }
+
+    pub(super) fn announce_restore(&mut self, mut panics: Panics) {
+        panics.catch(|| self.trigger(OnRestore {}));
+        panics.resume();
+    }
+}

@@ -1,0 +1,396 @@
+//! How query data is borrowed from a table.
+//!
+//! A fetch goes in three steps, each cheaper and more frequent than the last: a `State` for a
+//! query, `Columns` for a span of rows, and an item for a row.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+use std::ptr::{self, NonNull};
+use std::slice;
+
+use super::has::Has;
+use crate::check::term::{Mode, NamedComponent, Term};
+use crate::component::info::{Component, ComponentId};
+use crate::entity::id::Entity;
+use crate::entity::location::{Location, TableId};
+use crate::storage::store::{ColumnStarts, Storage};
+use crate::util::sealed::Sealed;
+
+/// The ids of the components that a fetch's `TERM` names, in order.
+pub struct Ids<'a> {
+    pub(super) rest: slice::Iter<'a, ComponentId>,
+    /// The columns of the next two, if they have been looked up already.
+    pub(super) known: (Option<ColumnStarts<'a>>, Option<ColumnStarts<'a>>),
+    /// Whether a disabled component counts as absent.
+    pub(super) heed_disabled: bool,
+}
+
+/// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data, [`Has<T>`](crate::Has), a tuple of up
+/// to 16 of these, or a struct with [`#[derive(QueryData)]`](macro@crate::QueryData).
+///
+/// # Safety
+/// Do not implement it by hand. Types that differ only in lifetimes must fetch alike.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
+    label = "not query data"
+)]
+pub unsafe trait QueryData {
+    #[doc(hidden)]
+    type Fetch: Fetch;
+}
+
+/// [`QueryData`] that changes nothing.
+///
+/// # Safety
+/// Do not implement it by hand: all data that only reads has it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
+    label = "not query data"
+)]
+pub unsafe trait ReadOnlyData: QueryData {}
+
+// SAFETY: the bound says so.
+unsafe impl<D: QueryData> ReadOnlyData for D where <D::Fetch as Fetch>::Writes: OnlyReads<D> {}
+
+/// Holds for a fetch that changes nothing.
+#[diagnostic::on_unimplemented(
+    message = "`{D}` borrows a component mutably, and this only reads: use `query_mut`, or `&T`",
+    label = "has a `&mut`"
+)]
+pub trait OnlyReads<D> {}
+
+#[diagnostic::do_not_recommend]
+impl<D> OnlyReads<D> for ReadOnly {}
+
+/// The machinery behind [`QueryData`]. It cannot be implemented outside this crate.
+///
+/// # Safety
+/// `TERM` names every component that is fetched, in the order in which `state` takes their ids,
+/// with `Mode::Write` for each that an item or a slice can change. Views change nothing. `Writes`
+/// is `ReadOnly` only if items and slices change nothing either.
+pub unsafe trait Fetch: Sealed + 'static {
+    /// What it matches and borrows.
+    const TERM: Term<'static>;
+    /// Whether items can change components.
+    type Writes: Writes;
+
+    /// What one row gives.
+    type Item<'a>;
+    /// What one row gives through a shared borrow of the query.
+    type View<'a>;
+    /// What a span gives.
+    type Slices<'a>;
+    /// What a span gives through a shared borrow of the query.
+    type SliceViews<'a>;
+
+    /// Finds columns by table.
+    type State<'w>: Copy;
+    /// The start of a span in each column.
+    type Columns: Copy;
+    /// Columns with no rows.
+    const NONE: Self::Columns;
+
+    /// Looks up this fetch's components.
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w>;
+
+    /// Whether the row has what this needs, enabled.
+    fn matches(state: Self::State<'_>, at: Location) -> bool;
+
+    /// Opens `rows` of `table`, for items and slices under `Mode::Write`, or else only for views.
+    ///
+    /// # Safety
+    /// `table` matches, and `rows` are in use. An `Option` goes by the first of them.
+    unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns;
+
+    /// # Safety
+    /// `row` is within the span, and the borrows of `TERM` on it are the caller's for `'a`.
+    unsafe fn item<'a>(columns: Self::Columns, row: usize) -> Self::Item<'a>;
+
+    /// # Safety
+    /// `row` is within the span, and nothing writes what `TERM` borrows of it for `'a`.
+    unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a>;
+
+    /// # Safety
+    /// As `item`, for the first `len` rows.
+    unsafe fn slices<'a>(columns: Self::Columns, len: usize) -> Self::Slices<'a>;
+
+    /// # Safety
+    /// As `view`, for the first `len` rows.
+    unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a>;
+
+    /// What a loop takes as a function argument, so that the optimiser knows that it has no alias.
+    type Unaliased<'a>;
+
+    /// # Safety
+    /// As `slices`.
+    unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a>;
+
+    /// `columns` again, reached through the `unaliased` that was made from them.
+    fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns;
+
+    /// Calls `visit` with each row of a span, and the columns from which to take its item.
+    ///
+    /// # Safety
+    /// As `slices`.
+    #[inline(always)]
+    unsafe fn each(columns: Self::Columns, len: usize, mut visit: impl FnMut(&Self::Columns, usize))
+    where
+        Self: Sized,
+    {
+        // SAFETY: the same contract.
+        unsafe {
+            <(Self,)>::each(
+                (columns,),
+                len,
+                #[inline(always)]
+                |(columns,), row| visit(columns, row),
+            );
+        }
+    }
+}
+
+/// Whether a fetch can change components: [`ReadOnly`] or [`Writing`].
+pub trait Writes {
+    /// Whether this or the other can.
+    type Or<Other: Writes>: Writes;
+    /// `R` for a read-only fetch, and otherwise `W`.
+    type Pick<R, W>;
+    /// Calls the function for `Pick`.
+    fn pick<R, W>(read_only: impl FnOnce() -> R, writing: impl FnOnce() -> W) -> Self::Pick<R, W>;
+}
+
+/// The fetch changes nothing.
+pub struct ReadOnly;
+/// The fetch can change components.
+pub struct Writing;
+
+impl Writes for ReadOnly {
+    type Or<Other: Writes> = Other;
+    type Pick<R, W> = R;
+
+    #[inline(always)]
+    fn pick<R, W>(read_only: impl FnOnce() -> R, _: impl FnOnce() -> W) -> R {
+        read_only()
+    }
+}
+
+impl Writes for Writing {
+    type Or<Other: Writes> = Self;
+    type Pick<R, W> = W;
+
+    #[inline(always)]
+    fn pick<R, W>(_: impl FnOnce() -> R, writing: impl FnOnce() -> W) -> W {
+        writing()
+    }
+}
+
+/// Finds one component's column in any table.
+#[derive(Clone, Copy)]
+pub struct ColumnState<'w> {
+    starts: ColumnStarts<'w>,
+    pub(super) storage: &'w Storage,
+    pub(super) id: ComponentId,
+    heed_disabled: bool,
+}
+
+impl<'w> ColumnState<'w> {
+    #[inline(always)]
+    fn next(storage: &'w Storage, ids: &mut Ids<'w>) -> Self {
+        // SAFETY: only a plan can make `Ids`, and it has one for each component that is fetched.
+        let id = unsafe { *ids.rest.next().unwrap_unchecked() };
+        let starts = if let Some(starts) = ids.known.0 { starts } else { storage.starts(id) };
+        ids.known = (ids.known.1, None);
+        Self { starts, storage, id, heed_disabled: ids.heed_disabled }
+    }
+}
+
+/// # Safety
+/// The row is within the column that starts there.
+#[inline(always)]
+pub(super) unsafe fn nth<T>(start: NonNull<T>, row: usize) -> *mut T {
+    // In a debug build, `add` calls a check that costs more than the rest of a row.
+    #[cfg(debug_assertions)]
+    return start.as_ptr().wrapping_add(row);
+    // SAFETY: the caller's promise.
+    #[cfg(not(debug_assertions))]
+    unsafe {
+        start.as_ptr().add(row)
+    }
+}
+
+/// Defines each getter of `Read<T>` as one that gives a shared reference.
+macro_rules! shared_getters {
+    ($Output:ty, |$start:ident, $at:ident| $pointer:expr, $($getter:ident -> $Name:ident),*) => {$(
+        type $Name<'a> = $Output;
+
+        #[inline(always)]
+        unsafe fn $getter<'a>($start: NonNull<T>, $at: usize) -> Self::$Name<'a> {
+            // SAFETY: the rows have values, which the caller may borrow.
+            unsafe { &*$pointer }
+        }
+    )*};
+}
+
+/// Fetches `&T`.
+pub struct Read<T>(PhantomData<fn(T) -> T>);
+
+// SAFETY: `TERM` reads `T`, and so does everything below.
+unsafe impl<T: Component> Fetch for Read<T> {
+    const TERM: Term<'static> = Term::Borrow(NamedComponent::of::<T>(), Mode::Read);
+    type Writes = ReadOnly;
+    type State<'w> = ColumnState<'w>;
+    type Columns = NonNull<T>;
+    const NONE: Self::Columns = NonNull::dangling();
+    shared_getters!(&'a T, |start, row| nth(start, row), item -> Item, view -> View);
+    shared_getters!(
+        &'a [T], |start, len| ptr::slice_from_raw_parts(start.as_ptr(), len),
+        slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased
+    );
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> ColumnState<'w> {
+        ColumnState::next(storage, ids)
+    }
+
+    #[inline(always)]
+    fn matches(column: ColumnState<'_>, at: Location) -> bool {
+        column.starts.get(at.table).is_some()
+            && !(column.heed_disabled && column.storage.metadata.is_disabled(column.id, at))
+    }
+
+    #[inline(always)]
+    unsafe fn columns(column: ColumnState<'_>, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<T> {
+        // SAFETY: the table has the column, and the column has the rows.
+        unsafe { column.starts.get_unchecked(table).cast::<T>().add(rows.start) }
+    }
+
+    #[inline(always)]
+    fn reopen(_: NonNull<T>, slice: &[T]) -> NonNull<T> {
+        NonNull::from(slice).cast()
+    }
+}
+
+/// The methods of a fetch that borrows no component, whose views are therefore its items.
+macro_rules! unborrowed_methods {
+    () => {
+        type Writes = ReadOnly;
+        type View<'a> = Self::Item<'a>;
+        type SliceViews<'a> = Self::Slices<'a>;
+        type Unaliased<'a> = ();
+
+        #[inline(always)]
+        fn matches(_: Self::State<'_>, _: Location) -> bool {
+            true
+        }
+
+        #[inline(always)]
+        unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a> {
+            // SAFETY: the contracts differ only in borrows, and there are none.
+            unsafe { Self::item(columns, row) }
+        }
+
+        #[inline(always)]
+        unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a> {
+            // SAFETY: as in `view`.
+            unsafe { Self::slices(columns, len) }
+        }
+
+        #[inline(always)]
+        unsafe fn unaliased<'a>(_: Self::Columns, _: usize) -> Self::Unaliased<'a> {}
+
+        #[inline(always)]
+        fn reopen(columns: Self::Columns, (): ()) -> Self::Columns {
+            columns
+        }
+    };
+}
+
+// SAFETY: it fetches no component. A table's entities change only under `&mut Storage`.
+unsafe impl Fetch for Entity {
+    const TERM: Term<'static> = Term::ALWAYS;
+    type Item<'a> = Entity;
+    type Slices<'a> = &'a [Entity];
+    type State<'w> = &'w Storage;
+    type Columns = NonNull<Entity>;
+    const NONE: Self::Columns = NonNull::dangling();
+    unborrowed_methods!();
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, _: &mut Ids<'w>) -> &'w Storage {
+        storage
+    }
+
+    #[inline(always)]
+    unsafe fn columns(storage: &Storage, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<Entity> {
+        // SAFETY: the table exists, and the rows are in use.
+        unsafe { NonNull::from(storage.tables().get_unchecked(table.index()).entities()).cast().add(rows.start) }
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(start: NonNull<Entity>, row: usize) -> Self::Item<'a> {
+        // SAFETY: the row is within the span.
+        unsafe { *nth(start, row) }
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(start: NonNull<Entity>, len: usize) -> Self::Slices<'a> {
+        // SAFETY: the rows are within the span.
+        unsafe { NonNull::slice_from_raw_parts(start, len).as_ref() }
+    }
+}
+
+/// Fetches whether the entity has a `T`.
+pub struct Peek<T>(PhantomData<fn(T) -> T>);
+
+// SAFETY: `TERM` names `T`, whose values are never touched.
+unsafe impl<T: Component> Fetch for Peek<T> {
+    const TERM: Term<'static> = Term::Peek(NamedComponent::of::<T>());
+    type Item<'a> = bool;
+    type Slices<'a> = bool;
+    type State<'w> = ColumnStarts<'w>;
+    type Columns = bool;
+    const NONE: bool = false;
+    unborrowed_methods!();
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> ColumnStarts<'w> {
+        ColumnState::next(storage, ids).starts
+    }
+
+    #[inline(always)]
+    unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, _: &Range<usize>, _: Mode) -> bool {
+        starts.get(table).is_some()
+    }
+
+    #[inline(always)]
+    unsafe fn item<'a>(has: bool, _: usize) -> Self::Item<'a> {
+        has
+    }
+
+    #[inline(always)]
+    unsafe fn slices<'a>(has: bool, _: usize) -> Self::Slices<'a> {
+        has
+    }
+}
+
+impl Sealed for Entity {}
+
+impl<T> Sealed for Read<T> {}
+
+impl<T> Sealed for Peek<T> {}
+
+// SAFETY: the fetch has the data's own type, without its lifetime.
+unsafe impl QueryData for Entity {
+    type Fetch = Entity;
+}
+
+// SAFETY: the fetch has the data's own type, without its lifetime.
+unsafe impl<T: Component> QueryData for &T {
+    type Fetch = Read<T>;
+}
+
+// SAFETY: the fetch has the data's own type, without its lifetime.
+unsafe impl<T: Component> QueryData for Has<T> {
+    type Fetch = Peek<T>;
+}

@@ -1,0 +1,200 @@
+//! Fetches that wrap another: an `Option`, a struct that derives `QueryData`, and a behaviour's siblings.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::Range;
+
+use super::data::MayWrite;
+use super::fetch::{Fetch, Ids, QueryData};
+use crate::check::term::{Mode, Term};
+use crate::entity::location::{Location, TableId};
+use crate::storage::store::Storage;
+use crate::util::sealed::Sealed;
+
+macro_rules! named_getters {
+    ($($getter:ident -> $Output:ident),*) => {
+        /// Turns each kind of result of a fetch into a struct.
+        pub trait NamedFields: 'static {
+            /// The fetch of the struct's fields.
+            type Fields: Fetch;
+            $(
+                /// The struct for the fetch's type of this name.
+                type $Output<'a>;
+                /// Moves the values into it.
+                fn $getter<'a>(fields: <Self::Fields as Fetch>::$Output<'a>) -> Self::$Output<'a>;
+            )*
+        }
+
+        // SAFETY: it fetches what the fields do. `NamedFields` is safe code, given only what they give.
+        unsafe impl<N: NamedFields> Fetch for DerivedFetch<N> {
+            const TERM: Term<'static> = N::Fields::TERM;
+            type Writes = <N::Fields as Fetch>::Writes;
+            type State<'w> = <N::Fields as Fetch>::State<'w>;
+            type Columns = <N::Fields as Fetch>::Columns;
+            type Unaliased<'a> = <N::Fields as Fetch>::Unaliased<'a>;
+            const NONE: Self::Columns = N::Fields::NONE;
+
+            $(
+                type $Output<'a> = N::$Output<'a>;
+
+                #[inline(always)]
+                unsafe fn $getter<'a>(columns: Self::Columns, at: usize) -> Self::$Output<'a> {
+                    // SAFETY: the same contract.
+                    N::$getter(unsafe { N::Fields::$getter(columns, at) })
+                }
+            )*
+
+            #[inline(always)]
+            fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> Self::State<'w> {
+                N::Fields::state(storage, ids)
+            }
+
+            #[inline(always)]
+            fn matches(state: Self::State<'_>, at: Location) -> bool {
+                N::Fields::matches(state, at)
+            }
+
+            #[inline(always)]
+            unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+                // SAFETY: the same contract.
+                unsafe { N::Fields::columns(state, table, rows, mode) }
+            }
+
+            #[inline(always)]
+            unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a> {
+                // SAFETY: the same contract.
+                unsafe { N::Fields::unaliased(columns, len) }
+            }
+
+            #[inline(always)]
+            fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns {
+                N::Fields::reopen(columns, unaliased)
+            }
+
+            #[inline(always)]
+            unsafe fn each(columns: Self::Columns, len: usize, visit: impl FnMut(&Self::Columns, usize)) {
+                // SAFETY: the same contract.
+                unsafe { N::Fields::each(columns, len, visit) }
+            }
+        }
+    };
+}
+named_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews);
+
+/// Fetches a struct that derives `QueryData`.
+pub struct DerivedFetch<N>(PhantomData<fn(N) -> N>);
+
+impl<N> Sealed for DerivedFetch<N> {}
+impl<N: NamedFields<Fields: MayWrite>> MayWrite for DerivedFetch<N> {}
+
+/// Fetches `F`, disabled or not, and asks nothing of the entity: something else must ensure that it
+/// has the components.
+pub struct IgnoreDisabled<F>(PhantomData<fn(F) -> F>);
+
+impl<F> Sealed for IgnoreDisabled<F> {}
+
+macro_rules! same_getters {
+    ($($getter:ident -> $Output:ident),*) => {$(
+        type $Output<'a> = F::$Output<'a>;
+
+        #[inline(always)]
+        unsafe fn $getter<'a>(columns: F::Columns, at: usize) -> Self::$Output<'a> {
+            // SAFETY: the same contract.
+            unsafe { F::$getter(columns, at) }
+        }
+    )*};
+}
+
+// SAFETY: it borrows what `F` does, on any row, and `columns` checks that the table has it.
+unsafe impl<F: Fetch> Fetch for IgnoreDisabled<F> {
+    const TERM: Term<'static> = Term::Optional(&F::TERM);
+    type Writes = F::Writes;
+    type State<'w> = F::State<'w>;
+    type Columns = F::Columns;
+    const NONE: Self::Columns = F::NONE;
+    same_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> F::State<'w> {
+        let heeded = std::mem::replace(&mut ids.heed_disabled, false);
+        let state = F::state(storage, ids);
+        ids.heed_disabled = heeded;
+        state
+    }
+
+    #[inline(always)]
+    fn matches(_: F::State<'_>, _: Location) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> F::Columns {
+        let has_all = F::matches(state, Location { table, row: rows.start as u32 });
+        assert!(has_all, "a behaviour takes a generic component that it does not require; add it to `#[required]`");
+        // SAFETY: the table matches, and the rows are in use.
+        unsafe { F::columns(state, table, rows, mode) }
+    }
+
+    #[inline(always)]
+    fn reopen(columns: F::Columns, unaliased: F::Unaliased<'_>) -> F::Columns {
+        F::reopen(columns, unaliased)
+    }
+}
+
+/// Defines each getter of `Option<F>` as that of `F`, where there are columns.
+macro_rules! optional_getters {
+    ($($getter:ident -> $Output:ident),*) => {$(
+        type $Output<'a> = Option<F::$Output<'a>>;
+
+        #[inline(always)]
+        unsafe fn $getter<'a>(columns: Self::Columns, at: usize) -> Self::$Output<'a> {
+            match columns {
+                // SAFETY: the same contract.
+                Some(columns) => Some(unsafe { F::$getter(columns, at) }),
+                None => None,
+            }
+        }
+    )*};
+}
+
+// SAFETY: it fetches what `F` does, in the tables that match `F`.
+unsafe impl<F: Fetch> Fetch for Option<F> {
+    const TERM: Term<'static> = Term::Optional(&F::TERM);
+    type Writes = F::Writes;
+    type State<'w> = F::State<'w>;
+    type Columns = Option<F::Columns>;
+    const NONE: Self::Columns = None;
+    optional_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
+
+    #[inline(always)]
+    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> F::State<'w> {
+        F::state(storage, ids)
+    }
+
+    #[inline(always)]
+    fn matches(_: F::State<'_>, _: Location) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+        if F::matches(state, Location { table, row: rows.start as u32 }) {
+            // SAFETY: the table matches `F`, and the rows are in use.
+            Some(unsafe { F::columns(state, table, rows, mode) })
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    fn reopen(columns: Self::Columns, unaliased: Self::Unaliased<'_>) -> Self::Columns {
+        Some(F::reopen(columns?, unaliased?))
+    }
+}
+
+impl<F> Sealed for Option<F> {}
+
+// SAFETY: the fetch has the data's own type, without its lifetime.
+unsafe impl<D: QueryData> QueryData for Option<D> {
+    type Fetch = Option<D::Fetch>;
+}

@@ -1,0 +1,74 @@
+//! A system in a schedule, with how often it is due in the current frame.
+
+use std::borrow::Cow;
+
+use crate::system::function::instance::SystemInstance;
+use crate::system::param::non_send::NonSends;
+use crate::system::time::rate::Rate;
+use crate::system::time::resource::Time;
+use crate::util::workers::Workers;
+use crate::world::state::World;
+
+pub(super) struct ScheduledSystem {
+    pub(super) system: SystemInstance,
+    /// Positions in the stage of the systems that `before` and `after` put ahead of it.
+    pub(super) follows: Vec<usize>,
+    #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is only one thread"))]
+    pub(super) main_thread: bool,
+    pub(super) rate: Option<Rate>,
+    /// How many passes of this frame it runs in.
+    passes: u32,
+    /// The number of the fixed step before those.
+    steps_before: u128,
+}
+
+impl ScheduledSystem {
+    pub(super) fn new(system: SystemInstance, follows: Vec<usize>, main_thread: bool, rate: Option<Rate>) -> Self {
+        let main_thread = main_thread || system.access().needs_main_thread();
+        Self { system, follows, main_thread, rate, passes: 1, steps_before: 0 }
+    }
+
+    /// Works out its runs in the frame from `before` to `now`. Past `limit`, the oldest are lost.
+    pub(super) fn plan_frame(&mut self, before: &Time, now: &Time, limit: u32) -> u32 {
+        if let Some(rate) = self.rate {
+            let total = rate.runs_by(now.elapsed());
+            let passes = (total - rate.runs_by(before.elapsed())).min(limit.into());
+            (self.passes, self.steps_before) = (passes as u32, total - passes);
+        }
+        self.passes
+    }
+
+    #[inline]
+    pub(super) fn is_due(&self, pass: u32) -> bool {
+        pass < self.passes
+    }
+
+    /// What the system is shown in `pass` of the frame `now`.
+    #[inline]
+    pub(super) fn time<'a>(&self, now: &'a Time, pass: u32) -> Cow<'a, Time> {
+        match self.rate {
+            None => Cow::Borrowed(now),
+            Some(rate) => Cow::Owned(now.fixed_step(rate, self.steps_before + u128::from(pass) + 1)),
+        }
+    }
+}
+
+/// One pass of a stage.
+#[derive(Clone, Copy)]
+pub(super) struct Pass<'a> {
+    pub(super) number: u32,
+    pub(super) now: &'a Time,
+    pub(super) workers: &'a Workers,
+    pub(super) non_sends: &'a NonSends,
+}
+
+impl Pass<'_> {
+    /// Runs the systems that are due, one after another, each with the world to itself. Tells whether any ran.
+    pub(super) fn run(self, slots: &mut [ScheduledSystem], world: &mut World) -> bool {
+        let mut any_ran = false;
+        for slot in slots.iter_mut().filter(|slot| slot.is_due(self.number)) {
+            any_ran |= slot.system.run(world, &slot.time(self.now, self.number), self.workers, self.non_sends);
+        }
+        any_ran
+    }
+}

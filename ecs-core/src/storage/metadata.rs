@@ -1,0 +1,284 @@
+//! What is known about a value besides the value: whether it is disabled, and when it was added and last changed.
+//!
+//! This metadata follows its row from table to table. A column has flags only once a row of it has been disabled,
+//! and stamps only if its type is `tracked`.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::table::Table;
+use super::transition::ComponentChanges;
+use crate::check::term::Stamp;
+use crate::component::info::{ComponentId, ComponentInfo};
+use crate::entity::location::{Location, TableId};
+use crate::util::grow::get_or_grow;
+
+/// A reading of the world's change clock. At 64 bits it cannot wrap.
+pub(crate) type Tick = u64;
+
+#[derive(Default)]
+struct DisabledRows {
+    /// A byte for each row, in whole blocks of 64. With bits, each write to a row would wait for the write to its
+    /// neighbour.
+    flags: Vec<bool>,
+    count: usize,
+}
+
+/// One kind of stamp for each row of a column.
+#[derive(Default)]
+pub(crate) struct Stamps {
+    /// A row's stamp belongs to whoever borrows the row's value, and is written as plain memory.
+    pub(crate) rows: Vec<AtomicU64>,
+    /// No row is newer, so that an untouched table is passed over.
+    pub(crate) newest: AtomicU64,
+}
+
+impl Stamps {
+    fn set(&mut self, row: usize, tick: Tick) {
+        *get_or_grow(&mut self.rows, row).get_mut() = tick;
+        *self.newest.get_mut() = tick.max(*self.newest.get_mut());
+    }
+}
+
+/// The flags and stamps of a storage. Both are indexed by component and then by table.
+#[derive(Default)]
+pub(crate) struct RowMetadata {
+    disabled: Vec<Vec<DisabledRows>>,
+    stamps: Vec<Vec<[Stamps; 2]>>,
+    /// How many columns have a disabled row.
+    disabled_columns: usize,
+    /// How many times the clock has been advanced.
+    advances: AtomicU64,
+}
+
+impl RowMetadata {
+    #[inline]
+    pub(crate) fn now(&self) -> Tick {
+        self.advances.load(Relaxed) + 1
+    }
+
+    /// Ends the present tick, and gives it. Whatever changes from now on is newer.
+    pub(crate) fn advance(&self) -> Tick {
+        self.advances.fetch_add(1, Relaxed) + 1
+    }
+
+    /// [`advance`](Self::advance) without the cost of an atomic operation.
+    #[inline]
+    pub(crate) fn advance_mut(&mut self) -> Tick {
+        *self.advances.get_mut() += 1;
+        *self.advances.get_mut()
+    }
+
+    #[inline]
+    pub(crate) fn stamps(&self, component: ComponentId, table: TableId, stamp: Stamp) -> Option<&Stamps> {
+        Some(&self.stamps.get(component.index())?.get(table.index())?[stamp as usize])
+    }
+
+    fn stamps_mut(&mut self, component: ComponentId, table: TableId) -> &mut [Stamps; 2] {
+        get_or_grow(get_or_grow(&mut self.stamps, component.index()), table.index())
+    }
+
+    pub(super) fn stamp_changed(&mut self, component: ComponentId, at: Location) {
+        let now = self.now();
+        self.stamps_mut(component, at.table)[Stamp::Changed as usize].set(at.row as usize, now);
+    }
+
+    #[inline(always)]
+    pub(crate) fn any_disabled(&self) -> bool {
+        self.disabled_columns != 0
+    }
+
+    /// A bit for each disabled row from `64 * word` on.
+    #[inline]
+    pub(crate) fn disabled_word(&self, component: ComponentId, table: TableId, word: usize) -> u64 {
+        let Some(block) = self.flags(component, table).as_chunks::<64>().0.get(word) else { return 0 };
+        block.as_chunks::<8>().0.iter().rev().fold(0, |bits, flags| {
+            // The product gathers the lowest bit of each byte in its top byte.
+            bits << 8 | u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+        })
+    }
+
+    /// Empty if no row of the column is disabled.
+    #[inline]
+    fn flags(&self, component: ComponentId, table: TableId) -> &[bool] {
+        let rows = self.disabled.get(component.index()).and_then(|tables| tables.get(table.index()));
+        rows.filter(|rows| rows.count > 0).map_or(&[], |rows| &rows.flags)
+    }
+
+    #[inline]
+    pub(crate) fn is_disabled(&self, component: ComponentId, at: Location) -> bool {
+        self.any_disabled() && self.flags(component, at.table).get(at.row as usize) == Some(&true)
+    }
+
+    /// Tells whether that changed anything, or gives `None` if the row has no flag yet.
+    #[inline(always)]
+    pub(super) fn flip(
+        &mut self,
+        tables: &mut [Table],
+        component: ComponentId,
+        at: Location,
+        disabled: bool,
+    ) -> Option<bool> {
+        let rows = self.disabled.get_mut(component.index())?.get_mut(at.table.index())?;
+        if std::mem::replace(rows.flags.get_mut(at.row as usize)?, disabled) == disabled {
+            return Some(false);
+        }
+        let step = if disabled { 1 } else { -1 };
+        rows.count = rows.count.wrapping_add_signed(step);
+        if rows.count == usize::from(disabled) {
+            std::hint::cold_path();
+            for count in [&mut tables[at.table.index()].disabled_columns, &mut self.disabled_columns] {
+                *count = count.wrapping_add_signed(step);
+            }
+        }
+        Some(true)
+    }
+}
+
+/// Keeping the metadata with its rows.
+impl RowMetadata {
+    /// Disables or enables a component that the row has, and tells whether that changed it.
+    pub(super) fn set_disabled(
+        &mut self,
+        tables: &mut [Table],
+        component: ComponentId,
+        at: Location,
+        disabled: bool,
+    ) -> bool {
+        if disabled {
+            let rows = get_or_grow(get_or_grow(&mut self.disabled, component.index()), at.table.index());
+            // To the end of the row's block of 64.
+            get_or_grow(&mut rows.flags, at.row as usize | 63);
+        }
+        self.flip(tables, component, at, disabled) == Some(true)
+    }
+
+    /// Stamps the rows that a spawn has just added to a table, from `first` on.
+    pub(super) fn stamp_spawned(&mut self, id: TableId, table: &Table, first: usize) {
+        let now = self.now();
+        for info in table.components().filter(|info| info.declaration.tracked) {
+            for stamps in self.stamps_mut(info.id(), id) {
+                (first..table.len()).for_each(|row| stamps.set(row, now));
+            }
+        }
+    }
+
+    /// Gives the row at `to` the metadata of the one at `from`, but for the components that are new to it.
+    pub(super) fn carry(&mut self, tables: &mut [Table], from: Location, to: Location, changes: &ComponentChanges) {
+        let now = self.now();
+        for column in 0..tables[to.table.index()].columns.len() {
+            let info = tables[to.table.index()].columns[column].info;
+            let is_added = changes.added.contains(&info);
+            self.set_disabled(tables, info.id(), to, !is_added && self.is_disabled(info.id(), from));
+            if info.declaration.tracked {
+                let old = if is_added { None } else { self.stamps_at(info, from) };
+                let [added, changed] = old.unwrap_or([now; 2]);
+                self.set_stamps(info, to, [added, if changes.replaced.contains(&info) { now } else { changed }]);
+            }
+        }
+    }
+
+    /// Moves the last row's metadata to `at`, as closing that row moves its values.
+    pub(super) fn close(&mut self, tables: &mut [Table], at: Location) {
+        let last = Location { row: tables[at.table.index()].len() as u32 - 1, ..at };
+        for column in 0..tables[at.table.index()].columns.len() {
+            let info = tables[at.table.index()].columns[column].info;
+            self.set_disabled(tables, info.id(), at, self.is_disabled(info.id(), last));
+            self.set_disabled(tables, info.id(), last, false);
+            if info.declaration.tracked {
+                for stamps in self.stamps_mut(info.id(), at.table) {
+                    stamps.rows.swap_remove(at.row as usize);
+                }
+            }
+        }
+    }
+
+    /// Gives the value at `to` the metadata that it had in another storage, or with `None`, that of a new value.
+    pub(super) fn adopt(
+        &mut self,
+        tables: &mut [Table],
+        info: &ComponentInfo,
+        origin: Option<(&Self, Location)>,
+        to: Location,
+    ) {
+        if origin.is_some_and(|(metadata, at)| metadata.is_disabled(info.id(), at)) {
+            self.set_disabled(tables, info.id(), to, true);
+        }
+        if info.declaration.tracked {
+            let stamps = origin.and_then(|(metadata, at)| metadata.stamps_at(info, at));
+            self.set_stamps(info, to, stamps.unwrap_or([self.now(); 2]));
+        }
+    }
+
+    /// Whether a column has a stamp for each row if it is tracked, and no flag on a row that is not in use.
+    pub(super) fn fits(&self, info: &ComponentInfo, table: TableId, len: usize) -> bool {
+        let stamped = |stamp| self.stamps(info.id(), table, stamp).map_or(0, |stamps| stamps.rows.len());
+        let expected = if info.declaration.tracked { len } else { 0 };
+        let flags = self.flags(info.id(), table);
+        stamped(Stamp::Added) == expected
+            && stamped(Stamp::Changed) == expected
+            && !flags.iter().skip(len).any(|&flag| flag)
+    }
+}
+
+/// Copying the metadata, and setting it from a save.
+impl RowMetadata {
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        copy_nested(&mut self.disabled, &source.disabled, |rows: &mut DisabledRows, source| {
+            rows.flags.clone_from(&source.flags);
+            rows.count = source.count;
+        });
+        copy_nested(&mut self.stamps, &source.stamps, |kinds: &mut [Stamps; 2], source| {
+            for (stamps, source) in kinds.iter_mut().zip(source) {
+                stamps.rows.clear();
+                stamps.rows.extend(source.rows.iter().map(|stamp| AtomicU64::new(stamp.load(Relaxed))));
+                *stamps.newest.get_mut() = source.newest.load(Relaxed);
+            }
+        });
+        self.disabled_columns = source.disabled_columns;
+        self.continue_from(source);
+    }
+
+    /// Sets the clock to that of `source`.
+    pub(super) fn continue_from(&mut self, source: &Self) {
+        *self.advances.get_mut() = source.advances.load(Relaxed);
+    }
+
+    /// When the row's value was added, and when it last changed.
+    pub(crate) fn stamps_at(&self, info: &ComponentInfo, at: Location) -> Option<[Tick; 2]> {
+        let stamp = |kind| Some(self.stamps(info.id(), at.table, kind)?.rows.get(at.row as usize)?.load(Relaxed));
+        Some([stamp(Stamp::Added)?, stamp(Stamp::Changed)?])
+    }
+
+    /// Sets those, to no later than now, if the type is tracked. The row's table has the component.
+    pub(crate) fn set_stamps(&mut self, info: &ComponentInfo, at: Location, ticks: [Tick; 2]) {
+        if info.declaration.tracked {
+            let now = self.now();
+            for (stamps, tick) in self.stamps_mut(info.id(), at.table).iter_mut().zip(ticks) {
+                stamps.set(at.row as usize, tick.min(now));
+            }
+        }
+    }
+
+    /// Sets the clock to `now`, and stamps every tracked value as older than any system.
+    #[cfg(feature = "serde")]
+    pub(super) fn start<'a>(&mut self, tables: impl Iterator<Item = &'a super::rows::Rows>, now: Tick) {
+        *self.advances.get_mut() = now.saturating_sub(1);
+        for (index, rows) in tables.enumerate() {
+            let table = TableId::new(index);
+            for info in rows.components().filter(|info| info.declaration.tracked) {
+                (0..rows.len() as u32).for_each(|row| self.set_stamps(info, Location { table, row }, [1; 2]));
+            }
+        }
+    }
+}
+
+/// Makes `lists` like `source`, keeping every buffer. What `source` lacks becomes like a default.
+fn copy_nested<T: Default>(lists: &mut Vec<Vec<T>>, source: &[Vec<T>], copy: impl Fn(&mut T, &T)) {
+    lists.resize_with(lists.len().max(source.len()), Vec::new);
+    for (index, list) in lists.iter_mut().enumerate() {
+        let (source, empty) = (source.get(index).map_or(&[][..], Vec::as_slice), T::default());
+        list.resize_with(list.len().max(source.len()), T::default);
+        list.iter_mut().enumerate().for_each(|(index, item)| copy(item, source.get(index).unwrap_or(&empty)));
+    }
+}

@@ -1,0 +1,121 @@
+//! Functions of system parameters that are called once, with no loop: conditions, and the methods of behaviours.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+
+use super::last_run::{LastRun, LastRuns};
+use super::validate::Params;
+use crate::check::term::{Mode, Need};
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::query::fetch::Fetch;
+use crate::query::plan::{QueryPlan, QueryType};
+use crate::system::param::source::{ParamContext, ParamList, ReadOnlyParams, SystemEnv};
+use crate::system::time::resource::Time;
+use crate::util::panics::Panics;
+use crate::util::workers::Workers;
+use crate::world::cell::WorldCell;
+use crate::world::state::{CommandQueue, World, WorldId};
+
+/// A `run_if` function with its state, without their types.
+pub(super) trait ConditionRunner: Send {
+    /// # Safety
+    /// The world is the one that it was made for, and its needs are the caller's.
+    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error>;
+
+    /// Notes that an earlier condition has failed.
+    ///
+    /// # Safety
+    /// As `passes`.
+    unsafe fn skip(&mut self, context: ParamContext<'_>);
+}
+
+pub(super) struct ConditionFunction<P: ReadOnlyParams, Call> {
+    call: Call,
+    state: P::State,
+}
+
+impl<P: ReadOnlyParams, Call> ConditionFunction<P, Call> {
+    pub(super) fn new(call: Call, world: &mut World) -> Self {
+        Self { call, state: P::init(world) }
+    }
+}
+
+impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner for ConditionFunction<P, Call> {
+    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error> {
+        P::refresh(&mut self.state, context.env.world);
+        // SAFETY: the caller has the needs. Read-only parameters take nothing from a row, and never conflict.
+        unsafe {
+            let mut held = P::hold(&self.state, context)?;
+            Ok((self.call)(P::lend(&mut held, (&P::Row::NONE, 0))))
+        }
+    }
+
+    unsafe fn skip(&mut self, context: ParamContext<'_>) {
+        // SAFETY: the state is for this world, and the caller has the needs.
+        unsafe { P::skip(&self.state, context) };
+    }
+}
+
+/// The state of a function that is called for one entity at a time. Its parameters are known not to conflict.
+pub(super) struct EntityCall<P: ParamList> {
+    name: &'static str,
+    world: WorldId,
+    params: P::State,
+    plan: QueryPlan,
+    since: LastRun,
+    queue: RefCell<CommandQueue>,
+}
+
+impl<P: ParamList> EntityCall<P> {
+    pub(super) fn new(
+        name: &'static str,
+        param_names: &'static [&'static str],
+        world: &mut World,
+    ) -> Result<Self, Error> {
+        let refusal = |reason| Error::InvalidSystem { system: name, reason };
+        if P::NEEDS.iter().any(|need| matches!(need, Need::World(Mode::Write))) {
+            return Err(refusal("a behaviour cannot take `&mut World`; take `Commands`".to_owned()));
+        }
+        let rows = QueryType::of::<P::Row, ()>();
+        let params = Params { names: param_names, needs: P::NEEDS, rows: rows.term, filter: None, parallel: false };
+        let access = params.access().map_err(refusal)?;
+        Ok(Self {
+            name,
+            world: world.id(),
+            params: P::init(world),
+            plan: QueryPlan::new(rows),
+            since: world.attachment_mut::<LastRuns>().claim(name, access.reads_stamps()),
+            queue: RefCell::default(),
+        })
+    }
+
+    /// Calls the function for a living entity, and leaves its commands with the world. `None` if it panics.
+    pub(super) fn call<R>(
+        &mut self,
+        world: &mut World,
+        entity: Entity,
+        call: impl FnOnce(P::Item<'_>) -> R,
+        panics: &mut Panics,
+    ) -> Option<Result<R, Error>> {
+        assert!(world.id() == self.world);
+        let time = Time::of(world);
+        let env = SystemEnv { world: WorldCell::new(world), time: &time, workers: Workers::global(), input: &() };
+        let at = env.world.locate(entity).expect("the entity is alive");
+        P::refresh(&mut self.params, env.world);
+        env.world.refresh(&mut self.plan);
+        assert!(self.plan.admits_any_row_of(at.table), "a method's parameters ask nothing of its entity");
+
+        let row = at.row as usize..at.row as usize + 1;
+        // SAFETY: `&mut World` grants the needs, and `new` has checked that they do not conflict. The state is this
+        // world's and has just been refreshed, and the row is in use in a table that matches.
+        let result = panics.catch(|| unsafe {
+            let mut held = P::hold(&self.params, ParamContext { env, queue: &self.queue, since: self.since.get() })?;
+            let state = self.plan.state::<P::Row>(env.world.query_source().storage);
+            Ok(call(P::lend(&mut held, (&P::Row::columns(state, at.table, &row, Mode::Write), 0))))
+        });
+        self.since.set(|| world.advance_tick());
+        world.adopt_commands(self.queue.get_mut(), self.name);
+        result
+    }
+}

@@ -1,0 +1,48 @@
+//! The functions that `run_if` names.
+
+use super::call_once::{ConditionFunction, ConditionRunner};
+use super::runner::Start;
+use crate::check::term::Need;
+use crate::system::param::source::{ParamSource, ReadOnlyParams, ReadOnlySource, SystemParam};
+use crate::util::tuples::for_each_tuple;
+
+/// A function of the read-only system parameters `Params` that returns `bool`.
+#[diagnostic::on_unimplemented(
+    message = "`run_if` names a function of read-only system parameters that returns `bool`",
+    label = "not such a function"
+)]
+pub trait IntoCondition<Params> {
+    /// Forgets its type.
+    fn into_condition(self) -> Condition;
+}
+
+/// A condition that belongs to no world yet.
+pub struct Condition {
+    pub(super) needs: &'static [Need],
+    pub(super) start: Start<dyn ConditionRunner>,
+}
+
+impl Condition {
+    fn new<P: ReadOnlyParams + 'static>(call: impl Fn(P::Item<'_>) -> bool + Send + 'static) -> Self {
+        Self { needs: P::NEEDS, start: Box::new(|world| Box::new(ConditionFunction::<P, _>::new(call, world))) }
+    }
+}
+
+macro_rules! condition {
+    ($($T:ident $t:ident),*) => {
+        // The first `Fn` bound finds the parameters' types, and the second is the one that is used.
+        impl<Call, $($T: SystemParam<Source: ReadOnlySource + 'static>),*> IntoCondition<($($T,)*)> for Call
+        where
+            Call: Fn($($T),*) -> bool + for<'a> Fn($(<$T::Source as ParamSource>::Item<'a>),*) -> bool + Send + 'static,
+        {
+            fn into_condition(self) -> Condition {
+                #[allow(clippy::too_many_arguments)]
+                fn call<$($T),*>(function: impl Fn($($T),*) -> bool, $($t: $T),*) -> bool {
+                    function($($t),*)
+                }
+                Condition::new::<($($T::Source,)*)>(move |($($t,)*)| call(&self, $($t),*))
+            }
+        }
+    };
+}
+for_each_tuple!(condition);

@@ -1,0 +1,225 @@
+//! What `#[system]` says about a function.
+
+use std::any::{TypeId, type_name};
+use std::sync::Arc;
+
+use super::condition::{Condition, IntoCondition};
+use super::output::SystemOutput;
+use super::runner::{Function, Runner, Start};
+use super::validate::{Params, flaw_in_need};
+use crate::check::order::{Edge, Ordered};
+use crate::check::signature::{NOT_FOR_OBSERVERS, suits_an_observer};
+use crate::check::term::Term;
+use crate::component::bundle::{Bundle, Unpack};
+use crate::component::resource::Resource;
+use crate::error::kinds::Error;
+use crate::query::access::Access;
+use crate::query::constraints::Constraints;
+use crate::query::filter::QueryFilter;
+use crate::query::plan::QueryType;
+use crate::system::event::definition::Trigger;
+use crate::system::param::source::ParamList;
+use crate::util::names::with_arguments;
+use crate::util::type_cache::TypeCache;
+use crate::world::resources::missing;
+use crate::world::state::World;
+
+/// A part of a env. Stages run in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Once, at the start of a schedule's first env.
+    Startup,
+    /// Before `Update`.
+    First,
+    /// Where systems run unless they say otherwise.
+    #[default]
+    Update,
+    /// After `Update`.
+    Last,
+}
+
+/// When and where a schedule runs a system.
+#[derive(Default)]
+pub(crate) struct Placement {
+    pub(crate) stage: Stage,
+    pub(crate) after: Vec<TypeId>,
+    pub(crate) before: Vec<TypeId>,
+    pub(crate) sets: Vec<TypeId>,
+    pub(crate) rate: Option<f64>,
+    pub(crate) main_thread: bool,
+}
+
+/// A system that belongs to no world yet.
+pub struct Description {
+    pub(crate) id: TypeId,
+    pub(crate) name: &'static str,
+    pub(crate) placement: Placement,
+    pub(super) params: Params,
+    /// Its event, if it is an observer.
+    pub(crate) trigger: Option<Trigger>,
+    /// Checks that the world has the resource of the handler that it is part of.
+    pub(crate) prerequisite: fn(&World) -> Result<(), Error>,
+    /// Whether that handler is transient.
+    pub(crate) is_transient: bool,
+    pub(super) conditions: Vec<Condition>,
+    pub(super) start: Start<dyn Runner>,
+}
+
+fn name_of<S: Ordered>() -> &'static str {
+    static NAMES: TypeCache<String> = TypeCache::new();
+    NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::SYSTEM_NAME, type_name::<S>()))
+}
+
+impl Description {
+    /// Describes the system `S`. `_types` is never called: it only says what `P` and `F` are.
+    pub fn new<S: Ordered, const PARALLEL: bool, P: ParamList + 'static, F: QueryFilter, R: SystemOutput + 'static>(
+        param_names: &'static [&'static str],
+        _types: impl FnOnce() -> (P, F),
+        call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let name = name_of::<S>();
+        Self {
+            id: TypeId::of::<S>(),
+            name,
+            placement: Placement::default(),
+            params: Params {
+                names: param_names,
+                needs: P::NEEDS,
+                rows: QueryType::of::<P::Row, F>().term,
+                filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
+                parallel: PARALLEL,
+            },
+            trigger: None,
+            prerequisite: |_| Ok(()),
+            is_transient: false,
+            conditions: Vec::new(),
+            start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(call, world))),
+        }
+    }
+
+    /// That of a type which stands for one system.
+    pub(crate) fn only(describe_each: fn(&mut Vec<Self>)) -> Self {
+        let mut systems = Vec::with_capacity(1);
+        describe_each(&mut systems);
+        systems.pop().expect("the type of a system describes that system")
+    }
+
+    /// Makes it an observer of an event, or of just one link field.
+    pub fn observing(mut self, trigger: Trigger, field: Option<&'static str>) -> Self {
+        self.trigger = Some(Trigger { field, ..trigger });
+        self
+    }
+
+    /// Makes it the part of a behaviour or a handler that `before` and `after` name by its type.
+    pub fn standing_for<Owner: Ordered>(mut self) -> Self {
+        self.id = TypeId::of::<Owner>();
+        self
+    }
+
+    /// Makes it part of the handler `H`.
+    pub fn of_handler<H: Resource>(mut self) -> Self {
+        self.prerequisite = |world| world.resource::<H>().map(drop).ok_or_else(missing::<H>);
+        self.is_transient = H::SAVE_OPTIONS.transient;
+        self
+    }
+
+    /// Makes it a handler's `register`, which catches up, or its `unregister`, for the components
+    /// of `B`, or for `all`.
+    pub fn listening<B: Bundle, E, Taken: Takes<E>>(mut self, all: bool, catches_up: bool) -> Self {
+        self.trigger = self.trigger.map(|trigger| Trigger {
+            listens: (!all).then_some(B::list),
+            catches_up,
+            hears_of_restores: true,
+            ..trigger
+        });
+        self
+    }
+
+    /// One set of the `set` option.
+    pub fn set<S: SystemSet>(mut self) -> Self {
+        self.placement.sets.push(TypeId::of::<S>());
+        self
+    }
+
+    /// The `stage` option.
+    pub fn stage(mut self, stage: Stage) -> Self {
+        self.placement.stage = stage;
+        self
+    }
+
+    /// The `after` and `before` options.
+    pub fn order(mut self, [after, before]: [&[Edge]; 2]) -> Self {
+        self.placement.after.extend(after.iter().map(|edge| edge.target));
+        self.placement.before.extend(before.iter().map(|edge| edge.target));
+        self
+    }
+
+    /// The `rate` option.
+    pub fn rate(mut self, rate: f64) -> Self {
+        self.placement.rate = Some(rate);
+        self
+    }
+
+    /// The `main_thread` option.
+    pub fn main_thread(mut self) -> Self {
+        self.placement.main_thread = true;
+        self
+    }
+
+    /// One function of the `run_if` option.
+    pub fn run_if<Params>(mut self, condition: impl IntoCondition<Params>) -> Self {
+        self.conditions.push(condition.into_condition());
+        self
+    }
+}
+
+/// The first parameter of a handler's method that is given an `E`.
+#[diagnostic::on_unimplemented(
+    message = "this method of a handler takes `&{E}`, not `{Self}`",
+    label = "the wrong event"
+)]
+pub trait Takes<E> {}
+
+#[diagnostic::do_not_recommend]
+impl<E> Takes<E> for &E {}
+
+/// A system whose parameters can all be held at once, with all that it and its conditions borrow.
+pub(crate) struct Validated {
+    pub(super) description: Description,
+    pub(super) access: Access,
+}
+
+impl Validated {
+    pub(crate) fn new(description: Description) -> Result<Self, Error> {
+        match access_of(&description) {
+            Ok(access) => Ok(Self { description, access }),
+            Err(reason) => Err(Error::InvalidSystem { system: description.name, reason }),
+        }
+    }
+
+    pub(crate) fn description(&self) -> &Description {
+        &self.description
+    }
+}
+
+fn access_of(system: &Description) -> Result<Access, String> {
+    if system.trigger.is_some() && !system.params.needs.iter().all(suits_an_observer) {
+        return Err(format!("a parameter{NOT_FOR_OBSERVERS}"));
+    }
+    let (mut access, no_rows) = (system.params.access()?, Arc::new(Constraints::of(&Term::ALWAYS)));
+    for need in system.conditions.iter().flat_map(|condition| condition.needs) {
+        if let Some(flaw) = flaw_in_need(need) {
+            return Err(format!("a parameter of its condition {flaw}"));
+        }
+        access.extend(Access::of(need, &no_rows));
+    }
+    Ok(access)
+}
+
+/// A name for several systems. Implement it with [`#[derive(SystemSet)]`](macro@crate::SystemSet).
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a set of systems: add `#[derive(SystemSet)]` to it",
+    label = "not a set"
+)]
+pub trait SystemSet: Ordered {}

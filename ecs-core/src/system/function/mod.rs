@@ -1,0 +1,13 @@
+//! Calling a function with system parameters: once, for each entity, or on several threads.
+
+pub(crate) mod call_once;
+pub(crate) mod condition;
+pub(crate) mod description;
+pub(crate) mod instance;
+pub(crate) mod last_run;
+pub(crate) mod list;
+pub(crate) mod method;
+pub(crate) mod output;
+pub(crate) mod run_once;
+pub(crate) mod runner;
+pub(crate) mod validate;

@@ -1,0 +1,59 @@
+//! Running one system without a schedule.
+
+use std::any::TypeId;
+
+use foldhash::HashMap;
+
+use super::description::{Description, Validated};
+use super::instance::SystemInstance;
+use super::list::System;
+use crate::error::kinds::Error;
+use crate::system::command::deferred::{Deferred, Issued};
+use crate::system::time::resource::Time;
+use crate::util::panics::Panics;
+use crate::util::unshared::Unshared;
+use crate::util::workers::Workers;
+use crate::world::state::World;
+
+/// The state of each system that `run_system` has run on a world.
+#[derive(Default)]
+struct OneOffSystems(HashMap<TypeId, Unshared<SystemInstance>>);
+
+impl World {
+    /// Runs one system now, and applies its commands.
+    ///
+    /// Its `filter` and `parallel` count; the options that say when to run it do not. It sees the
+    /// [`Time`] of the last env, and its [`Local`](crate::Local)s last from call to call.
+    ///
+    /// # Errors
+    /// If its parameters conflict, a resource is missing, it fails, or a command is refused.
+    pub fn run_system<S: System>(&mut self) -> Result<(), Error> {
+        self.run_described(TypeId::of::<S>(), S::describe)
+    }
+
+    fn run_described(&mut self, id: TypeId, describe: fn() -> Description) -> Result<(), Error> {
+        // Out of the world while it runs. If it runs itself, the inner run gets new state.
+        let mut system = match self.attachment_mut::<OneOffSystems>().0.remove(&id) {
+            Some(kept) => kept.into_inner(),
+            None => SystemInstance::new(Validated::new(Description { conditions: Vec::new(), ..describe() })?, self),
+        };
+        let (world, time) = (self.id(), Time::of(self));
+        let (earlier, mut panics) = (std::mem::take(self.failures()), Panics::default());
+        panics.catch(|| system.run(self, &time, Workers::global(), &()));
+        system.flush(self, &mut panics);
+        panics.catch(|| self.sync_and_finish(Panics::default()));
+        let failures = std::mem::replace(self.failures(), earlier);
+        if self.id() == world {
+            self.attachment_mut::<OneOffSystems>().0.insert(id, Unshared::new(system));
+        }
+        panics.resume();
+        Error::report(failures)
+    }
+}
+
+impl Deferred<'_> {
+    /// Queues [`World::run_system`].
+    pub fn run_system<S: System>(&mut self) -> Issued<'_> {
+        self.try_queue(World::run_system::<S>)
+    }
+}

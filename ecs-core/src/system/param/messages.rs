@@ -1,0 +1,168 @@
+//! The parameters that read and send queued events.
+#![allow(unsafe_code)]
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use crate::check::term::{Mode, NamedResource, Need};
+use crate::error::kinds::Error;
+use crate::system::command::deferred::Deferred;
+use crate::system::event::definition::Event;
+use crate::system::event::queue::{EventQueue, Events, ReaderPosition};
+use crate::util::sealed::Sealed;
+use crate::world::state::World;
+
+const PREPARED: &str = "`init` made the queue for this type";
+
+/// A system parameter that sees each event of a type exactly once, in order, at any `rate`.
+///
+/// It waits for events from when its schedule is built until that is dropped, or in `Startup`, until
+/// the stage ends. While `run_if` or `in_state` holds its system off, it skips them.
+pub struct EventReader<'w, E> {
+    events: &'w Events<E>,
+    cursor: &'w AtomicU64,
+}
+
+impl<'w, E> EventReader<'w, E> {
+    /// The events that it has not seen. Those that the iterator does not reach stay unread.
+    pub fn read(&mut self) -> impl Iterator<Item = &'w E> {
+        std::iter::from_fn(|| {
+            let next = self.cursor.load(Relaxed);
+            self.events.get(next).inspect(|_| self.cursor.store(next + 1, Relaxed))
+        })
+    }
+
+    /// How many events it has not seen.
+    pub fn len(&self) -> usize {
+        self.events.end().saturating_sub(self.cursor.load(Relaxed)) as usize
+    }
+
+    /// Whether it has seen every event.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Skips the events that it has not seen.
+    pub fn clear(&mut self) {
+        self.cursor.store(self.events.end(), Relaxed);
+    }
+}
+
+/// A system parameter that queues events, as [`World::send`] does. Later systems' readers see them
+/// in the same env.
+pub struct EventWriter<'w, E> {
+    events: &'w mut Events<E>,
+    deferred: Deferred<'w>,
+}
+
+impl<E: Event> EventWriter<'_, E> {
+    /// Queues an event.
+    pub fn send(&mut self, event: E) {
+        self.events.push(event);
+        // Writers of different types overlap, so the order among types is fixed in system order.
+        self.deferred.queue(|world| world.attachment_mut::<EventQueue>().schedule::<E>());
+    }
+}
+
+impl<E> fmt::Debug for EventReader<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventReader").finish_non_exhaustive()
+    }
+}
+
+impl<E> fmt::Debug for EventWriter<'_, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventWriter").finish_non_exhaustive()
+    }
+}
+
+impl<E> Sealed for EventReader<'_, E> {}
+impl<E> Sealed for EventWriter<'_, E> {}
+
+// SAFETY: it reads the events, and its cursor is its own.
+unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
+    const NEED: Need = if E::IS_BUILT_IN {
+        Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
+    } else {
+        Need::OneOf(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private])
+    };
+    type Row = ();
+    type State = (ReaderPosition, PhantomData<E>);
+    type Held<'w> = EventReader<'w, E>;
+    type Item<'a> = EventReader<'a, E>;
+
+    fn init(world: &mut World) -> Self::State {
+        (world.attachment_mut::<EventQueue>().add_reader::<E>(), PhantomData)
+    }
+
+    unsafe fn hold<'w>((cursor, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
+        // SAFETY: the caller has claimed the events.
+        Ok(EventReader {
+            events: unsafe { context.env.world.attachment::<EventQueue>() }
+                .and_then(|queue| queue.by_type.get())
+                .expect(PREPARED),
+            cursor,
+        })
+    }
+
+    unsafe fn skip(state: &Self::State, context: ParamContext<'_>) {
+        // SAFETY: the same contract, and it needs no refreshing.
+        unsafe { Self::hold(state, context) }.into_iter().for_each(|mut reader| reader.clear());
+    }
+
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
+        EventReader { events: held.events, cursor: held.cursor }
+    }
+}
+
+// SAFETY: it writes the events. Its commands change no structure, so nothing need wait for them.
+unsafe impl<E: Event> ParamSource for EventWriter<'_, E> {
+    const NEED: Need = Need::Resource(NamedResource::of::<Events<E>>(), Mode::Write);
+    type Row = ();
+    type State = PhantomData<fn() -> EventWriter<'static, E>>;
+    type Held<'w> = EventWriter<'w, E>;
+    type Item<'a> = EventWriter<'a, E>;
+
+    fn init(world: &mut World) -> Self::State {
+        world.attachment_mut::<EventQueue>().events::<E>();
+        PhantomData
+    }
+
+    unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
+        // SAFETY: the caller has claimed the events for writing, so nothing else borrows them.
+        let events = unsafe {
+            context
+                .env
+                .world
+                .attachment::<EventQueue>()
+                .and_then(|queue| queue.by_type.find())
+                .expect(PREPARED)
+                .as_mut()
+        };
+        Ok(EventWriter { events, deferred: Deferred::new(context.queue) })
+    }
+
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
+        EventWriter { events: held.events, deferred: held.deferred.reborrow() }
+    }
+}
+
+impl<E: Event> SystemParam for EventReader<'_, E> {
+    type Source = Self;
+}
+
+impl<E: Event> SystemParam for EventWriter<'_, E> {
+    type Source = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<E: Event> Standalone for EventReader<'_, E> {}
+#[diagnostic::do_not_recommend]
+impl<E: Event> Standalone for EventWriter<'_, E> {}
+
+// SAFETY: it changes only its own cursor.
+#[diagnostic::do_not_recommend]
+unsafe impl<E: Event> ReadOnlySource for EventReader<'_, E> {}

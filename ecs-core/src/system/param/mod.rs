@@ -1,0 +1,11 @@
+//! System parameters: how each borrows its part of the world.
+
+pub(crate) mod lookups;
+pub(crate) mod messages;
+pub(crate) mod non_send;
+pub(crate) mod own;
+pub(crate) mod resource;
+pub(crate) mod row;
+pub(crate) mod set;
+pub(crate) mod source;
+pub(crate) mod whole;

@@ -1,0 +1,104 @@
+//! The parameters that reach nothing in the world: a system's own state, and an observer's event.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+
+use super::resource::deref_to_value;
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use crate::check::term::Need;
+use crate::error::kinds::Error;
+use crate::util::sealed::Sealed;
+use crate::world::state::World;
+
+/// A system parameter that keeps a value from run to run. It starts as `T::default()`.
+pub struct Local<'w, T>(&'w mut T);
+
+deref_to_value!(mut Local);
+
+impl<T> Sealed for Local<'_, T> {}
+
+// SAFETY: it reaches only its state, and `Need::Private` keeps that on one thread.
+unsafe impl<T: Default + Send + 'static> ParamSource for Local<'_, T> {
+    const NEED: Need = Need::Private;
+    type Row = ();
+    type State = UnsafeCell<T>;
+    type Held<'w> = Local<'w, T>;
+    type Item<'a> = Local<'a, T>;
+
+    fn init(_: &mut World) -> UnsafeCell<T> {
+        UnsafeCell::default()
+    }
+
+    #[inline(always)]
+    unsafe fn hold<'w>(state: &'w UnsafeCell<T>, _: ParamContext<'w>) -> Result<Local<'w, T>, Error> {
+        // SAFETY: the need is the caller's, so this is the only hold on the state.
+        Ok(Local(unsafe { &mut *state.get() }))
+    }
+
+    #[inline(always)]
+    unsafe fn lend<'a>(held: &'a mut Local<'_, T>, _: At<'_, ()>) -> Local<'a, T> {
+        held.reborrow()
+    }
+}
+
+impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
+    type Source = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Default + Send + 'static> Standalone for Local<'_, T> {}
+
+// SAFETY: it does not touch the world.
+#[diagnostic::do_not_recommend]
+unsafe impl<T: Default + Send + 'static> ReadOnlySource for Local<'_, T> {}
+
+/// Lends the event that is being delivered.
+pub struct EventRef<E>(PhantomData<E>);
+
+impl<E> Sealed for EventRef<E> {}
+
+// SAFETY: it reaches nothing in the world.
+unsafe impl<E: Any> ParamSource for EventRef<E> {
+    const NEED: Need = Need::Private;
+    type Row = ();
+    type State = ();
+    type Held<'w> = &'w E;
+    type Item<'a> = &'a E;
+
+    fn init(_: &mut World) {}
+
+    unsafe fn hold<'w>(_: &'w (), context: ParamContext<'w>) -> Result<&'w E, Error> {
+        let event: &dyn Any = context.env.input;
+        Ok(event.downcast_ref().expect("an observer runs only for its event"))
+    }
+
+    unsafe fn lend<'a>(held: &'a mut &E, _: At<'_, ()>) -> &'a E {
+        held
+    }
+}
+
+/// Takes the place of a type that is no parameter, in a program that will not compile, so that one error is enough.
+pub struct StandIn<T: ?Sized>(pub(crate) PhantomData<T>);
+
+impl<T> Sealed for StandIn<T> {}
+
+// SAFETY: it never gives an item.
+unsafe impl<T> ParamSource for StandIn<T> {
+    const NEED: Need = Need::Private;
+    type Row = ();
+    type State = ();
+    type Held<'w> = ();
+    type Item<'a> = T;
+
+    fn init(_: &mut World) {}
+
+    unsafe fn hold(_: &(), _: ParamContext<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    unsafe fn lend(_: &mut (), _: At<()>) -> T {
+        unreachable!("the program has not compiled")
+    }
+}

@@ -1,0 +1,153 @@
+//! The parameters that make a system run once for each entity.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::source::{At, ParamContext, ParamSource, SystemParam};
+use crate::check::term::Need;
+use crate::component::info::Component;
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::query::data::Item;
+use crate::query::fetch::{Fetch, QueryData};
+use crate::query::has::Has;
+use crate::query::wrappers::IgnoreDisabled;
+use crate::query::write::Mut;
+use crate::util::sealed::Sealed;
+use crate::world::cell::WorldCell;
+use crate::world::state::World;
+
+/// Query data that a system's function can take.
+pub trait RowData: QueryData {
+    /// The type as the function declares it, with the lifetime of one call.
+    type Argument<'a>;
+
+    /// Makes the argument from the query's item.
+    fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a>;
+}
+
+/// Lends the item of the query data `D`.
+pub struct Row<D>(PhantomData<D>);
+
+impl<D> Sealed for Row<D> {}
+
+// SAFETY: the need is the term of the fetch that gives the item.
+unsafe impl<D: RowData> ParamSource for Row<D> {
+    const NEED: Need = Need::Row(&D::Fetch::TERM);
+    type Row = D::Fetch;
+    type State = ();
+    type Held<'w> = ();
+    type Item<'a> = D::Argument<'a>;
+
+    fn init(_: &mut World) {}
+
+    #[inline(always)]
+    unsafe fn hold(_: &(), _: ParamContext<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<'_, Self::Row>) -> Self::Item<'a> {
+        // SAFETY: the same contract.
+        D::argument(unsafe { D::Fetch::item(*columns, row) })
+    }
+}
+
+macro_rules! row_params {
+    ($([$($generics:tt)*] $Param:ty => $Argument:ty $(, $convert:ident)?;)*) => {$(
+        impl<$($generics)*> RowData for $Param {
+            type Argument<'a> = $Argument;
+
+            #[inline(always)]
+            fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+                item$(.$convert())?
+            }
+        }
+
+        impl<$($generics)*> SystemParam for $Param {
+            type Source = Row<Self>;
+        }
+    )*};
+}
+
+row_params! {
+    [] Entity => Entity;
+    [T: Component] &T => &'a T;
+    [T: Component] &mut T => &'a mut T;
+    [T: Component] Mut<'_, T> => Mut<'a, T>;
+    [T: Component] Has<T> => Has<T>, into;
+}
+
+impl<D: RowData> RowData for Option<D> {
+    type Argument<'a> = Option<D::Argument<'a>>;
+
+    #[inline(always)]
+    fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+        item.map(D::argument)
+    }
+}
+
+/// A parameter that can be taken as an `Option`.
+#[diagnostic::on_unimplemented(
+    message = "`Option<{Self}>` is not a system parameter: only per-entity data and resources can be optional",
+    label = "cannot be optional"
+)]
+pub trait Optional {
+    /// The source of the `Option`.
+    type Source: ParamSource;
+}
+
+impl<D: RowData> Optional for Row<D> {
+    type Source = Row<Option<D>>;
+}
+
+impl<P: SystemParam<Source: Optional>> SystemParam for Option<P> {
+    type Source = <P::Source as Optional>::Source;
+}
+
+/// Like the source `S`, but per-entity data is given even while it is disabled.
+pub struct Injected<S>(PhantomData<S>);
+
+impl<S> Injected<S> {
+    /// Has the type of the wrapped source. It is never called.
+    pub fn of(_: S) -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<S> Sealed for Injected<S> {}
+
+// SAFETY: it needs what `S` does, but on rows where that is disabled too.
+unsafe impl<S: ParamSource> ParamSource for Injected<S> {
+    const NEED: Need = if matches!(S::NEED, Need::Row(_)) { Need::Row(&Self::Row::TERM) } else { S::NEED };
+    type Row = IgnoreDisabled<S::Row>;
+    type State = S::State;
+    type Held<'w> = S::Held<'w>;
+    type Item<'a> = S::Item<'a>;
+
+    fn init(world: &mut World) -> S::State {
+        S::init(world)
+    }
+
+    #[inline(always)]
+    fn refresh(state: &mut S::State, world: WorldCell<'_>) {
+        S::refresh(state, world);
+    }
+
+    #[inline(always)]
+    unsafe fn hold<'w>(state: &'w S::State, context: ParamContext<'w>) -> Result<S::Held<'w>, Error> {
+        // SAFETY: the same contract.
+        unsafe { S::hold(state, context) }
+    }
+
+    unsafe fn skip(state: &S::State, context: ParamContext<'_>) {
+        // SAFETY: the same contract.
+        unsafe { S::skip(state, context) };
+    }
+
+    #[inline(always)]
+    unsafe fn lend<'a>(held: &'a mut S::Held<'_>, at: At<'_, Self::Row>) -> S::Item<'a> {
+        // SAFETY: the same contract.
+        unsafe { S::lend(held, at) }
+    }
+}

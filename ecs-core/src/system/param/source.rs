@@ -1,0 +1,178 @@
+//! The protocol between a system and its parameters.
+//!
+//! A parameter has `State` for the life of its system, is `Held` for one run, and lends an `Item`
+//! to each call of the function: one call, or one for each row.
+#![allow(unsafe_code)]
+
+use std::any::Any;
+use std::cell::RefCell;
+
+use crate::check::term::Need;
+use crate::error::kinds::Error;
+use crate::query::fetch::Fetch;
+use crate::storage::metadata::Tick;
+use crate::system::time::resource::Time;
+use crate::util::sealed::Sealed;
+use crate::util::tuples::for_each_tuple;
+use crate::util::workers::Workers;
+use crate::world::cell::WorldCell;
+use crate::world::state::{CommandQueue, World};
+
+/// A type that a [`#[system]`](macro@crate::system) function can take.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter: take a `#[derive(Component)]` type as `&T`, or a `#[derive(Resource)]` type as `Res<T>`",
+    label = "not a system parameter",
+    note = "if it is a tuple, write its parts as parameters of their own"
+)]
+pub trait SystemParam {
+    #[doc(hidden)]
+    type Source: ParamSource;
+}
+
+/// What a system runs in. Having one gives no right to borrow anything.
+#[derive(Clone, Copy)]
+pub struct SystemEnv<'w> {
+    pub(crate) world: WorldCell<'w>,
+    /// Systems with different rates run side by side, so each is shown a `Time` of its own.
+    pub(crate) time: &'w Time,
+    pub(crate) workers: &'w Workers,
+    /// What the caller brings besides the world: an observer's event, or a schedule's `NonSend` values.
+    pub(crate) input: &'w (dyn Any + Sync),
+}
+
+/// A env, with the queue of the system or the piece of a loop that is running.
+#[derive(Clone, Copy)]
+pub struct ParamContext<'w> {
+    pub(crate) env: SystemEnv<'w>,
+    pub(crate) queue: &'w RefCell<CommandQueue>,
+    /// When the function last ran, for `Added` and `Changed`.
+    pub(crate) since: Tick,
+}
+
+/// The row that a loop has reached, for the fetch `F`. A debug build copies it at each call, hence the reference.
+pub type At<'c, F> = (&'c <F as Fetch>::Columns, usize);
+
+/// The machinery behind [`SystemParam`]. It cannot be implemented outside this crate.
+///
+/// # Safety
+/// `NEED` covers all that an item can reach. If `NEED` says that threads can share the parameter,
+/// several may call `hold` on one state at once. Standalone sources with different needs have
+/// different `State` types, by which a `ParamSet` tells them apart.
+pub unsafe trait ParamSource: Sealed {
+    /// What it borrows.
+    const NEED: Need;
+    /// What it takes from the entity that the system is visiting: `()`, unless `NEED` is a row.
+    type Row: Fetch;
+    /// What lasts from run to run.
+    type State: Send + 'static;
+    /// What lasts for one run.
+    type Held<'w>;
+    /// What the function is given.
+    type Item<'a>;
+
+    /// The state for a system that will run on `world`.
+    fn init(world: &mut World) -> Self::State;
+
+    /// Brings the state up to date before a run.
+    #[inline(always)]
+    fn refresh(_state: &mut Self::State, _world: WorldCell<'_>) {}
+
+    /// # Errors
+    /// If something that it needs is not in the world.
+    ///
+    /// # Safety
+    /// `state` is for this world and has just been refreshed. `NEED` is the caller's for `'w`.
+    unsafe fn hold<'w>(state: &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error>;
+
+    /// Notes that a condition has held the system off.
+    ///
+    /// # Safety
+    /// `state` is for this world, and `NEED` is the caller's.
+    unsafe fn skip(_state: &Self::State, _context: ParamContext<'_>) {}
+
+    /// # Safety
+    /// As [`Fetch::item`], for `Row`.
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, Self::Row>) -> Self::Item<'a>;
+}
+
+/// A source that takes nothing from a row, leaves the world's structure alone, and holds what it lends.
+#[diagnostic::on_unimplemented(
+    message = "a `ParamSet` holds queries, resources and the like, not per-entity data or `&mut World`",
+    label = "take that as a parameter of its own"
+)]
+pub trait Standalone: ParamSource<Row = ()> {}
+
+/// A source that changes nothing in the world.
+///
+/// # Safety
+/// Its `NEED` writes nothing, and queues no command.
+#[diagnostic::on_unimplemented(
+    message = "a `run_if` function takes only read-only parameters: `Res`, a `Query` with no `&mut`, `Local` or `&World`",
+    label = "has a parameter that is not one of these"
+)]
+pub unsafe trait ReadOnlySource: ParamSource<Row = ()> {}
+
+/// All the parameters of a function.
+///
+/// # Safety
+/// `NEEDS` has the need of each, in order. Together they take the place of `NEED`.
+pub unsafe trait ParamList: ParamSource {
+    /// What each borrows.
+    const NEEDS: &'static [Need];
+}
+
+macro_rules! tuple_source {
+    ($($T:ident $t:ident),*) => {
+        // SAFETY: it lists each element's need.
+        unsafe impl<$($T: ParamSource),*> ParamList for ($($T,)*) {
+            const NEEDS: &'static [Need] = &[$($T::NEED),*];
+        }
+
+        // SAFETY: the bounds say so.
+unsafe impl<$($T: ReadOnlySource),*> ReadOnlyParams for ($($T,)*) {}
+
+        // SAFETY: it reaches what its elements do. It has no `NEED`, so a program in which it is a
+        // parameter of its own, with its elements unchecked against each other, does not build.
+        #[allow(unused_variables, unused_unsafe, non_snake_case, clippy::unused_unit)]
+        unsafe impl<$($T: ParamSource),*> ParamSource for ($($T,)*) {
+            const NEED: Need = panic!("a tuple is not a system parameter");
+            type Row = ($($T::Row,)*);
+            type State = ($($T::State,)*);
+            type Held<'w> = ($($T::Held<'w>,)*);
+            type Item<'a> = ($($T::Item<'a>,)*);
+
+            fn init(world: &mut World) -> Self::State {
+                ($($T::init(world),)*)
+            }
+
+            #[inline(always)]
+            fn refresh(($($t,)*): &mut Self::State, world: WorldCell<'_>) {
+                $($T::refresh($t, world);)*
+            }
+
+            #[inline(always)]
+            unsafe fn hold<'w>(($($t,)*): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
+                // SAFETY: the same contract, which covers every element.
+                unsafe { Ok(($($T::hold($t, context)?,)*)) }
+            }
+
+            unsafe fn skip(($($t,)*): &Self::State, context: ParamContext<'_>) {
+                // SAFETY: the same contract, which covers every element.
+                unsafe { $($T::skip($t, context);)* }
+            }
+
+            #[inline(always)]
+            unsafe fn lend<'a>(($($t,)*): &'a mut Self::Held<'_>, (($($T,)*), row): At<'_, Self::Row>) -> Self::Item<'a> {
+                // SAFETY: the same contract, which covers every element.
+                unsafe { ($($T::lend($t, ($T, row)),)*) }
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_source);
+
+/// Parameters that are all read-only, and so can be held together with no further check.
+///
+/// # Safety
+/// Each is a [`ReadOnlySource`].
+pub unsafe trait ReadOnlyParams: ParamList {}

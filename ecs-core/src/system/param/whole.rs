@@ -1,0 +1,137 @@
+//! The parameters that reach many entities: queries, commands and the world itself.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
+
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use crate::check::term::{Mode, Need};
+use crate::error::kinds::Error;
+use crate::query::fetch::{QueryData, ReadOnlyData};
+use crate::query::filter::QueryFilter;
+use crate::query::handle::Query;
+use crate::query::plan::{QueryPlan, QueryType};
+use crate::system::command::commands::Commands;
+use crate::system::command::deferred::Deferred;
+use crate::util::sealed::Sealed;
+use crate::world::cell::WorldCell;
+use crate::world::state::World;
+
+impl<D, F> Sealed for Query<'_, D, F> {}
+
+// SAFETY: the need is the term of the plan.
+unsafe impl<D: QueryData, F: QueryFilter> ParamSource for Query<'_, D, F> {
+    const NEED: Need = Need::Query(QueryType::of::<D::Fetch, F>().term);
+    type Row = ();
+    type State = (QueryPlan, PhantomData<fn() -> (D::Fetch, F)>);
+    type Held<'w> = Query<'w, D, F>;
+    type Item<'a> = Query<'a, D, F>;
+
+    fn init(world: &mut World) -> Self::State {
+        world.track_families_in(&F::TERM);
+        (QueryPlan::new(QueryType::of::<D::Fetch, F>()), PhantomData)
+    }
+
+    #[inline(always)]
+    fn refresh((plan, _): &mut Self::State, world: WorldCell<'_>) {
+        world.refresh(plan);
+    }
+
+    #[inline(always)]
+    unsafe fn hold<'w>(
+        (plan, _): &'w Self::State,
+        ParamContext { env, since, .. }: ParamContext<'w>,
+    ) -> Result<Self::Held<'w>, Error> {
+        // SAFETY: the plan is current, and a need is granted only if it does not alias itself.
+        Ok(unsafe { env.world.query(plan, since, env.workers) })
+    }
+
+    #[inline(always)]
+    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
+        held.reborrow()
+    }
+}
+
+impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
+    type Source = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<D: QueryData, F: QueryFilter> Standalone for Query<'_, D, F> {}
+
+// SAFETY: the data only reads.
+#[diagnostic::do_not_recommend]
+unsafe impl<D: ReadOnlyData, F: QueryFilter> ReadOnlySource for Query<'_, D, F> {}
+
+/// A parameter that has no state, and whose item is the same type as what is held.
+macro_rules! stateless_param {
+    ($Param:ty, $Item:ty, $need:expr, |$context:ident| $hold:expr, |$held:ident| $lend:expr) => {
+        impl Sealed for $Param {}
+
+        impl SystemParam for $Param {
+            type Source = Self;
+        }
+
+        // SAFETY: each use below says why its need covers what it holds.
+        unsafe impl ParamSource for $Param {
+            const NEED: Need = $need;
+            type Row = ();
+            type State = PhantomData<fn() -> Self::Item<'static>>;
+            type Held<'a> = $Item;
+            type Item<'a> = $Item;
+
+            fn init(_: &mut World) -> Self::State {
+                PhantomData
+            }
+
+            #[inline(always)]
+            unsafe fn hold<'w>(_: &'w Self::State, $context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
+                Ok($hold)
+            }
+
+            #[inline(always)]
+            unsafe fn lend<'a>($held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
+                $lend
+            }
+        }
+    };
+}
+
+stateless_param!(Deferred<'_>, Deferred<'a>, Need::Deferred, |context| Deferred::new(context.queue), |held| held
+    .reborrow());
+
+stateless_param!(
+    Commands<'_>,
+    Commands<'a>,
+    Need::Commands,
+    |context| Commands::new(Deferred::new(context.queue), context.env.world),
+    |held| held.reborrow()
+);
+
+stateless_param!(
+    &World,
+    &'a World,
+    Need::World(Mode::Read),
+    // SAFETY: the need claims everything for reading.
+    |context| unsafe { context.env.world.whole() },
+    |held| held
+);
+
+stateless_param!(
+    &mut World,
+    &'a mut World,
+    Need::World(Mode::Write),
+    // SAFETY: the need rules out every other parameter and system.
+    |context| unsafe { context.env.world.whole_mut() },
+    |held| held
+);
+
+#[diagnostic::do_not_recommend]
+impl Standalone for Deferred<'_> {}
+#[diagnostic::do_not_recommend]
+impl Standalone for Commands<'_> {}
+#[diagnostic::do_not_recommend]
+impl Standalone for &World {}
+
+// SAFETY: it only reads.
+#[diagnostic::do_not_recommend]
+unsafe impl ReadOnlySource for &World {}

@@ -1,0 +1,227 @@
+//! A set of small numbers, kept in order, whose cost follows its size and not its largest member.
+
+/// A bit for each of 4,096 numbers.
+#[derive(Clone)]
+struct Block {
+    /// A bit for each word that is not zero.
+    occupied: u64,
+    words: [u64; 64],
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct BitSet {
+    blocks: Vec<Block>,
+    /// A bit for each block that is not empty.
+    occupied: Vec<u64>,
+}
+
+impl BitSet {
+    #[inline(always)]
+    pub(crate) fn contains(&self, slot: u32) -> bool {
+        self.blocks
+            .get(slot as usize / 4096)
+            .is_some_and(|block| block.words[slot as usize / 64 % 64] >> (slot % 64) & 1 == 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert(&mut self, slot: u32) {
+        self.add_word(slot as usize / 64, 1 << (slot % 64));
+    }
+
+    #[inline(always)]
+    fn add_word(&mut self, index: usize, bits: u64) {
+        let block = match self.blocks.get_mut(index / 64) {
+            Some(block) if block.occupied != 0 => block,
+            _ => self.open(index / 64),
+        };
+        block.words[index % 64] |= bits;
+        block.occupied |= 1 << (index % 64);
+    }
+
+    #[cold]
+    fn open(&mut self, block: usize) -> &mut Block {
+        if block >= self.blocks.len() {
+            self.blocks.resize(block + 1, Block { occupied: 0, words: [0; 64] });
+            self.occupied.resize(block / 64 + 1, 0);
+        }
+        self.occupied[block / 64] |= 1 << (block % 64);
+        &mut self.blocks[block]
+    }
+
+    /// Tells whether it was there.
+    #[inline]
+    pub(crate) fn remove(&mut self, slot: u32) -> bool {
+        if !self.contains(slot) {
+            return false;
+        }
+        let (index, word) = (slot as usize / 4096, slot as usize / 64 % 64);
+        let block = &mut self.blocks[index];
+        block.words[word] &= !(1 << (slot % 64));
+        block.occupied &= !(u64::from(block.words[word] == 0) << word);
+        if block.occupied == 0 {
+            self.occupied[index / 64] &= !(1 << (index % 64));
+        }
+        true
+    }
+
+    /// Tells whether that changed the set.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, slot: u32, member: bool) -> bool {
+        let changes = self.contains(slot) != member;
+        if changes && member {
+            self.insert(slot);
+        } else if changes {
+            self.remove(slot);
+        }
+        changes
+    }
+
+    pub(crate) fn add_all(&mut self, other: &Self) {
+        let mut words = other.words();
+        while let Some(word) = words.next(other) {
+            self.add_word(word.first / 64, word.word);
+        }
+    }
+
+    /// Empties the set, calling `visit` with each member in order. `visit` must not panic.
+    #[inline]
+    pub(crate) fn drain(&mut self, mut visit: impl FnMut(u32)) {
+        for (group, occupied) in self.occupied.iter_mut().enumerate() {
+            for index in bits(std::mem::take(occupied), group) {
+                let block = &mut self.blocks[index];
+                for word in bits(std::mem::take(&mut block.occupied), index) {
+                    bits(std::mem::take(&mut block.words[word % 64]), word).for_each(|slot| visit(slot as u32));
+                }
+            }
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.drain(|_| {});
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.occupied.iter().all(|&word| word == 0)
+    }
+
+    fn words(&self) -> Words {
+        Words { next_group: 0, blocks: bits(0, 0), words: bits(0, 0) }
+    }
+
+    /// The members, in order.
+    pub(crate) fn iter(&self) -> BitSetIter<'_> {
+        BitSetIter { set: self, words: self.words(), slots: bits(0, 0) }
+    }
+}
+
+/// The positions of the set bits of one word of a level.
+#[derive(Clone)]
+struct Bits {
+    word: u64,
+    first: usize,
+}
+
+#[inline]
+fn bits(word: u64, index: usize) -> Bits {
+    Bits { word, first: index * 64 }
+}
+
+impl Iterator for Bits {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let offset = (self.word != 0).then(|| self.word.trailing_zeros())?;
+        self.word &= self.word - 1;
+        Some(self.first + offset as usize)
+    }
+}
+
+/// Walks the words that are not zero.
+#[derive(Clone)]
+struct Words {
+    next_group: usize,
+    blocks: Bits,
+    words: Bits,
+}
+
+impl Words {
+    #[inline]
+    fn next(&mut self, set: &BitSet) -> Option<Bits> {
+        loop {
+            if let Some(index) = self.words.next() {
+                return Some(bits(set.blocks[index / 64].words[index % 64], index));
+            } else if let Some(block) = self.blocks.next() {
+                self.words = bits(set.blocks[block].occupied, block);
+            } else {
+                self.blocks = bits(*set.occupied.get(self.next_group)?, self.next_group);
+                self.next_group += 1;
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct BitSetIter<'a> {
+    set: &'a BitSet,
+    words: Words,
+    slots: Bits,
+}
+
+impl Iterator for BitSetIter<'_> {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        if self.slots.word == 0 {
+            self.slots = self.words.next(self.set)?;
+        }
+        self.slots.next().map(|slot| slot as u32)
+    }
+
+    /// Nested loops, which optimise better than calling `next` does.
+    #[inline]
+    fn fold<B, F: FnMut(B, u32) -> B>(self, start: B, mut step: F) -> B {
+        let Self { set, words: Words { next_group, blocks, words }, slots } = self;
+        let mut over_slots = |value, slots: Bits| slots.fold(value, |value, slot| step(value, slot as u32));
+        let value = over_slots(start, slots);
+        let mut over_words = |value, words: Bits| match set.blocks.get(words.first / 64) {
+            Some(block) => words.fold(value, |value, word| over_slots(value, bits(block.words[word % 64], word))),
+            None => value,
+        };
+        let value = over_words(value, words);
+        let later = set.occupied.iter().enumerate().skip(next_group).flat_map(|(group, &word)| bits(word, group));
+        blocks.chain(later).fold(value, |value, block| over_words(value, bits(set.blocks[block].occupied, block)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_tree_across_every_level() {
+        let (mut set, mut model) = (BitSet::default(), BTreeSet::new());
+        for step in 0..5_000_u32 {
+            let slot = step.wrapping_mul(0x9e37_79b1) % 97 * [1, 63, 4_099, 262_147][step as usize % 4];
+            let member = step % 3 != 0;
+            assert_eq!(set.set(slot, member), if member { model.insert(slot) } else { model.remove(&slot) });
+        }
+        assert!(set.iter().eq(model.iter().copied()));
+        for passed in 0..=model.len() {
+            let (mut rest, mut folded) = (set.iter(), Vec::new());
+            (0..passed).for_each(|_| _ = rest.next());
+            rest.for_each(|slot| folded.push(slot));
+            assert!(folded.iter().eq(model.iter().skip(passed)));
+        }
+
+        let (mut copy, mut drained) = (BitSet::default(), Vec::new());
+        copy.add_all(&set);
+        copy.drain(|slot| drained.push(slot));
+        assert!(drained.iter().eq(&model) && copy.is_empty());
+        assert!(model.iter().all(|&slot| set.remove(slot)) && set.is_empty());
+    }
+}

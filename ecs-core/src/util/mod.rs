@@ -1,0 +1,18 @@
+//! Containers, CPU paths, threads and panics. Nothing here knows of entities or components.
+
+pub(crate) mod bit_set;
+pub(crate) mod catch_up;
+pub(crate) mod closures;
+pub(crate) mod const_for;
+pub(crate) mod cpu;
+pub(crate) mod erased;
+pub(crate) mod grow;
+pub(crate) mod names;
+pub(crate) mod paged;
+pub(crate) mod panics;
+pub(crate) mod sealed;
+pub(crate) mod tuples;
+pub(crate) mod type_cache;
+pub(crate) mod type_map;
+pub(crate) mod unshared;
+pub(crate) mod workers;

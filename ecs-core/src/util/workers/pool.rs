@@ -1,0 +1,130 @@
+//! Helper threads from rayon. The calling thread counts as one of them while it works.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays put.
+pub(crate) const WORTH_A_THREAD: Duration = Duration::from_micros(100);
+
+/// A woken helper can be left waiting behind a busy caller before the operating system moves it to
+/// a free core. So the caller of a loop this long leaves it all to the pool, and sleeps.
+const WORTH_A_HANDOVER: Duration = Duration::from_millis(2);
+
+/// A loop runs alone for this long before its speed is believed.
+const SAMPLE: Duration = Duration::from_micros(20);
+
+/// Enough pieces that a thread which starts late or meets slow rows does not hold up the rest.
+const PIECES_PER_THREAD: usize = 16;
+
+pub(crate) enum Workers {
+    /// Rayon's global pool, which starts when it is first needed.
+    Global,
+    Own(rayon_core::ThreadPool),
+    Caller,
+}
+
+impl Workers {
+    pub(crate) fn global() -> &'static Self {
+        &Self::Global
+    }
+
+    pub(crate) fn new(threads: Option<usize>) -> Result<Self, String> {
+        match threads {
+            None => Ok(Self::Global),
+            Some(1) => Ok(Self::Caller),
+            // One more than the caller needs beside it: a scope ends only when its tasks have
+            // started, so a loop must find a free worker while the others are in long systems.
+            Some(threads) => rayon_core::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .thread_name(|index| format!("ecs-worker-{index}"))
+                .build()
+                .map(Self::Own)
+                .map_err(|error| error.to_string()),
+        }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        match self {
+            Self::Global => rayon_core::current_num_threads(),
+            Self::Own(pool) => pool.current_num_threads(),
+            Self::Caller => 1,
+        }
+    }
+
+    /// Runs `work` on the calling thread, and waits for the tasks that it spawns.
+    pub(crate) fn scope<'scope>(&self, work: impl FnOnce(&rayon_core::Scope<'scope>)) {
+        match self {
+            Self::Own(pool) => pool.in_place_scope(work),
+            Self::Global | Self::Caller => rayon_core::in_place_scope(work),
+        }
+    }
+
+    /// Calls `piece` with ranges that cover `0..rows` once, on several threads if that pays.
+    ///
+    /// The number of rows says little about their cost, so the loop starts on the caller's thread
+    /// with a clock running. Where the pieces are cut must not change the result.
+    pub(crate) fn split(&self, rows: usize, piece: &(dyn Fn(Range<usize>) + Sync)) {
+        if rows < 2 || self.threads() == 1 {
+            return piece(0..rows);
+        }
+        let start = Instant::now();
+        let mut done = 0;
+        loop {
+            let end = (done * 4).max((rows / 256).next_power_of_two()).min(rows);
+            piece(done..end);
+            done = end;
+            if done == rows {
+                return;
+            }
+            let spent = start.elapsed();
+            let ahead = spent.mul_f64((rows - done) as f64 / done as f64);
+            if spent >= SAMPLE && ahead >= WORTH_A_THREAD {
+                let least = (done as f64 * SAMPLE.div_duration_f64(spent)) as usize;
+                return self.share(done..rows, least, ahead < WORTH_A_HANDOVER, piece);
+            }
+        }
+    }
+
+    /// The pieces shrink to `least` rows towards the end, so that the threads finish together.
+    fn share(&self, rows: Range<usize>, least: usize, caller_works: bool, piece: &(dyn Fn(Range<usize>) + Sync)) {
+        let threads = self.threads();
+        // A power of two keeps the pieces of a large table on cache-line boundaries.
+        let end_of = |start: usize| {
+            let length = 1 << ((rows.end - start) / (threads * PIECES_PER_THREAD)).max(least).max(1).ilog2();
+            rows.end.min(start + length)
+        };
+        let next = AtomicUsize::new(rows.start);
+        let work = || {
+            while let Ok(start) = next.fetch_update(Relaxed, Relaxed, |start| (start < rows.end).then(|| end_of(start)))
+            {
+                piece(start..end_of(start));
+            }
+        };
+        self.scope(|scope| {
+            for _ in usize::from(caller_works)..threads.min(rows.len()) {
+                scope.spawn(|_| work());
+            }
+            if caller_works {
+                work();
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_row_is_visited_once_whether_or_not_the_caller_works() {
+        let workers = Workers::new(Some(3)).unwrap();
+        for (rows, caller_works) in [(1, true), (1, false), (2, false), (1000, true), (1000, false)] {
+            let visits: Vec<_> = (0..rows).map(|_| AtomicUsize::new(0)).collect();
+            let visit = |piece: Range<usize>| visits[piece].iter().for_each(|row| _ = row.fetch_add(1, Relaxed));
+            workers.share(0..rows, 0, caller_works, &visit);
+            assert!(visits.iter().all(|row| row.load(Relaxed) == 1), "{rows} rows, {caller_works}");
+        }
+    }
+}

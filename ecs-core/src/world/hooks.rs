@@ -1,0 +1,41 @@
+//! The `on_added` and `on_removed` methods of behaviours, which every world calls with no installing.
+
+use std::sync::OnceLock;
+
+use foldhash::HashMap;
+
+use super::state::World;
+use crate::component::info::{ComponentId, ComponentInfo};
+use crate::entity::id::Entity;
+
+/// A world in the middle of a change, which only the library can open.
+pub struct MidChange<'w>(pub(crate) &'w mut World);
+
+/// Calls `on_added` or `on_removed`.
+pub type Hook = fn(MidChange<'_>, Entity);
+
+/// What `#[behaviour]` leaves for every world to find.
+pub struct Hooks {
+    /// The behaviour.
+    pub owner: fn() -> &'static ComponentInfo,
+    /// `on_added`, and `on_removed`.
+    pub hooks: [Option<Hook>; 2],
+}
+
+inventory::collect!(Hooks);
+
+/// The place of each hook in [`Hooks::hooks`].
+#[derive(Clone, Copy)]
+pub(crate) enum Moment {
+    Added,
+    Removed,
+}
+
+impl Hooks {
+    #[inline]
+    pub(crate) fn of(component: &ComponentInfo) -> Option<&'static Self> {
+        static ALL: OnceLock<HashMap<ComponentId, &Hooks>> = OnceLock::new();
+        let all = ALL.get_or_init(|| inventory::iter::<Self>().map(|hooks| ((hooks.owner)().id(), hooks)).collect());
+        all.get(&component.id()).copied()
+    }
+}

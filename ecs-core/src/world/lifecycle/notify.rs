@@ -1,0 +1,133 @@
+//! Telling observers and hooks, and knowing when nobody needs to be told.
+
+use std::any::TypeId;
+
+use crate::component::info::ComponentInfo;
+use crate::entity::id::Entity;
+use crate::entity::location::TableId;
+use crate::error::kinds::Error;
+use crate::util::panics::Panics;
+use crate::world::hooks::{Hooks, MidChange, Moment};
+use crate::world::parts::observers::{InstalledObserver, ObserverId};
+use crate::world::parts::topic::{Notice, Topic};
+use crate::world::state::World;
+
+impl World {
+    /// Looks at the tables that have no watch yet. This comes before an entity enters one of them.
+    #[inline]
+    pub(in crate::world) fn watch_every_table(&mut self) {
+        while self.watches.len() < self.storage.tables().len() {
+            self.watch_next_table();
+        }
+    }
+
+    #[cold]
+    fn watch_next_table(&mut self) {
+        let table = TableId::new(self.watches.len());
+        let mut components: Vec<_> = self.storage.table(table).components().collect();
+        let has_hooks = components.iter().any(|info| Hooks::of(info).is_some());
+        components.retain(|info| self.derived.provide_for(info, &mut self.storage));
+        self.watches.push(components, self.derived.families.admitting(&self.storage, table), has_hooks);
+    }
+
+    /// Whether an observer or a hook cares about the entities of the table.
+    #[inline]
+    pub(super) fn is_observed(&mut self, table: TableId) -> bool {
+        self.watch_every_table();
+        self.watches.is_observed(table, || self.observers.care_about(self.storage.table(table).components()))
+    }
+
+    /// Whether nobody at all cares about the entities of the table, so that a change to them is only the move.
+    #[inline(always)]
+    pub(in crate::world) fn is_quiet(&mut self, table: TableId) -> bool {
+        self.watches.is_quiet(table) || self.has_become_quiet(table)
+    }
+
+    #[inline(never)]
+    fn has_become_quiet(&mut self, table: TableId) -> bool {
+        !self.is_observed(table) && self.watches.is_quiet(table)
+    }
+
+    /// Whether a notice of the topic would reach anyone.
+    #[inline(always)]
+    pub(crate) fn has_observers(&self, topic: Topic) -> bool {
+        self.observers.has(topic)
+    }
+
+    /// Runs the topic's observers. Their commands wait for [`finish`](Self::finish).
+    #[inline(always)]
+    pub(crate) fn notify(&mut self, topic: Topic, notice: Notice<'_>, panics: &mut Panics) {
+        if self.observers.has(topic) {
+            self.run_observers(topic, notice, panics);
+        }
+    }
+
+    fn run_observers(&mut self, topic: Topic, notice: Notice<'_>, panics: &mut Panics) {
+        self.for_each_observer(topic, |world, observer| observer.notify(world, notice, panics));
+    }
+
+    /// `visit` must not panic.
+    #[inline]
+    fn for_each_observer(&mut self, topic: Topic, mut visit: impl FnMut(&mut Self, &mut InstalledObserver<Self>)) {
+        // Out of the world while they borrow it. None of them can add or remove an observer.
+        let mut entries = self.observers.take(topic);
+        for observer in entries.iter_mut().filter_map(|(_, observer)| observer.as_mut()) {
+            visit(self, observer);
+        }
+        self.observers.put_back(topic, entries);
+    }
+
+    /// Tells one observer of every component that there is, in the order of the entities.
+    pub(crate) fn notify_of_every_component(&mut self, observer: &mut InstalledObserver<Self>, panics: &mut Panics) {
+        let mut entities = self.entities();
+        entities.sort_unstable();
+        for entity in entities {
+            for component in self.components(entity).into_iter().flatten().collect::<Vec<_>>() {
+                observer.notify(self, Notice::Component(entity, component), panics);
+            }
+        }
+    }
+
+    /// Does that for each observer of the topic that must hear of a restore, as a transient handler's `register` must.
+    pub(in crate::world) fn notify_of_restore(&mut self, topic: Topic, panics: &mut Panics) {
+        if self.observers.has(topic) {
+            self.for_each_observer(topic, |world, observer| {
+                if observer.interest.restores {
+                    world.notify_of_every_component(observer, panics);
+                }
+            });
+        }
+    }
+
+    pub(super) fn run_hook(&mut self, component: &ComponentInfo, moment: Moment, entity: Entity, panics: &mut Panics) {
+        if let Some(hook) = Hooks::of(component).and_then(|hooks| hooks.hooks[moment as usize]) {
+            panics.catch(|| hook(MidChange(self), entity));
+        }
+    }
+
+    /// Runs `work` with no observer being told of what it does. `work` must not panic.
+    pub(in crate::world) fn unobserved(&mut self, work: impl FnOnce(&mut Self)) {
+        let was_muted = std::mem::replace(&mut self.observers.is_muted, true);
+        work(self);
+        self.observers.is_muted = was_muted;
+    }
+
+    /// The observer that this type names, if it has been added.
+    pub(crate) fn find_observer(&self, name: TypeId) -> Option<ObserverId> {
+        self.observers.find(name)
+    }
+
+    pub(crate) fn add_observer(&mut self, topic: Topic, observer: InstalledObserver<Self>) -> ObserverId {
+        self.watches.observers_changed();
+        self.observers.add(topic, observer)
+    }
+
+    /// Removes an observer.
+    ///
+    /// # Errors
+    /// If it has been removed already, or is of another world.
+    pub fn unobserve(&mut self, observer: ObserverId) -> Result<(), Error> {
+        self.watches.observers_changed();
+        self.observers.remove(observer).map(drop).ok_or(Error::UnknownObserver)
+    }
+}

@@ -1,5 +1,0 @@
-//! Simulated time. It advances only by what `Schedule::run` is given.
-
-pub(crate) mod clock;
-pub(crate) mod rate;
-pub(crate) mod view;

@@ -1,0 +1,67 @@
+//! A text file in memory, and the way from a place in it to a line and a column.
+//!
+//! The text is kept as UTF-8 with plain line feeds. Offsets count bytes of that text, and not of the file on disk.
+
+use std::borrow::Cow;
+
+use super::parse::parse;
+use crate::fault::Fault;
+use crate::format::Format;
+use crate::tree::node::{Node, Place};
+
+/// The decoded text of a JSON or RON file.
+pub struct TextFile {
+    /// With a plain line feed at the end of each line.
+    text: String,
+    format: Format,
+    /// The offset of the first NUL, or of the first character that could not be decoded.
+    first_invalid: Option<usize>,
+}
+
+impl TextFile {
+    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark. [`parse`](Self::parse) reports any failure.
+    pub fn decode(bytes: &[u8], format: Format) -> Self {
+        let (text, _, failed) = encoding_rs::UTF_8.decode(bytes);
+        let text = if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
+        // A NUL is the mark of a binary file, or of UTF-16 without a byte-order mark.
+        let first_invalid = text.find(|c| c == '\0' || (failed && c == char::REPLACEMENT_CHARACTER));
+        Self { text: text.into_owned(), format, first_invalid }
+    }
+
+    /// Parses the text, and adds what is wrong with it to `faults`. Places name it as file `number`.
+    ///
+    /// A file with no value gives [`Kind::Unit`](crate::Kind::Unit). There is still a tree after a missing comma or a
+    /// repeated key. Any other fault hides the rest of the file, and gives `None`.
+    pub fn parse(&self, number: u32, faults: &mut Vec<Fault>) -> Option<Node> {
+        let place = |offset: usize| Place { file: number, offset: offset as u32 };
+        if u32::try_from(self.text.len()).is_err() {
+            faults.push(Fault::new("a text file can have at most 4 GiB").at(place(0)));
+            return None;
+        }
+        if let Some(offset) = self.first_invalid {
+            let message = "this is not UTF-8 text, nor UTF-16 with a byte-order mark; save the file as UTF-8";
+            faults.push(Fault::new(message).at(place(offset)));
+            return None;
+        }
+        parse(&self.text, self.format, number, faults)
+    }
+
+    /// A function from the [offset](Place::offset) of a place to its line and column, which count from 1.
+    ///
+    /// It goes through the text only once, so the offsets that it is given must not decrease.
+    pub fn locator(&self) -> impl FnMut(u32) -> (usize, usize) {
+        let mut characters = self.text.char_indices().peekable();
+        let (mut line, mut column) = (1, 1);
+        move |offset| {
+            while let Some((_, c)) = characters.next_if(|&(index, _)| index < offset as usize) {
+                if c == '\n' {
+                    line += 1;
+                    column = 1;
+                } else {
+                    column += 1;
+                }
+            }
+            (line, column)
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! JSON and RON. One parser reads both, since they have one shape and differ only in spelling.
+//!
+//! Text is parsed into a tree and printed from one. Nothing here knows the type of a value.
+
+pub(crate) mod file;
+pub(crate) mod number;
+mod parse;
+pub(crate) mod print;
+mod scan;
+
+/// How deep brackets may nest: enough for any value that the binary encoding can hold.
+const MAX_NESTING: usize = 256;
+
+/// The only key of an object that spells an infinity or a NaN, as in `{"$float": "inf"}`.
+const FLOAT_KEY: &str = "$float";
+
+/// The only key of an object that spells `Some` where JSON could not tell it from `None`, as in `{"$some": null}`.
+pub const SOME_KEY: &str = "$some";

@@ -1,0 +1,11 @@
+//! Tests of the public API, as one binary. Each module is one area of behaviour, and `support` has what they share.
+
+mod binary_bytes;
+mod binary_refusals;
+mod binary_round_trips;
+mod layer_faults;
+mod layer_merging;
+mod names;
+mod parse_faults;
+mod support;
+mod text;
