@@ -123,7 +123,7 @@ pub use crate::derived::family::matcher::Matcher;
 pub use crate::derived::family::named::{Family, In};
 pub use crate::derived::family::tracked::FamilyId;
 pub use crate::derived::family::value_filter::ValueFilter;
-pub use crate::derived::links::store::LinkChange;
+pub use crate::derived::links::change::LinkChange;
 pub use crate::entity::id::Entity;
 pub use crate::entity::links::EntityLinks;
 pub use crate::entity::list::{Entities, EntitiesIter};

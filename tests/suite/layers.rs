@@ -34,8 +34,6 @@ const MUTUALLY_RECURSIVE: &[&str] = &[
     "component::type_set::set",
     "component::type_set::type_hash",
     "component::type_set::verdict",
-    "system::event::backlog",
-    "system::event::queue",
 ];
 
 type Module = Vec<String>;

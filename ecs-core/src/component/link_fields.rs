@@ -1,6 +1,7 @@
 //! How a component or a resource describes its `#[entity_link]` fields.
 
 use crate::entity::id::Entity;
+use crate::util::const_for::const_for;
 
 /// What happens to a link's holder when its target dies, from the weakest to the strongest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,12 +21,28 @@ pub struct LinkField {
     pub name: &'static str,
     /// `None` under `policy = check_source`, which does not follow the target.
     pub on_dead: Option<OnDead>,
-    /// [`EntityLinks::SINGLE`].
+    /// [`EntityLinks::SINGLE`](crate::EntityLinks::SINGLE).
     pub single: bool,
+    /// Whether it is a set or a map, which loses a key without being read whole.
+    pub keyed: bool,
     /// Whether a loop is refused.
     pub acyclic: bool,
     /// Whether a new source displaces the old.
     pub exclusive: bool,
+}
+
+impl LinkField {
+    /// Whether each names at most one entity.
+    pub(crate) const fn are_single(fields: &[Self]) -> bool {
+        const_for!(field in fields => { if !field.single { return false; } });
+        true
+    }
+
+    /// Whether dropping one link means reading the field whole, and may drop others along with its element.
+    #[inline]
+    pub(crate) fn is_sequence(&self) -> bool {
+        !self.single && !self.keyed
+    }
 }
 
 /// The link fields of a component or a resource, which are known by their place in `LINKS`.
@@ -34,11 +51,38 @@ pub trait LinkFields<Of> {
     /// Every field that is not skipped.
     const LINKS: &'static [LinkField] = &[];
 
-    /// Calls `visit` with each field and each entity that it names.
-    fn for_each_link(&self, _visit: &mut impl FnMut(u16, Entity)) {}
+    /// Calls `visit` with each entity that one field names, if the value has that field now.
+    fn visit_field(&self, _field: u16, _visit: &mut impl FnMut(Entity)) {}
 
-    /// [`EntityLinks::update_links`] on one field, if the value has that field now.
+    /// Drops one link of a field that is `keyed`.
+    fn remove_field_key(&mut self, _field: u16, _key: Entity) {}
+
+    /// [`EntityLinks::update_links`](crate::EntityLinks::update_links) on one field, if the value has that field now.
     fn update_field(&mut self, _field: u16, _update: &mut impl FnMut(Entity) -> Option<Entity>) -> bool {
         true
+    }
+}
+
+/// The bits of the entity that a field names, or 0 for none. `None` if it names several.
+#[inline(always)]
+pub(crate) fn single_link<Of>(value: &impl LinkFields<Of>, field: u16) -> Option<u64> {
+    let (mut bits, mut count) = (0, 0_usize);
+    value.visit_field(field, &mut |target| {
+        bits = target.to_bits();
+        count += 1;
+    });
+    (count <= 1).then_some(bits)
+}
+
+/// Drops a field's links to `targets`, which are in order. Tells whether it could.
+#[inline(always)]
+pub(crate) fn drop_links<Of, T: LinkFields<Of>>(value: &mut T, field: u16, targets: &[Entity]) -> bool {
+    if T::LINKS[usize::from(field)].keyed {
+        targets.iter().for_each(|&target| value.remove_field_key(field, target));
+        return true;
+    }
+    match *targets {
+        [only] => value.update_field(field, &mut |named| (named != only).then_some(named)),
+        _ => value.update_field(field, &mut |named| targets.binary_search(&named).is_err().then_some(named)),
     }
 }

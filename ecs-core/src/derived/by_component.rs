@@ -23,6 +23,10 @@ impl<T> ByComponent<T> {
         self.0.get_mut(component.index())?.as_deref_mut()
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.0.iter().flatten().map(|value| &**value)
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().flatten().map(|value| &mut **value)
     }

@@ -4,6 +4,7 @@
 //! somebody reads it or at the next sync.
 
 pub(crate) mod by_component;
+pub(crate) mod copy;
 pub(crate) mod family;
 pub(crate) mod index;
 pub(crate) mod links;

@@ -36,18 +36,38 @@ impl DerivedState {
         links.is_some() || index.is_some()
     }
 
+    /// For a type in `linking`.
+    #[inline(always)]
+    pub(crate) fn link_store(&mut self, info: &ComponentInfo) -> &mut LinkStore {
+        self.links.get_mut(info.id()).expect("the type has links")
+    }
+
     /// The links of each type that has any, in the types' stable order.
     pub(crate) fn link_stores(&self) -> impl Iterator<Item = (&'static ComponentInfo, &LinkStore)> {
         self.linking.iter().filter_map(|&info| Some((info, self.links.get(info.id())?)))
     }
 
-    /// Prepares for the death of `target`.
+    /// Starts to load what the death of `target` will need.
     #[inline]
     pub(crate) fn prefetch_sources(&self, target: Entity) {
         self.linking
             .iter()
             .filter_map(|info| self.links.get(info.id()))
-            .for_each(|store| store.graph.prefetch_sources(target));
+            .for_each(|store| store.graph.incoming().prefetch(target));
+    }
+
+    /// Describes the first way in which it disagrees with the values.
+    pub(crate) fn check_invariants(&self, storage: &Storage) -> Result<(), String> {
+        for (info, store) in self.link_stores() {
+            store.check_invariants(storage).map_err(|flaw| format!("the links of `{info:?}`: {flaw}"))?;
+        }
+        for index in self.indexes.iter() {
+            index.check_invariants(storage).map_err(|flaw| format!("the index of `{:?}`: {flaw}", index.info))?;
+        }
+        for family in self.families.iter() {
+            family.check_invariants(storage).map_err(|flaw| format!("the family `{}`: {flaw}", family.name))?;
+        }
+        Ok(())
     }
 
     /// Whether anything could be naming an entity.

@@ -3,12 +3,13 @@
 use foldhash::HashMap;
 
 use super::by_component::ByComponent;
-use super::index::{Index, IndexOps};
+use super::index::{Index, IndexOps, ValueSet};
 use super::links::graph::FieldTarget;
 use super::links::ops::LinkOps;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
+use crate::storage::store::Storage;
 use crate::util::erased::ErasedSlice;
 
 /// The links of one field, each as a source and a target.
@@ -22,7 +23,7 @@ struct Edges {
 #[derive(Default)]
 pub(crate) struct ValueRules {
     /// The `unique` values so far.
-    seen: Vec<Index>,
+    seen: Vec<(&'static ComponentInfo, ValueSet)>,
     edges: Vec<Edges>,
     named: Vec<FieldTarget>,
 }
@@ -32,21 +33,22 @@ pub(crate) fn is_unique(info: &'static ComponentInfo) -> bool {
 }
 
 impl ValueRules {
-    /// Checks that no `unique` value is in `world`, or has been here before.
+    /// Checks that no `unique` value is in the world that has these indexes, or has been here before.
     pub(crate) fn add_values(
         &mut self,
         info: &'static ComponentInfo,
         values: ErasedSlice<'_>,
-        world: Option<&ByComponent<Index>>,
+        indexes: &ByComponent<Index>,
+        storage: &Storage,
     ) -> Result<(), Error> {
         let Some(ops) = IndexOps::find(info).filter(|ops| ops.unique) else { return Ok(()) };
-        let place = self.seen.iter().position(|seen| seen.info == info).unwrap_or_else(|| {
-            self.seen.push(Index::new(info, ops));
+        let place = self.seen.iter().position(|(seen, _)| *seen == info).unwrap_or_else(|| {
+            self.seen.push((info, (ops.new_value_set)()));
             self.seen.len() - 1
         });
         for value in (0..values.len()).map(|row| values.row(row)) {
-            let holder = world.and_then(|indexes| indexes.get(info.id())?.group(value).next());
-            if holder.is_some() || !self.seen[place].prepare_value(Some(value)) {
+            let holder = indexes.get(info.id()).and_then(|index| index.group(storage, value).next());
+            if holder.is_some() || !self.seen[place].1(value) {
                 return Err(Error::DuplicateValue { component: info.name(), holder });
             }
         }
@@ -69,8 +71,12 @@ impl ValueRules {
                     self.edges.push(Edges { info, field: field.name, acyclic: Vec::new(), exclusive: Vec::new() });
                     self.edges.len() - 1
                 });
-                self.edges[place].acyclic.extend(field.acyclic.then_some((source, target)));
-                self.edges[place].exclusive.extend(field.exclusive.then_some((source, target)));
+                if field.acyclic {
+                    self.edges[place].acyclic.push((source, target));
+                }
+                if field.exclusive {
+                    self.edges[place].exclusive.push((source, target));
+                }
             }
         }
     }
@@ -92,32 +98,40 @@ impl ValueRules {
     }
 }
 
-/// A depth-first search, as a loop. It has found one when it comes to a source that it is still inside.
+/// A link that is part of a loop, found by a depth-first search that keeps its own stack.
 fn link_in_loop(edges: &mut [(Entity, Entity)]) -> Option<(Entity, Entity)> {
+    #[derive(Clone, Copy)]
+    enum Visit {
+        NotYet,
+        OnPath,
+        Done,
+    }
+
+    // Where every link leads to an earlier entity, as a new hierarchy's do, none can lead back.
+    if edges.iter().all(|(source, target)| target < source) {
+        return None;
+    }
     edges.sort_unstable();
-    // By source: its first edge, and whether the search has entered it and has left it.
     let mut sources: HashMap<_, _> =
-        edges.iter().enumerate().rev().map(|(index, edge)| (edge.0, (index, false, false))).collect();
-    let mut path = Vec::new();
-    for &(start, _) in &*edges {
-        let mut next = Some((start, start));
-        while let Some(edge @ (_, target)) = next.take() {
-            match sources.get_mut(&target) {
-                Some((_, true, false)) => return Some(edge),
-                Some((first, entered @ false, _)) => {
-                    *entered = true;
-                    path.push((target, *first));
-                }
-                _ => {}
+        edges.chunk_by(|a, b| a.0 == b.0).map(|links| (links[0].0, (links, Visit::NotYet))).collect();
+    // Each source on the way, with the links that are left of it. The first stands for a link to every source.
+    let starts: Vec<_> = edges.iter().map(|&(source, _)| (source, source)).collect();
+    let mut path = vec![(None, starts.iter())];
+    while let Some((source, links)) = path.last_mut() {
+        let Some(&link @ (_, target)) = links.next() else {
+            if let Some((_, visit)) = source.and_then(|source| sources.get_mut(&source)) {
+                *visit = Visit::Done;
             }
-            while let (None, Some((source, index))) = (next, path.last_mut()) {
-                next = edges.get(*index).copied().filter(|edge| edge.0 == *source);
-                *index += 1;
-                if next.is_none() {
-                    sources.entry(*source).and_modify(|state| state.2 = true);
-                    path.pop();
-                }
+            path.pop();
+            continue;
+        };
+        match sources.get_mut(&target) {
+            Some((_, Visit::OnPath)) => return Some(link),
+            Some((links, visit @ Visit::NotYet)) => {
+                *visit = Visit::OnPath;
+                path.push((Some(target), links.iter()));
             }
+            Some((_, Visit::Done)) | None => {}
         }
     }
     None

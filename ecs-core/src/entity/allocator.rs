@@ -118,6 +118,15 @@ impl Allocator {
     }
 
     #[inline(always)]
+    pub(crate) fn prefetch(&self, entity: Entity) {
+        crate::util::cpu::prefetch(self.slots.get(entity.slot() as usize));
+    }
+
+    pub(crate) fn slot_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    #[inline(always)]
     pub(crate) fn slots(&self) -> Locator<'_> {
         Locator(&self.slots)
     }
@@ -270,7 +279,7 @@ fn slot_number(index: usize) -> u32 {
 }
 
 impl Allocator {
-    pub(crate) fn has_pending(&self) -> bool {
+    fn has_pending(&self) -> bool {
         self.reserved.load(Ordering::Relaxed) != 0 || self.alive + self.free.len() + self.retired != self.slots.len()
     }
 

@@ -38,8 +38,16 @@ pub trait EntityLinks {
     /// Whether it can drop any of its links, so that `update_links` always returns `true`.
     const CLEARABLE: bool = true;
 
+    /// Whether its links are the keys of sets and maps, so that `remove_entity_key` drops one without reading the rest.
+    #[doc(hidden)]
+    const KEYED_BY_ENTITY: bool = false;
+
     /// Calls `visit` with each entity that it names.
     fn for_each_link(&self, visit: &mut dyn FnMut(Entity));
+
+    /// Drops its link to `key`, if it is `KEYED_BY_ENTITY`.
+    #[doc(hidden)]
+    fn remove_entity_key(&mut self, _key: Entity) {}
 
     /// Replaces each entity with what `update` gives, and drops the link where that is `None`.
     ///
@@ -63,76 +71,142 @@ impl EntityLinks for Entity {
     }
 }
 
-/// Implements the trait for containers, given how to list the entities and how to update them.
-macro_rules! containers {
-    ($([$($generics:tt)*] $Container:ty { $($constant:item)* }
-        $elements:ident, |$this:ident, $update:ident| $body:expr;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<$($generics)*> EntityLinks for $Container {
-            $($constant)*
+#[diagnostic::do_not_recommend]
+impl<T: EntityLinks> EntityLinks for Option<T> {
+    const SINGLE: bool = T::SINGLE;
+    const KEYED_BY_ENTITY: bool = T::KEYED_BY_ENTITY;
 
-            #[inline]
-            fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
-                self.$elements().for_each(|element| element.for_each_link(visit));
-            }
-
-            #[inline]
-            fn update_links(&mut self, $update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
-                let $this = self;
-                $body
-            }
+    fn remove_entity_key(&mut self, key: Entity) {
+        if let Some(value) = self {
+            value.remove_entity_key(key);
         }
-    )*};
-}
+    }
 
-/// Takes out the entries whose keys change, and puts back those that get a new key.
-macro_rules! rekey {
-    ($this:ident, $update:ident, ($($range:tt)*), |$key:ident $(, $_value:tt)?| $entry:pat => $new:ident => $renewed:expr) => {{
-        let mut keys = Vec::new();
-        let changes = |$key: &Entity $(, $_value: &mut V)?| {
-            let updated = $update(*$key);
-            keys.extend((updated != Some(*$key)).then_some(updated));
-            updated != Some(*$key)
-        };
-        let taken: Vec<_> = $this.extract_if($($range)* changes).collect();
-        $this.extend(taken.into_iter().zip(keys).filter_map(|($entry, key)| key.map(|$new| $renewed)));
-        true
-    }};
-}
+    #[inline]
+    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+        if let Some(value) = self {
+            value.for_each_link(visit);
+        }
+    }
 
-containers! {
-    [T: EntityLinks] Option<T> { const SINGLE: bool = T::SINGLE; } iter, |this, update| {
-        this.take_if(|value| !value.update_links(update));
+    #[inline]
+    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        self.take_if(|value| !value.update_links(update));
         true
-    };
-    [T: EntityLinks, const N: usize] [T; N] { const CLEARABLE: bool = T::CLEARABLE; } iter, |this, update| {
-        this.iter_mut().fold(true, |all, element| element.update_links(update) & all)
-    };
-    [T: EntityLinks] Vec<T> {} iter, |this, update| {
-        this.retain_mut(|element| element.update_links(update));
-        true
-    };
-    [T: EntityLinks] VecDeque<T> {} iter, |this, update| {
-        this.retain_mut(|element| element.update_links(update));
-        true
-    };
-    [] BTreeSet<Entity> {} iter, |this, update| rekey!(this, update, (..,), |key| _ => new => new);
-    [S: BuildHasher] HashSet<Entity, S> {} iter, |this, update| rekey!(this, update, (), |key| _ => new => new);
-    [V] BTreeMap<Entity, V> {} keys, |this, update| rekey!(this, update, (..,), |key, _| (_, value) => new => (new, value));
-    [V, S: BuildHasher] HashMap<Entity, V, S> {} keys, |this, update| {
-        rekey!(this, update, (), |key, _| (_, value) => new => (new, value))
-    };
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: EntityLinks> EntityLinks for Box<T> {
     const CLEARABLE: bool = T::CLEARABLE;
+    const KEYED_BY_ENTITY: bool = T::KEYED_BY_ENTITY;
 
+    fn remove_entity_key(&mut self, key: Entity) {
+        T::remove_entity_key(self, key);
+    }
+
+    #[inline]
     fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
         T::for_each_link(self, visit);
     }
 
+    #[inline]
     fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
         T::update_links(self, update)
     }
 }
+
+#[diagnostic::do_not_recommend]
+impl<T: EntityLinks, const N: usize> EntityLinks for [T; N] {
+    const CLEARABLE: bool = T::CLEARABLE;
+
+    #[inline]
+    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+        self.iter().for_each(|element| element.for_each_link(visit));
+    }
+
+    #[inline]
+    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        let mut is_whole = true;
+        for element in self {
+            is_whole &= element.update_links(update);
+        }
+        is_whole
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: EntityLinks> EntityLinks for Vec<T> {
+    #[inline]
+    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+        self.iter().for_each(|element| element.for_each_link(visit));
+    }
+
+    #[inline]
+    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        self.retain_mut(|element| element.update_links(update));
+        true
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: EntityLinks> EntityLinks for VecDeque<T> {
+    #[inline]
+    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+        self.iter().for_each(|element| element.for_each_link(visit));
+    }
+
+    #[inline]
+    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+        self.retain_mut(|element| element.update_links(update));
+        true
+    }
+}
+
+/// Implements the trait for a set or a map, given how to list its keys, take out some entries, and give one a new key.
+macro_rules! keyed_links {
+    ([$($generics:tt)*] $Container:ty, $keys:ident, |$this:ident, $is_taken:ident| $take:expr, |$entry:pat_param, $key:ident| $renamed:expr) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> EntityLinks for $Container {
+            const KEYED_BY_ENTITY: bool = true;
+
+            #[inline]
+            fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+                self.$keys().for_each(|&key| visit(key));
+            }
+
+            fn remove_entity_key(&mut self, key: Entity) {
+                self.remove(&key);
+            }
+
+            /// Takes out the entries whose keys change, and puts back those that get a new key.
+            fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+                let mut new_keys = Vec::new();
+                let mut $is_taken = |key: Entity| {
+                    let new_key = update(key);
+                    if new_key != Some(key) {
+                        new_keys.push(new_key);
+                    }
+                    new_key != Some(key)
+                };
+                let $this = &mut *self;
+                let taken: Vec<_> = $take.collect();
+                self.extend(taken.into_iter().zip(new_keys).filter_map(|($entry, new_key)| new_key.map(|$key| $renamed)));
+                true
+            }
+        }
+    };
+}
+
+keyed_links!([] BTreeSet<Entity>, iter, |set, is_taken| set.extract_if(.., |&key| is_taken(key)), |_, key| key);
+keyed_links!([S: BuildHasher] HashSet<Entity, S>, iter, |set, is_taken| set.extract_if(|&key| is_taken(key)), |_, key| key);
+keyed_links!(
+    [V] BTreeMap<Entity, V>, keys,
+    |map, is_taken| map.extract_if(.., |&key, _| is_taken(key)),
+    |(_, value), key| (key, value)
+);
+keyed_links!(
+    [V, S: BuildHasher] HashMap<Entity, V, S>, keys,
+    |map, is_taken| map.extract_if(|&key, _| is_taken(key)),
+    |(_, value), key| (key, value)
+);

@@ -192,11 +192,16 @@ pub trait LinkAccess<T> {
     const SINGLE: bool = false;
     /// As in [`EntityLinks`].
     const CLEARABLE: bool = true;
+    /// As in [`EntityLinks`].
+    const KEYED: bool = false;
     /// Whether the field has that trait.
     const HOLDS_LINKS: bool = false;
 
     /// As in [`EntityLinks`].
     fn for_each_link(_field: &T, _visit: &mut dyn FnMut(Entity)) {}
+
+    /// As in [`EntityLinks`].
+    fn remove_entity_key(_field: &mut T, _key: Entity) {}
 
     /// As in [`EntityLinks`].
     fn update_links(_field: &mut T, _update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
@@ -209,7 +214,13 @@ impl<T> LinkAccess<T> for Checked<T, false> {}
 impl<T: EntityLinks> LinkAccess<T> for Checked<T, true> {
     const SINGLE: bool = T::SINGLE;
     const CLEARABLE: bool = T::CLEARABLE;
+    const KEYED: bool = T::KEYED_BY_ENTITY;
     const HOLDS_LINKS: bool = true;
+
+    #[inline(always)]
+    fn remove_entity_key(field: &mut T, key: Entity) {
+        field.remove_entity_key(key);
+    }
 
     #[inline(always)]
     fn for_each_link(field: &T, visit: &mut dyn FnMut(Entity)) {

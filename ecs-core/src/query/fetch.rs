@@ -17,6 +17,19 @@ use crate::entity::location::{Location, TableId};
 use crate::storage::store::{ColumnStarts, Storage};
 use crate::util::sealed::Sealed;
 
+/// What rows are opened for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Open {
+    /// Views alone.
+    Read,
+    /// Items and slices too, which is noted in the change log.
+    Write,
+    /// The same, but the caller finds out for itself whether the [single links](Fetch::SINGLE_LINKS) change.
+    WriteComparingLinks,
+    /// Only to note that those have changed.
+    LogLinks,
+}
+
 /// The ids of the components that a fetch's `TERM` names, in order.
 pub struct Ids<'a> {
     pub(super) rest: slice::Iter<'a, ComponentId>,
@@ -97,11 +110,12 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// Whether the row has what this needs, enabled.
     fn matches(state: Self::State<'_>, at: Location) -> bool;
 
-    /// Opens `rows` of `table`, for items and slices under `Mode::Write`, or else only for views.
+    /// Opens `rows` of `table`, for the use that `open` says.
     ///
     /// # Safety
-    /// `table` matches, and `rows` are in use. An `Option` goes by the first of them.
-    unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns;
+    /// `table` matches, and `rows` are in use. Unless it only reads, the caller has the claims of `TERM`. An `Option` goes
+    /// by the first of the rows.
+    unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns;
 
     /// # Safety
     /// `row` is within the span, and the borrows of `TERM` on it are the caller's for `'a`.
@@ -118,6 +132,17 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// # Safety
     /// As `view`, for the first `len` rows.
     unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a>;
+
+    /// How many link fields its `&mut T`s have, counting only the types whose fields each name at most one entity.
+    const SINGLE_LINKS: usize = 0;
+
+    /// Sets the first [`SINGLE_LINKS`](Self::SINGLE_LINKS) of `links` to what those fields name. One that names
+    /// several entities after all is left as it is.
+    ///
+    /// # Safety
+    /// As `view`.
+    #[inline(always)]
+    unsafe fn read_links(_columns: Self::Columns, _row: usize, _links: &mut [u64]) {}
 
     /// What a loop takes as a function argument, so that the optimiser knows that it has no alias.
     type Unaliased<'a>;
@@ -260,7 +285,7 @@ unsafe impl<T: Component> Fetch for Read<T> {
     }
 
     #[inline(always)]
-    unsafe fn columns(column: ColumnState<'_>, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<T> {
+    unsafe fn columns(column: ColumnState<'_>, table: TableId, rows: &Range<usize>, _: Open) -> NonNull<T> {
         // SAFETY: the table has the column, and the column has the rows.
         unsafe { column.starts.get_unchecked(table).cast::<T>().add(rows.start) }
     }
@@ -322,7 +347,7 @@ unsafe impl Fetch for Entity {
     }
 
     #[inline(always)]
-    unsafe fn columns(storage: &Storage, table: TableId, rows: &Range<usize>, _: Mode) -> NonNull<Entity> {
+    unsafe fn columns(storage: &Storage, table: TableId, rows: &Range<usize>, _: Open) -> NonNull<Entity> {
         // SAFETY: the table exists, and the rows are in use.
         unsafe { NonNull::from(storage.tables().get_unchecked(table.index()).entities()).cast().add(rows.start) }
     }
@@ -359,7 +384,7 @@ unsafe impl<T: Component> Fetch for Peek<T> {
     }
 
     #[inline(always)]
-    unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, _: &Range<usize>, _: Mode) -> bool {
+    unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, _: &Range<usize>, _: Open) -> bool {
         starts.get(table).is_some()
     }
 

@@ -12,14 +12,14 @@ use std::sync::Arc;
 use super::access::Access;
 use super::constraints::Constraints;
 use super::data::{Item, SharedItem};
-use super::fetch::{Fetch, QueryData};
+use super::fetch::{Fetch, Open, QueryData};
 use super::filter::QueryFilter;
-use super::iter::{Chunks, ChunksMut, Iter, IterMut, QueryCursor, shared_item};
+use super::iter::{ChunkCursor, Chunks, ChunksMut, Iter, IterMut, QueryCursor, shared_item};
 use super::plan::{PlanCache, QueryPlan, QueryType};
-use super::row_filter::RowFilter;
+use super::row_filter::{RowFilter, Span};
 use super::source::QuerySource;
 use super::spans::{Spans, SplitSpans, run_loop};
-use crate::check::term::{Mode, Need, Term};
+use crate::check::term::{Need, Term};
 use crate::entity::allocator::Locator;
 use crate::entity::id::Entity;
 use crate::entity::location::Location;
@@ -165,13 +165,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Iterates runs of neighbouring entities as plain slices, without changing anything.
     #[inline]
     pub fn chunks(&self) -> Chunks<'w, '_, D> {
-        Chunks(self.iter().0, PhantomData)
+        Chunks(ChunkCursor::new(self.iter().0), PhantomData)
     }
 
     /// Iterates runs of neighbouring entities as plain slices. None is empty.
     #[inline]
     pub fn chunks_mut(&mut self) -> ChunksMut<'_, D> {
-        ChunksMut(self.iter_mut().0)
+        ChunksMut(ChunkCursor::new(self.iter_mut().0))
     }
 
     /// Calls `visit` for each entity, in the same vectorised loop that a `#[system]` gets.
@@ -180,7 +180,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let (this, spans) = (&*self, &mut self.spans());
         // SAFETY: `&mut self` has the borrows for `'a`, and each row is visited once.
         unsafe {
-            run_loop::<D::Fetch, _>(
+            run_loop::<D::Fetch, _, false>(
                 #[inline(always)]
                 move || (this.state(), spans.for_loop()),
                 #[inline(always)]
@@ -192,10 +192,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// [`for_each`](Self::for_each), on several threads if there is enough work to pay for them.
     pub fn par_for_each<'a>(&'a mut self, visit: impl Fn(Item<'a, D>) + Sync) {
         let (this, pieces) = (&*self, SplitSpans::new(self.spans()));
-        this.system.unwrap_or(Workers::global()).split(pieces.rows(), &|positions| {
+        this.system.unwrap_or(Workers::global()).split(pieces.positions(), &|positions| {
             // SAFETY: as in `for_each`, since the pieces share no row.
             unsafe {
-                run_loop::<D::Fetch, _>(
+                run_loop::<D::Fetch, _, false>(
                     #[inline(always)]
                     || (this.state(), pieces.within(positions)),
                     #[inline(always)]
@@ -227,10 +227,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             return Some(at);
         }
         let (source, plan, since) = (self.source, self.plan, self.since);
-        // SAFETY: the query has its claims, and while it is borrowed here it has lent nothing mutably.
-        Location::out_of_line(move || {
-            source.storage.locate(entity).filter(|&at| unsafe { row_passes(source, plan, since, at) })
-        })
+
+        Location::out_of_line(move || source.storage.locate(entity).filter(|&at| row_passes(source, plan, since, at)))
     }
 
     #[inline(always)]
@@ -243,9 +241,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// `find` gave the location.
     #[inline(always)]
-    unsafe fn open(&self, Location { table, row }: Location, mode: Mode) -> <D::Fetch as Fetch>::Columns {
+    unsafe fn open(&self, Location { table, row }: Location, open: Open) -> <D::Fetch as Fetch>::Columns {
         // SAFETY: the table matches, and a living entity's row is in use.
-        unsafe { D::Fetch::columns(self.state(), table, &(row as usize..row as usize + 1), mode) }
+        unsafe { D::Fetch::columns(self.state(), table, &(row as usize..row as usize + 1), open) }
     }
 
     /// The data of one entity, without changing anything.
@@ -255,7 +253,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<SharedItem<'w, '_, D>, Error> {
         // SAFETY: while `self` is shared nothing writes, and read-only data never does.
-        Ok(unsafe { shared_item::<D>(self.open(self.find(entity)?, Mode::Read), 0) })
+        Ok(unsafe { shared_item::<D>(self.open(self.find(entity)?, Open::Read), 0) })
     }
 
     /// The data of one entity.
@@ -265,7 +263,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<Item<'_, D>, Error> {
         // SAFETY: `&mut self` has the borrows.
-        Ok(unsafe { D::Fetch::item(self.open(self.find(entity)?, Mode::Write), 0) })
+        Ok(unsafe { D::Fetch::item(self.open(self.find(entity)?, Open::Write), 0) })
     }
 
     /// The data of several entities at once.
@@ -281,7 +279,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             }
         }
         // SAFETY: `&mut self` has the borrows, and distinct entities have distinct rows.
-        Ok(rows.map(|row| unsafe { D::Fetch::item(self.open(row.expect("each was found"), Mode::Write), 0) }))
+        Ok(rows.map(|row| unsafe { D::Fetch::item(self.open(row.expect("each was found"), Open::Write), 0) }))
     }
 
     /// The data of the only entity that matches, without changing anything.
@@ -303,7 +301,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     fn only_entity(&self) -> Result<Entity, Error> {
         let mut spans = self.spans();
         match (spans.next(), spans.next()) {
-            (Some((table, rows)), None) if rows.len() == 1 => {
+            (Some(Span { table, rows, .. }), None) if rows.len() == 1 => {
                 Ok(self.source.storage.table(table).entities()[rows.start])
             }
             _ => Err(Error::NotSingle { query: type_name::<Self>(), count: self.count() }),
@@ -311,9 +309,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 }
 
-/// # Safety
-/// The caller has the claims of the plan's query, and has lent none of its rows mutably.
-unsafe fn row_passes(source: QuerySource<'_>, plan: &QueryPlan, since: Tick, at: Location) -> bool {
+fn row_passes(source: QuerySource<'_>, plan: &QueryPlan, since: Tick, at: Location) -> bool {
     if !plan.matches[at.table.index()] {
         return false;
     }
@@ -321,8 +317,7 @@ unsafe fn row_passes(source: QuerySource<'_>, plan: &QueryPlan, since: Tick, at:
         return true;
     }
     plan.rows.catch_up_families(source);
-    // SAFETY: the families have just caught up, and the caller has the claims and has lent nothing.
-    unsafe { RowFilter::new(&plan.rows, source, since) }.passes(at)
+    RowFilter { tests: &plan.rows, source, since }.passes(at)
 }
 
 /// Allocates nothing, since `get(..).ok()` is a common way to test an entity.

@@ -6,17 +6,20 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 use super::data::{Chunk, Item, SharedChunk, SharedItem};
-use super::fetch::{Fetch, QueryData, Writes};
+use super::fetch::{Fetch, Open, QueryData, Writes};
+use super::row_filter::Span;
 use super::spans::Spans;
-use crate::check::term::Mode;
 
 /// Opens each span in turn, and counts through its rows.
 pub(super) struct QueryCursor<'a, D: QueryData> {
     state: <D::Fetch as Fetch>::State<'a>,
     spans: Spans<'a>,
     columns: <D::Fetch as Fetch>::Columns,
+    /// The next row, and the end of its run of matching neighbours. Both count from the start of the span.
     row: usize,
-    len: usize,
+    end: usize,
+    /// The matching rows of a sparse span that come after that run.
+    later: u64,
 }
 
 impl<'a, D: QueryData> QueryCursor<'a, D> {
@@ -25,40 +28,55 @@ impl<'a, D: QueryData> QueryCursor<'a, D> {
     /// this cursor has the borrows that its items need.
     #[inline(always)]
     pub(super) unsafe fn new(state: <D::Fetch as Fetch>::State<'a>, spans: Spans<'a>) -> Self {
-        Self { state, spans, columns: D::Fetch::NONE, row: 0, len: 0 }
+        Self { state, spans, columns: D::Fetch::NONE, row: 0, end: 0, later: 0 }
+    }
+
+    /// Moves on to the next run of matching neighbours.
+    #[inline(always)]
+    fn next_run(&mut self, open: Open) -> Option<()> {
+        if self.later == 0 {
+            let span = self.spans.next()?;
+            // SAFETY: the plan's tables match, a span's rows are in use, and `new` was promised the claims.
+            self.columns = unsafe { D::Fetch::columns(self.state, span.table, &span.rows, open) };
+            if span.sparse == 0 {
+                (self.row, self.end) = (0, span.rows.end - span.rows.start);
+                return Some(());
+            }
+            self.later = span.sparse;
+        }
+        self.row = self.later.trailing_zeros() as usize;
+        self.end = self.row + (self.later >> self.row).trailing_ones() as usize;
+        // Adding the lowest bit carries through the run, and so clears it.
+        self.later &= self.later.wrapping_add(1 << self.row);
+        Some(())
     }
 
     #[inline(always)]
-    fn next_span(&mut self, mode: Mode) -> Option<usize> {
-        let (table, rows) = self.spans.next()?;
-        // SAFETY: the plan's tables match.
-        self.columns = unsafe { D::Fetch::columns(self.state, table, &rows, mode) };
-        (self.row, self.len) = (0, rows.end - rows.start);
-        Some(self.len)
-    }
-
-    #[inline(always)]
-    fn next_row(&mut self, mode: Mode) -> Option<usize> {
-        if self.row == self.len {
-            self.next_span(mode)?;
+    fn next_row(&mut self, open: Open) -> Option<usize> {
+        if self.row == self.end {
+            self.next_run(open)?;
         }
         self.row += 1;
         Some(self.row - 1)
+    }
+
+    fn rows_left_in_span(&self) -> usize {
+        self.end - self.row + self.later.count_ones() as usize
     }
 
     /// Two nested loops, which optimise better than calling `next_row` does.
     #[inline(always)]
     fn fold_rows<B>(
         mut self,
-        mode: Mode,
+        open: Open,
         mut value: B,
         mut step: impl FnMut(B, <D::Fetch as Fetch>::Columns, usize) -> B,
     ) -> B {
         loop {
-            for row in self.row..self.len {
+            for row in self.row..self.end {
                 value = step(value, self.columns, row);
             }
-            if self.next_span(mode).is_none() {
+            if self.next_run(open).is_none() {
                 return value;
             }
         }
@@ -92,13 +110,13 @@ pub struct Iter<'w, 'a, D: QueryData>(pub(super) QueryCursor<'a, D>, pub(super) 
 pub struct IterMut<'a, D: QueryData>(pub(super) QueryCursor<'a, D>);
 
 macro_rules! row_iterator {
-    ($Iter:ident<$($lifetime:lifetime),*>, $Item:ty, $mode:expr, $get:expr) => {
+    ($Iter:ident<$($lifetime:lifetime),*>, $Item:ty, $open:expr, $get:expr) => {
         impl<$($lifetime,)* D: QueryData> Iterator for $Iter<$($lifetime,)* D> {
             type Item = $Item;
 
             #[inline(always)]
             fn next(&mut self) -> Option<$Item> {
-                match self.0.next_row($mode) {
+                match self.0.next_row($open) {
                     // SAFETY: the cursor gives each row once, and its maker has the borrows.
                     Some(row) => Some(unsafe { $get(self.0.columns, row) }),
                     None => None,
@@ -108,24 +126,24 @@ macro_rules! row_iterator {
             #[inline]
             fn fold<B, G: FnMut(B, $Item) -> B>(self, start: B, mut step: G) -> B {
                 // SAFETY: as in `next`.
-                self.0.fold_rows($mode, start, |value, columns, row| step(value, unsafe { $get(columns, row) }))
+                self.0.fold_rows($open, start, |value, columns, row| step(value, unsafe { $get(columns, row) }))
             }
 
             fn size_hint(&self) -> (usize, Option<usize>) {
-                let ((least, most), open) = (self.0.spans.size_hint_in_rows(), self.0.len - self.0.row);
-                (least + open, Some(most + open))
+                let ((least, most), opened) = (self.0.spans.size_hint_in_rows(), self.0.rows_left_in_span());
+                (least + opened, Some(most + opened))
             }
 
             fn count(self) -> usize {
-                self.0.len - self.0.row + self.0.spans.rows()
+                self.0.rows_left_in_span() + self.0.spans.rows()
             }
         }
 
         impl<$($lifetime,)* D: QueryData> FusedIterator for $Iter<$($lifetime,)* D> {}
     };
 }
-row_iterator!(Iter<'w, 'a>, SharedItem<'w, 'a, D>, Mode::Read, shared_item::<D>);
-row_iterator!(IterMut<'a>, Item<'a, D>, Mode::Write, D::Fetch::item);
+row_iterator!(Iter<'w, 'a>, SharedItem<'w, 'a, D>, Open::Read, shared_item::<D>);
+row_iterator!(IterMut<'a>, Item<'a, D>, Open::Write, D::Fetch::item);
 
 impl<D: QueryData> Clone for Iter<'_, '_, D> {
     fn clone(&self) -> Self {
@@ -133,17 +151,51 @@ impl<D: QueryData> Clone for Iter<'_, '_, D> {
     }
 }
 
+/// Opens each run of matching neighbours in turn.
+pub(super) struct ChunkCursor<'a, D: QueryData> {
+    state: <D::Fetch as Fetch>::State<'a>,
+    spans: Spans<'a>,
+    /// What is left of a sparse span.
+    rest: Option<Span>,
+}
+
+impl<'a, D: QueryData> ChunkCursor<'a, D> {
+    /// `rows` has given no row yet.
+    pub(super) fn new(rows: QueryCursor<'a, D>) -> Self {
+        Self { state: rows.state, spans: rows.spans, rest: None }
+    }
+
+    /// The columns of the next run, and its length.
+    #[inline(always)]
+    fn next(&mut self, open: Open) -> Option<(<D::Fetch as Fetch>::Columns, usize)> {
+        let Span { table, mut rows, sparse } = self.rest.take().or_else(|| self.spans.next())?;
+        if sparse != 0 {
+            let len = sparse.trailing_ones();
+            let gap = (sparse >> len).trailing_zeros();
+            if sparse >> len != 0 {
+                self.rest = Some(Span {
+                    table,
+                    rows: rows.start + (len + gap) as usize..rows.end,
+                    sparse: sparse >> len >> gap,
+                });
+            }
+            rows.end = rows.start + len as usize;
+        }
+        // SAFETY: the plan's tables match, a span's rows are in use, and the maker of the cursor has the claims.
+        Some((unsafe { D::Fetch::columns(self.state, table, &rows, open) }, rows.len()))
+    }
+}
+
 /// Iterates a query as shared slices. See [`Query::chunks`](crate::Query::chunks).
 #[must_use]
-pub struct Chunks<'w, 'a, D: QueryData>(pub(super) QueryCursor<'a, D>, pub(super) PhantomData<&'w ()>);
+pub struct Chunks<'w, 'a, D: QueryData>(pub(super) ChunkCursor<'a, D>, pub(super) PhantomData<&'w ()>);
 
 impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
     type Item = SharedChunk<'w, 'a, D>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let len = self.0.next_span(Mode::Read)?;
-        let columns = self.0.columns;
+        let (columns, len) = self.0.next(Open::Read)?;
         // SAFETY: as in `shared_item`, for the whole span.
         Some(unsafe {
             <D::Fetch as Fetch>::Writes::pick(|| D::Fetch::slices(columns, len), || D::Fetch::slice_views(columns, len))
@@ -153,16 +205,16 @@ impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
 
 /// Iterates a query as slices. See [`Query::chunks_mut`](crate::Query::chunks_mut).
 #[must_use]
-pub struct ChunksMut<'a, D: QueryData>(pub(super) QueryCursor<'a, D>);
+pub struct ChunksMut<'a, D: QueryData>(pub(super) ChunkCursor<'a, D>);
 
 impl<'a, D: QueryData> Iterator for ChunksMut<'a, D> {
     type Item = Chunk<'a, D>;
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let len = self.0.next_span(Mode::Write)?;
+        let (columns, len) = self.0.next(Open::Write)?;
         // SAFETY: the cursor gives each span once, and its maker has the borrows.
-        Some(unsafe { D::Fetch::slices(self.0.columns, len) })
+        Some(unsafe { D::Fetch::slices(columns, len) })
     }
 }
 

@@ -1,6 +1,5 @@
 //! The conditions that can differ between the rows of one table: disabled components, stamps and
 //! family membership. They are worked out 64 rows at a time.
-#![allow(unsafe_code)]
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,6 +10,7 @@ use crate::component::info::ComponentId;
 use crate::entity::location::{Location, TableId};
 use crate::storage::metadata::{Stamps, Tick};
 use crate::storage::store::Storage;
+use crate::util::words::word_of_range;
 
 #[derive(Clone)]
 enum Test {
@@ -69,7 +69,14 @@ impl RowTests {
                 self.families.push(family);
                 Test::Member(family)
             }
-            Term::All(terms) => Test::All(terms.iter().map(|term| self.compile(term)).collect()),
+            Term::All(terms) => {
+                // Flat, so that testing one row is one loop.
+                let tests = terms.iter().flat_map(|term| match self.compile(term) {
+                    Test::All(inner) => inner,
+                    other => vec![other],
+                });
+                Test::All(tests.collect())
+            }
             Term::Any(terms) => Test::Any(terms.iter().map(|term| self.compile(term)).collect()),
             Term::Optional(inner) => {
                 inner.for_each_leaf(&mut |leaf| {
@@ -100,53 +107,71 @@ impl RowTests {
     }
 }
 
-/// A query's tests, in a world whose families it has settled.
+/// How many words of rows are tested at once, which spreads the cost of walking the tests.
+const BATCH: usize = 16;
+
+/// A query's tests, in a world whose families have caught up. It reads stamps, and for a family that is not tracked,
+/// values, but only of rows that it has yet to give.
 #[derive(Clone, Copy)]
 pub(super) struct RowFilter<'w> {
-    tests: &'w RowTests,
-    source: QuerySource<'w>,
-    since: Tick,
+    pub(super) tests: &'w RowTests,
+    pub(super) source: QuerySource<'w>,
+    pub(super) since: Tick,
 }
 
-/// Where the search for spans has got to in one table.
+/// Matching rows of one table that a loop opens together.
+#[derive(Clone)]
+pub(crate) struct Span {
+    pub(crate) table: TableId,
+    /// Not empty, and its first row matches.
+    pub(crate) rows: Range<usize>,
+    /// 0 if all of `rows` match. Otherwise there are at most 64, and this has a bit for each that does.
+    pub(crate) sparse: u64,
+}
+
+impl Span {
+    /// How many rows match.
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        if self.sparse == 0 { self.rows.len() } else { self.sparse.count_ones() as usize }
+    }
+}
+
+/// How far a [`RowFilter`] has got in one table.
 #[derive(Clone, Copy)]
-pub(super) struct Search {
+pub(super) struct TableScan {
     pub(super) table: TableId,
-    next_word: usize,
-    /// In the word before that: the rows that pass and have not been given, and those that must
-    /// start a span.
-    passing: u64,
-    cuts: u64,
+    /// The number of the first word of the batch.
+    first_word: usize,
+    /// The rows of the batch that pass, and have not been given.
+    passing: [u64; BATCH],
+    /// The words of the batch that may still have such rows.
+    next: usize,
+    end: usize,
 }
 
 impl<'w> RowFilter<'w> {
-    /// # Safety
-    /// The caller has the claims of the query, and has settled its tests since anyone else wrote.
-    /// It asks about no row that it has lent mutably.
-    #[inline(always)]
-    pub(super) unsafe fn new(tests: &'w RowTests, source: QuerySource<'w>, since: Tick) -> Self {
-        Self { tests, source, since }
-    }
-
-    pub(super) fn asks_only_enabled(self) -> bool {
-        self.tests.only_enabled
-    }
-
     pub(super) fn passes(self, at: Location) -> bool {
-        self.mask(&self.tests.test, at.table, at.row as usize / 64, 1 << (at.row % 64)) != 0
+        let mut word = [1 << (at.row % 64)];
+        self.retain(&self.tests.test, at.table, at.row as usize / 64, &mut word);
+        word[0] != 0
     }
 
     /// `None` if no row of the table can pass.
-    pub(super) fn search(self, table: TableId) -> Option<Search> {
-        self.may_pass(&self.tests.test, table).then_some(Search { table, next_word: 0, passing: 0, cuts: 0 })
+    pub(super) fn scan(self, table: TableId) -> Option<TableScan> {
+        self.may_pass(&self.tests.test, table).then_some(TableScan {
+            table,
+            first_word: 0,
+            passing: [0; BATCH],
+            next: 0,
+            end: 0,
+        })
     }
 
+    /// The column's stamps, unless none of them is new.
     fn new_stamps(self, component: ComponentId, table: TableId, stamp: Stamp) -> Option<&'w Stamps> {
-        self.source
-            .storage
-            .metadata
-            .stamps(component, table, stamp)
-            .filter(|stamps| stamps.newest.load(Relaxed) > self.since)
+        let stamps = self.source.storage.metadata.stamps(component, table, stamp)?;
+        (stamps.newest.load(Relaxed) > self.since).then_some(stamps)
     }
 
     fn may_pass(self, test: &Test, table: TableId) -> bool {
@@ -159,64 +184,109 @@ impl<'w> RowFilter<'w> {
         }
     }
 
-    /// The next span of the table, and the search after it.
-    pub(super) fn next(self, mut search: Search) -> Option<(Range<usize>, Search)> {
-        while search.passing == 0 {
-            search = self.next_word(search)?;
+    /// The next span of the table: as many full words as follow each other, or else what passes of one word.
+    #[inline]
+    pub(super) fn next_span(self, scan: &mut TableScan) -> Option<Span> {
+        let mut bits = self.find_word(scan)?;
+        let word = scan.first_word + scan.next;
+        let first = bits.trailing_zeros();
+        let later_cuts = self.cuts(scan.table, word) & (u64::MAX << first << 1);
+        if later_cuts != 0 {
+            bits &= (1 << later_cuts.trailing_zeros()) - 1;
         }
-        let mut offset = search.passing.trailing_zeros();
-        let start = (search.next_word - 1) * 64 + offset as usize;
-        search.cuts &= !(1 << offset);
-        loop {
-            let end = offset + ((search.passing & !search.cuts) >> offset).trailing_ones();
-            search.passing &= u64::MAX.checked_shl(end).unwrap_or(0);
-            match (end == 64).then(|| self.next_word(search)).flatten() {
-                Some(next) => (search, offset) = (next, 0),
-                None => return Some((start..(search.next_word - 1) * 64 + end as usize, search)),
+        scan.passing[scan.next] &= !bits;
+
+        let (start, sparse) = (word * 64 + first as usize, bits >> first);
+        let mut end = word * 64 + 64 - bits.leading_zeros() as usize;
+        let has_holes = sparse & sparse.wrapping_add(1) != 0;
+        while !has_holes
+            && end.is_multiple_of(64)
+            && let Some(bits) = self.find_word(scan)
+        {
+            // The next word goes on with the span only if its rows start where the span ends and have no hole.
+            let goes_on = (scan.first_word + scan.next) * 64 == end && bits & bits.wrapping_add(1) == 0;
+            if !goes_on || self.cuts(scan.table, end / 64) & bits != 0 {
+                break;
             }
+            scan.passing[scan.next] = 0;
+            end += bits.trailing_ones() as usize;
+        }
+        Some(Span { table: scan.table, rows: start..end, sparse: if has_holes { sparse } else { 0 } })
+    }
+
+    /// Moves the scan to the next word in which a row passes, and gives that word.
+    #[inline(always)]
+    fn find_word(self, scan: &mut TableScan) -> Option<u64> {
+        loop {
+            while scan.next < scan.end {
+                if scan.passing[scan.next] != 0 {
+                    return Some(scan.passing[scan.next]);
+                }
+                scan.next += 1;
+            }
+            self.test_next_batch(scan)?;
         }
     }
 
-    fn next_word(self, Search { table, next_word: word, .. }: Search) -> Option<Search> {
-        let storage = self.source.storage;
-        let rows = storage.table(table).len().checked_sub(word * 64).filter(|&rows| rows > 0)?;
-        let cuts = self.tests.optional.iter().fold(0, |cuts, &component| {
-            let disabled = |word| storage.metadata.disabled_word(component, table, word);
-            cuts | (disabled(word) ^ (disabled(word) << 1 | word.checked_sub(1).map_or(0, disabled) >> 63))
-        });
-        let passing = self.mask(&self.tests.test, table, word, u64::MAX >> (64 - rows.min(64)));
-        Some(Search { table, next_word: word + 1, passing, cuts })
+    /// `None` at the end of the table.
+    fn test_next_batch(self, scan: &mut TableScan) -> Option<()> {
+        let len = self.source.storage.table(scan.table).len();
+        scan.first_word += scan.end;
+        (scan.next, scan.end) = (0, (len.div_ceil(64) - scan.first_word).min(BATCH));
+        let words = &mut scan.passing[..scan.end];
+        words.fill(u64::MAX);
+        let last = words.last_mut()?;
+        *last = word_of_range(&(0..len), scan.first_word + scan.end - 1);
+        self.retain(&self.tests.test, scan.table, scan.first_word, words);
+        Some(())
     }
 
-    /// Those of the rows `among` that pass. It looks at no other.
-    fn mask(self, test: &Test, table: TableId, word: usize, among: u64) -> u64 {
+    /// The rows of a word at which an optional component turns from enabled to disabled or back. An `Option` is `Some`
+    /// for a whole span or for none of it, so a span must end there.
+    #[inline]
+    fn cuts(self, table: TableId, word: usize) -> u64 {
+        let mut cuts = 0;
+        for &component in &self.tests.optional {
+            let disabled = self.source.storage.metadata.disabled(component, table);
+            let row_before = word.checked_sub(1).map_or(0, |word| disabled.word(word) >> 63);
+            cuts |= disabled.word(word) ^ (disabled.word(word) << 1 | row_before);
+        }
+        cuts
+    }
+
+    /// Clears the bits of the rows that fail `test`. It looks at no row whose bit is clear.
+    fn retain(self, test: &Test, table: TableId, first_word: usize, words: &mut [u64]) {
         let storage = self.source.storage;
         match *test {
-            _ if among == 0 => 0,
             Test::Enabled(id) if storage.table_has(table, id) => {
-                among & !storage.metadata.disabled_word(id, table, word)
+                let disabled = storage.metadata.disabled(id, table);
+                if !disabled.is_empty() {
+                    words.iter_mut().zip(first_word..).for_each(|(bits, word)| *bits &= !disabled.word(word));
+                }
             }
-            Test::Lacks(id) if !storage.table_has(table, id) => among,
-            Test::Enabled(_) | Test::Lacks(_) => 0,
-            Test::Disabled(id) => among & storage.metadata.disabled_word(id, table, word),
-            Test::Since(id, stamp) => self.new_stamps(id, table, stamp).map_or(0, |stamps| {
-                rows_where(among, |offset| stamps.rows[word * 64 + offset].load(Relaxed) > self.since)
-            }),
-            Test::Member(family) => self.source.families.members_among(family, storage, table, word, among),
-            Test::All(ref tests) => tests.iter().fold(among, |left, test| self.mask(test, table, word, left)),
+            Test::Lacks(id) if !storage.table_has(table, id) => {}
+            Test::Enabled(_) | Test::Lacks(_) => words.fill(0),
+            Test::Disabled(id) => {
+                let disabled = storage.metadata.disabled(id, table);
+                words.iter_mut().zip(first_word..).for_each(|(bits, word)| *bits &= disabled.word(word));
+            }
+            Test::Since(id, stamp) => match self.new_stamps(id, table, stamp) {
+                Some(stamps) => stamps.retain_newer(self.since, first_word, words),
+                None => words.fill(0),
+            },
+            Test::Member(family) => self.source.families.retain_members(family, storage, table, first_word, words),
+            Test::All(ref tests) => tests.iter().for_each(|test| self.retain(test, table, first_word, words)),
             Test::Any(ref tests) => {
-                tests.iter().fold(0, |found, test| found | self.mask(test, table, word, among & !found))
+                let mut found = [0; BATCH];
+                for test in tests {
+                    // Only the rows that no earlier test has passed.
+                    let mut rest: [u64; BATCH] =
+                        std::array::from_fn(|n| words.get(n).map_or(0, |bits| bits & !found[n]));
+                    self.retain(test, table, first_word, &mut rest[..words.len()]);
+                    found.iter_mut().zip(rest).for_each(|(found, passed)| *found |= passed);
+                }
+                words.copy_from_slice(&found[..words.len()]);
             }
         }
     }
-}
-
-#[inline(always)]
-pub(crate) fn rows_where(mut among: u64, passes: impl Fn(usize) -> bool) -> u64 {
-    let mut passing = 0;
-    while among != 0 {
-        passing |= u64::from(passes(among.trailing_zeros() as usize)) << among.trailing_zeros();
-        among &= among - 1;
-    }
-    passing
 }

@@ -9,9 +9,16 @@ pub(crate) trait Memberships: Sync {
     /// Brings the family up to every write so far. It reads what the family's filters read, on any entity.
     fn catch_up(&self, family: NamedFamily, storage: &Storage);
 
-    /// Those of the rows `among` that were members at the last [`catch_up`](Self::catch_up). Bit `n` stands for row
-    /// `64 * word + n` of the table.
-    fn members_among(&self, family: NamedFamily, storage: &Storage, table: TableId, word: usize, among: u64) -> u64;
+    /// Clears the bits of the rows that were not members at the last [`catch_up`](Self::catch_up). `words` stand for
+    /// rows of the table, from word number `first_word` on.
+    fn retain_members(
+        &self,
+        family: NamedFamily,
+        storage: &Storage,
+        table: TableId,
+        first_word: usize,
+        words: &mut [u64],
+    );
 }
 
 /// The parts of a world that decide which rows a query matches.

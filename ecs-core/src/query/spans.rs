@@ -1,39 +1,40 @@
-//! Walks the rows that a query matches, as runs of neighbours in one table.
+//! Walks the rows that a query matches, a [`Span`] at a time, and runs a loop over them.
+//!
+//! Usually every row of a matching table matches, and the table is one span. Only disabled rows, `Added`, `Changed` and
+//! families need a [`RowFilter`], which is kept out of the code that is inlined into each loop.
 #![allow(unsafe_code)]
 
 use std::ops::Range;
 use std::slice;
 
-use super::fetch::Fetch;
+use super::fetch::{Fetch, Open};
 use super::plan::QueryPlan;
-use super::row_filter::{RowFilter, Search};
+use super::row_filter::{RowFilter, Span, TableScan};
 use super::source::QuerySource;
-use crate::check::term::Mode;
 use crate::entity::location::{Location, TableId};
 use crate::storage::metadata::Tick;
 use crate::storage::store::Storage;
 use crate::storage::table::Table;
 use crate::util::cpu;
+use crate::util::words::for_each_bit;
 
-pub(crate) type Span = (TableId, Range<usize>);
-
-/// The runs of rows of a plan, in iteration order. None is empty.
+/// The spans of a plan, in iteration order.
 #[derive(Clone)]
 pub(crate) struct Spans<'w> {
     storage: &'w Storage,
     plan: &'w QueryPlan,
     /// The matching tables, if every row of them is known to pass.
     whole: slice::Iter<'w, TableId>,
-    /// Otherwise the slow way, which is kept out of the loops that inline `next`.
+    /// Otherwise the same tables, to be filtered.
     filtered: Option<FilteredTables<'w>>,
 }
 
 #[derive(Clone, Copy)]
 struct FilteredTables<'w> {
     filter: RowFilter<'w>,
-    matched: &'w [TableId],
-    /// The table that is being gone through row by row.
-    search: Option<Search>,
+    /// The matching tables that it has not begun.
+    tables: &'w [TableId],
+    scan: Option<TableScan>,
 }
 
 impl<'w> Spans<'w> {
@@ -45,8 +46,7 @@ impl<'w> Spans<'w> {
         let mut spans = Self { storage: source.storage, plan, whole: plan.tables.iter(), filtered: None };
         if !plan.all_rows_pass(source.storage) {
             spans.whole = [].iter();
-            // SAFETY: the same contract.
-            spans.filtered = Some(unsafe { FilteredTables::new(source, plan, since) });
+            spans.filtered = Some(FilteredTables::new(source, plan, since));
         }
         spans
     }
@@ -55,7 +55,7 @@ impl<'w> Spans<'w> {
     /// `D` fetches the components that the plan was made for.
     #[inline(always)]
     pub(crate) unsafe fn state<D: Fetch>(&self) -> D::State<'w> {
-        // SAFETY: the same contract.
+        // SAFETY: the caller says that this is the plan of `D`.
         unsafe { self.plan.state::<D>(self.storage) }
     }
 
@@ -65,16 +65,17 @@ impl<'w> Spans<'w> {
         LoopSpans { tables: self.storage.tables(), whole: self.whole.clone(), filtered: &mut self.filtered }
     }
 
-    pub(crate) fn rows(self) -> usize {
-        self.map(|(_, rows)| rows.len()).sum()
+    /// How many rows match.
+    pub(crate) fn rows(mut self) -> usize {
+        self.for_loop().map(|span| span.len()).sum()
     }
 
-    /// Bounds on how many rows there are, without looking at any.
+    /// Bounds on that, without looking at any row.
     pub(crate) fn size_hint_in_rows(&self) -> (usize, usize) {
         let len = |table: &TableId| self.storage.table(*table).len();
         let sure = self.whole.clone().map(len).sum();
         let unsure = |filtered: &FilteredTables<'_>| {
-            filtered.matched.iter().chain(filtered.search.iter().map(|search| &search.table)).map(len).sum()
+            filtered.tables.iter().chain(filtered.scan.iter().map(|scan| &scan.table)).map(len).sum()
         };
         (sure, sure + self.filtered.as_ref().map_or(0, unsure))
     }
@@ -85,13 +86,13 @@ impl Iterator for Spans<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Span> {
-        // SAFETY: `Spans::new` took `whole` from a current plan, and the tables have been borrowed since.
+        // SAFETY: `new` took `whole` from a current plan, and the tables have been borrowed since.
         if let Some(span) = unsafe { next_whole(self.storage.tables(), &mut self.whole) } {
             return Some(span);
         }
-        // Through a copy, so that the caller's own state can stay in registers.
+        // Through a copy. If the call were given the iterator's address, all of it would have to stay in memory.
         let mut filtered = self.filtered?;
-        let span = filtered.next(self.storage.tables());
+        let span = filtered.next();
         self.filtered = Some(filtered);
         span
     }
@@ -113,9 +114,9 @@ impl Iterator for LoopSpans<'_, '_> {
         if let Some(span) = unsafe { next_whole(self.tables, &mut self.whole) } {
             return Some(span);
         }
-        // Taken apart, so that the usual answer need not share its place in memory.
-        let (table, Range { start, end }) = self.filtered.as_mut()?.next(self.tables)?;
-        Some((table, start..end))
+        // Taken apart and put together again, so that the usual answer need not share this one's place in memory.
+        let Span { table, rows: Range { start, end }, sparse } = self.filtered.as_mut()?.next()?;
+        Some(Span { table, rows: start..end, sparse })
     }
 }
 
@@ -129,68 +130,72 @@ unsafe fn next_whole(tables: &[Table], whole: &mut slice::Iter<'_, TableId>) -> 
         // SAFETY: the plan is current, so its tables exist.
         let len = unsafe { tables.get_unchecked(table.index()) }.len();
         if len != 0 {
-            return Some((table, 0..len));
+            return Some(Span { table, rows: 0..len, sparse: 0 });
         }
     }
     None
 }
 
 impl<'w> FilteredTables<'w> {
-    /// # Safety
-    /// As [`Spans::new`].
     #[cold]
     #[inline(never)]
-    unsafe fn new(source: QuerySource<'w>, plan: &'w QueryPlan, since: Tick) -> Self {
+    fn new(source: QuerySource<'w>, plan: &'w QueryPlan, since: Tick) -> Self {
         plan.rows.catch_up_families(source);
-        // SAFETY: it has just been settled, and a search looks only at rows that it has not given.
-        Self { filter: unsafe { RowFilter::new(&plan.rows, source, since) }, matched: &plan.tables, search: None }
+        Self { filter: RowFilter { tests: &plan.rows, source, since }, tables: &plan.tables, scan: None }
     }
 
-    #[cold]
     #[inline(never)]
-    fn next(&mut self, tables: &[Table]) -> Option<Span> {
+    fn next(&mut self) -> Option<Span> {
         loop {
-            if let Some((rows, rest)) = self.search.take().and_then(|search| self.filter.next(search)) {
-                self.search = Some(rest);
-                return Some((rest.table, rows));
+            if let Some(span) = self.scan.as_mut().and_then(|scan| self.filter.next_span(scan)) {
+                return Some(span);
             }
-            let id = *self.matched.split_off_first()?;
-            let table = &tables[id.index()];
-            if !self.filter.asks_only_enabled() || table.has_disabled() {
-                self.search = self.filter.search(id);
+            self.scan = None;
+            let id = *self.tables.split_off_first()?;
+            let table = self.filter.source.storage.table(id);
+            if !self.filter.tests.only_enabled || table.has_disabled() {
+                self.scan = self.filter.scan(id);
             } else if table.len() != 0 {
-                return Some((id, 0..table.len()));
+                return Some(Span { table: id, rows: 0..table.len(), sparse: 0 });
             }
         }
     }
 }
 
-/// All the spans of a loop, found before it starts, for threads to share out.
-pub(crate) struct SplitSpans(Vec<(usize, Span)>, usize);
+/// All the spans of a loop, found before it starts, for threads to share out. A row's *position* is its place in the
+/// iteration, counting the rows that a sparse span skips.
+pub(crate) struct SplitSpans {
+    /// Each with the position of its first row.
+    spans: Vec<(usize, Span)>,
+    positions: usize,
+}
 
 impl SplitSpans {
-    pub(crate) fn new(spans: Spans<'_>) -> Self {
-        let mut rows = 0;
-        let placed = spans.map(|span| {
-            rows += span.1.len();
-            (rows - span.1.len(), span)
-        });
-        Self(placed.collect(), rows)
+    pub(crate) fn new(mut spans: Spans<'_>) -> Self {
+        let mut split = Self { spans: Vec::new(), positions: 0 };
+        for span in spans.for_loop() {
+            let start = split.positions;
+            split.positions += span.rows.len();
+            split.spans.push((start, span));
+        }
+        split
     }
 
-    pub(crate) fn rows(&self) -> usize {
-        self.1
+    pub(crate) fn positions(&self) -> usize {
+        self.positions
     }
 
-    /// The rows at these positions of the iteration.
+    /// The rows at these positions. A sparse span is not cut: it goes with the position of its first row.
     pub(crate) fn within(&self, positions: Range<usize>) -> impl Iterator<Item = Span> {
-        let first = self.0.partition_point(|(start, (_, rows))| start + rows.len() <= positions.start);
-        self.0[first..].iter().take_while(move |(start, _)| *start < positions.end).map(
-            move |(start, (table, rows))| {
-                let (skip, end) = (positions.start.saturating_sub(*start), rows.len().min(positions.end - start));
-                (*table, rows.start + skip..rows.start + end)
-            },
-        )
+        let first = self.spans.partition_point(|(start, span)| start + span.rows.len() <= positions.start);
+        let spans = self.spans[first..].iter().take_while(move |(start, _)| *start < positions.end);
+        spans.filter_map(move |(start, span)| {
+            if span.sparse != 0 {
+                return (*start >= positions.start).then(|| span.clone());
+            }
+            let (skip, end) = (positions.start.saturating_sub(*start), span.rows.len().min(positions.end - start));
+            Some(Span { rows: span.rows.start + skip..span.rows.start + end, ..*span })
+        })
     }
 }
 
@@ -199,11 +204,14 @@ impl SplitSpans {
 ///
 /// `open` runs on the far side of that choice, so that what it gives need not pass through memory.
 ///
+/// With `SHORT_BORROWS`, link fields are compared before and after each visit, and logged only where one has changed.
+/// If the body does not touch them, the optimiser removes the comparison.
+///
 /// # Safety
-/// The state and the spans are from one current plan of `D`, and the borrows of `D` on those rows
-/// are the caller's.
+/// The state and the spans are from one current plan of `D`, and the borrows of `D` on those rows are the caller's.
+/// With `SHORT_BORROWS`, no item outlives the visit that made it.
 #[inline(always)]
-pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>>(
+pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>, const SHORT_BORROWS: bool>(
     open: impl FnOnce() -> (D::State<'w>, S),
     mut visit: impl FnMut(&D::Columns, usize, &Location),
 ) {
@@ -211,18 +219,74 @@ pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>>(
         #[inline(always)]
         move || {
             let (state, spans) = open();
-            for (table, rows) in spans {
-                let first = &Location { table, row: rows.start as u32 };
-                // SAFETY: the plan's tables match `D`, and the caller has the borrows.
+            for span in spans {
+                let first = &Location { table: span.table, row: span.rows.start as u32 };
+                // SAFETY: the plan's tables match `D`, the span's rows are in use, and the caller has the borrows. A
+                // row's links are read only while no item of it is in use.
                 unsafe {
-                    D::each(
-                        D::columns(state, table, &rows, Mode::Write),
-                        rows.end - rows.start,
-                        #[inline(always)]
-                        |columns, row| visit(columns, row, first),
-                    );
+                    if const { SHORT_BORROWS && D::SINGLE_LINKS > 0 && D::SINGLE_LINKS <= MAX_COMPARED_LINKS } {
+                        let (log_links, mut changed) = (LogLinks::<D>(state, &span), false);
+                        let columns = D::columns(state, span.table, &span.rows, Open::WriteComparingLinks);
+                        visit_span::<D>(
+                            columns,
+                            &span,
+                            #[inline(always)]
+                            |columns, row| {
+                                // They start unequal, so that a field which cannot be compared counts as changed.
+                                let (mut before, mut after) = ([0; MAX_COMPARED_LINKS], [1; MAX_COMPARED_LINKS]);
+                                D::read_links(*columns, row, &mut before);
+                                visit(columns, row, first);
+                                D::read_links(*columns, row, &mut after);
+                                for link in 0..D::SINGLE_LINKS {
+                                    changed |= before[link] != after[link];
+                                }
+                            },
+                        );
+                        if !changed {
+                            std::mem::forget(log_links);
+                        }
+                    } else {
+                        let columns = D::columns(state, span.table, &span.rows, Open::Write);
+                        visit_span::<D>(
+                            columns,
+                            &span,
+                            #[inline(always)]
+                            |columns, row| visit(columns, row, first),
+                        );
+                    }
                 }
             }
         },
     );
+}
+
+/// A loop with more single link fields than this logs them all without comparing.
+const MAX_COMPARED_LINKS: usize = 8;
+
+/// Logs a span's links when it is dropped, so that a panic in the loop logs them too.
+struct LogLinks<'w, 'a, D: Fetch>(D::State<'w>, &'a Span);
+
+impl<D: Fetch> Drop for LogLinks<'_, '_, D> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        // SAFETY: only `run_loop` makes one, for a span that it has just opened in the same way.
+        unsafe { D::columns(self.0, self.1.table, &self.1.rows, Open::LogLinks) };
+    }
+}
+
+/// # Safety
+/// `columns` were opened on `span`, and the borrows of `D` on its matching rows are the caller's.
+#[inline(always)]
+unsafe fn visit_span<D: Fetch>(columns: D::Columns, span: &Span, mut visit: impl FnMut(&D::Columns, usize)) {
+    if span.sparse == 0 {
+        // SAFETY: every row of the span matches, so they are all the caller's.
+        unsafe { D::each(columns, span.rows.end - span.rows.start, visit) };
+    } else {
+        // No slice is made here, since the rows in between may be another query's.
+        for_each_bit(
+            span.sparse,
+            #[inline(always)]
+            |row| visit(&columns, row),
+        );
+    }
 }

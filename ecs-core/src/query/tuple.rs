@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::data::MayWrite;
-use super::fetch::{Fetch, Ids, QueryData, ReadOnly, Writes};
-use crate::check::term::{Mode, Term};
+use super::fetch::{Fetch, Ids, Open, QueryData, ReadOnly, Writes};
+use crate::check::term::Term;
 use crate::entity::location::{Location, TableId};
 use crate::storage::store::Storage;
 use crate::util::sealed::Sealed;
@@ -56,6 +56,16 @@ macro_rules! tuple_fetch {
             type State<'w> = ($($T::State<'w>,)*);
             type Columns = ($($T::Columns,)*);
             const NONE: Self::Columns = ($($T::NONE,)*);
+            const SINGLE_LINKS: usize = 0 $(+ $T::SINGLE_LINKS)*;
+
+            #[inline(always)]
+            unsafe fn read_links(($($t,)*): Self::Columns, row: usize, links: &mut [u64]) {
+                $(
+                    let (own, links) = links.split_at_mut($T::SINGLE_LINKS);
+                    // SAFETY: these are the element's own columns, and nothing writes the row meanwhile.
+                    unsafe { $T::read_links($t, row, own) };
+                )*
+            }
             tuple_getter!(item -> Item: $($T $t),*);
             tuple_getter!(view -> View: $($T $t),*);
             tuple_getter!(slices -> Slices: $($T $t),*);
@@ -73,9 +83,9 @@ macro_rules! tuple_fetch {
             }
 
             #[inline(always)]
-            unsafe fn columns(($($t,)*): Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+            unsafe fn columns(($($t,)*): Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
                 // SAFETY: the same contract, which covers every element.
-                unsafe { ($($T::columns($t, table, rows, mode),)*) }
+                unsafe { ($($T::columns($t, table, rows, open),)*) }
             }
 
             #[inline(always)]

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::data::MayWrite;
-use super::fetch::{Fetch, Ids, QueryData};
-use crate::check::term::{Mode, Term};
+use super::fetch::{Fetch, Ids, Open, QueryData};
+use crate::check::term::Term;
 use crate::entity::location::{Location, TableId};
 use crate::storage::store::Storage;
 use crate::util::sealed::Sealed;
@@ -33,6 +33,14 @@ macro_rules! named_getters {
             type Columns = <N::Fields as Fetch>::Columns;
             type Unaliased<'a> = <N::Fields as Fetch>::Unaliased<'a>;
             const NONE: Self::Columns = N::Fields::NONE;
+            const SINGLE_LINKS: usize = N::Fields::SINGLE_LINKS;
+
+            #[inline(always)]
+            unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {
+                // SAFETY: the columns are those of the inner fetch, and nothing writes the row meanwhile.
+                unsafe { N::Fields::read_links(columns, row, links) };
+            }
+
 
             $(
                 type $Output<'a> = N::$Output<'a>;
@@ -55,9 +63,9 @@ macro_rules! named_getters {
             }
 
             #[inline(always)]
-            unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+            unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
                 // SAFETY: the same contract.
-                unsafe { N::Fields::columns(state, table, rows, mode) }
+                unsafe { N::Fields::columns(state, table, rows, open) }
             }
 
             #[inline(always)]
@@ -112,6 +120,14 @@ unsafe impl<F: Fetch> Fetch for IgnoreDisabled<F> {
     type State<'w> = F::State<'w>;
     type Columns = F::Columns;
     const NONE: Self::Columns = F::NONE;
+    const SINGLE_LINKS: usize = F::SINGLE_LINKS;
+
+    #[inline(always)]
+    unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {
+        // SAFETY: the columns are those of the inner fetch, and nothing writes the row meanwhile.
+        unsafe { F::read_links(columns, row, links) };
+    }
+
     same_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
 
     #[inline(always)]
@@ -128,11 +144,11 @@ unsafe impl<F: Fetch> Fetch for IgnoreDisabled<F> {
     }
 
     #[inline(always)]
-    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> F::Columns {
+    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> F::Columns {
         let has_all = F::matches(state, Location { table, row: rows.start as u32 });
         assert!(has_all, "a behaviour takes a generic component that it does not require; add it to `#[required]`");
         // SAFETY: the table matches, and the rows are in use.
-        unsafe { F::columns(state, table, rows, mode) }
+        unsafe { F::columns(state, table, rows, open) }
     }
 
     #[inline(always)]
@@ -164,6 +180,18 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
     type State<'w> = F::State<'w>;
     type Columns = Option<F::Columns>;
     const NONE: Self::Columns = None;
+    const SINGLE_LINKS: usize = F::SINGLE_LINKS;
+
+    #[inline(always)]
+    unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {
+        if let Some(columns) = columns {
+            // SAFETY: the columns are those of the inner fetch, and nothing writes the row meanwhile.
+            unsafe { F::read_links(columns, row, links) };
+        } else {
+            links[..F::SINGLE_LINKS].fill(0);
+        }
+    }
+
     optional_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
 
     #[inline(always)]
@@ -177,10 +205,10 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
     }
 
     #[inline(always)]
-    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, mode: Mode) -> Self::Columns {
+    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
         if F::matches(state, Location { table, row: rows.start as u32 }) {
             // SAFETY: the table matches `F`, and the rows are in use.
-            Some(unsafe { F::columns(state, table, rows, mode) })
+            Some(unsafe { F::columns(state, table, rows, open) })
         } else {
             None
         }

@@ -1,7 +1,6 @@
 //! A storage's entities, values and row metadata as one thing, to be copied, or swapped for another's.
 
 use super::metadata::RowMetadata;
-use super::rows::Rows;
 use super::store::Storage;
 use super::table::{StoredTable, Table};
 use crate::entity::allocator::Allocator;
@@ -28,7 +27,8 @@ impl StorageContents {
         self.allocator.len()
     }
 
-    pub(crate) fn tables(&self) -> impl Iterator<Item = &Rows> + Clone {
+    #[cfg(feature = "serde")]
+    pub(super) fn tables(&self) -> impl Iterator<Item = &super::rows::Rows> {
         self.tables.iter().map(|table| &table.rows)
     }
 

@@ -24,6 +24,24 @@ struct DisabledRows {
     count: usize,
 }
 
+/// The disabled rows of one column, to be read 64 at a time.
+#[derive(Clone, Copy)]
+pub struct DisabledWords<'a>(&'a [[bool; 64]]);
+
+impl DisabledWords<'_> {
+    /// Whether no row is disabled.
+    #[inline(always)]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A bit for each disabled row from `64 * word` on.
+    #[inline(always)]
+    pub(crate) fn word(self, word: usize) -> u64 {
+        self.0.get(word).map_or(0, crate::util::cpu::pack_flags)
+    }
+}
+
 /// One kind of stamp for each row of a column.
 #[derive(Default)]
 pub(crate) struct Stamps {
@@ -34,6 +52,19 @@ pub(crate) struct Stamps {
 }
 
 impl Stamps {
+    /// Clears the bits of the rows that are no newer than `since`. `words` stand for rows from word `first_word` on.
+    pub(crate) fn retain_newer(&self, since: Tick, first_word: usize, words: &mut [u64]) {
+        for (bits, stamps) in words.iter_mut().zip(self.rows[first_word * 64..].chunks(64)) {
+            *bits = match stamps.first_chunk::<64>() {
+                // Ticks stay below 2⁶³, so the sign of the difference says which is newer, with no branch.
+                Some(all) if *bits == u64::MAX => {
+                    all.iter().fold(0, |newer, stamp| newer >> 1 | since.wrapping_sub(stamp.load(Relaxed)) & 1 << 63)
+                }
+                _ => crate::util::words::retain_bits(*bits, |row| stamps[row].load(Relaxed) > since),
+            };
+        }
+    }
+
     fn set(&mut self, row: usize, tick: Tick) {
         *get_or_grow(&mut self.rows, row).get_mut() = tick;
         *self.newest.get_mut() = tick.max(*self.newest.get_mut());
@@ -88,14 +119,10 @@ impl RowMetadata {
         self.disabled_columns != 0
     }
 
-    /// A bit for each disabled row from `64 * word` on.
+    /// The column's disabled rows.
     #[inline]
-    pub(crate) fn disabled_word(&self, component: ComponentId, table: TableId, word: usize) -> u64 {
-        let Some(block) = self.flags(component, table).as_chunks::<64>().0.get(word) else { return 0 };
-        block.as_chunks::<8>().0.iter().rev().fold(0, |bits, flags| {
-            // The product gathers the lowest bit of each byte in its top byte.
-            bits << 8 | u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
-        })
+    pub(crate) fn disabled(&self, component: ComponentId, table: TableId) -> DisabledWords<'_> {
+        DisabledWords(self.flags(component, table).as_chunks().0)
     }
 
     /// Empty if no row of the column is disabled.

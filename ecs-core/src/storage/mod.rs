@@ -15,6 +15,7 @@ pub(crate) mod resources;
 pub(crate) mod rows;
 pub(crate) mod staging;
 pub(crate) mod store;
+pub(crate) mod subscriber;
 pub(crate) mod table;
 pub(crate) mod transition;
 pub(crate) mod value;

@@ -15,6 +15,10 @@ pub(crate) struct Rows {
     /// In the components' stable order, which is the order in which they are dropped.
     pub(super) columns: Box<[Column]>,
     capacity: usize,
+    /// The capacity that it had before it last shrank, or 0.
+    shrunk_from: usize,
+    /// The bytes of one row, its entity included.
+    row_size: usize,
     needs_drop: bool,
     /// Whether a column has stamps.
     pub(super) tracked: bool,
@@ -36,6 +40,8 @@ impl Rows {
             disabled_columns: 0,
             columns,
             capacity: 0,
+            shrunk_from: 0,
+            row_size: components.iter().map(|info| info.layout.size()).fold(size_of::<Entity>(), usize::saturating_add),
         }
     }
 
@@ -98,10 +104,34 @@ impl Rows {
         // Checked first, so that no column has moved when this panics.
         assert!(self.columns.iter().all(|column| column.could_hold(capacity)), "a table outgrew the address space");
         self.entities.reserve_exact(capacity - len);
+        self.reallocate(capacity);
+    }
+
+    /// Gives back all the room but the spare row. Every column moves, as in [`grow`](Self::grow).
+    pub(super) fn shrink(&mut self) {
+        self.shrunk_from = self.capacity;
+        self.entities.shrink_to(self.len() + 1);
+        self.reallocate(self.len() + 1);
+    }
+
+    fn reallocate(&mut self, capacity: usize) {
         for column in &mut self.columns {
-            column.grow(len, capacity);
+            column.grow(self.entities.len(), capacity);
         }
         self.capacity = capacity;
+    }
+
+    /// Whether it has shrunk, and then grown to about its old size again.
+    pub(super) fn has_regrown(&self) -> bool {
+        self.shrunk_from > 0 && self.capacity * 2 > self.shrunk_from
+    }
+
+    pub(super) fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    pub(super) fn bytes_for(&self, rows: usize) -> usize {
+        rows.saturating_mul(self.row_size)
     }
 
     /// Drops every value in `row`.

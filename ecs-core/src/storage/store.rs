@@ -4,13 +4,12 @@
 //! and the order in which queries visit them, follow their creation. Only swapping the contents removes one.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
 use foldhash::HashMap;
 
-use super::change_log::{ChangeLog, Subscription};
+use super::change_log::log::{Aspect, ChangeLog};
 use super::metadata::RowMetadata;
 use super::table::Table;
 use super::transition::{TransitionId, Transitions};
@@ -19,9 +18,11 @@ use crate::component::rules::ValidSet;
 use crate::entity::allocator::{Allocator, Locator};
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
-use crate::util::bit_set::BitSet;
 use crate::util::erased::{ErasedMut, ErasedSlice};
 use crate::util::grow::get_or_grow;
+
+/// The size in bytes from which a table's spare room is worth taking back.
+const LARGE_TABLE: usize = 64 << 10;
 
 /// Where a column starts, if the table has it.
 #[derive(Clone, Copy, Default)]
@@ -51,23 +52,6 @@ impl ColumnStarts<'_> {
     pub(crate) unsafe fn get_unchecked(self, table: TableId) -> NonNull<u8> {
         // SAFETY: every column has an entry, and `Some` has the layout of its pointer.
         unsafe { *self.0.as_ptr().add(table.index()).cast() }
-    }
-}
-
-/// Every `T` of a storage, by entity.
-pub(crate) struct Unlogged<'w, T> {
-    slots: Locator<'w>,
-    starts: ColumnStarts<'w>,
-    values: PhantomData<&'w mut T>,
-}
-
-impl<T> Unlogged<'_, T> {
-    /// `None` for some living entities too, as [`Locator::locate_in`] is.
-    #[inline(always)]
-    pub(crate) fn get_mut(&mut self, entity: Entity) -> Option<&mut T> {
-        let (at, start) = self.slots.locate_in(entity, self.starts.0)?;
-        // SAFETY: the column holds `T`s, a living entity's row is in use, and the storage is borrowed mutably.
-        Some(unsafe { start.0?.cast::<T>().add(at.row as usize).as_mut() })
     }
 }
 
@@ -197,46 +181,98 @@ impl Storage {
 
     #[inline]
     pub(crate) fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        self.hand_out(entity, true)
+        self.get_mut_noting(entity, if T::LINKS.is_empty() { &[Aspect::Value] } else { Aspect::BOTH })
     }
 
-    /// [`get_mut`](Self::get_mut) for a subscriber to `T`'s log, who needs no note of its own write.
-    #[inline]
-    pub(crate) fn get_mut_as_subscriber<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
-        let others_listen = self.changes.is_shared(ComponentId::of::<T>());
-        self.hand_out(entity, others_listen)
-    }
-
-    /// For many writes by the subscriber to `T`'s log, if they need neither a note nor a stamp.
-    #[inline]
-    pub(crate) fn unlogged<T: Component>(&mut self) -> Option<Unlogged<'_, T>> {
-        let id = ComponentId::of::<T>();
-        (!T::TYPE_KEY.tracked && !self.changes.is_shared(id)).then(|| Unlogged {
-            slots: self.slots(),
-            starts: self.starts(id),
-            values: PhantomData,
-        })
-    }
-
+    /// [`get_mut`](Self::get_mut) that logs only these `aspects`.
     #[inline(always)]
-    fn hand_out<T: Component>(&mut self, entity: Entity, note: bool) -> Option<&mut T> {
+    pub(crate) fn get_mut_noting<T: Component>(&mut self, entity: Entity, aspects: &[Aspect]) -> Option<&mut T> {
         let (mut value, id, at) = self.find(entity)?;
-        if note {
-            self.changes.note_row(id, entity);
-        }
+        self.changes.note_entity(id, aspects, entity);
         if T::TYPE_KEY.tracked {
             self.metadata.stamp_changed(id, at);
         }
-        // SAFETY: the value is valid, and `&mut self` rules out other borrows.
+        // SAFETY: `find` gives a valid value, and `&mut self` rules out other borrows.
         Some(unsafe { value.as_mut() })
     }
 
-    /// [`get_mut`](Self::get_mut) for a type that is known only at run time.
+    /// The entities that have the component, in the order of the tables.
+    pub(crate) fn entities_with(&self, component: &'static ComponentInfo) -> impl Iterator<Item = Entity> {
+        let tables = self.tables.iter().filter(move |table| table.column_of(component).is_some());
+        tables.flat_map(|table| table.entities()).copied()
+    }
+
+    /// Some rows of a column, if the table has it.
     #[inline]
+    pub(crate) fn column<T: Component>(&self, table: TableId, rows: Range<usize>) -> Option<&[T]> {
+        let start = self.starts(ComponentId::of::<T>()).get(table)?.cast::<T>();
+        assert!(rows.start <= rows.end && rows.end <= self.table(table).len());
+        // SAFETY: the column holds `T`s, and the rows are in use. Whoever writes through a shared `Storage` has ruled out
+        // readers of what it writes.
+        Some(unsafe { NonNull::slice_from_raw_parts(start.add(rows.start), rows.len()).as_ref() })
+    }
+
+    /// How long the change log may grow before it merges repeats.
+    pub(super) fn note_limit(&self) -> usize {
+        4 * self.allocator.slot_count() + 1024
+    }
+
+    /// Logs that a query has opened these rows for writing.
+    ///
+    /// # Safety
+    /// The caller may write the component on these rows, so nobody is reading state that is derived from it.
+    #[inline(never)]
+    pub(crate) unsafe fn note_rows(
+        &self,
+        component: ComponentId,
+        aspects: &[Aspect],
+        table: TableId,
+        rows: Range<usize>,
+    ) {
+        self.changes.note_rows(component, aspects, table, self.table(table), rows);
+    }
+
+    /// [`note_rows`](Self::note_rows) for rows that count only if they are written. It may give a flag for each, to be
+    /// set then. The flags are the caller's for as long as the rows are.
+    ///
+    /// # Safety
+    /// As `note_rows`.
+    #[inline(never)]
+    pub(crate) unsafe fn note_flagged_rows(
+        &self,
+        component: ComponentId,
+        table: TableId,
+        rows: Range<usize>,
+    ) -> Option<NonNull<bool>> {
+        self.changes.note_flagged_rows(component, table, self.table(table), rows, self.note_limit())
+    }
+
+    /// Logs every value of the component.
+    pub(crate) fn note_column(&mut self, component: ComponentId, aspect: Aspect) {
+        for (index, table) in self.tables.iter().enumerate() {
+            if table.len() > 0 && self.table_has(TableId::new(index), component) {
+                self.changes.note_rows(component, &[aspect], TableId::new(index), table, 0..table.len());
+            }
+        }
+    }
+
+    /// Starts to load the entity's location, for a lookup that is soon to follow.
+    #[inline(always)]
+    pub(crate) fn prefetch_location(&self, entity: Entity) {
+        self.allocator.prefetch(entity);
+    }
+
+    /// Whether the entity is alive or pending, so that a link to it holds.
+    #[inline]
+    pub(crate) fn exists(&mut self, entity: Entity) -> bool {
+        self.locate(entity).is_some() || self.is_pending(entity)
+    }
+
+    /// [`get_mut`](Self::get_mut) for a type that is known only at run time.
     pub(crate) fn value_mut(&mut self, entity: Entity, component: &ComponentInfo) -> Option<ErasedMut<'_>> {
         let at = self.locate(entity)?;
         let start = self.starts(component.id()).get(at.table)?;
-        self.changes.note_row(component.id(), entity);
+        self.changes.note_entity(component.id(), Aspect::BOTH, entity);
         if component.declaration.tracked {
             self.metadata.stamp_changed(component.id(), at);
         }
@@ -269,17 +305,6 @@ impl Storage {
         self.allocator.vacancies()
     }
 
-    /// Logs that a query has opened these rows for writing.
-    #[inline(never)]
-    pub(crate) fn note_rows(&self, component: ComponentId, table: TableId, rows: Range<usize>) {
-        self.changes.note_rows(component, table, self.table(table), rows);
-    }
-
-    /// Adds to `slots` those whose component was handed out since the subscriber last asked.
-    pub(crate) fn take_changes(&self, subscription: Subscription, slots: &mut BitSet) {
-        self.changes.take(subscription, &self.tables, slots);
-    }
-
     /// The table for exactly these components, which is made if there is none.
     pub(super) fn table_for(&mut self, components: &ValidSet) -> TableId {
         let key = key_of(components.components().iter().copied());
@@ -309,7 +334,7 @@ impl Storage {
         }
     }
 
-    /// Makes room for `additional` rows in `table`.
+    /// Makes room for `additional` rows in `table`. The columns of any table may move, and nothing may be staged.
     #[inline]
     pub(super) fn make_room(&mut self, table: TableId, additional: usize) {
         if self.table(table).room() < additional {
@@ -319,8 +344,31 @@ impl Storage {
 
     #[cold]
     fn grow(&mut self, table: TableId, additional: usize) {
-        self.tables[table.index()].grow(additional);
+        let rows = &mut self.tables[table.index()];
+        rows.grow(additional);
+        let is_large = rows.bytes_for(rows.capacity()) >= LARGE_TABLE;
         self.record_starts(table);
+        if is_large {
+            self.shrink_tables_but(table);
+        }
+    }
+
+    /// Takes back the room that entities have left behind, as when they gain one component after another.
+    ///
+    /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the tables
+    /// have much more of that than they have values.
+    fn shrink_tables_but(&mut self, growing: TableId) {
+        let used: usize = self.tables.iter().map(|table| table.bytes_for(table.len())).sum();
+        let allocated: usize = self.tables.iter().map(|table| table.bytes_for(table.capacity())).sum();
+        let is_wasteful = allocated > 4 * used + 64 * LARGE_TABLE;
+        for index in (0..self.tables.len()).filter(|&index| index != growing.index()) {
+            let table = &mut self.tables[index];
+            let is_half_empty = table.len() <= table.capacity() / 2 && table.bytes_for(table.capacity()) >= LARGE_TABLE;
+            if is_half_empty && (is_wasteful || !table.has_regrown()) {
+                table.shrink();
+                self.record_starts(TableId::new(index));
+            }
+        }
     }
 
     fn record_starts(&mut self, table: TableId) {
@@ -333,7 +381,7 @@ impl Storage {
     /// Removes a row whose values are gone, and tells the allocator which entity took its place.
     #[inline]
     pub(super) fn close(&mut self, location: Location) {
-        self.changes.before_rows_move(&self.tables);
+        self.changes.before_closing(&self.tables, location);
         if self.table(location.table).has_metadata() {
             self.metadata.close(&mut self.tables, location);
         }

@@ -1,7 +1,10 @@
-//! A set of small numbers, kept in order, whose cost follows its size and not its largest member.
+//! A set of small numbers, kept in order, whose operations cost time for its members and not for its largest one.
+//!
+//! There are three levels of bits: one for each number, one for each word of those that is not zero, and one for each
+//! block of 64 words that is not empty.
 
 /// A bit for each of 4,096 numbers.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Block {
     /// A bit for each word that is not zero.
     occupied: u64,
@@ -17,29 +20,29 @@ pub(crate) struct BitSet {
 
 impl BitSet {
     #[inline(always)]
-    pub(crate) fn contains(&self, slot: u32) -> bool {
+    pub(crate) fn contains(&self, number: u32) -> bool {
         self.blocks
-            .get(slot as usize / 4096)
-            .is_some_and(|block| block.words[slot as usize / 64 % 64] >> (slot % 64) & 1 == 1)
+            .get(number as usize / 4096)
+            .is_some_and(|block| block.words[number as usize / 64 % 64] >> (number % 64) & 1 == 1)
     }
 
     #[inline(always)]
-    pub(crate) fn insert(&mut self, slot: u32) {
-        self.add_word(slot as usize / 64, 1 << (slot % 64));
+    pub(crate) fn insert(&mut self, number: u32) {
+        self.add_word(number as usize / 64, 1 << (number % 64));
     }
 
     #[inline(always)]
     fn add_word(&mut self, index: usize, bits: u64) {
         let block = match self.blocks.get_mut(index / 64) {
             Some(block) if block.occupied != 0 => block,
-            _ => self.open(index / 64),
+            _ => self.occupy_block(index / 64),
         };
         block.words[index % 64] |= bits;
         block.occupied |= 1 << (index % 64);
     }
 
     #[cold]
-    fn open(&mut self, block: usize) -> &mut Block {
+    fn occupy_block(&mut self, block: usize) -> &mut Block {
         if block >= self.blocks.len() {
             self.blocks.resize(block + 1, Block { occupied: 0, words: [0; 64] });
             self.occupied.resize(block / 64 + 1, 0);
@@ -50,13 +53,13 @@ impl BitSet {
 
     /// Tells whether it was there.
     #[inline]
-    pub(crate) fn remove(&mut self, slot: u32) -> bool {
-        if !self.contains(slot) {
+    pub(crate) fn remove(&mut self, number: u32) -> bool {
+        if !self.contains(number) {
             return false;
         }
-        let (index, word) = (slot as usize / 4096, slot as usize / 64 % 64);
+        let (index, word) = (number as usize / 4096, number as usize / 64 % 64);
         let block = &mut self.blocks[index];
-        block.words[word] &= !(1 << (slot % 64));
+        block.words[word] &= !(1 << (number % 64));
         block.occupied &= !(u64::from(block.words[word] == 0) << word);
         if block.occupied == 0 {
             self.occupied[index / 64] &= !(1 << (index % 64));
@@ -66,12 +69,12 @@ impl BitSet {
 
     /// Tells whether that changed the set.
     #[inline(always)]
-    pub(crate) fn set(&mut self, slot: u32, member: bool) -> bool {
-        let changes = self.contains(slot) != member;
+    pub(crate) fn set(&mut self, number: u32, member: bool) -> bool {
+        let changes = self.contains(number) != member;
         if changes && member {
-            self.insert(slot);
+            self.insert(number);
         } else if changes {
-            self.remove(slot);
+            self.remove(number);
         }
         changes
     }
@@ -83,6 +86,11 @@ impl BitSet {
         }
     }
 
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.blocks.clone_from(&source.blocks);
+        self.occupied.clone_from(&source.occupied);
+    }
+
     /// Empties the set, calling `visit` with each member in order. `visit` must not panic.
     #[inline]
     pub(crate) fn drain(&mut self, mut visit: impl FnMut(u32)) {
@@ -90,7 +98,7 @@ impl BitSet {
             for index in bits(std::mem::take(occupied), group) {
                 let block = &mut self.blocks[index];
                 for word in bits(std::mem::take(&mut block.occupied), index) {
-                    bits(std::mem::take(&mut block.words[word % 64]), word).for_each(|slot| visit(slot as u32));
+                    bits(std::mem::take(&mut block.words[word % 64]), word).for_each(|number| visit(number as u32));
                 }
             }
         }
@@ -100,18 +108,13 @@ impl BitSet {
         self.drain(|_| {});
     }
 
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.occupied.iter().all(|&word| word == 0)
-    }
-
     fn words(&self) -> Words {
         Words { next_group: 0, blocks: bits(0, 0), words: bits(0, 0) }
     }
 
     /// The members, in order.
     pub(crate) fn iter(&self) -> BitSetIter<'_> {
-        BitSetIter { set: self, words: self.words(), slots: bits(0, 0) }
+        BitSetIter { set: self, words: self.words(), numbers: bits(0, 0) }
     }
 }
 
@@ -166,7 +169,7 @@ impl Words {
 pub(crate) struct BitSetIter<'a> {
     set: &'a BitSet,
     words: Words,
-    slots: Bits,
+    numbers: Bits,
 }
 
 impl Iterator for BitSetIter<'_> {
@@ -174,18 +177,18 @@ impl Iterator for BitSetIter<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<u32> {
-        if self.slots.word == 0 {
-            self.slots = self.words.next(self.set)?;
+        if self.numbers.word == 0 {
+            self.numbers = self.words.next(self.set)?;
         }
-        self.slots.next().map(|slot| slot as u32)
+        self.numbers.next().map(|number| number as u32)
     }
 
     /// Nested loops, which optimise better than calling `next` does.
     #[inline]
     fn fold<B, F: FnMut(B, u32) -> B>(self, start: B, mut step: F) -> B {
-        let Self { set, words: Words { next_group, blocks, words }, slots } = self;
-        let mut over_slots = |value, slots: Bits| slots.fold(value, |value, slot| step(value, slot as u32));
-        let value = over_slots(start, slots);
+        let Self { set, words: Words { next_group, blocks, words }, numbers } = self;
+        let mut over_slots = |value, numbers: Bits| numbers.fold(value, |value, number| step(value, number as u32));
+        let value = over_slots(start, numbers);
         let mut over_words = |value, words: Bits| match set.blocks.get(words.first / 64) {
             Some(block) => words.fold(value, |value, word| over_slots(value, bits(block.words[word % 64], word))),
             None => value,
@@ -206,22 +209,22 @@ mod tests {
     fn it_agrees_with_a_tree_across_every_level() {
         let (mut set, mut model) = (BitSet::default(), BTreeSet::new());
         for step in 0..5_000_u32 {
-            let slot = step.wrapping_mul(0x9e37_79b1) % 97 * [1, 63, 4_099, 262_147][step as usize % 4];
+            let number = step.wrapping_mul(0x9e37_79b1) % 97 * [1, 63, 4_099, 262_147][step as usize % 4];
             let member = step % 3 != 0;
-            assert_eq!(set.set(slot, member), if member { model.insert(slot) } else { model.remove(&slot) });
+            assert_eq!(set.set(number, member), if member { model.insert(number) } else { model.remove(&number) });
         }
         assert!(set.iter().eq(model.iter().copied()));
         for passed in 0..=model.len() {
             let (mut rest, mut folded) = (set.iter(), Vec::new());
             (0..passed).for_each(|_| _ = rest.next());
-            rest.for_each(|slot| folded.push(slot));
+            rest.for_each(|number| folded.push(number));
             assert!(folded.iter().eq(model.iter().skip(passed)));
         }
 
         let (mut copy, mut drained) = (BitSet::default(), Vec::new());
         copy.add_all(&set);
-        copy.drain(|slot| drained.push(slot));
-        assert!(drained.iter().eq(&model) && copy.is_empty());
-        assert!(model.iter().all(|&slot| set.remove(slot)) && set.is_empty());
+        copy.drain(|number| drained.push(number));
+        assert!(drained.iter().eq(&model) && copy.iter().next().is_none());
+        assert!(model.iter().all(|&number| set.remove(number)) && set.iter().next().is_none());
     }
 }

@@ -83,22 +83,40 @@ fn baseline(kernel: impl FnOnce()) {
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: Option<&T>) {
     if let Some(value) = value {
-        touch(std::ptr::from_ref(value).cast());
+        prefetch_address(std::ptr::from_ref(value).cast());
     }
 }
 
-/// For a loop that is writing at `place` and on upwards. The processor's own foresight ends at each page.
+/// For a loop that is writing at `place` and on upwards. Hardware prefetch stops at a page boundary.
 #[inline(always)]
 pub(crate) fn prefetch_ahead<T>(place: *const T) {
-    touch(place.cast::<i8>().wrapping_add(1024));
+    prefetch_address(place.cast::<u8>().wrapping_add(1024));
 }
 
+/// [`prefetch`] for any address, valid or not.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn touch(address: *const i8) {
+pub(crate) fn prefetch_address(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has this instruction, which accepts any address and reads nothing.
     unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
     }
+}
+
+/// A bit for each flag, the first lowest.
+#[inline(always)]
+pub(crate) fn pack_flags(flags: &[bool; 64]) -> u64 {
+    #[cfg(target_arch = "x86_64")]
+    return flags.as_chunks::<16>().0.iter().rev().fold(0, |word, flags| {
+        use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8, _mm_slli_epi64};
+        // SAFETY: every x86-64 processor has SSE2, and the load needs no alignment and reads just these 16 bytes.
+        let bits = unsafe { _mm_movemask_epi8(_mm_slli_epi64::<7>(_mm_loadu_si128(flags.as_ptr().cast()))) };
+        word << 16 | bits as u64
+    });
+    #[cfg(not(target_arch = "x86_64"))]
+    flags.as_chunks::<8>().0.iter().rev().fold(0, |word, flags| {
+        // The product gathers the lowest bit of each byte in its top byte.
+        word << 8 | u64::from_le_bytes(flags.map(u8::from)).wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
 }

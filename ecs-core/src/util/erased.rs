@@ -221,7 +221,7 @@ impl<'a> ErasedMut<'a> {
     /// # Panics
     /// If the value is of another type.
     #[inline]
-    #[cfg_attr(not(test), expect(dead_code))]
+
     pub(crate) fn typed<T: 'static>(self) -> &'a mut T {
         assert!(self.kind == TypeId::of::<T>());
         // SAFETY: `from_parts` was given sole access to a value of the type `kind`, which is `T`.

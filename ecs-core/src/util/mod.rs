@@ -1,7 +1,6 @@
 //! Containers, CPU paths, threads and panics. Nothing here knows of entities or components.
 
 pub(crate) mod bit_set;
-pub(crate) mod catch_up;
 pub(crate) mod closures;
 pub(crate) mod const_for;
 pub(crate) mod cpu;
@@ -10,9 +9,12 @@ pub(crate) mod grow;
 pub(crate) mod names;
 pub(crate) mod paged;
 pub(crate) mod panics;
+pub(crate) mod revision;
 pub(crate) mod sealed;
+pub(crate) mod sorted_set;
 pub(crate) mod tuples;
 pub(crate) mod type_cache;
 pub(crate) mod type_map;
 pub(crate) mod unshared;
+pub(crate) mod words;
 pub(crate) mod workers;

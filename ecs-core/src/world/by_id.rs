@@ -97,7 +97,8 @@ impl World {
     pub(crate) fn links_from(&self, source: Entity) -> Vec<LinkEnd> {
         let (mut links, mut named) = (Vec::new(), Vec::new());
         for (component, store) in self.derived.link_stores() {
-            store.ops.read(&self.storage, Some(source), &mut named);
+            let Some(value) = self.storage.value(source, component) else { continue };
+            store.ops.read_value(value, &mut named);
             links.extend(named.iter().map(|&(field, target)| (component, store.ops.field(field).name, target)));
         }
         links

@@ -59,8 +59,8 @@ impl World {
         }
         if self.storage.set_disabled(component, at, disabled) && !self.is_quiet(at.table) {
             let mut panics = Panics::default();
-            let news = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
-            self.announce_membership(news, &mut panics);
+            let changes = self.review_families(entity, None, Some(&|info| info.id() == component), &mut panics);
+            self.announce_memberships(changes, &mut panics);
             self.finish(panics);
         }
         Ok(())

@@ -70,7 +70,7 @@ impl World {
                 rules::check_new(&checked)?;
             }
             for value in &new_entity.values {
-                value_rules.add_values(value.info(), value.slice(), Some(&self.derived.indexes))?;
+                value_rules.add_values(value.info(), value.slice(), &self.derived.indexes, &self.storage)?;
                 value_rules.add_links(value.info(), value.slice(), &[*entity]);
             }
         }

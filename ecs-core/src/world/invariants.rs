@@ -9,6 +9,10 @@ impl World {
     /// It runs the user's filters, `Hash`, `Eq` and `EntityLinks`, and is meant to be called between other calls.
     #[doc(hidden)]
     pub fn __check_invariants(&self) -> Result<(), String> {
-        self.storage.check_invariants()
+        self.storage.check_invariants()?;
+        if !self.dead_targets.is_empty() || !self.unswept.fields.is_empty() || !self.cascade.queue.is_empty() {
+            return Err("a death or a command has been left half dealt with".to_owned());
+        }
+        self.derived.check_invariants(&self.storage)
     }
 }

@@ -1,9 +1,12 @@
 //! Makes an [`Import`] of what a save says, if that keeps every rule. A save may have been edited, so nothing is trusted.
 
+use std::sync::Arc;
+
 use super::transfer::Import;
 use crate::component::info::ComponentInfo;
 use crate::component::rules::ValidSet;
 use crate::component::transients::RestoredComponents;
+use crate::derived::copy::DerivedCopy;
 use crate::derived::value_rules::ValueRules;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
@@ -72,17 +75,17 @@ impl LoadedEntities {
                 storage.metadata.set_stamps(info, at, stamps);
             }
         }
-        check_values(&storage)?;
-        Ok(Import { contents: storage.into_contents(), regrouping: None, keeps_buffers: false })
+        let derived = Arc::new(DerivedCopy::of_indexes(&storage)?);
+        check_links(&storage)?;
+        Ok(Import { contents: storage.into_contents(), derived, regrouping: None, keeps_buffers: false })
     }
 }
 
-/// Checks `unique`, `acyclic` and `exclusive`.
-fn check_values(storage: &Storage) -> Result<(), BrokenRule> {
+/// Checks `acyclic` and `exclusive`.
+fn check_links(storage: &Storage) -> Result<(), BrokenRule> {
     let mut rules = ValueRules::default();
     for table in storage.tables().iter().filter(|table| table.len() > 0) {
         for (info, values) in table.columns() {
-            rules.add_values(info, values, None)?;
             rules.add_links(info, values, table.entities());
         }
     }

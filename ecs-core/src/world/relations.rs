@@ -63,7 +63,7 @@ impl World {
         self.derived
             .indexes
             .get(ComponentId::of::<T>())
-            .map_or_else(Group::default, |index| index.group(ErasedSlice::one(value)))
+            .map_or_else(Group::default, |index| index.group(&self.storage, ErasedSlice::one(value)))
     }
 
     /// The entity whose `unique` component equals `value`. For an `index`, the first of the group.

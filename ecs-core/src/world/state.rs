@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::parts::cascade::Cascade;
 use super::parts::commands::CommandBuffer;
 use super::parts::observers::Observers;
-use super::parts::pending::{DeadTarget, Removal};
+use super::parts::pending::{DeadTarget, Removal, Unswept};
 use super::parts::watches::Watches;
 use crate::component::info::{Component, ComponentId, ComponentInfo, Mutable};
-use crate::derived::links::store::LinkOutcome;
+use crate::derived::links::change::LinkOutcome;
 use crate::derived::state::DerivedState;
 use crate::entity::id::Entity;
 use crate::entity::location::Location;
@@ -72,7 +72,9 @@ pub struct World {
     pub(super) observers: Observers<Self>,
     pub(super) cascade: Cascade<Self>,
     pub(super) dead_targets: VecDeque<DeadTarget>,
-    pub(super) findings: Vec<LinkOutcome>,
+    pub(super) unswept: Unswept,
+    /// Kept only for its buffer.
+    pub(super) link_outcomes: Vec<LinkOutcome>,
     pub(super) removals: Vec<Removal>,
     /// What has failed in commands, observers and systems, and has not been reported yet.
     pub(super) failures: Vec<Error>,

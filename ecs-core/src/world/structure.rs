@@ -52,6 +52,7 @@ impl World {
     }
 
     fn spawn_staged(&mut self, transition: TransitionId, pending: Option<Entity>) -> Result<Entity, Error> {
+        // Links may have been made to it while it was pending.
         let is_awaited = pending.is_some() && self.derived.has_links();
         if self.is_quiet(self.storage.target_of(transition)) && !is_awaited {
             return Ok(self.storage.spawn_staged(pending));
@@ -110,7 +111,7 @@ impl World {
         let (mut checked, mut value_rules) = (Vec::with_capacity(bundles.len()), ValueRules::default());
         let mut check = |storage: &Storage| {
             let mut staged = unique.iter().filter_map(|&info| Some((info, storage.staged(info.id())?)));
-            staged.try_for_each(|(info, value)| value_rules.add_values(info, value, Some(indexes)))
+            staged.try_for_each(|(info, value)| value_rules.add_values(info, value, indexes, storage))
         };
         for bundle in bundles {
             let (mut verdict, mut panics) = (None, Panics::default());
@@ -143,17 +144,32 @@ impl World {
     /// # Errors
     /// If it is dead.
     pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        let (location, mut panics) = (self.locate(entity)?, Panics::default());
-        if self.is_quiet(location.table) && !self.derived.has_links() && !self.storage.changes.has_news() {
-            self.storage.despawn(location, &mut panics);
+        if self.despawn_then(entity, Self::sync) { Ok(()) } else { Err(Error::DeadEntity { entity }) }
+    }
+
+    /// [`despawn`](Self::despawn) as a command, which skips an entity that is dead. The despawns of a run of commands
+    /// share their sweeps, which are done before any user code can look, and at the latest by the sync that follows.
+    pub(crate) fn despawn_as_command(&mut self, entity: Entity) {
+        self.despawn_then(entity, Self::sync_but_for_sweeps);
+    }
+
+    /// Tells whether the entity was alive.
+    #[inline(always)]
+    fn despawn_then(&mut self, entity: Entity, sync: fn(&mut Self, &mut Panics)) -> bool {
+        let Some(at) = self.storage.locate(entity) else { return false };
+        let mut panics = Panics::default();
+        if self.is_quiet(at.table) && !self.derived.has_links() && !self.storage.changes.needs_sync() {
+            self.storage.despawn(at, &mut panics);
             panics.resume();
         } else {
             self.derived.prefetch_sources(entity);
-            self.sync(&mut panics);
+            // Plain writes may have made or ended links to it.
+            self.sync_but_for_sweeps(&mut panics);
             self.kill(entity, &mut panics);
-            self.sync_and_finish(panics);
+            sync(self, &mut panics);
+            self.finish(panics);
         }
-        Ok(())
+        true
     }
 
     /// Despawns an entity and gives its components, to spawn again in this world or another.
@@ -234,15 +250,15 @@ impl World {
 
         let mut panics = Panics::default();
         let is_quiet = self.is_quiet(location.table) && self.is_quiet(self.storage.target_of(transition));
-        if !is_quiet {
-            self.open_change(entity, location, transition, &mut panics)?;
-        }
+        let changes =
+            if is_quiet { None } else { Some(self.before_change(entity, location, transition, &mut panics)?) };
         let removed = self.storage.exchange_staged::<Removed, Given>(location, &mut panics);
-        if is_quiet {
-            panics.resume();
-        } else {
-            self.close_change(entity, location, transition, &mut panics);
-            self.finish(panics);
+        match changes {
+            None => panics.resume(),
+            Some(changes) => {
+                self.after_change(entity, Some(location), self.storage.target_of(transition), &changes, &mut panics);
+                self.finish(panics);
+            }
         }
         Ok(removed)
     }

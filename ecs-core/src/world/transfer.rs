@@ -3,28 +3,28 @@
 //! An import has two steps. Preparing it clones or checks the new values, which runs user code and can fail, and
 //! changes nothing. Committing it swaps them in and cannot fail.
 
-use super::parts::pending::Removal;
+use std::sync::Arc;
+
+use super::parts::pending::{Removal, Unswept};
 use super::parts::topic::Topic;
 use super::parts::watches::Watches;
 use super::state::World;
 use crate::component::info::ComponentInfo;
 use crate::component::resource::{Resource, ResourceInfo};
-use crate::derived::index::Index;
+use crate::derived::copy::DerivedCopy;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::storage::contents::StorageContents;
 use crate::storage::regroup::Regrouping;
 use crate::util::panics::Panics;
 
-pub(crate) use crate::derived::links::transfer::LinkRecord;
+pub(crate) use crate::derived::copy::LinkRecords;
 pub(crate) use crate::storage::metadata::Tick;
-
-/// By component, its links. Those of one target are oldest first.
-pub(crate) type LinkRecords = Vec<(&'static ComponentInfo, Vec<LinkRecord>)>;
 
 /// What decides how a world goes on, and cannot be worked out from its values.
 #[derive(Default)]
 pub(crate) struct Bookkeeping {
+    /// Those of a [`WorldImage`] leave out the components whose graphs it has copied.
     pub(crate) links: LinkRecords,
     /// By a family's name, who has entered or left it since the last sync.
     pub(crate) unannounced: Vec<(String, Vec<Entity>)>,
@@ -35,13 +35,15 @@ pub(crate) struct Bookkeeping {
 /// A copy of a world's entities, with their lasting components and the bookkeeping.
 pub(crate) struct WorldImage {
     contents: StorageContents,
+    /// Shared only with an import that is under way.
+    derived: Arc<DerivedCopy>,
     pub(crate) bookkeeping: Bookkeeping,
 }
 
 impl WorldImage {
     /// That of a new world.
     pub(crate) fn new() -> Self {
-        Self { contents: StorageContents::empty(), bookkeeping: Bookkeeping::default() }
+        Self { contents: StorageContents::empty(), derived: Arc::default(), bookkeeping: Bookkeeping::default() }
     }
 
     /// How many entities it has.
@@ -53,6 +55,7 @@ impl WorldImage {
 /// Entities that keep every rule, and are ready to take the place of a world's.
 pub(crate) struct Import {
     pub(super) contents: StorageContents,
+    pub(super) derived: Arc<DerivedCopy>,
     pub(super) regrouping: Option<Regrouping>,
     /// Whether the world keeps the old buffers, for the next import.
     pub(super) keeps_buffers: bool,
@@ -67,22 +70,28 @@ impl World {
     /// Fills `image`, in its own buffers. After a panic it must be filled again before it is used.
     pub(crate) fn export(&self, image: &mut WorldImage) {
         self.storage.copy_into(&mut image.contents);
-        self.export_bookkeeping(&mut image.bookkeeping);
+        // An observer may take a snapshot while a change is half made, when the derived state is not fit to copy.
+        let is_settled = self.cascade.observers_running == 0 && self.dead_targets.is_empty();
+        if !is_settled || Arc::get_mut(&mut image.derived).is_none() {
+            image.derived = Arc::default();
+        }
+        if is_settled && let Some(copy) = Arc::get_mut(&mut image.derived) {
+            self.derived.copy_into(&self.storage, copy);
+        }
+        self.export_bookkeeping_but(&mut image.bookkeeping, |info| image.derived.has_links_of(info));
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn export_bookkeeping(&self, bookkeeping: &mut Bookkeeping) {
-        bookkeeping.links = self.link_records(|info| !info.is_transient());
-        bookkeeping.unannounced = self.derived.families.unannounced(&self.storage).collect();
+        self.export_bookkeeping_but(bookkeeping, |_| false);
+    }
+
+    fn export_bookkeeping_but(&self, bookkeeping: &mut Bookkeeping, has_links_of: impl Fn(&ComponentInfo) -> bool) {
+        bookkeeping.links =
+            self.derived.link_records(&self.storage, |info| !info.is_transient() && !has_links_of(info));
+        bookkeeping.unannounced = self.derived.families.unannounced(&self.storage);
         bookkeeping.removals.clone_from(&self.removals);
         bookkeeping.last_update = self.last_update;
-    }
-
-    fn link_records(&self, is_wanted: impl Fn(&ComponentInfo) -> bool) -> LinkRecords {
-        let stores = self.derived.link_stores().filter(|(info, _)| is_wanted(info));
-        stores
-            .map(|(info, store)| (info, store.export(&self.storage, info)))
-            .filter(|(_, links)| !links.is_empty())
-            .collect()
     }
 
     /// Clones the image's entities.
@@ -93,7 +102,7 @@ impl World {
         let regrouping = self.storage.plan_restore(&image.contents)?;
         let mut contents = std::mem::take(&mut self.spare);
         contents.copy_from(&image.contents);
-        Ok(Import { contents, regrouping, keeps_buffers: true })
+        Ok(Import { contents, derived: image.derived.clone(), regrouping, keeps_buffers: true })
     }
 
     /// Takes the entities of `import` in place of its own, and tells no observer but those of transient handlers.
@@ -104,14 +113,14 @@ impl World {
         bookkeeping: &Bookkeeping,
         import_rest: impl FnOnce(&mut Self, &mut Panics),
     ) -> Panics {
-        let Import { mut contents, regrouping, keeps_buffers } = import;
-        let (indexes, mut panics) = (Index::all_of(contents.tables()), Panics::default());
+        let Import { mut contents, derived, regrouping, keeps_buffers } = import;
+        let (is_regrouped, mut panics) = (regrouping.is_some(), Panics::default());
         self.notify_of_restore(Topic::AnyRemove, &mut panics);
         // The commands that wait are about the entities that are going.
         let mut waiting = std::mem::take(&mut self.cascade.queue);
         self.cancel_commands(&mut waiting, &mut panics);
 
-        let transient_links = self.link_records(|info| info.is_transient() && regrouping.is_some());
+        let transient_links = self.derived.link_records(&self.storage, |info| info.is_transient() && is_regrouped);
         if self.storage.replace_contents(&mut contents, regrouping, &mut panics) {
             self.watches = Watches::default();
         }
@@ -120,42 +129,28 @@ impl World {
         }
         self.imports += 1;
         self.dead_targets.clear();
+        self.unswept = Unswept::default();
+        self.cascade.owes_sync = false;
         self.removals.clone_from(&bookkeeping.removals);
         self.last_update = bookkeeping.last_update;
         self.watch_every_table();
-        self.rebuild_derived(bookkeeping, &transient_links, indexes, &mut panics);
+
+        self.derived.restore_links(&mut self.storage, &derived, bookkeeping.links.iter().chain(&transient_links));
+        let unindexed = self.derived.restore_indexes(&self.storage, &derived, &mut panics);
+        self.derived.restore_families(
+            &self.storage,
+            (!is_regrouped).then_some(&derived),
+            &bookkeeping.unannounced,
+            &mut panics,
+        );
+        for (entity, info) in unindexed {
+            self.unobserved(|world| world.remove_with_dependents(entity, &[info], &mut panics));
+        }
 
         import_rest(self, &mut panics);
         self.mend_transient_links(&mut panics);
         self.notify_of_restore(Topic::AnyAdd, &mut panics);
         panics
-    }
-
-    fn rebuild_derived(
-        &mut self,
-        bookkeeping: &Bookkeeping,
-        transient_links: &LinkRecords,
-        mut indexes: Vec<Index>,
-        panics: &mut Panics,
-    ) {
-        let (storage, derived) = (&mut self.storage, &mut self.derived);
-        for &info in &derived.linking {
-            let records = bookkeeping.links.iter().chain(transient_links).find(|(its, _)| *its == info);
-            if let Some(store) = derived.links.get_mut(info.id()) {
-                store.clear();
-                store.import(storage, info, records.map_or(&[], |(_, records)| records), panics);
-            }
-        }
-        let mut unindexed = Vec::new();
-        for index in derived.indexes.iter_mut() {
-            unindexed
-                .extend(index.rebuild(storage, &mut indexes, panics).into_iter().map(|entity| (entity, index.info)));
-        }
-        derived.families.rebuild(storage, &bookkeeping.unannounced, panics);
-        // Their `Hash` has panicked. Only a transient component or a default is indexed this late.
-        for (entity, info) in unindexed {
-            self.unobserved(|world| world.remove_with_dependents(entity, &[info], panics));
-        }
     }
 
     /// Empties the links by which transient components and resources name entities that did not come back.
@@ -166,7 +161,7 @@ impl World {
                 self.unobserved(|world| world.mend_links(info, panics));
             }
         }
-        self.derived.resource_links.after_swap(&mut self.resources, &mut self.storage, panics);
+        self.derived.resource_links.after_import(&mut self.resources, &mut self.storage, panics);
     }
 
     /// Drops the resources that do not stay, as part of an import.

@@ -29,13 +29,16 @@ impl Links<'_> {
         }
 
         let mut descriptions = Vec::new();
+        let mut removals = Vec::new();
         let mut visits = Vec::new();
         let mut updates = Vec::new();
         for (number, (field, options)) in (0_u16..).zip(self.link_fields()) {
             let access = link_access(library, field.ty, &self.input.generics);
             descriptions.push(describe_link_field(library, field, options, &access));
-            let visit = quote!(#access::for_each_link(__field, &mut |__target| __visit(#number, __target)););
-            visits.push(with_field(field, visit));
+            visits
+                .push(with_field(field, quote!(if __number == #number { #access::for_each_link(__field, __visit); })));
+            let removal = quote!(if __number == #number { #access::remove_entity_key(__field, __key); });
+            removals.push(with_field(field, removal));
             let update = quote!(if __number == #number { return #access::update_links(__field, __update); });
             updates.push(with_field(field, update));
         }
@@ -45,8 +48,13 @@ impl Links<'_> {
                 const LINKS: &'static [#private::LinkField] = &[#(#descriptions),*];
 
                 #[inline]
-                fn for_each_link(&self, __visit: &mut impl ::core::ops::FnMut(u16, #library::Entity)) {
+                fn visit_field(&self, __number: u16, __visit: &mut impl ::core::ops::FnMut(#library::Entity)) {
                     #(#visits)*
+                }
+
+                #[inline]
+                fn remove_field_key(&mut self, __number: u16, __key: #library::Entity) {
+                    #(#removals)*
                 }
 
                 #[inline]
@@ -72,11 +80,15 @@ impl Links<'_> {
 
         let fields = self.visited_fields();
         let mut clearable = Vec::new();
+        let mut keyed = Vec::new();
+        let mut removals = Vec::new();
         let mut visits = Vec::new();
         let mut updates = Vec::new();
         for field in &fields {
             let access = link_access(library, field.ty, &self.input.generics);
             clearable.push(quote!(#access::CLEARABLE));
+            keyed.push(quote!((#access::KEYED || !#access::HOLDS_LINKS)));
+            removals.push(with_field(field, quote!(#access::remove_entity_key(__field, __key);)));
             visits.push(with_field(field, quote!(#access::for_each_link(__field, __visit);)));
             updates.push(with_field(field, quote!(__whole &= #access::update_links(__field, __update);)));
         }
@@ -88,7 +100,13 @@ impl Links<'_> {
             impl #impl_generics #library::EntityLinks for #name #type_generics #where_clause {
                 const SINGLE: bool = true #(&& #single)*;
                 const CLEARABLE: bool = true #(&& #clearable)*;
+                const KEYED_BY_ENTITY: bool = true #(&& #keyed)*;
 
+                fn remove_entity_key(&mut self, __key: #library::Entity) {
+                    #(#removals)*
+                }
+
+                #[inline]
                 fn for_each_link(&self, __visit: &mut dyn ::core::ops::FnMut(#library::Entity)) {
                     #(#visits)*
                 }
@@ -148,6 +166,7 @@ fn describe_link_field(
             name: #name,
             on_dead: #on_dead,
             single: #access::SINGLE,
+            keyed: #access::KEYED,
             acyclic: #acyclic,
             exclusive: #exclusive
         }

@@ -21,8 +21,15 @@ const DEADLOCK: Duration = Duration::from_secs(120);
 fn play_until_panic(scene: &mut Scene, steps: &[Step]) -> Result<Option<&'static str>, String> {
     for (name, step) in steps {
         let outcome = catch_unwind(AssertUnwindSafe(|| step(scene)));
-        match (outcome.map_err(|payload| payload.is::<Injected>()), fuse().has_blown) {
-            (Ok(()), false) => {}
+        let has_blown = fuse().has_blown;
+        match (outcome.map_err(|payload| payload.is::<Injected>()), has_blown) {
+            (Ok(()), false) => {
+                // The check runs user code too, which must not count towards the n-th call.
+                let armed = fuse().armed.take();
+                let checked = scene.world.__check_invariants();
+                fuse().armed = armed;
+                checked.map_err(|flaw| format!("{name}: {flaw}"))?;
+            }
             (Err(true), true) => return Ok(Some(name)),
             (Ok(()), true) => return Err(format!("{name}: the panic never reaches the caller")),
             (Err(_), _) => return Err(format!("{name}: something else panics")),

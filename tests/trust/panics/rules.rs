@@ -84,12 +84,21 @@ fn family_holds(world: &mut World, filter_panicked: bool) -> Finding {
     Ok(())
 }
 
+/// A filter that has panicked counts as failed, so its family may then lack an entity.
+fn invariants_hold(world: &World, filter_panicked: bool) {
+    if let Err(flaw) = world.__check_invariants() {
+        assert!(filter_panicked && flaw.contains("wrongly in it or out of it"), "{flaw}");
+    }
+}
+
 pub fn hold(world: &mut World, filter_panicked: bool) -> Finding {
+    invariants_hold(world, filter_panicked);
     structure_holds(world)?;
     indexes_hold(world)?;
     sources_hold(world)?;
     // Links that were written by hand are mended at a sync. This also reports what failed before.
     _ = world.update();
+    invariants_hold(world, filter_panicked);
     structure_holds(world)?;
     links_hold(world)?;
     family_holds(world, filter_panicked)
@@ -99,6 +108,7 @@ pub fn hold(world: &mut World, filter_panicked: bool) -> Finding {
 pub fn survive_every_death(world: &mut World) -> Finding {
     for entity in world.query::<Entity>().iter().collect::<Vec<_>>() {
         _ = world.despawn(entity);
+        world.__check_invariants().unwrap();
         links_hold(world)?;
     }
     Ok(())

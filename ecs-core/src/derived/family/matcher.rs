@@ -1,6 +1,7 @@
 //! The definition of a family.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::value_filter::ValueFilter;
@@ -9,9 +10,20 @@ use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::storage::store::Storage;
+use crate::util::panics::Panics;
+use crate::util::words::{retain_bits, word_of_range};
 
 type List = Vec<&'static ComponentInfo>;
-type Test = dyn Fn(&Storage, Entity, Location) -> bool + Send + Sync;
+
+/// The two methods of a [`ValueFilter`], without its type.
+#[derive(Clone)]
+struct ErasedFilter {
+    passes: Arc<TestEntity>,
+    retain: Arc<RetainRows>,
+}
+
+type RetainRows = dyn Fn(&Storage, TableId, usize, &mut [u64]) + Send + Sync;
+type TestEntity = dyn Fn(&Storage, Entity, Location) -> bool + Send + Sync;
 
 /// Says which entities belong to a family. The calls combine in any order, and an empty matcher
 /// matches every entity.
@@ -36,9 +48,9 @@ pub struct Matcher {
     none: List,
     /// The components whose values the filters read.
     pub(crate) reads: List,
-    /// Those of them that a filter finds, or fails without.
+    /// Those of them that a filter takes as `&T`, and so fails without.
     needs: List,
-    filters: Vec<Arc<Test>>,
+    filters: Vec<ErasedFilter>,
 }
 
 impl Matcher {
@@ -76,10 +88,21 @@ impl Matcher {
     pub fn filter<Params, F: ValueFilter<Params>>(mut self, filter: F) -> Self {
         for &(named, needed) in F::READS.iter().flatten() {
             let info = (named.info)();
-            self.needs.extend(needed.then_some(info));
-            self.reads.extend(Some(info).filter(|info| !self.reads.contains(info)));
+            if needed {
+                self.needs.push(info);
+            }
+            if !self.reads.contains(&info) {
+                self.reads.push(info);
+            }
         }
-        self.filters.push(Arc::new(move |storage, entity, at| filter.passes(storage, entity, at)));
+        let for_entities = Arc::new(filter);
+        let for_rows = for_entities.clone();
+        self.filters.push(ErasedFilter {
+            passes: Arc::new(move |storage, entity, at| for_entities.passes(storage, entity, at)),
+            retain: Arc::new(move |storage, table, first_word, words| {
+                for_rows.retain(storage, table, first_word, words)
+            }),
+        });
         self
     }
 
@@ -115,30 +138,74 @@ impl Matcher {
 
     #[inline(always)]
     fn passes_filters(&self, storage: &Storage, entity: Entity, at: Location) -> bool {
-        self.filters.iter().all(|filter| filter(storage, entity, at))
+        self.filters.iter().all(|filter| (filter.passes)(storage, entity, at))
     }
 
-    /// Every entity that matches, in the order of the tables.
-    pub(crate) fn scan(&self, storage: &Storage, mut found: impl FnMut(Entity)) {
-        self.for_each_candidate(storage, |entity, at| {
-            if self.test(storage, entity, at) {
-                found(entity);
-            }
-        });
-    }
-
-    /// Every entity of the tables that it admits.
-    #[inline]
-    pub(super) fn for_each_candidate(&self, storage: &Storage, mut visit: impl FnMut(Entity, Location)) {
-        for table in (0..storage.tables().len()).map(TableId::new).filter(|&table| self.admits(storage, table)) {
-            for (&entity, row) in storage.table(table).entities().iter().zip(0..) {
-                visit(entity, Location { table, row });
+    /// Clears the bits of the rows that do not match. `words` stand for rows of the table, from word number `first_word`
+    /// on. This runs user code, but on no row whose bit is clear.
+    pub(super) fn retain(&self, storage: &Storage, table: TableId, first_word: usize, words: &mut [u64]) {
+        if !self.admits(storage, table) {
+            return words.fill(0);
+        }
+        if storage.table(table).has_disabled() {
+            let enabled = |info: &&ComponentInfo, word| {
+                if storage.table_has(table, info.id()) {
+                    !storage.metadata.disabled(info.id(), table).word(word)
+                } else {
+                    0
+                }
+            };
+            for (bits, word) in words.iter_mut().zip(first_word..) {
+                *bits = self.all.iter().fold(*bits, |bits, info| bits & enabled(info, word));
+                if !self.any.is_empty() {
+                    *bits &= self.any.iter().fold(0, |bits, info| bits | enabled(info, word));
+                }
             }
         }
+        for filter in &self.filters {
+            (filter.retain)(storage, table, first_word, words);
+        }
+    }
+
+    /// Tests `rows` a batch at a time, and gives `found` the number of each batch's first word, and the rows that match.
+    /// A row whose filter panics counts as failing.
+    pub(super) fn test_rows(
+        &self,
+        storage: &Storage,
+        table: TableId,
+        rows: Range<usize>,
+        panics: &mut Panics,
+        mut found: impl FnMut(usize, &[u64]),
+    ) {
+        const BATCH: usize = 128;
+        let end_word = rows.end.div_ceil(64);
+        for first_word in (rows.start / 64..end_word).step_by(BATCH) {
+            let words = &mut [u64::MAX; BATCH][..BATCH.min(end_word - first_word)];
+            for edge in [0, words.len() - 1] {
+                words[edge] = word_of_range(&rows, first_word + edge);
+            }
+            if panics.catch(|| self.retain(storage, table, first_word, words)).is_none() {
+                // Again, a row at a time, to find which it was.
+                for (bits, word) in words.iter_mut().zip(first_word..) {
+                    *bits = retain_bits(word_of_range(&rows, word), |bit| {
+                        let (entity, row) =
+                            (storage.table(table).entities()[word * 64 + bit], (word * 64 + bit) as u32);
+                        panics.catch(|| self.test(storage, entity, Location { table, row })) == Some(true)
+                    });
+                }
+            }
+            found(first_word, words);
+        }
+    }
+
+    /// The tables that it admits, each with all its rows.
+    pub(super) fn candidates<'a>(&'a self, storage: &'a Storage) -> impl Iterator<Item = (TableId, Range<usize>)> {
+        let tables = (0..storage.tables().len()).map(TableId::new).filter(|&table| self.admits(storage, table));
+        tables.map(|table| (table, 0..storage.table(table).len()))
     }
 }
 
-/// Tests many entities, which are mostly of a few tables.
+/// Tests many single entities, which are mostly of a few tables.
 pub(super) struct MemberTest<'a> {
     matcher: &'a Matcher,
     storage: &'a Storage,
@@ -151,13 +218,11 @@ impl<'a> MemberTest<'a> {
         Self { matcher, storage, admitted: None }
     }
 
-    /// Whether the slot has an entity that matches. This runs user code.
+    /// Whether the entity, which is at `at`, matches. This runs user code.
     #[inline(always)]
-    pub(super) fn is_member(&mut self, slot: u32) -> bool {
-        self.storage.occupant(slot).is_some_and(|(entity, at)| {
-            (self.admitted == Some(at.table) || self.passes_lists(at))
-                && self.matcher.passes_filters(self.storage, entity, at)
-        })
+    pub(super) fn is_member(&mut self, entity: Entity, at: Location) -> bool {
+        (self.admitted == Some(at.table) || self.passes_lists(at))
+            && self.matcher.passes_filters(self.storage, entity, at)
     }
 
     #[inline(never)]

@@ -8,6 +8,7 @@ use super::matcher::Matcher;
 use crate::entity::id::Entity;
 use crate::storage::store::Storage;
 use crate::util::bit_set::{BitSet, BitSetIter};
+use crate::util::panics::Panics;
 
 /// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
 #[derive(Clone)]
@@ -30,8 +31,16 @@ impl<'w> MemberIter<'w> {
     }
 
     pub(crate) fn scanned(matcher: &Matcher, storage: &Storage) -> Self {
-        let mut members = Vec::new();
-        matcher.scan(storage, |entity| members.push(entity));
+        let (mut members, mut panics) = (Vec::new(), Panics::default());
+        for (table, rows) in matcher.candidates(storage) {
+            let entities = storage.table(table).entities();
+            matcher.test_rows(storage, table, rows, &mut panics, |first_word, words| {
+                for (&bits, word) in words.iter().zip(first_word..) {
+                    crate::util::words::for_each_bit(bits, |bit| members.push(entities[word * 64 + bit]));
+                }
+            });
+        }
+        panics.resume();
         members.sort_unstable();
         Self(MemberSource::Scanned(members.into_iter()))
     }

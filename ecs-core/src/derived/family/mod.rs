@@ -1,7 +1,9 @@
 //! Sets of entities that are defined by their components and the values of those.
 
+pub(crate) mod invariants;
 pub(crate) mod matcher;
 pub(crate) mod members;
+pub(crate) mod membership;
 pub(crate) mod named;
 pub(crate) mod tracked;
 pub(crate) mod value_filter;

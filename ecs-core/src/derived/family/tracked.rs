@@ -1,28 +1,27 @@
 //! The families that a world keeps up to date.
 //!
-//! Each has two sets. `current` is what readers see, and catches up with plain writes when it is
-//! read. `announced` is what observers have been told, and moves only at a structural change or a
-//! sync, so reading changes no event.
-#![allow(unsafe_code)]
+//! Each has two sets. Its `membership` is what readers see, and catches up with plain writes when it is read. `announced`
+//! is what observers have been told, and moves only at a structural change or a sync, so reading changes no event.
 
 use std::any::TypeId;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashMap;
 
-use super::matcher::{Matcher, MemberTest};
+use super::matcher::Matcher;
+use super::membership::Membership;
 use super::named::FamilyType;
 use crate::check::term::NamedFamily;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::error::kinds::Error;
 use crate::query::source::Memberships;
-use crate::storage::change_log::Subscription;
+use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
+use crate::storage::subscriber::Subscriber;
 use crate::util::bit_set::BitSet;
-use crate::util::catch_up::CatchUpCell;
 use crate::util::grow::get_or_grow;
-use crate::util::names::numbered;
 use crate::util::panics::Panics;
 
 /// Names a family that [`World::add_family`](crate::World::add_family) has added.
@@ -33,123 +32,158 @@ pub struct FamilyId {
     serial: u64,
 }
 
-#[derive(Default)]
-struct Membership {
-    current: BitSet,
-    /// Those that have entered or left `current` by a plain write since the last sync.
-    flipped: BitSet,
-    written: BitSet,
+impl FamilyId {
+    /// Whether `families`, which are in the order added, include it.
+    #[inline]
+    pub(crate) fn is_among(self, families: &[Self]) -> bool {
+        families.binary_search_by_key(&self.serial, |family| family.serial).is_ok()
+    }
 }
 
 pub(crate) struct TrackedFamily {
     pub(crate) id: FamilyId,
     pub(crate) name: String,
     pub(crate) matcher: Matcher,
-    subscriptions: Vec<Subscription>,
-    membership: CatchUpCell<Membership>,
-    announced: BitSet,
+    pub(super) membership: Subscriber<Membership>,
+    pub(super) announced: BitSet,
 }
 
 impl TrackedFamily {
-    fn caught_up<'a>(&'a self, storage: &'a Storage, panics: &mut Panics) -> &'a BitSet {
-        let version = self.subscriptions.iter().map(|&subscription| storage.changes.version(subscription)).sum();
-        let catch_up = |Membership { current, flipped, written }: &mut Membership| {
-            self.subscriptions.iter().for_each(|&subscription| storage.take_changes(subscription, written));
-            let mut judge = MemberTest::new(&self.matcher, storage);
-            written.drain(|slot| {
-                if current.set(slot, panics.catch(|| judge.is_member(slot)) == Some(true)) {
-                    flipped.insert(slot);
-                }
-            });
-        };
-        // SAFETY: the version moves only when a component that the filters read is handed out
-        // mutably. Those who keep the result may read those components, so that cannot happen.
-        &unsafe { self.membership.get(version, catch_up) }.current
-    }
-
-    /// The members' slots. The caller may read what the filters read, on every entity.
-    pub(crate) fn members<'a>(&'a self, storage: &'a Storage) -> &'a BitSet {
-        let mut panics = Panics::default();
-        let members = self.caught_up(storage, &mut panics);
-        panics.resume();
-        members
-    }
-
-    /// Whether the entity was a member when [`members`](Self::members) was last called.
-    ///
-    /// # Safety
-    /// The caller has called that, and has been the only one to write what the filters read since.
+    /// Who is in it now. A filter's panic goes on from here, once the family has caught up.
     #[inline]
-    pub(crate) unsafe fn was_member(&self, entity: Entity) -> bool {
-        // SAFETY: only a write makes anyone catch up, and nobody else may read after the caller's.
-        unsafe { self.membership.as_last_read() }.current.contains(entity.slot())
+    pub(crate) fn membership<'a>(&'a self, storage: &'a Storage) -> &'a Membership {
+        let mut panics = Panics::default();
+        let membership =
+            self.membership.read(storage, |it, written| it.catch_up(&self.matcher, storage, written, &mut panics));
+        panics.resume();
+        membership
     }
 
-    /// Looks at an entity whose structure has changed, or that has died. Gives `Some` of whether it
-    /// is a member, if that is news.
-    pub(crate) fn review(&mut self, storage: &Storage, entity: Entity, panics: &mut Panics) -> Option<bool> {
-        let member =
-            storage.locate(entity).and_then(|at| panics.catch(|| self.matcher.test(storage, entity, at))) == Some(true);
-        self.membership.get_mut().current.set(entity.slot(), member);
-        self.announced.set(entity.slot(), member).then_some(member)
+    /// The members' slots.
+    #[inline]
+    pub(crate) fn members<'a>(&'a self, storage: &'a Storage) -> &'a BitSet {
+        &self.membership(storage).slots
     }
 
-    /// Counts the entity as having left, ahead of the change, and tells whether that is news.
+    /// Follows the closing of a row of a table that it admits.
+    #[inline]
+    pub(crate) fn close_row(&mut self, storage: &Storage, at: Location) {
+        self.membership.get_mut().close_row(storage, at);
+    }
+
+    /// Follows an entity to a new row, by a change that does not concern this family.
+    #[inline]
+    pub(crate) fn follow(&mut self, entity: Entity, at: Location) {
+        let membership = self.membership.get_mut();
+        membership.set_row(at, membership.slots.contains(entity.slot()));
+    }
+
+    /// Tests an entity whose structure has changed. It is at `at`, or with `None`, dead or in a table that the family
+    /// does not admit. Gives whether it is a member, if observers have yet to be told that.
+    #[inline]
+    pub(crate) fn review(
+        &mut self,
+        storage: &Storage,
+        entity: Entity,
+        at: Option<Location>,
+        panics: &mut Panics,
+    ) -> Option<bool> {
+        let is_member = at.and_then(|at| panics.catch(|| self.matcher.test(storage, entity, at))) == Some(true);
+        let membership = self.membership.get_mut();
+        membership.slots.set(entity.slot(), is_member);
+        if let Some(at) = at {
+            membership.set_row(at, is_member);
+        }
+        self.announced.set(entity.slot(), is_member).then_some(is_member)
+    }
+
+    /// Counts the entity as having left, ahead of the change, and tells whether observers have yet to be told that.
+    #[inline]
     pub(crate) fn announce_exit(&mut self, entity: Entity) -> bool {
         self.announced.remove(entity.slot())
     }
 
-    /// Calls `news` for each entity that plain writes have brought in or taken out, in order.
-    pub(crate) fn sync(&mut self, storage: &Storage, panics: &mut Panics, mut news: impl FnMut(Entity, bool)) {
-        self.caught_up(storage, panics);
-        let Membership { current, flipped, .. } = self.membership.get_mut();
+    /// Calls `announce` with the slot of each entity that plain writes have brought in or taken out, in order.
+    #[inline]
+    pub(crate) fn sync(&mut self, storage: &Storage, panics: &mut Panics, mut announce: impl FnMut(u32, bool)) {
+        let matcher = &self.matcher;
+        let Membership { slots, flipped, .. } =
+            self.membership.update(storage, |it, written| it.catch_up(matcher, storage, written, panics));
         flipped.drain(|slot| {
-            if self.announced.set(slot, current.contains(slot))
-                && let Some((entity, _)) = storage.occupant(slot)
-            {
-                news(entity, current.contains(slot));
+            let is_member = slots.contains(slot);
+            if self.announced.set(slot, is_member) {
+                announce(slot, is_member);
             }
         });
     }
+
+    /// Those that have entered or left since the last sync.
+    fn unannounced(&self, storage: &Storage) -> Vec<Entity> {
+        let Membership { slots, flipped, .. } = self.membership(storage);
+        let unannounced = flipped.iter().filter(|&slot| slots.contains(slot) != self.announced.contains(slot));
+        unannounced.filter_map(|slot| Some(storage.occupant(slot)?.0)).collect()
+    }
+
+    /// Starts again after a restore or a load, from a copy of its membership if there is one. Observers count as having
+    /// been told of all but the `unannounced`.
+    fn restore(&mut self, storage: &Storage, copy: Option<&Membership>, unannounced: &[Entity], panics: &mut Panics) {
+        self.membership.forget_notes();
+        let membership = self.membership.get_mut();
+        match copy {
+            Some(copy) => membership.copy_from(copy),
+            None => membership.rebuild(&self.matcher, storage, panics),
+        }
+        self.announced.copy_from(&membership.slots);
+        for &entity in unannounced {
+            if storage.locate(entity).is_some_and(|at| self.matcher.admits(storage, at.table)) {
+                self.announced.set(entity.slot(), !membership.slots.contains(entity.slot()));
+                membership.flipped.insert(entity.slot());
+                storage.changes.request_sync();
+            }
+        }
+    }
 }
+
+/// By a family's label, those who have entered or left it since the last sync.
+pub(crate) type Unannounced = Vec<(String, Vec<Entity>)>;
 
 #[derive(Default)]
 pub(crate) struct Families {
-    slots: Vec<Option<TrackedFamily>>,
+    /// By [`FamilyId::index`]. `None` is a place that is free.
+    all: Vec<Option<TrackedFamily>>,
     /// In the order added, which is the order of their events.
     pub(crate) order: Vec<FamilyId>,
     pub(crate) by_type: HashMap<TypeId, FamilyId>,
 }
 
 impl Families {
-    /// Starts to keep a family. Those already in it are not news. If a filter panics, nothing changes.
+    /// Starts to keep a family. Observers are not told of those already in it. If a filter panics, nothing changes.
     pub(crate) fn add(&mut self, name: String, matcher: Matcher, storage: &mut Storage) -> FamilyId {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
-        let mut announced = BitSet::default();
-        matcher.scan(storage, |entity| announced.insert(entity.slot()));
-        let mut membership = CatchUpCell::<Membership>::default();
-        membership.get_mut().current = announced.clone();
+        let (mut membership, mut panics) = (Membership::default(), Panics::default());
+        membership.rebuild(&matcher, storage, &mut panics);
+        panics.resume();
+        let announced = membership.slots.clone();
+        let membership = Subscriber::new(storage, &matcher.reads, Aspect::Value, membership);
 
-        let subscriptions = matcher.reads.iter().map(|info| storage.changes.subscribe(info.id())).collect();
-        let index = self.slots.iter().position(Option::is_none).unwrap_or(self.slots.len());
-        let id = FamilyId { index, serial: SERIAL.fetch_add(1, Ordering::Relaxed) };
-        *get_or_grow(&mut self.slots, index) =
-            Some(TrackedFamily { id, name, matcher, subscriptions, membership, announced });
+        let index = self.all.iter().position(Option::is_none).unwrap_or(self.all.len());
+        let id = FamilyId { index, serial: SERIAL.fetch_add(1, Relaxed) };
+        *get_or_grow(&mut self.all, index) = Some(TrackedFamily { id, name, matcher, membership, announced });
         self.order.push(id);
         id
     }
 
     pub(crate) fn remove(&mut self, id: FamilyId, storage: &mut Storage) -> Result<Matcher, Error> {
-        let slot = self.slots.get_mut(id.index).and_then(|slot| slot.take_if(|family| family.id == id));
-        let family = slot.ok_or(Error::UnknownFamily)?;
-        family.subscriptions.into_iter().for_each(|subscription| storage.changes.unsubscribe(subscription));
+        let family = self.all.get_mut(id.index).and_then(|place| place.take_if(|family| family.id == id));
+        let family = family.ok_or(Error::UnknownFamily)?;
+        family.membership.unsubscribe(storage);
         self.order.retain(|other| *other != id);
         Ok(family.matcher)
     }
 
     #[inline]
     pub(crate) fn get(&self, id: FamilyId) -> Result<&TrackedFamily, Error> {
-        self.slots.get(id.index).and_then(Option::as_ref).filter(|family| family.id == id).ok_or(Error::UnknownFamily)
+        self.all.get(id.index).and_then(Option::as_ref).filter(|family| family.id == id).ok_or(Error::UnknownFamily)
     }
 
     /// In the order added.
@@ -160,7 +194,7 @@ impl Families {
     /// For an id from `order`.
     #[inline]
     pub(crate) fn get_mut(&mut self, id: FamilyId) -> &mut TrackedFamily {
-        self.slots[id.index].as_mut().expect("a listed family exists")
+        self.all[id.index].as_mut().expect("a listed family exists")
     }
 
     #[inline]
@@ -168,74 +202,68 @@ impl Families {
         self.get(*self.by_type.get(&family)?).ok()
     }
 
-    /// The name by which a snapshot knows the family at this place in `order`. The second of a name is `name#2`.
-    fn label(&self, place: usize) -> String {
-        let name = |id: &FamilyId| self.get(*id).map_or("", |family| &family.name);
-        numbered(name(&self.order[place]), self.order[..place].iter().map(name))
-    }
-
-    /// For each family that has any, those who have entered or left it since the last sync. The caller may read everything.
-    pub(crate) fn unannounced(&self, storage: &Storage) -> impl Iterator<Item = (String, Vec<Entity>)> {
-        self.order.iter().enumerate().filter_map(|(place, &id)| {
-            let family = self.get(id).ok()?;
-            let current = family.members(storage);
-            // SAFETY: it has just caught up, and the caller keeps writers out.
-            let flipped = unsafe { family.membership.as_last_read() }.flipped.iter();
-            let news = flipped.filter(|&slot| current.contains(slot) != family.announced.contains(slot));
-            let entities: Vec<_> = news.filter_map(|slot| Some(storage.occupant(slot)?.0)).collect();
-            (!entities.is_empty()).then(|| (self.label(place), entities))
-        })
-    }
-
-    /// Starts again from the entities in `storage`. Only the `unannounced` are news.
-    pub(crate) fn rebuild(&mut self, storage: &Storage, unannounced: &[(String, Vec<Entity>)], panics: &mut Panics) {
-        for place in 0..self.order.len() {
-            let label = (!unannounced.is_empty()).then(|| self.label(place));
-            let news =
-                unannounced.iter().filter(|(name, _)| Some(name) == label.as_ref()).flat_map(|(_, entities)| entities);
-            let TrackedFamily { matcher, membership, announced, .. } = self.get_mut(self.order[place]);
-            let Membership { current, flipped, .. } = membership.get_mut();
-            [&mut *current, flipped, announced].into_iter().for_each(BitSet::clear);
-            matcher.for_each_candidate(storage, |entity, at| {
-                if panics.catch(|| matcher.test(storage, entity, at)) == Some(true) {
-                    current.insert(entity.slot());
-                }
-            });
-            announced.add_all(current);
-            for entity in
-                news.filter(|&&entity| storage.locate(entity).is_some_and(|at| matcher.admits(storage, at.table)))
-            {
-                announced.set(entity.slot(), !current.contains(entity.slot()));
-                flipped.insert(entity.slot());
-                storage.changes.note_other();
-            }
-        }
-    }
-
     /// Those that an entity of this table can be in.
     pub(crate) fn admitting(&self, storage: &Storage, table: TableId) -> Vec<FamilyId> {
-        let admits = |id: &FamilyId| self.get(*id).is_ok_and(|family| family.matcher.admits(storage, table));
-        self.order.iter().copied().filter(admits).collect()
+        self.iter().filter(|family| family.matcher.admits(storage, table)).map(|family| family.id).collect()
+    }
+
+    /// The name by which a save knows the family at this place in `order`. The second of a name is `name#2`.
+    fn label(&self, place: usize) -> String {
+        let name = |id: &FamilyId| self.get(*id).map_or("", |family| &family.name);
+        crate::util::names::numbered(name(&self.order[place]), self.order[..place].iter().map(name))
+    }
+
+    pub(crate) fn unannounced(&self, storage: &Storage) -> Unannounced {
+        let all = self.iter().map(|family| family.unannounced(storage)).enumerate();
+        all.filter(|(_, entities)| !entities.is_empty())
+            .map(|(place, entities)| (self.label(place), entities))
+            .collect()
+    }
+
+    /// Starts each family again after a restore or a load. One that is not among the `copies` is tested anew.
+    pub(crate) fn restore(
+        &mut self,
+        storage: &Storage,
+        copies: &[(FamilyId, Membership)],
+        unannounced: &Unannounced,
+        panics: &mut Panics,
+    ) {
+        for place in 0..self.order.len() {
+            let id = self.order[place];
+            let label = (!unannounced.is_empty()).then(|| self.label(place));
+            let entities = unannounced
+                .iter()
+                .find(|(name, _)| Some(name) == label.as_ref())
+                .map_or(&[][..], |(_, entities)| entities);
+            let copy =
+                copies.binary_search_by_key(&id.serial, |(its, _)| its.serial).ok().map(|found| &copies[found].1);
+            self.get_mut(id).restore(storage, copy, entities, panics);
+        }
     }
 }
 
 impl Memberships for Families {
     fn catch_up(&self, family: NamedFamily, storage: &Storage) {
         if let Some(family) = self.of_type(FamilyType::named_by(family).id) {
-            family.members(storage);
+            family.membership(storage);
         }
     }
 
-    fn members_among(&self, family: NamedFamily, storage: &Storage, table: TableId, word: usize, among: u64) -> u64 {
-        let (family, entities) = (FamilyType::named_by(family), storage.table(table).entities());
-        let tracked = self.of_type(family.id);
-        crate::query::row_filter::rows_where(among, |offset| {
-            let row = word * 64 + offset;
-            match tracked {
-                // SAFETY: a query catches up first, and has claimed what the filters read.
-                Some(tracked) => unsafe { tracked.was_member(entities[row]) },
-                None => family.matcher.test(storage, entities[row], Location { table, row: row as u32 }),
-            }
-        })
+    fn retain_members(
+        &self,
+        family: NamedFamily,
+        storage: &Storage,
+        table: TableId,
+        first_word: usize,
+        words: &mut [u64],
+    ) {
+        let family = FamilyType::named_by(family);
+        let Some(tracked) = self.of_type(family.id) else {
+            return family.matcher.retain(storage, table, first_word, words);
+        };
+        tracked.membership.peek(|membership| {
+            let members = membership.words(table, first_word).iter().chain(std::iter::repeat(&0));
+            words.iter_mut().zip(members).for_each(|(bits, members)| *bits &= members);
+        });
     }
 }

@@ -1,235 +1,202 @@
 //! One component type's links as of the last sync, from both sides.
 //!
-//! A target's sources stand in one array, oldest first, so that its death reads them without a
-//! chain of cache misses. A source that leaves makes a gap, and gaps are closed once they are half.
+//! Each link of a field that follows its targets is in both halves: `outgoing` knows its position in `incoming`. The one
+//! exception is a dead target, whose list is detached until each source has been cut from it. A link is made only to an
+//! entity that is alive or pending.
 
-use std::slice;
-
+use super::incoming::{DetachedList, Incoming, SourceEntry};
+use super::outgoing::{Link, Outgoing};
+use crate::component::link_fields::LinkField;
 use crate::entity::id::Entity;
-use crate::util::cpu::prefetch;
-use crate::util::paged::PagedVec;
+use crate::util::revision::Revision;
 
 /// A field, and an entity that it names.
 pub(crate) type FieldTarget = (u16, Entity);
 
-/// A source and its field, or `None` for a gap in a list of them.
-pub(crate) type SourceEntry = Option<(Entity, u16)>;
-
-const RECYCLED_ENTRIES: usize = 32;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub(crate) target: Entity,
-    /// Its place among the target's sources, if it is listed there.
-    position: u32,
-    pub(crate) field: u16,
-    /// Whether `Established` has been announced, which waits while the target is pending.
-    pub(crate) announced: bool,
-}
-
-impl Link {
-    pub(crate) fn named(&self) -> FieldTarget {
-        (self.field, self.target)
-    }
-}
-
-/// Each source's links, ordered by field and target. A source is in at most one of the two maps.
-#[derive(Default)]
-struct Outgoing {
-    /// Most sources have one link, which is kept in place.
-    one: PagedVec<Option<Link>>,
-    several: PagedVec<Vec<Link>>,
-}
-
-impl Outgoing {
-    #[inline]
-    fn of(&self, source: Entity) -> &[Link] {
-        match self.one.get(source.slot()) {
-            Some(Some(link)) => slice::from_ref(link),
-            _ => self.several.get(source.slot()).map_or(&[], Vec::as_slice),
-        }
-    }
-
-    fn find_mut(&mut self, source: Entity, named: FieldTarget) -> Option<&mut Link> {
-        let links = match self.one.get_mut(source.slot()) {
-            Some(Some(link)) => slice::from_mut(link),
-            _ => self.several.get_mut(source.slot())?,
-        };
-        let index = links.binary_search_by_key(&named, Link::named).ok()?;
-        Some(&mut links[index])
-    }
-}
-
-#[derive(Default)]
-struct Incoming {
-    /// Whose they are: a dead target's slot can be reused before its sources are dealt with.
-    target: Option<Entity>,
-    entries: Vec<SourceEntry>,
-    /// Every entry before this is a gap.
-    first: u32,
-    gaps: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Graph {
-    outgoing: Outgoing,
-    incoming: PagedVec<Incoming>,
+    fields: &'static [LinkField],
+    /// By field.
+    outgoing: Vec<Outgoing>,
+    incoming: Incoming,
+    /// How many links wait for a pending target.
+    unannounced: usize,
+    /// Also tells whether anything that is worked out from the graph, such as an order of its sources, still holds.
+    revision: Revision,
 }
 
 impl Graph {
-    /// The links of a living source.
-    #[inline]
-    pub(crate) fn links_of(&self, source: Entity) -> &[Link] {
-        self.outgoing.of(source)
+    pub(super) fn new(fields: &'static [LinkField]) -> Self {
+        Self { fields, outgoing: fields.iter().map(|_| Outgoing::default()).collect(), ..Self::default() }
     }
 
-    pub(crate) fn link_mut(&mut self, source: Entity, named: FieldTarget) -> Option<&mut Link> {
-        self.outgoing.find_mut(source, named)
-    }
-
-    /// Replaces the source's links with `links`, which are in order.
-    #[inline]
-    pub(crate) fn set_links(&mut self, source: Entity, links: &[Link]) {
-        let (Outgoing { one, several }, slot) = (&mut self.outgoing, source.slot());
-        if let [] | [_] = links {
-            *one.entry(slot) = links.first().copied();
-            several.reset(slot);
-        } else {
-            links.clone_into(several.entry(slot));
-            one.reset(slot);
+    /// The graph of these distinct links, each a source, a field and a target. Those of one target are oldest first.
+    pub(super) fn from_records(
+        fields: &'static [LinkField],
+        records: impl Iterator<Item = (Entity, u16, Entity)>,
+    ) -> Self {
+        let mut graph = Self::new(fields);
+        let mut links = Vec::new();
+        for (source, field, target) in records {
+            let position = if graph.is_followed(field) { graph.incoming.push(target, source, field) } else { 0 };
+            links.push((source, field, Link { target, position, announced: true }));
         }
+        links.sort_unstable_by_key(|&(source, field, link)| (source, field, link.target));
+        let mut targets = Vec::new();
+        for links in links.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (source, outgoing) = (links[0].0, graph.outgoing_mut(links[0].1));
+            targets.clear();
+            targets.extend(links.iter().map(|(.., link)| link.target));
+            outgoing.begin_update(source, links.len());
+            links.iter().for_each(|&(.., link)| outgoing.add(source, link, 1));
+            outgoing.end_update(source, &targets, links.len());
+        }
+        graph
     }
 
-    /// Takes one of the source's links, whose target no longer lists it.
     #[inline(always)]
-    pub(crate) fn take_link(&mut self, source: Entity, named: FieldTarget) -> bool {
-        #[inline(never)]
-        fn take_from(links: &mut Vec<Link>, named: FieldTarget) -> bool {
-            links.binary_search_by_key(&named, Link::named).map(|at| links.remove(at)).is_ok()
-        }
-        self.take_only_link(source, named)
-            || self.outgoing.several.get_mut(source.slot()).is_some_and(|links| take_from(links, named))
+    pub(super) fn outgoing(&self, field: u16) -> &Outgoing {
+        &self.outgoing[usize::from(field)]
     }
 
-    /// [`Self::take_link`] for a source that cannot have several.
+    /// For the steps of an update that leave every link where it is.
     #[inline(always)]
-    pub(crate) fn take_only_link(&mut self, source: Entity, named: FieldTarget) -> bool {
-        self.outgoing.one.get_mut(source.slot()).and_then(|link| link.take_if(|link| link.named() == named)).is_some()
+    pub(super) fn outgoing_mut(&mut self, field: u16) -> &mut Outgoing {
+        self.revision.note_change();
+        &mut self.outgoing[usize::from(field)]
     }
 
-    /// Prepares for [`Self::take_only_link`].
     #[inline(always)]
-    pub(crate) fn prefetch_link(&self, source: Entity) {
-        prefetch(self.outgoing.one.get(source.slot()));
+    pub(crate) fn incoming(&self) -> &Incoming {
+        &self.incoming
     }
 
     #[inline]
-    pub(crate) fn sources_of(&self, target: Entity) -> &[SourceEntry] {
-        let incoming = self.incoming.get(target.slot()).filter(|incoming| incoming.target == Some(target));
-        incoming.map_or(&[], |incoming| &incoming.entries[incoming.first as usize..])
+    fn is_followed(&self, field: u16) -> bool {
+        self.fields[usize::from(field)].on_dead.is_some()
     }
 
-    /// The part of [`Self::sources_of`] that follows one entry, if the target still has that entry.
-    pub(crate) fn sources_after(&self, target: Entity, (source, field): (Entity, u16)) -> Option<&[SourceEntry]> {
-        let links = self.links_of(source);
-        let link = links[links.binary_search_by_key(&(field, target), Link::named).ok()?];
-        let incoming = self.incoming.get(target.slot()).filter(|incoming| incoming.target == Some(target))?;
-        incoming.entries.get(link.position as usize..)?.strip_prefix(&[Some((source, field))])
+    /// Whether no link is waiting for its target to be spawned or to be dealt with as dead.
+    pub(super) fn is_settled(&self) -> bool {
+        self.unannounced == 0 && !self.incoming.has_detached()
     }
 
-    /// Prepares for the death of `target`.
     #[inline]
-    pub(crate) fn prefetch_sources(&self, target: Entity) {
-        let entries = self.incoming.get(target.slot()).map_or(&[][..], |incoming| &incoming.entries);
-        // Four entries fill a cache line, and the hardware finds the rest of a long list.
-        [entries.first(), entries.get(4), entries.get(8), entries.last()].into_iter().for_each(prefetch);
+    pub(super) fn has_unannounced(&self) -> bool {
+        self.unannounced > 0
     }
 
-    /// Takes the list of a target that has died.
-    #[inline(always)]
-    pub(crate) fn take_sources(&mut self, target: Entity) -> Option<Vec<SourceEntry>> {
-        let incoming = self.incoming.get_mut(target.slot()).filter(|incoming| incoming.target == Some(target))?;
-        Some(std::mem::take(incoming).entries)
+    /// The source's links, by field and then by target.
+    pub(super) fn links_of(&self, source: Entity) -> impl Iterator<Item = (u16, Link)> {
+        (0..)
+            .zip(&self.outgoing)
+            .flat_map(move |(field, outgoing)| outgoing.links(source).map(move |(link, _)| (field, link)))
     }
 
-    /// Keeps a dead target's small list for the next entity in its slot. Freeing it would cost more
-    /// than emptying all its sources did.
+    /// The target's sources after this one, if the target still has it.
+    pub(super) fn sources_after(&self, target: Entity, source: Entity, field: u16) -> Option<&[SourceEntry]> {
+        let link = self.outgoing(field).find(source, target)?;
+        Some(self.incoming.sources_from(target, link.position)?.split_first()?.1)
+    }
+
+    /// Adds a link, as the newest of its target. The field names the target `count` times.
     #[inline]
-    pub(crate) fn recycle(&mut self, dead: Entity, mut entries: Vec<SourceEntry>) {
-        if let Some(incoming) = self.incoming.get_mut(dead.slot())
-            && incoming.entries.capacity() == 0
-            && entries.capacity() <= RECYCLED_ENTRIES
-        {
-            entries.clear();
-            incoming.entries = entries;
+    pub(super) fn connect(&mut self, source: Entity, (field, target): FieldTarget, count: u32, announced: bool) {
+        let position = if self.is_followed(field) { self.incoming.push(target, source, field) } else { 0 };
+        self.unannounced += usize::from(!announced);
+        self.outgoing_mut(field).add(source, Link { target, position, announced }, count);
+    }
+
+    /// Takes out a link that the source has.
+    #[inline]
+    pub(super) fn disconnect(&mut self, source: Entity, (field, target): FieldTarget) -> Link {
+        let link = self.outgoing_mut(field).remove(source, target);
+        self.unannounced -= usize::from(!link.announced);
+        if self.is_followed(field) {
+            self.unlist(link);
         }
+        link
     }
 
-    /// A new link, as the newest of its target if it is `listed`. The target is alive or pending.
-    pub(crate) fn connect(
-        &mut self,
-        source: Entity,
-        (field, target): FieldTarget,
-        listed: bool,
-        announced: bool,
-    ) -> Link {
-        let mut position = u32::MAX;
-        if listed {
-            let incoming = self.incoming.entry(target.slot());
-            (incoming.target, position) = (Some(target), incoming.entries.len() as u32);
-            incoming.entries.push(Some((source, field)));
-        }
-        Link { target, position, field, announced }
-    }
-
-    /// Source, field and target of each link that its target lists, by target and then oldest first.
-    pub(super) fn listed(&self) -> impl Iterator<Item = (Entity, u16, Entity)> {
-        let lists = self.incoming.values().filter_map(|incoming| Some((incoming.target?, &incoming.entries)));
-        lists
-            .flat_map(|(target, entries)| entries.iter().flatten().map(move |&(source, field)| (source, field, target)))
-    }
-
-    /// Makes a link the newest of its target, if the target lists it.
-    pub(crate) fn renew(&mut self, source: Entity, named @ (field, target): FieldTarget) {
-        let is_listed = self.sources_after(target, (source, field)).is_some();
-        if let Some(old) = self.link_mut(source, named).copied().filter(|_| is_listed) {
-            self.disconnect(&old);
-            let new = self.connect(source, named, true, old.announced);
-            self.link_mut(source, named).into_iter().for_each(|link| *link = new);
-            self.tidy(target);
-        }
-    }
-
-    /// Takes a link off its target's list. [`Self::tidy`] follows, once the source's links are set.
     #[inline]
-    pub(crate) fn disconnect(&mut self, link: &Link) {
-        let incoming =
-            self.incoming.get_mut(link.target.slot()).filter(|incoming| incoming.target == Some(link.target));
-        if let Some(incoming) = incoming
-            && let Some(entry) = incoming.entries.get_mut(link.position as usize)
-        {
-            *entry = None;
-            incoming.gaps += 1;
-            while incoming.entries.get(incoming.first as usize) == Some(&None) {
-                incoming.first += 1;
+    fn unlist(&mut self, Link { target, position, .. }: Link) {
+        self.incoming.remove(target, position, |source, field, position| {
+            let outgoing = &mut self.outgoing[usize::from(field)];
+            let link = outgoing.find(source, target).expect("a listed source has the link");
+            outgoing.replace(source, Link { position, ..link });
+        });
+    }
+
+    /// Takes out all the links of a source.
+    #[inline]
+    pub(super) fn remove_source(&mut self, source: Entity) {
+        for field in 0..self.outgoing.len() as u16 {
+            if !self.outgoing(field).is_empty(source) {
+                self.clear_field(source, field);
             }
         }
     }
 
-    /// Closes the gaps in a target's list, if there are enough to pay for it.
+    fn clear_field(&mut self, source: Entity, field: u16) {
+        let mut only = None;
+        if let Some(&[target]) = self.outgoing(field).named(source, &mut only) {
+            self.disconnect(source, (field, target));
+        } else {
+            for (link, _) in self.outgoing(field).links(source).collect::<Vec<_>>() {
+                self.disconnect(source, (field, link.target));
+            }
+        }
+        self.outgoing_mut(field).end_update(source, &[], 0);
+    }
+
+    /// Marks a link as announced, and tells whether it was not before.
+    pub(super) fn announce(&mut self, source: Entity, (field, target): FieldTarget) -> bool {
+        let Some(link) = self.outgoing(field).find(source, target).filter(|link| !link.announced) else { return false };
+        self.outgoing_mut(field).replace(source, Link { announced: true, ..link });
+        self.unannounced -= 1;
+        true
+    }
+
+    /// Makes a link the newest of its target, if there is such a link and the target lists it.
+    pub(crate) fn renew(&mut self, source: Entity, (field, target): FieldTarget) {
+        if let Some(link) = self.outgoing(field).find(source, target)
+            && self.is_followed(field)
+            && self.incoming.sources_from(target, 0).is_some()
+        {
+            self.unlist(link);
+            let position = self.incoming.push(target, source, field);
+            self.outgoing_mut(field).replace(source, Link { position, ..link });
+        }
+    }
+
+    /// Takes the list of a target that has died. The caller cuts each source from it, and then releases it.
+    #[inline(always)]
+    pub(crate) fn detach(&mut self, dead: Entity) -> Option<DetachedList> {
+        self.incoming.detach(dead).inspect(|_| self.revision.note_change())
+    }
+
+    /// Takes out a link to a dead target whose list is detached, and tells whether there was one.
+    #[inline(always)]
+    pub(crate) fn cut(&mut self, source: Entity, (field, dead): FieldTarget) -> bool {
+        if self.unannounced > 0 {
+            self.announce(source, (field, dead));
+        }
+        self.outgoing[usize::from(field)].cut(source, dead)
+    }
+
     #[inline]
-    pub(crate) fn tidy(&mut self, target: Entity) {
-        let Some(incoming) = self.incoming.get_mut(target.slot()) else { return };
-        if incoming.target != Some(target) || incoming.gaps as usize * 2 <= incoming.entries.len() {
-            return;
+    pub(crate) fn release(&mut self, list: DetachedList) {
+        self.revision.note_change();
+        self.incoming.release(list);
+    }
+
+    /// Becomes like `source`, at no cost if neither has changed since it last did.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        if self.revision.follow(&source.revision) {
+            (self.fields, self.unannounced) = (source.fields, source.unannounced);
+            self.incoming.copy_from(&source.incoming);
+            self.outgoing.resize_with(source.outgoing.len(), Outgoing::default);
+            self.outgoing.iter_mut().zip(&source.outgoing).for_each(|(own, source)| own.copy_from(source));
         }
-        incoming.entries.retain(Option::is_some);
-        incoming.entries.shrink_to(incoming.entries.len() * 4);
-        (incoming.first, incoming.gaps) = (0, 0);
-        for (position, &(source, field)) in incoming.entries.iter().flatten().enumerate() {
-            self.outgoing.find_mut(source, (field, target)).expect("a listed source has the link").position =
-                position as u32;
-        }
-        incoming.target = incoming.target.filter(|_| !incoming.entries.is_empty());
     }
 }

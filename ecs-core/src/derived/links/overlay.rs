@@ -6,7 +6,9 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::graph::{FieldTarget, Graph, Link, SourceEntry};
+use super::graph::{FieldTarget, Graph};
+use super::incoming::SourceEntry;
+use super::outgoing::Difference;
 use crate::entity::id::Entity;
 
 #[derive(Default)]
@@ -17,11 +19,11 @@ pub(super) struct Overlay {
     pub(super) ended: HashSet<(Entity, Entity, u16)>,
     /// What each source has in the two.
     by_source: HashMap<Entity, Vec<FieldTarget>>,
-    /// For a target, an entry up to which all its links have ended. Without it, a loop that empties
+    /// For a target, the entry up to which all its links have ended. Without it, a loop that empties
     /// the first source until none is left would pass over them all each time.
-    passed: HashMap<Entity, (Entity, u16)>,
-    /// The targets that have lost a link since `passed` was advanced.
-    losers: Vec<Entity>,
+    ended_until: HashMap<Entity, (Entity, u16)>,
+    /// The targets that have lost a link since `ended_until` was advanced.
+    shortened: Vec<Entity>,
 }
 
 impl Overlay {
@@ -36,44 +38,51 @@ impl Overlay {
         for (field, target) in self.by_source.remove(&source).unwrap_or_default() {
             self.made.remove(&(target, source, field));
             if self.ended.remove(&(target, source, field)) {
-                self.passed.remove(&target);
+                self.ended_until.remove(&target);
             }
         }
     }
 
-    /// Records how `named` differs from `links`. Both are in order.
-    pub(super) fn record(&mut self, source: Entity, links: &[Link], named: &[FieldTarget]) {
+    /// Records how the source's value differs from the graph.
+    pub(super) fn record(&mut self, source: Entity, differences: &[Difference]) {
         self.forget(source);
-        if links.iter().map(Link::named).eq(named.iter().copied()) {
-            return;
+        for &Difference { field, target, after, .. } in
+            differences.iter().filter(|difference| difference.changes_link())
+        {
+            self.by_source.entry(source).or_default().push((field, target));
+            if after > 0 {
+                self.made.insert((target, source, field));
+            } else {
+                self.ended.insert((target, source, field));
+                self.shortened.push(target);
+            }
         }
-        let differences = self.by_source.entry(source).or_default();
-        for &(field, target) in named.iter().filter(|named| links.binary_search_by_key(*named, Link::named).is_err()) {
-            self.made.insert((target, source, field));
-            differences.push((field, target));
-        }
-        for link in links.iter().filter(|link| named.binary_search(&link.named()).is_err()) {
-            self.ended.insert((link.target, source, link.field));
-            differences.push(link.named());
-            self.losers.push(link.target);
-        }
+    }
+
+    /// Whether the graph is right as it is.
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_source.is_empty()
     }
 
     /// The target's entries in the graph, less some at the front that have ended.
     #[inline]
     pub(super) fn entries<'g>(&self, graph: &'g Graph, target: Entity) -> &'g [SourceEntry] {
-        let rest = self.passed.get(&target).and_then(|&entry| graph.sources_after(target, entry));
-        rest.unwrap_or_else(|| graph.sources_of(target))
+        let rest =
+            self.ended_until.get(&target).and_then(|&(source, field)| graph.sources_after(target, source, field));
+        rest.unwrap_or_else(|| graph.incoming().sources_of(target))
     }
 
     /// Ends a round of [`Self::record`].
-    pub(super) fn pass_ended(&mut self, graph: &Graph) {
-        self.losers.sort_unstable();
-        self.losers.dedup();
-        while let Some(target) = self.losers.pop() {
-            let entries = self.entries(graph, target).iter().flatten();
-            let last = entries.take_while(|&&(source, field)| self.ended.contains(&(target, source, field))).last();
-            self.passed.extend(last.map(|&entry| (target, entry)));
+    pub(super) fn skip_ended(&mut self, graph: &Graph) {
+        self.shortened.sort_unstable();
+        self.shortened.dedup();
+        while let Some(target) = self.shortened.pop() {
+            let entries = self.entries(graph, target).iter().filter_map(|entry| entry.get());
+            let last = entries.take_while(|&(source, field)| self.ended.contains(&(target, source, field))).last();
+            if let Some(entry) = last {
+                self.ended_until.insert(target, entry);
+            }
         }
     }
 }

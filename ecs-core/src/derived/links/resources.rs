@@ -1,4 +1,4 @@
-//! The links that resources hold. They are emptied like a component's, and announce nothing.
+//! The links that resources hold. They are emptied like a component's, but announce nothing and have no reverse side.
 
 use std::any::TypeId;
 use std::sync::atomic::AtomicBool;
@@ -6,84 +6,111 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashSet;
 
-use crate::component::link_fields::OnDead;
+use super::outgoing::trim_common_ends;
+use crate::component::link_fields::{OnDead, drop_links};
 use crate::component::resource::Resource;
 use crate::entity::id::Entity;
 use crate::storage::resources::Resources;
 use crate::storage::store::Storage;
 use crate::util::panics::Panics;
 
-/// Sets the targets of one resource.
-type Refresh = fn(&mut Resources, &mut Storage, &mut HashSet<Entity>);
-
+/// One resource type that has link fields.
 struct Holder {
     resource: TypeId,
     is_transient: bool,
-    sweep: Refresh,
-    list: Refresh,
-    /// What it named when it was last swept, so that other deaths cost it one lookup.
+    /// Whether a death only empties fields, and never removes the resource.
+    only_clears: bool,
+    /// [`sweep`] for that type.
+    sweep: fn(&mut Self, &mut Resources, &mut Storage),
+    is_written: AtomicBool,
+    /// What its followed fields named when they were last read, in their own order.
+    named: Vec<Entity>,
+    /// All that it names, so that other deaths cost it one lookup. It may have some that it no longer names.
     targets: HashSet<Entity>,
-    needs_sweep: AtomicBool,
+    /// Those of them that have died since the last sweep.
+    dead: Vec<Entity>,
+}
+
+impl Holder {
+    /// Reads the resource again, and looks up what is new in it.
+    fn refresh<R: Resource>(&mut self, resource: &R, storage: &mut Storage) {
+        let mut named = Vec::with_capacity(self.named.len() + 1);
+        for (field, _) in followed::<R>() {
+            resource.visit_field(field, &mut |target| named.push(target));
+        }
+        if self.targets.len() > 2 * named.len() + 64 {
+            self.targets.clear();
+            self.named.clear();
+        }
+        for &target in trim_common_ends(&self.named, &named).1 {
+            if storage.exists(target) {
+                self.targets.insert(target);
+            } else {
+                self.dead.push(target);
+            }
+        }
+        self.named = named;
+    }
+
+    /// Drops the links to the dead, and tells whether the resource may stay.
+    fn drop_dead<R: Resource>(&mut self, resource: &mut R) -> bool {
+        let mut dead = std::mem::take(&mut self.dead);
+        if dead.is_empty() {
+            return true;
+        }
+        dead.sort_unstable();
+        // The next write may put a dead entity back in its old place, which must not pass for unchanged.
+        self.named.clear();
+        followed::<R>().all(|(field, on_dead)| {
+            if on_dead == OnDead::Clear {
+                return drop_links(resource, field, &dead);
+            }
+            let mut names_the_dead = false;
+            resource.visit_field(field, &mut |target| names_the_dead |= dead.binary_search(&target).is_ok());
+            !names_the_dead
+        })
+    }
+
+    /// Forgets all that it knows, so that the next sweep reads the resource whole.
+    fn reset(&mut self) {
+        self.named.clear();
+        self.targets.clear();
+        self.dead.clear();
+        *self.is_written.get_mut() = true;
+    }
+}
+
+fn followed<R: Resource>() -> impl Iterator<Item = (u16, OnDead)> {
+    (0..).zip(R::LINKS).filter_map(|(field, link)| Some((field, link.on_dead?)))
+}
+
+/// Empties `R`'s links to the dead, or removes it. A panic in the user's code removes it too.
+fn sweep<R: Resource>(holder: &mut Holder, resources: &mut Resources, storage: &mut Storage) {
+    let (is_written, mut panics) = (std::mem::take(holder.is_written.get_mut()), Panics::default());
+    let Some(resource) = resources.get_mut::<R>() else { return holder.dead.clear() };
+    let stays = panics.catch(|| {
+        if is_written {
+            holder.refresh(resource, storage);
+        }
+        holder.drop_dead(resource)
+    });
+    if stays != Some(true) {
+        panics.catch(|| drop(resources.remove::<R>()));
+    }
+    panics.resume();
 }
 
 #[derive(Default)]
 pub(crate) struct ResourceLinks {
     holders: Vec<Holder>,
-    lost_a_target: bool,
-}
-
-fn list<R: Resource>(resources: &mut Resources, _: &mut Storage, targets: &mut HashSet<Entity>) {
-    targets.clear();
-    resources
-        .get::<R>()
-        .into_iter()
-        .for_each(|resource| resource.for_each_link(&mut |_, target| _ = targets.insert(target)));
-}
-
-/// Empties `R`'s links to the dead, or removes it, and lists those that are left.
-fn sweep<R: Resource>(resources: &mut Resources, storage: &mut Storage, targets: &mut HashSet<Entity>) {
-    targets.clear();
-    let Some(resource) = resources.get_mut::<R>() else { return };
-    let (mut stays, mut panics) = (true, Panics::default());
-    for (field, on_dead) in (0..).zip(R::LINKS).filter_map(|(field, link)| Some((field, link.on_dead?))) {
-        let mut lost = false;
-        let emptied = panics.catch(|| {
-            resource.update_field(field, &mut |target| {
-                let exists = storage.locate(target).is_some() || storage.is_pending(target);
-                targets.extend(exists.then_some(target));
-                lost |= !exists;
-                exists.then_some(target)
-            })
-        });
-        stays &= emptied == Some(true) && (!lost || on_dead == OnDead::Clear);
-    }
-    if !stays {
-        panics.catch(|| drop(resources.remove::<R>()));
-    }
-    panics.resume();
+    /// Whether a sync has left dead links for [`Self::sweep_postponed`].
+    has_postponed: bool,
 }
 
 impl ResourceLinks {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.holders.is_empty()
-    }
-
-    /// Starts to follow a resource that has just been inserted.
-    pub(crate) fn follow<R: Resource>(&mut self, resources: &mut Resources, storage: &mut Storage) {
-        let index = self.holder::<R>();
-        sweep::<R>(resources, storage, &mut self.holders[index].targets);
-    }
-
-    /// After new contents: a transient resource loses its dead links now, and another at the next sync, as it would have.
-    pub(crate) fn after_swap(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
-        self.lost_a_target = false;
-        for holder in &mut self.holders {
-            let refresh = if holder.is_transient { holder.sweep } else { holder.list };
-            panics.catch(|| refresh(resources, storage, &mut holder.targets));
-            *holder.needs_sweep.get_mut() = true;
-            storage.changes.note_other();
-        }
     }
 
     /// The place of `R`'s holder, which is made if there is none.
@@ -93,50 +120,83 @@ impl ResourceLinks {
             self.holders.push(Holder {
                 resource,
                 is_transient: R::SAVE_OPTIONS.transient,
+                only_clears: followed::<R>().all(|(_, on_dead)| on_dead == OnDead::Clear),
                 sweep: sweep::<R>,
-                list: list::<R>,
+                is_written: false.into(),
+                named: Vec::new(),
                 targets: HashSet::default(),
-                needs_sweep: false.into(),
+                dead: Vec::new(),
             });
             self.holders.len() - 1
         })
     }
 
+    /// Starts to follow a resource that has just been inserted.
+    pub(crate) fn follow<R: Resource>(&mut self, resources: &mut Resources, storage: &mut Storage) {
+        let index = self.holder::<R>();
+        self.holders[index].reset();
+        sweep::<R>(&mut self.holders[index], resources, storage);
+    }
+
+    /// After a restore or a load, a transient resource loses its dead links now, and another at the next sync, as it
+    /// would have in the original.
+    pub(crate) fn after_import(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
+        self.has_postponed = false;
+        for holder in &mut self.holders {
+            holder.reset();
+            if holder.is_transient {
+                panics.catch(|| (holder.sweep)(holder, resources, storage));
+            } else {
+                storage.changes.request_sync();
+            }
+        }
+    }
+
     /// Notes that `R` is being handed out mutably.
     #[inline]
     pub(crate) fn note_write<R: Resource>(&self, storage: &Storage) {
-        if !R::LINKS.is_empty() {
-            self.note(storage, |holder| holder.resource == TypeId::of::<R>());
+        if !R::LINKS.is_empty()
+            && let Some(holder) = self.holders.iter().find(|holder| holder.resource == TypeId::of::<R>())
+        {
+            holder.is_written.store(true, Relaxed);
+            storage.changes.request_sync();
         }
     }
 
+    /// Tells whether a resource may name it.
     #[inline]
-    pub(crate) fn note_death(&mut self, storage: &Storage, dead: Entity) {
-        self.lost_a_target |= self.note(storage, |holder| holder.targets.contains(&dead));
-    }
-
-    /// Whether a resource names an entity that has died since the last sync.
-    #[inline]
-    pub(crate) fn has_lost_a_target(&self) -> bool {
-        self.lost_a_target
-    }
-
-    #[inline]
-    fn note(&self, storage: &Storage, is_concerned: impl Fn(&Holder) -> bool) -> bool {
-        let mut any = false;
-        for holder in self.holders.iter().filter(|holder| is_concerned(holder)) {
-            holder.needs_sweep.store(true, Relaxed);
-            storage.changes.note_other();
-            any = true;
-        }
-        any
-    }
-
-    pub(crate) fn sync(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
-        self.lost_a_target = false;
+    pub(crate) fn note_death(&mut self, storage: &Storage, dead: Entity) -> bool {
+        let mut is_named = false;
         for holder in &mut self.holders {
-            if std::mem::take(holder.needs_sweep.get_mut()) {
-                panics.catch(|| (holder.sweep)(resources, storage, &mut holder.targets));
+            if holder.targets.remove(&dead) {
+                holder.dead.push(dead);
+                storage.changes.request_sync();
+                is_named = true;
+            }
+        }
+        is_named
+    }
+
+    /// Deals with the writes, and with the deaths that may remove a resource. Mere emptying is postponed, so that the
+    /// deaths of several commands can share it.
+    pub(crate) fn sync(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
+        for holder in &mut self.holders {
+            if *holder.is_written.get_mut() || !(holder.dead.is_empty() || holder.only_clears) {
+                panics.catch(|| (holder.sweep)(holder, resources, storage));
+            }
+            self.has_postponed |= !holder.dead.is_empty();
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_postponed(&self) -> bool {
+        self.has_postponed
+    }
+
+    pub(crate) fn sweep_postponed(&mut self, resources: &mut Resources, storage: &mut Storage, panics: &mut Panics) {
+        if std::mem::take(&mut self.has_postponed) {
+            for holder in self.holders.iter_mut().filter(|holder| !holder.dead.is_empty()) {
+                panics.catch(|| (holder.sweep)(holder, resources, storage));
             }
         }
     }

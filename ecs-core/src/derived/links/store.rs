@@ -1,296 +1,409 @@
 //! Keeps one component type's graph in step with its values, and says what changed.
 //!
-//! The graph holds only links to entities that were alive or pending when they were made. It is
-//! told of a death at once, and of plain writes through the change log.
-#![allow(unsafe_code)]
+//! The store is told of a structural change at once, and of plain writes through the change log. A written range of
+//! rows is compared with the graph in a typed loop. The few sources that may differ are *suspects* until a sync has
+//! looked at them.
 
-use super::graph::{FieldTarget, Graph, Link};
+use std::ops::Range;
+
+use super::change::{LinkChange, LinkOutcome};
+use super::graph::Graph;
 use super::ops::LinkOps;
+use super::outgoing::{Difference, Link};
 use super::overlay::Overlay;
 use crate::component::info::ComponentInfo;
+use crate::component::link_fields::LinkField;
 use crate::entity::id::Entity;
-use crate::storage::change_log::Subscription;
+use crate::storage::change_log::history::Written;
+use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
+use crate::storage::subscriber::Subscriber;
 use crate::util::bit_set::BitSet;
-use crate::util::catch_up::CatchUpCell;
+use crate::util::cpu::prefetch_address;
+use crate::util::erased::ErasedSlice;
 use crate::util::panics::Panics;
 
-/// What happened to a link. See [`OnLink`](crate::OnLink).
-///
-/// Each link that is established, or changed to, is ended exactly once: by `Changed`, `TargetDead`
-/// or `Killed`. A collection that names an entity twice has one link to it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum LinkChange {
-    /// A field or an element has come to name a living entity.
-    Established {
-        /// That entity.
-        target: Entity,
-    },
-    /// A field that names one entity has gone from one to another. Collections never report this.
-    Changed {
-        /// The entity that it named.
-        old: Entity,
-        /// The entity that it names now.
-        new: Entity,
-    },
-    /// The target has died, or was dead when the link was made. Under `on_dead = clear` the field
-    /// has been emptied; otherwise the removal or the despawn follows.
-    TargetDead {
-        /// The dead entity.
-        target: Entity,
-    },
-    /// The link has ended while its target lives: it was emptied by hand or displaced, or its
-    /// component or entity is going.
-    Killed {
-        /// The entity that it named.
-        target: Entity,
-    },
-}
-
-/// Something that the world must announce or act on.
-#[derive(Clone, Copy)]
-pub(crate) enum LinkOutcome {
-    Changed(u16, LinkChange),
-    /// The field still names this dead entity, and the graph no longer does.
-    Dangling(FieldTarget),
-    /// An exclusive field has taken this target.
-    Claimed(FieldTarget),
-    /// Reading the value panicked, so its links cannot be followed.
-    Unreadable,
-}
-
 #[derive(Default)]
-struct Unsynced {
-    /// Sources that have been handed out mutably since they were last reconciled.
-    sources: BitSet,
-    /// Those of them that the overlay has not looked at since.
+pub(super) struct Unsynced {
+    /// The slots of the sources whose values may differ from the graph. No other source's does.
+    pub(super) suspects: BitSet,
+    /// Those of them that the overlay has not looked at since they were written.
     unread: BitSet,
     overlay: Overlay,
-    scratch: BitSet,
 }
 
 impl Unsynced {
-    fn collect(&mut self, storage: &Storage, subscription: Subscription) {
-        storage.take_changes(subscription, &mut self.scratch);
-        self.sources.add_all(&self.scratch);
-        self.unread.add_all(&self.scratch);
-        self.scratch.clear();
+    pub(super) fn clear(&mut self) {
+        self.suspects.clear();
+        self.unread.clear();
+        if !self.overlay.is_empty() {
+            self.overlay = Overlay::default();
+        }
+    }
+
+    #[inline]
+    fn suspect(&mut self, slot: u32) {
+        self.suspects.insert(slot);
+        self.unread.insert(slot);
+    }
+
+    fn add_written(&mut self, written: &Written, ops: &LinkOps, graph: &Graph, storage: &Storage, panics: &mut Panics) {
+        for (table, rows) in &written.ranges {
+            let slots = || storage.table(*table).entities()[rows.clone()].iter().map(|entity| entity.slot());
+            // A suspect that equals the graph again must leave the overlay too.
+            if !self.overlay.is_empty() {
+                slots().filter(|&slot| self.suspects.contains(slot)).for_each(|slot| self.unread.insert(slot));
+            }
+            if panics.catch(|| ops.compare(storage, graph, *table, rows.clone(), &mut self.unread)).is_none() {
+                slots().for_each(|slot| self.unread.insert(slot));
+            }
+        }
+        if !written.ranges.is_empty() {
+            self.suspects.add_all(&self.unread);
+        }
+        written.slots.iter().for_each(|&slot| self.suspect(slot));
+    }
+}
+
+/// One source's value, compared with the graph. It is kept for its buffers.
+#[derive(Default)]
+struct Comparison {
+    /// By field, what it names in its own order.
+    named: Vec<Vec<Entity>>,
+    /// By field and then by target.
+    differences: Vec<Difference>,
+}
+
+impl Comparison {
+    /// Compares `value` with the source's links, through the followed fields or through `all_fields`.
+    #[inline]
+    fn run(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, value: Option<ErasedSlice<'_>>, all_fields: bool) {
+        self.differences.clear();
+        self.named.resize_with(ops.fields.len(), Vec::new);
+        for (field, named) in (0..).zip(&mut self.named) {
+            if all_fields || ops.field(field).on_dead.is_some() {
+                ops.read_field(value, field, named);
+                graph.outgoing(field).differences(source, field, named, &mut self.differences);
+            }
+        }
     }
 }
 
 pub(crate) struct LinkStore {
+    pub(crate) info: &'static ComponentInfo,
     pub(crate) ops: &'static LinkOps,
     pub(crate) graph: Graph,
-    subscription: Subscription,
-    unsynced: CatchUpCell<Unsynced>,
-    /// The log's version when `collect` last read it.
-    collected: u64,
-    named: Vec<FieldTarget>,
-    links: Vec<Link>,
-    ended: Vec<Link>,
+    pub(super) unsynced: Subscriber<Unsynced>,
+    comparison: Comparison,
+    /// Kept only for its buffer.
+    pub(super) spare_targets: Vec<Entity>,
 }
 
 impl LinkStore {
     pub(crate) fn new(info: &'static ComponentInfo, ops: &'static LinkOps, storage: &mut Storage) -> Self {
+        let unsynced = Subscriber::new(storage, &[info], Aspect::Links, Unsynced::default());
         Self {
+            info,
             ops,
-            graph: Graph::default(),
-            subscription: storage.changes.subscribe(info.id()),
-            unsynced: CatchUpCell::default(),
-            collected: 0,
-            named: Vec::new(),
-            links: Vec::new(),
-            ended: Vec::new(),
+            graph: Graph::new(ops.fields),
+            unsynced,
+            comparison: Comparison::default(),
+            spare_targets: Vec::new(),
         }
     }
 
-    /// Forgets every link.
-    pub(crate) fn clear(&mut self) {
-        (self.graph, *self.unsynced.get_mut()) = Default::default();
+    /// Catches up with the plain writes, for a reader. A panic in the user's `EntityLinks` goes on from here.
+    #[inline]
+    pub(super) fn read<'a>(&'a self, storage: &'a Storage) -> &'a Unsynced {
+        self.unsynced.read(storage, |unsynced, written| self.catch_up_for_readers(unsynced, written, storage))
     }
 
-    /// How the values differ from the graph. The caller may read the component on every entity.
+    /// How the values differ from the graph.
+    #[inline]
     pub(super) fn overlay<'a>(&'a self, storage: &'a Storage) -> &'a Overlay {
-        let catch_up = |unsynced: &mut Unsynced| {
-            unsynced.collect(storage, self.subscription);
-            let mut named = Vec::new();
-            // After a panic they are all still unread, and the next reader starts again.
-            for (source, _) in unsynced.unread.iter().filter_map(|slot| storage.occupant(slot)) {
-                self.ops.read(storage, Some(source), &mut named);
-                unsynced.overlay.record(source, self.graph.links_of(source), &named);
-            }
-            unsynced.unread.clear();
-            unsynced.overlay.pass_ended(&self.graph);
-        };
-        // SAFETY: the version moves only when the component is handed out mutably, which cannot
-        // happen while the caller may read it.
-        let unsynced = unsafe { self.unsynced.get(storage.changes.version(self.subscription), catch_up) };
-        &unsynced.overlay
+        &self.read(storage).overlay
     }
 
-    /// The sources that have been handed out mutably since they were last reconciled.
-    #[inline]
-    pub(crate) fn unsynced(&mut self, storage: &Storage) -> &mut BitSet {
-        let version = storage.changes.version(self.subscription);
-        if std::mem::replace(&mut self.collected, version) != version {
-            self.unsynced.get_mut().collect(storage, self.subscription);
+    #[cold]
+    fn catch_up_for_readers(&self, unsynced: &mut Unsynced, written: &Written, storage: &Storage) {
+        let (mut panics, mut comparison) = (Panics::default(), Comparison::default());
+        unsynced.add_written(written, self.ops, &self.graph, storage, &mut panics);
+        panics.resume();
+        // After a panic they are all still unread, and the next reader starts again.
+        for (source, _) in unsynced.unread.iter().filter_map(|slot| storage.occupant(slot)) {
+            comparison.run(self.ops, &self.graph, source, storage.value(source, self.info), false);
+            unsynced.overlay.record(source, &comparison.differences);
         }
-        &mut self.unsynced.get_mut().sources
+        unsynced.unread.clear();
+        unsynced.overlay.skip_ended(&self.graph);
     }
 
-    /// The unsynced sources whose links differ from their values. The others count as synced from now on,
-    /// as they would after a restore, which cannot know that they were handed out.
-    pub(crate) fn sources_with_news(&mut self, storage: &Storage, panics: &mut Panics) -> Vec<Entity> {
-        let mut sources = Vec::new();
-        for slot in self.unsynced(storage).iter().collect::<Vec<_>>() {
+    #[inline(always)]
+    pub(crate) fn suspects(&mut self, storage: &Storage, panics: &mut Panics) -> &BitSet {
+        let (ops, graph) = (self.ops, &self.graph);
+        &self
+            .unsynced
+            .update(storage, |unsynced, written| unsynced.add_written(written, ops, graph, storage, panics))
+            .suspects
+    }
+
+    /// The sources whose links a plain write has changed, in order. The other suspects are cleared.
+    pub(crate) fn changed_sources(&mut self, storage: &Storage, panics: &mut Panics) -> Vec<Entity> {
+        let mut changed = Vec::new();
+        for slot in self.suspects(storage, panics).iter().collect::<Vec<_>>() {
             match storage.occupant(slot) {
-                Some((source, _)) if panics.catch(|| self.is_in_step(storage, source)) != Some(true) => {
-                    sources.push(source)
-                }
-                Some((source, _)) => self.mark_synced(storage, source),
-                None => self.forget_slot(slot),
+                Some((source, _)) if self.check_suspect(storage, source, panics) => changed.push(source),
+                Some(_) => {}
+                None => self.clear_slot(slot),
             }
         }
-        sources
+        changed
     }
 
-    /// Whether the source's followed fields name the living, and just those that the graph has.
-    fn is_in_step(&mut self, storage: &Storage, source: Entity) -> bool {
-        self.ops.read(storage, Some(source), &mut self.named);
-        let is_followed = |&(field, _): &FieldTarget| self.ops.is_followed(field, None);
-        let mut named = self.named.iter().copied().filter(is_followed);
-        self.graph.links_of(source).iter().map(Link::named).filter(is_followed).eq(named.clone())
-            && named.all(|(_, target)| storage.locate(target).is_some())
+    /// Whether a plain write has changed the source's links.
+    #[inline(always)]
+    pub(crate) fn has_changed(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {
+        self.suspects(storage, panics).contains(source.slot()) && self.check_suspect(storage, source, panics)
     }
 
-    /// The graph and the source's value agree again, or are about to.
+    /// Tells whether a link has begun or ended. If none has, the source is no longer a suspect.
+    #[inline(never)]
+    fn check_suspect(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {
+        let value = storage.value(source, self.info);
+        let is_readable = panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value, false)).is_some();
+        if !is_readable || self.comparison.differences.iter().any(Difference::changes_link) {
+            return true;
+        }
+        // Only the order or the repeats have changed. Noting that lets the next comparison be quick.
+        for field in self.ops.followed() {
+            let named = &self.comparison.named[usize::from(field)];
+            if self.graph.outgoing(field).named(source, &mut None) == Some(named) {
+                continue;
+            }
+            let outgoing = self.graph.outgoing_mut(field);
+            outgoing.begin_update(source, named.len());
+            for difference in self.comparison.differences.iter().filter(|difference| difference.field == field) {
+                outgoing.set_count(source, difference.target, difference.after);
+            }
+            outgoing.end_update(source, named, 0);
+        }
+        self.clear_suspect(source);
+        false
+    }
+
     #[inline]
-    fn mark_synced(&mut self, storage: &Storage, source: Entity) {
-        // A note that was left in the log would count later, unless a reader happened to fetch it.
-        self.unsynced(storage);
-        self.forget_slot(source.slot());
+    fn clear_suspect(&mut self, source: Entity) {
+        self.clear_slot(source.slot());
         self.unsynced.get_mut().overlay.forget(source);
     }
 
     #[inline]
-    fn forget_slot(&mut self, slot: u32) {
+    fn clear_slot(&mut self, slot: u32) {
         let unsynced = self.unsynced.get_mut();
-        if unsynced.sources.remove(slot) {
+        if unsynced.suspects.remove(slot) {
             unsynced.unread.remove(slot);
         }
     }
 
-    /// Brings the source's links in the graph up to its value. Fields that do not follow their
-    /// targets are looked at only when the value is `arriving`.
+    /// Brings the source's links up to its value, and adds to `outcomes` first the links that have ended, and then those
+    /// that have begun or dangle. Fields that do not follow their targets are looked at only when the value is `arriving`.
     pub(crate) fn reconcile(
         &mut self,
         storage: &mut Storage,
         source: Entity,
         arriving: bool,
-        found: &mut Vec<LinkOutcome>,
+        outcomes: &mut Vec<LinkOutcome>,
         panics: &mut Panics,
     ) {
-        self.mark_synced(storage, source);
-        let Self { ops, graph, named, links, ended, .. } = self;
-        if panics.catch(|| ops.read(storage, Some(source), named)).is_none() {
-            named.clear();
-            found.push(LinkOutcome::Unreadable);
+        self.clear_suspect(source);
+        let value = storage.value(source, self.info);
+        if panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value, arriving)).is_none() {
+            self.comparison.run(self.ops, &self.graph, source, None, arriving);
+            outcomes.push(LinkOutcome::Unreadable);
         }
-        let old = graph.links_of(source);
-        if old.iter().map(Link::named).eq(named.iter().copied())
-            && old.iter().all(|link| storage.locate(link.target).is_some())
+        let is_looked_at = |ops: &LinkOps, field| arriving || ops.field(field).on_dead.is_some();
+        for (field, named) in (0..).zip(&self.comparison.named) {
+            if is_looked_at(self.ops, field) {
+                self.graph.outgoing_mut(field).begin_update(source, named.len());
+            }
+        }
+        if self.graph.incoming().has_detached() {
+            self.count_dead_links_as_new(storage, source);
+        }
+
+        let first_outcome = outcomes.len();
+        self.end_links(storage, source, outcomes);
+        let endings = first_outcome..outcomes.len();
+        for field in 0..self.ops.fields.len() as u16 {
+            if is_looked_at(self.ops, field) {
+                self.begin_links(storage, source, field, endings.clone(), outcomes);
+            }
+        }
+    }
+
+    /// Takes out the source's links to targets that have died and whose sources are yet to be dealt with, if it still
+    /// names them. They then count as links that are born dead.
+    #[cold]
+    fn count_dead_links_as_new(&mut self, storage: &mut Storage, source: Entity) {
+        let differences = &mut self.comparison.differences;
+        let known = differences.len();
+        for field in self.ops.followed() {
+            let dead: Vec<_> =
+                self.graph.outgoing(field).links(source).filter(|(link, _)| !storage.exists(link.target)).collect();
+            for (Link { target, .. }, count) in dead {
+                match differences[..known].binary_search_by_key(&(field, target), |it| (it.field, it.target)) {
+                    Ok(index) if differences[index].after == 0 => continue,
+                    Ok(index) => differences[index].before = 0,
+                    Err(_) => differences.push(Difference { field, target, before: 0, after: count }),
+                }
+                self.graph.disconnect(source, (field, target));
+            }
+        }
+        differences.sort_unstable_by_key(|difference| (difference.field, difference.target));
+    }
+
+    #[inline]
+    fn end_links(&mut self, storage: &Storage, source: Entity, outcomes: &mut Vec<LinkOutcome>) {
+        for &Difference { field, target, before, after } in &self.comparison.differences {
+            if before > 0 && after > 0 {
+                self.graph.outgoing_mut(field).set_count(source, target, after);
+            } else if before > 0 && self.graph.disconnect(source, (field, target)).announced {
+                outcomes.push(LinkOutcome::Changed(field, ending(self.ops.field(field), storage, target)));
+            }
+        }
+    }
+
+    /// `endings` is where `outcomes` has the source's links that have just ended.
+    #[inline]
+    fn begin_links(
+        &mut self,
+        storage: &mut Storage,
+        source: Entity,
+        field: u16,
+        endings: Range<usize>,
+        outcomes: &mut Vec<LinkOutcome>,
+    ) {
+        let options = self.ops.field(field);
+        let (is_followed, mut added, mut dead) = (options.on_dead.is_some(), 0, Vec::new());
+        let differences = self.comparison.differences.iter();
+        for &Difference { target, after, .. } in
+            differences.filter(|it| it.field == field && it.before == 0 && it.after > 0)
         {
-            return;
-        }
-        let is_looked_at = |field| arriving || ops.is_followed(field, None);
-        links.clear();
-        ended.clear();
-        for link in old {
-            let is_named = named.binary_search(&link.named()).is_ok();
-            let is_sound = !ops.is_followed(link.field, None) || exists(storage, link.target);
-            if (is_named && is_sound) || !is_looked_at(link.field) { links.push(*link) } else { ended.push(*link) }
-        }
-        let kept = links.len();
-        ended.iter().for_each(|link| graph.disconnect(link));
-
-        let first = found.len();
-        // A dead target that is still named is reported below, with the rest that are.
-        let is_reported = |link: &&Link| link.announced && named.binary_search(&link.named()).is_err();
-        found.extend(
-            ended.iter().filter(is_reported).map(|link| LinkOutcome::Changed(link.field, ending(ops, storage, link))),
-        );
-        let endings = first..found.len();
-
-        for &(field, target) in named.iter().filter(|(field, _)| is_looked_at(*field)) {
-            let (followed, alive) = (ops.is_followed(field, None), storage.locate(target).is_some());
-            if links[..kept].binary_search_by_key(&(field, target), Link::named).is_ok() {
-                continue;
-            } else if !exists(storage, target) {
-                found.extend(followed.then_some(LinkOutcome::Dangling((field, target))));
+            let is_alive = storage.locate(target).is_some();
+            if !is_alive && !storage.is_pending(target) {
+                dead.push(target);
+                if is_followed {
+                    outcomes.push(LinkOutcome::Dangling((field, target)));
+                }
                 continue;
             }
             // Nothing would tell an unfollowed link when a pending target comes alive.
-            let announced = alive || !followed;
-            links.push(graph.connect(source, (field, target), followed, announced));
-            let replaces = followed && ops.field(field).single;
-            if announced && !(replaces && turn_into_change(&mut found[endings.clone()], field, target)) {
-                found.push(LinkOutcome::Changed(field, LinkChange::Established { target }));
+            let announced = is_alive || !is_followed;
+            self.graph.connect(source, (field, target), after, announced);
+            added += 1;
+            let is_change = announced
+                && is_followed
+                && options.single
+                && turn_into_change(&mut outcomes[endings.clone()], field, target);
+            if announced && !is_change {
+                outcomes.push(LinkOutcome::Changed(field, LinkChange::Established { target }));
             }
-            found.extend(ops.field(field).exclusive.then_some(LinkOutcome::Claimed((field, target))));
+            if options.exclusive {
+                outcomes.push(LinkOutcome::Claimed((field, target)));
+            }
         }
-        links.sort_unstable_by_key(Link::named);
-        graph.set_links(source, links);
-        ended.iter().for_each(|link| graph.tidy(link.target));
+        let named = &mut self.comparison.named[usize::from(field)];
+        if !dead.is_empty() {
+            named.retain(|target| dead.binary_search(target).is_err());
+        }
+        self.graph.outgoing_mut(field).end_update(source, named, added);
     }
 
     /// How each announced link of the source ends, if its component goes now.
     pub(crate) fn endings(&self, storage: &Storage, source: Entity) -> Vec<(u16, LinkChange)> {
-        let announced = self.graph.links_of(source).iter().filter(|link| link.announced);
-        announced.map(|link| (link.field, ending(self.ops, storage, link))).collect()
+        let announced = self.graph.links_of(source).filter(|(_, link)| link.announced);
+        announced.map(|(field, link)| (field, ending(self.ops.field(field), storage, link.target))).collect()
     }
 
     /// The source and field of each link that waited for `target` to be spawned.
-    pub(crate) fn establish_links_to(&mut self, target: Entity) -> Vec<(Entity, &'static str)> {
-        let sources: Vec<_> = self.graph.sources_of(target).iter().flatten().copied().collect();
-        let is_news = |&(source, field): &(Entity, u16)| {
-            self.graph
-                .link_mut(source, (field, target))
-                .is_some_and(|link| !std::mem::replace(&mut link.announced, true))
-        };
-        sources.into_iter().filter(is_news).map(|(source, field)| (source, self.ops.field(field).name)).collect()
+    #[inline]
+    pub(crate) fn establish_links_to(&mut self, target: Entity) -> Vec<(Entity, u16)> {
+        if !self.graph.has_unannounced() {
+            return Vec::new();
+        }
+        let mut sources: Vec<_> =
+            self.graph.incoming().sources_of(target).iter().filter_map(|entry| entry.get()).collect();
+        sources.retain(|&(source, field)| self.graph.announce(source, (field, target)));
+        sources
     }
 
     /// Forgets a source whose component has gone.
     #[inline]
-    pub(crate) fn remove_source(&mut self, storage: &Storage, source: Entity) {
-        self.mark_synced(storage, source);
-        if self.graph.links_of(source).is_empty() {
-            return;
+    pub(crate) fn remove_source(&mut self, source: Entity) {
+        self.clear_suspect(source);
+        self.graph.remove_source(source);
+    }
+
+    /// Drops the field's links to `targets`, which are in order, from the value alone. Tells whether it could.
+    #[inline(always)]
+    pub(crate) fn drop_from_value(
+        &mut self,
+        storage: &mut Storage,
+        source: Entity,
+        field: u16,
+        targets: &[Entity],
+    ) -> bool {
+        if self.ops.field(field).is_sequence() {
+            // An element that is dropped whole takes its other links along, which counts as a plain write.
+            storage.changes.note_entity(self.info.id(), &[Aspect::Links], source);
         }
-        self.ended.clear();
-        self.ended.extend_from_slice(self.graph.links_of(source));
-        self.graph.set_links(source, &[]);
-        self.ended.iter().for_each(|link| self.graph.disconnect(link));
-        self.ended.iter().for_each(|link| self.graph.tidy(link.target));
+        self.ops.drop_links(storage, source, field, targets)
+    }
+
+    /// How many dead targets have been cut from the field's list and are still in the value. `None` if it has no list.
+    #[inline]
+    pub(crate) fn cut_count(&self, source: Entity, field: u16) -> Option<usize> {
+        self.graph.outgoing(field).cut_count(source)
+    }
+
+    /// Drops those from the value, and tells whether it could.
+    pub(crate) fn sweep(&mut self, storage: &mut Storage, source: Entity, field: u16) -> bool {
+        let mut dead = Vec::new();
+        self.graph.outgoing_mut(field).take_cut(source, &mut dead);
+        dead.is_empty() || self.drop_from_value(storage, source, field, &dead)
+    }
+
+    /// Starts to load what the death of a target needs of its first sources, so that those cache misses overlap.
+    #[inline]
+    pub(crate) fn prefetch_sources(&self, storage: &Storage, entries: Range<usize>) {
+        const AHEAD: usize = 32;
+        let sources = || entries.clone().take(AHEAD).filter_map(|index| self.graph.incoming().entry(index).get());
+        for (source, field) in sources() {
+            storage.prefetch_location(source);
+            self.graph.outgoing(field).prefetch(source);
+        }
+        for value in sources().filter_map(|(source, _)| storage.value(source, self.info)) {
+            prefetch_address(value.start());
+        }
     }
 }
 
-fn exists(storage: &mut Storage, entity: Entity) -> bool {
-    storage.locate(entity).is_some() || storage.is_pending(entity)
-}
-
-fn ending(ops: &LinkOps, storage: &Storage, &Link { target, field, .. }: &Link) -> LinkChange {
-    let died = ops.is_followed(field, None) && storage.locate(target).is_none();
-    if died { LinkChange::TargetDead { target } } else { LinkChange::Killed { target } }
+#[inline]
+fn ending(field: &LinkField, storage: &Storage, target: Entity) -> LinkChange {
+    let has_died = field.on_dead.is_some() && storage.locate(target).is_none();
+    if has_died { LinkChange::TargetDead { target } } else { LinkChange::Killed { target } }
 }
 
 /// Makes the field's `Killed`, if there is one, a `Changed` to `new`.
+#[inline]
 fn turn_into_change(endings: &mut [LinkOutcome], field: u16, new: Entity) -> bool {
-    endings.iter_mut().any(|finding| match *finding {
-        LinkOutcome::Changed(its, LinkChange::Killed { target: old }) if its == field => {
-            *finding = LinkOutcome::Changed(field, LinkChange::Changed { old, new });
-            true
+    for outcome in endings {
+        if let LinkOutcome::Changed(its, LinkChange::Killed { target: old }) = *outcome
+            && its == field
+        {
+            *outcome = LinkOutcome::Changed(field, LinkChange::Changed { old, new });
+            return true;
         }
-        _ => false,
-    })
+    }
+    false
 }

@@ -1,64 +1,77 @@
-//! A component's links as a flat list, which is how snapshots and saves hold them.
+//! Taking a component's links out of a world and putting them in another: as a copy of the graph, which is quick, or
+//! as a flat list, which any world can give and which saves hold.
 
-use super::graph::Link;
+use super::graph::Graph;
 use super::store::LinkStore;
-use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
+use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
-use crate::util::panics::Panics;
+use crate::util::bit_set::BitSet;
 
 /// A source, its field, and a target.
 pub(crate) type LinkRecord = (Entity, u16, Entity);
 
-fn holders<'a>(storage: &'a Storage, info: &'a ComponentInfo) -> impl Iterator<Item = Entity> {
-    let tables = storage.tables().iter().filter(move |table| table.components().any(|own| own == info));
-    tables.flat_map(|table| table.entities()).copied()
+/// A copy of a store.
+#[derive(Default)]
+pub(crate) struct LinksCopy {
+    graph: Graph,
+    suspects: BitSet,
 }
 
 impl LinkStore {
-    /// The links as of the last sync. Those of one target are oldest first.
-    pub(crate) fn export(&self, storage: &Storage, info: &ComponentInfo) -> Vec<LinkRecord> {
-        let is_listed =
-            |&(_, field, target): &LinkRecord| self.ops.is_followed(field, None) && storage.locate(target).is_some();
-        let own = |source| self.graph.links_of(source).iter().map(move |link| (source, link.field, link.target));
-        self.graph
-            .listed()
-            .filter(is_listed)
-            .chain(holders(storage, info).flat_map(own).filter(|link| !is_listed(link)))
-            .collect()
+    /// Whether a copy would be right in a world where nothing is pending and no death is half dealt with.
+    pub(crate) fn can_be_copied(&self) -> bool {
+        self.graph.is_settled()
     }
 
-    /// Fills an empty graph from `records`, which are distinct. Where a value says otherwise, that counts as a plain write.
-    pub(crate) fn import(
-        &mut self,
-        storage: &mut Storage,
-        info: &ComponentInfo,
-        records: &[LinkRecord],
-        panics: &mut Panics,
-    ) {
-        let is_held = |source| storage.locate(source).is_some_and(|at| storage.table_has(at.table, info.id()));
-        let mut links: Vec<(Entity, Link)> = Vec::with_capacity(records.len());
-        for &(source, field, target) in records.iter().filter(|(source, ..)| is_held(*source)) {
-            let (followed, alive) = (self.ops.is_followed(field, None), storage.locate(target).is_some());
-            links.push((source, self.graph.connect(source, (field, target), followed && alive, alive || !followed)));
-        }
-        links.sort_unstable_by_key(|(source, link)| (*source, link.named()));
-        let mut own = Vec::new();
-        for links in links.chunk_by(|a, b| a.0 == b.0) {
-            own.clear();
-            own.extend(links.iter().map(|(_, link)| *link));
-            self.graph.set_links(links[0].0, &own);
-        }
+    pub(crate) fn copy_into(&self, storage: &Storage, copy: &mut LinksCopy) {
+        copy.suspects.copy_from(&self.read(storage).suspects);
+        copy.graph.copy_from(&self.graph);
+    }
 
-        let mut named = Vec::new();
-        let is_written = |&source: &Entity| {
-            let links = self.graph.links_of(source);
-            panics.catch(|| self.ops.read(storage, Some(source), &mut named)).is_none()
-                || !links.iter().map(Link::named).eq(named.iter().copied())
-                || links.iter().any(|link| !link.announced)
-        };
-        for source in holders(storage, info).filter(is_written).collect::<Vec<_>>() {
-            storage.changes.note_row(info.id(), source);
+    /// `storage` has the values that the copy was made with.
+    pub(crate) fn restore(&mut self, storage: &mut Storage, copy: &LinksCopy) {
+        self.forget_writes();
+        self.graph.copy_from(&copy.graph);
+        for slot in copy.suspects.iter() {
+            if let Some((source, _)) = storage.occupant(slot) {
+                storage.changes.note_entity(self.info.id(), &[Aspect::Links], source);
+            }
         }
+    }
+
+    fn forget_writes(&mut self) {
+        self.unsynced.forget_notes();
+        self.unsynced.get_mut().clear();
+    }
+
+    /// The links as of the last sync. Those of one target are oldest first.
+    pub(crate) fn records(&self, storage: &Storage) -> Vec<LinkRecord> {
+        let (incoming, mut records) = (self.graph.incoming(), Vec::new());
+        for target in incoming.targets().filter(|&target| storage.locate(target).is_some()) {
+            let sources = incoming.sources_of(target).iter().filter_map(|entry| entry.get());
+            records.extend(sources.map(|(source, field)| (source, field, target)));
+        }
+        // The rest are not followed, or name an entity that is pending or has just died.
+        for source in storage.entities_with(self.info) {
+            for (field, link) in self.graph.links_of(source) {
+                if self.ops.field(field).on_dead.is_none() || storage.locate(link.target).is_none() {
+                    records.push((source, field, link.target));
+                }
+            }
+        }
+        records
+    }
+
+    /// Starts again from `records`, which are distinct. Where a value says otherwise, that counts as a plain write.
+    pub(crate) fn rebuild(&mut self, storage: &mut Storage, records: &[LinkRecord]) {
+        self.forget_writes();
+        // A followed link to the dead is left out, so that the next sync finds it dangling.
+        let holds = |&&(source, field, target): &&LinkRecord| {
+            storage.value(source, self.info).is_some()
+                && (self.ops.field(field).on_dead.is_none() || storage.locate(target).is_some())
+        };
+        self.graph = Graph::from_records(self.ops.fields, records.iter().filter(holds).copied());
+        storage.note_column(self.info.id(), Aspect::Links);
     }
 }

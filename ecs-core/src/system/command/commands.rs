@@ -94,7 +94,7 @@ impl<'w> Commands<'w> {
     ) -> Entity {
         let entity = self.world.reserve();
         self.deferred.note_reserved(entity);
-        self.try_queue(move |world| if world.is_pending(entity) { spawn(world, entity).map(drop) } else { Ok(()) });
+        self.deferred.push(move |world| if world.is_pending(entity) { spawn(world, entity).map(drop) } else { Ok(()) });
         entity
     }
 }

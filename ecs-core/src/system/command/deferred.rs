@@ -65,7 +65,22 @@ impl<'w> Deferred<'w> {
     /// Queues any change that can fail.
     #[inline]
     pub fn try_queue(&mut self, command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static) -> Issued<'_> {
+        self.push(|world| world.run_user_command(command))
+    }
+
+    /// Queues one of the library's own changes, in which only observers, hooks and filters can look at the world.
+    #[inline]
+    pub(super) fn push(
+        &mut self,
+        command: impl FnOnce(&mut World) -> Result<(), Error> + Send + 'static,
+    ) -> Issued<'_> {
         Issued { queue: self.queue, command: self.queue.borrow_mut().push(command) }
+    }
+
+    /// See [`CommandBuffer::repeat`](crate::world::parts::commands::CommandBuffer::repeat).
+    #[inline(always)]
+    pub(crate) fn repeat(&mut self, command: fn(&mut World, usize)) {
+        self.queue.borrow_mut().repeat(command);
     }
 
     #[inline]
@@ -74,7 +89,7 @@ impl<'w> Deferred<'w> {
         entity: Entity,
         command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static,
     ) -> Issued<'_> {
-        self.try_queue(move |world| if world.is_alive(entity) { command(world).map(drop) } else { Ok(()) })
+        self.push(move |world| if world.is_alive(entity) { command(world).map(drop) } else { Ok(()) })
     }
 
     /// Queues [`World::spawn`].
@@ -86,7 +101,7 @@ impl<'w> Deferred<'w> {
     /// Queues [`World::try_spawn`].
     #[inline]
     pub fn try_spawn(&mut self, bundle: impl Bundle) -> Issued<'_> {
-        self.try_queue(|world| world.try_spawn(bundle).map(drop))
+        self.push(|world| world.try_spawn(bundle).map(drop))
     }
 
     /// Collects the bundles, and queues [`World::spawn_batch`].
@@ -97,7 +112,7 @@ impl<'w> Deferred<'w> {
     /// Collects the bundles, and queues [`World::try_spawn_batch`].
     pub fn try_spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> Issued<'_> {
         let bundles = gather(bundles);
-        self.try_queue(|world| world.try_spawn_batch(bundles).map(drop))
+        self.push(|world| world.try_spawn_batch(bundles).map(drop))
     }
 
     /// Queues [`World::spawn_built`].
@@ -108,7 +123,10 @@ impl<'w> Deferred<'w> {
     /// Queues [`World::despawn`].
     #[inline]
     pub fn despawn(&mut self, entity: Entity) {
-        self.queue(move |world| _ = world.despawn(entity));
+        self.push(move |world| {
+            world.despawn_as_command(entity);
+            Ok(())
+        });
     }
 
     /// Queues [`World::clear`].
@@ -178,7 +196,10 @@ impl<'w> Deferred<'w> {
 
     /// Queues [`World::send`]. Unlike an [`EventWriter`](crate::EventWriter), it suits a `parallel` loop.
     pub fn send<E: Event>(&mut self, event: E) {
-        self.queue(|world| world.send(event));
+        self.push(|world| {
+            world.send(event);
+            Ok(())
+        });
     }
 
     /// Queues [`World::trigger`].

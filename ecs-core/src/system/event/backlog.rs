@@ -1,10 +1,11 @@
-//! The events that somebody still waits for, as a snapshot holds them.
+//! The events of one type that somebody still waits for, as a snapshot holds them.
 
 use std::any::TypeId;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::buffer::{Events, PARKED};
 use super::definition::Event;
-use super::queue::{Courier, EventQueue, Events, PARKED};
 use crate::error::kinds::{Error, MissingTraits};
 use crate::util::erased::{CloneToVec, ErasedSlice, ErasedVec};
 use crate::util::names::short_name_of;
@@ -21,31 +22,6 @@ pub struct EventRegistration {
 
 inventory::collect!(EventRegistration);
 
-/// The functions for one type of event.
-#[derive(Clone, Copy)]
-pub(super) struct Transfer {
-    pub(super) kind: TypeId,
-    check: fn(&EventQueue) -> Result<(), Error>,
-    export: fn(&EventQueue, &mut Unread),
-    import: fn(&mut EventQueue, &mut Unread, &mut Panics),
-}
-
-/// Those of one type. Positions count from the first of them.
-#[derive(Default)]
-struct Unread {
-    events: ErasedVec,
-    clone_to_vec: Option<CloneToVec>,
-    delivered: u64,
-    scheduled: u64,
-    cursors: Vec<u64>,
-}
-
-#[derive(Default)]
-pub(crate) struct Backlog {
-    by_type: Vec<(Transfer, Unread)>,
-    undelivered: Vec<Courier>,
-}
-
 /// How to clone an `E`, or why there is no way.
 fn clone_to_vec_of<E: Event>() -> Result<CloneToVec, Error> {
     static KNOWN: TypeCache<(String, Option<&EventRegistration>)> = TypeCache::new();
@@ -59,107 +35,73 @@ fn clone_to_vec_of<E: Event>() -> Result<CloneToVec, Error> {
         .ok_or(Error::missing_traits(name, MissingTraits::CLONE))
 }
 
+/// Positions count from the first of the events.
+#[derive(Default)]
+pub(super) struct EventsCopy {
+    events: ErasedVec,
+    clone_to_vec: Option<CloneToVec>,
+    first_waiting: u64,
+    first_unordered: u64,
+    readers: Vec<u64>,
+}
+
+impl EventsCopy {
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        (self.first_waiting, self.first_unordered) = (source.first_waiting, source.first_unordered);
+        self.readers.clone_from(&source.readers);
+        self.events.clear();
+        if let Some(clone_to_vec) = source.clone_to_vec
+            && source.events.slice().len() > 0
+        {
+            clone_to_vec(source.events.slice(), &mut self.events);
+        }
+    }
+}
+
 impl<E: Event> Events<E> {
-    /// The events that an observer or a reader has yet to get, with their numbers.
-    fn awaited(&self) -> impl Iterator<Item = (u64, &E)> {
-        let oldest = self.readers().fold(self.delivered, u64::min);
-        (oldest..if E::TRANSIENT_EVENT { oldest } else { self.end() })
-            .filter_map(|number| Some((number, self.get(number)?)))
+    /// The events that a snapshot holds, from number `from` on.
+    fn lasting_from(&self, from: u64) -> impl Iterator<Item = &[E]> {
+        self.all_from(from.max(self.oldest_wanted()))
+            .into_iter()
+            .filter(|events| !E::TRANSIENT_EVENT && !events.is_empty())
     }
-}
 
-impl Transfer {
-    pub(super) fn of<E: Event>() -> Self {
-        Self { kind: TypeId::of::<E>(), check: check::<E>, export: export::<E>, import: import::<E> }
+    pub(super) fn check_copyable(&self) -> Result<(), Error> {
+        if self.lasting_from(0).next().is_some() {
+            clone_to_vec_of::<E>()?;
+        }
+        Ok(())
     }
-}
 
-fn check<E: Event>(queue: &EventQueue) -> Result<(), Error> {
-    queue
-        .by_type
-        .get::<Events<E>>()
-        .and_then(|events| events.awaited().next())
-        .map_or(Ok(()), |_| clone_to_vec_of::<E>().map(drop))
-}
-
-fn export<E: Event>(queue: &EventQueue, unread: &mut Unread) {
-    let Some(events) = queue.by_type.get::<Events<E>>() else { return };
-    let position = |number: u64| events.awaited().take_while(|(its, _)| *its < number).count() as u64;
-    (unread.clone_to_vec, unread.delivered, unread.scheduled) =
-        (clone_to_vec_of::<E>().ok(), position(events.delivered), position(events.scheduled));
-    unread.cursors.clear();
-    unread.cursors.extend(events.cursors.iter().map(|cursor| position(cursor.load(Relaxed))));
-    unread.events.clear();
-    for ((_, event), clone_to_vec) in events.awaited().zip(unread.clone_to_vec.iter().cycle()) {
-        clone_to_vec(ErasedSlice::one(event), &mut unread.events);
-    }
-}
-
-fn import<E: Event>(queue: &mut EventQueue, unread: &mut Unread, panics: &mut Panics) {
-    let events = queue.events::<E>();
-    while let Some(old) = events.kept.pop_front() {
-        panics.catch(|| drop(old));
-    }
-    if unread.events.slice().len() > 0 {
-        events.kept.extend(unread.events.typed::<E>().drain(..).map(Some));
-    }
-    (events.first, events.delivered, events.scheduled) = (0, unread.delivered, unread.scheduled);
-    for (index, cursor) in events.cursors.iter().enumerate() {
-        let is_gone = std::sync::Arc::strong_count(cursor) == 1;
-        cursor
-            .store(if is_gone { PARKED } else { unread.cursors.get(index).copied().unwrap_or(events.end()) }, Relaxed);
-    }
-    // A writer's events get their place in the order only when its commands apply.
-    (unread.scheduled..events.end()).for_each(|_| queue.schedule::<E>());
-}
-
-impl Backlog {
-    fn resize(&mut self, kinds: impl ExactSizeIterator<Item = Transfer>) {
-        self.by_type.truncate(kinds.len());
-        for (index, transfer) in kinds.enumerate() {
-            match self.by_type.get_mut(index) {
-                Some(kept) => kept.0 = transfer,
-                None => self.by_type.push((transfer, Unread::default())),
-            }
+    pub(super) fn export(&self, copy: &mut EventsCopy) {
+        let count_from = |number| self.lasting_from(number).map(<[E]>::len).sum::<usize>() as u64;
+        let position = |number| count_from(0) - count_from(number);
+        (copy.first_waiting, copy.first_unordered) = (position(self.first_waiting), position(self.first_unordered));
+        copy.readers.clear();
+        copy.readers.extend(self.readers.iter().map(|reader| position(reader.load(Relaxed))));
+        copy.events.clear();
+        copy.clone_to_vec = clone_to_vec_of::<E>().ok();
+        if let Some(clone_to_vec) = copy.clone_to_vec {
+            self.lasting_from(0).for_each(|events| clone_to_vec(ErasedSlice::of(events), &mut copy.events));
         }
     }
 
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.undelivered.clone_from(&source.undelivered);
-        self.resize(source.by_type.iter().map(|(transfer, _)| *transfer));
-        for ((_, unread), (_, source)) in self.by_type.iter_mut().zip(&source.by_type) {
-            (unread.delivered, unread.scheduled) = (source.delivered, source.scheduled);
-            unread.cursors.clone_from(&source.cursors);
-            unread.events.clear();
-            if let Some(clone_to_vec) = source.clone_to_vec.filter(|_| source.events.slice().len() > 0) {
-                clone_to_vec(source.events.slice(), &mut unread.events);
-            }
+    /// Takes the events of `copy` in place of its own. Readers go by the order in which they came.
+    pub(super) fn import(&mut self, copy: &mut EventsCopy, panics: &mut Panics) {
+        for old in self.delivered.drain(..).chain(self.waiting.drain(..)) {
+            panics.catch(|| drop(old));
         }
-    }
-}
-
-impl EventQueue {
-    pub(crate) fn check_copyable(&self) -> Result<(), Error> {
-        self.transfers.iter().try_for_each(|transfer| (transfer.check)(self))
-    }
-
-    pub(crate) fn export(&self, backlog: &mut Backlog) {
-        backlog.undelivered.clear();
-        backlog.undelivered.extend(&self.undelivered);
-        backlog.resize(self.transfers.iter().copied());
-        backlog.by_type.iter_mut().for_each(|(transfer, unread)| (transfer.export)(self, unread));
-    }
-
-    /// Takes the backlog's events in place of its own. Readers go by the order in which they came.
-    pub(crate) fn import(&mut self, backlog: &mut Backlog, panics: &mut Panics) {
-        self.undelivered.clear();
-        self.undelivered.extend(&backlog.undelivered);
-        for index in 0..self.transfers.len() {
-            let transfer = self.transfers[index];
-            if backlog.by_type.iter().all(|(saved, _)| saved.kind != transfer.kind) {
-                (transfer.import)(self, &mut Unread::default(), panics);
-            }
+        if copy.events.slice().len() > 0 {
+            let mut events = copy.events.typed::<E>().drain(..);
+            self.delivered.extend(events.by_ref().take(copy.first_waiting as usize));
+            self.waiting.extend(events);
         }
-        backlog.by_type.iter_mut().for_each(|(transfer, unread)| (transfer.import)(self, unread, panics));
+        (self.first_delivered, self.first_waiting, self.first_unordered) =
+            (0, copy.first_waiting, copy.first_unordered);
+        for (index, reader) in self.readers.iter().enumerate() {
+            let is_gone = Arc::strong_count(reader) == 1;
+            reader
+                .store(if is_gone { PARKED } else { copy.readers.get(index).copied().unwrap_or(self.end()) }, Relaxed);
+        }
     }
 }

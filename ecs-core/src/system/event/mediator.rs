@@ -1,14 +1,16 @@
 //! An event queue that stands on its own.
 
 use std::any::{Any, TypeId};
-use std::cell::RefCell;
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use foldhash::HashMap;
+
 use super::definition::Event;
-use super::queue::{EventQueue, Host, deliver};
+use super::queue::{EventHost, EventQueue, deliver};
 use crate::component::link_fields::LinkFields;
 use crate::component::optional_traits::SaveOptions;
 use crate::component::resource::{Resource, ResourceInfo};
@@ -22,18 +24,47 @@ use crate::world::state::World;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SubscriptionId(u64);
 
-type Listener = Arc<Mutex<dyn FnMut(&dyn Any) + Send>>;
+struct Listener {
+    id: SubscriptionId,
+    /// Set when it is removed, for the deliveries that have it in their list already.
+    is_removed: AtomicBool,
+    /// The [`thread_mark`] of the thread that is inside it, or 0.
+    thread: AtomicUsize,
+    call: Mutex<Box<Callback>>,
+}
+
+type Callback = dyn FnMut(&dyn Any) + Send;
+
+/// Those of one type of event, in the order of subscribing. A delivery shares the list, and a change then copies it.
+type Listeners = Arc<Vec<Arc<Listener>>>;
+
+/// A number other than 0 that no other running thread has.
+fn thread_mark() -> usize {
+    thread_local!(static MARK: u8 = const { 0 });
+    MARK.with(|mark| std::ptr::from_ref(mark).addr())
+}
+
+impl Listener {
+    fn tell(&self, event: &dyn Any, panics: &mut Panics) {
+        if self.is_removed.load(Relaxed) {
+            return;
+        }
+        let thread = thread_mark();
+        if self.thread.load(Relaxed) == thread {
+            panics.catch(|| panic!("a subscriber has set itself off again; use `queue` in place of `trigger`"));
+            return;
+        }
+        let mut call = self.call.lock().unwrap_or_else(PoisonError::into_inner);
+        self.thread.store(thread, Relaxed);
+        panics.catch(|| call(event));
+        self.thread.store(0, Relaxed);
+    }
+}
 
 #[derive(Default)]
 struct Shared {
     queue: EventQueue,
-    /// In the order of subscribing, and so of their ids.
-    subscribers: Vec<(SubscriptionId, TypeId, Listener)>,
-}
-
-thread_local! {
-    /// The subscribers that this thread is inside.
-    static RUNNING: RefCell<Vec<SubscriptionId>> = const { RefCell::new(Vec::new()) };
+    subscribers: HashMap<TypeId, Listeners>,
 }
 
 /// An event queue with subscribers, which needs no world. It is also a transient [`Resource`](trait@Resource).
@@ -66,22 +97,39 @@ impl Resource for Mediator {
     const SAVE_OPTIONS: SaveOptions = SaveOptions { transient: true, ..SaveOptions::named("Mediator") };
 }
 
+/// A mediator that is delivering its events.
 struct Ticking<'a> {
     mediator: &'a Mediator,
     world: Option<&'a mut World>,
+    /// Those of the event that is next.
+    subscribers: Option<Listeners>,
     panics: Panics,
 }
 
-impl Host for Ticking<'_> {
+impl EventHost for Ticking<'_> {
     fn with_queue(&mut self, visit: &mut dyn FnMut(&mut EventQueue)) {
         visit(&mut self.mediator.lock().queue);
     }
 
-    fn receive(&mut self, kind: TypeId, event: &(dyn Any + Sync)) {
-        self.mediator.tell(kind, event, &mut self.panics);
+    fn has_listeners(&mut self, kind: TypeId) -> bool {
+        let earlier = std::mem::replace(&mut self.subscribers, self.mediator.subscribers(kind));
+        // It may be the last hold on a subscriber that has been removed, whose `Drop` is user code.
+        self.panics.catch(|| drop(earlier));
+        // Always, so that `tick_for` counts events and not runs.
+        true
+    }
+
+    fn tell_listeners(&mut self, kind: TypeId, event: &(dyn Any + Sync)) {
+        for subscriber in self.subscribers.iter().flat_map(|list| list.iter()) {
+            subscriber.tell(event, &mut self.panics);
+        }
         if let Some(world) = &mut self.world {
             self.panics.catch(|| world.trigger_any(kind, event));
         }
+    }
+
+    fn panics(&mut self) -> &mut Panics {
+        &mut self.panics
     }
 }
 
@@ -98,11 +146,14 @@ impl Mediator {
     /// Calls `subscriber` with each `E` that is delivered, after those who subscribed before.
     pub fn subscribe<E: Event>(&mut self, mut subscriber: impl FnMut(&E) + Send + 'static) -> SubscriptionId {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let listener =
-            Arc::new(Mutex::new(move |event: &dyn Any| event.downcast_ref().into_iter().for_each(&mut subscriber)));
-        let mut shared = self.lock();
-        let id = SubscriptionId(NEXT.fetch_add(1, Ordering::Relaxed));
-        shared.subscribers.push((id, TypeId::of::<E>(), listener));
+        let call = move |event: &dyn Any| {
+            if let Some(event) = event.downcast_ref() {
+                subscriber(event);
+            }
+        };
+        let id = SubscriptionId(NEXT.fetch_add(1, Relaxed));
+        let subscriber = Listener { id, is_removed: false.into(), thread: 0.into(), call: Mutex::new(Box::new(call)) };
+        Arc::make_mut(self.lock().subscribers.entry(TypeId::of::<E>()).or_default()).push(Arc::new(subscriber));
         id
     }
 
@@ -111,8 +162,13 @@ impl Mediator {
     /// # Errors
     /// If it has been removed already, or is of another mediator.
     pub fn unsubscribe(&mut self, subscription: SubscriptionId) -> Result<(), Error> {
-        let removed = self.lock().subscribers.extract_if(.., |(id, ..)| *id == subscription).next();
-        removed.map(drop).ok_or(Error::UnknownObserver)
+        let removed = self.lock().subscribers.values_mut().find_map(|list| {
+            let position = list.iter().position(|subscriber| subscriber.id == subscription)?;
+            Some(Arc::make_mut(list).remove(position))
+        });
+        // It is dropped here, outside the lock.
+        removed.ok_or(Error::UnknownObserver)?.is_removed.store(true, Relaxed);
+        Ok(())
     }
 
     /// Queues an event for the next tick. One that is queued during a tick waits for the one after.
@@ -126,28 +182,18 @@ impl Mediator {
     /// If that would call a subscriber from within itself.
     pub fn trigger<E: Event>(&mut self, event: E) {
         let mut panics = Panics::default();
-        self.tell(TypeId::of::<E>(), &event, &mut panics);
+        for subscriber in self.subscribers(TypeId::of::<E>()).iter().flat_map(|list| list.iter()) {
+            subscriber.tell(&event, &mut panics);
+        }
         panics.resume();
     }
 
-    fn tell(&self, kind: TypeId, event: &dyn Any, panics: &mut Panics) {
-        let listeners: Vec<_> = self.lock().subscribers.iter().filter(|(_, its, _)| *its == kind).cloned().collect();
-        for (id, _, listener) in listeners {
-            if self.lock().subscribers.binary_search_by_key(&id.0, |(id, ..)| id.0).is_err() {
-                continue;
-            }
-            let is_inside = RUNNING.with_borrow(|running| running.contains(&id));
-            RUNNING.with_borrow_mut(|running| running.push(id));
-            panics.catch(|| {
-                assert!(!is_inside, "a subscriber has set itself off again; use `queue` in place of `trigger`");
-                listener.lock().unwrap_or_else(PoisonError::into_inner)(event);
-            });
-            RUNNING.with_borrow_mut(Vec::pop);
-        }
+    fn subscribers(&self, kind: TypeId) -> Option<Listeners> {
+        self.lock().subscribers.get(&kind).cloned()
     }
 
     fn run(&self, world: Option<&mut World>, mut go_on: impl FnMut() -> bool) {
-        let mut host = Ticking { mediator: self, world, panics: Panics::default() };
+        let mut host = Ticking { mediator: self, world, subscribers: None, panics: Panics::default() };
         deliver(&mut host, |_| go_on());
         host.panics.resume();
     }

@@ -3,27 +3,38 @@
 use std::any::{Any, TypeId};
 
 use super::definition::Event;
-use super::queue::{EventQueue, Host, deliver};
+use super::queue::{EventHost, EventQueue, deliver};
 use crate::util::panics::Panics;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
-struct Updating<'a>(&'a mut World, &'a mut Panics);
+/// A world that is delivering its events.
+struct Delivering<'a> {
+    world: &'a mut World,
+    panics: &'a mut Panics,
+}
 
-impl Host for Updating<'_> {
+impl EventHost for Delivering<'_> {
     fn with_queue(&mut self, visit: &mut dyn FnMut(&mut EventQueue)) {
-        visit(self.0.attachment_mut());
+        visit(self.world.attachment_mut());
     }
 
-    fn receive(&mut self, kind: TypeId, event: &(dyn Any + Sync)) {
-        if self.0.has_observers(Topic::Custom(kind)) {
-            self.0.notify(Topic::Custom(kind), Notice::Custom(event), self.1);
-        }
+    fn has_listeners(&mut self, kind: TypeId) -> bool {
+        self.world.has_observers(Topic::Custom(kind))
+    }
+
+    fn tell_listeners(&mut self, kind: TypeId, event: &(dyn Any + Sync)) {
+        self.world.notify(Topic::Custom(kind), Notice::Custom(event), self.panics);
+    }
+
+    fn panics(&mut self) -> &mut Panics {
+        self.panics
     }
 }
 
 impl World {
     /// Queues an event. Readers see it from now on, and observers at the next [`update`](Self::update).
+    #[inline]
     pub fn send<E: Event>(&mut self, event: E) {
         self.attachment_mut::<EventQueue>().send(event);
     }
@@ -42,7 +53,7 @@ impl World {
     /// Tells observers of the queued events, and applies their commands after each.
     pub(crate) fn deliver_events(&mut self, panics: &mut Panics) {
         let id = self.id();
-        deliver(&mut Updating(self, panics), |Updating(world, panics)| {
+        deliver(&mut Delivering { world: self, panics }, |Delivering { world, panics }| {
             panics.catch(|| world.finish(Panics::default()));
             world.id() == id
         });

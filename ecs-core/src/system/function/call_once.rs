@@ -8,7 +8,7 @@ use super::validate::Params;
 use crate::check::term::{Mode, Need};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::query::fetch::Fetch;
+use crate::query::fetch::{Fetch, Open};
 use crate::query::plan::{QueryPlan, QueryType};
 use crate::system::param::source::{ParamContext, ParamList, ReadOnlyParams, SystemEnv};
 use crate::system::time::resource::Time;
@@ -112,7 +112,7 @@ impl<P: ParamList> EntityCall<P> {
         let result = panics.catch(|| unsafe {
             let mut held = P::hold(&self.params, ParamContext { env, queue: &self.queue, since: self.since.get() })?;
             let state = self.plan.state::<P::Row>(env.world.query_source().storage);
-            Ok(call(P::lend(&mut held, (&P::Row::columns(state, at.table, &row, Mode::Write), 0))))
+            Ok(call(P::lend(&mut held, (&P::Row::columns(state, at.table, &row, Open::Write), 0))))
         });
         self.since.set(|| world.advance_tick());
         world.adopt_commands(self.queue.get_mut(), self.name);

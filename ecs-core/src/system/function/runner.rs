@@ -15,7 +15,8 @@ use crate::error::kinds::Error;
 use crate::query::fetch::Fetch;
 use crate::query::filter::QueryFilter;
 use crate::query::plan::QueryType;
-use crate::query::spans::{Span, Spans, SplitSpans, run_loop};
+use crate::query::row_filter::Span;
+use crate::query::spans::{Spans, SplitSpans, run_loop};
 use crate::system::param::source::{ParamContext, ParamList};
 use crate::util::panics::Panics;
 use crate::world::state::World;
@@ -78,10 +79,11 @@ where
         run: &mut Run<'_>,
         open: impl FnOnce() -> (<P::Row as Fetch>::State<'w>, S),
     ) -> Result<(), Error> {
-        // SAFETY: the caller has the needs, which cover the rows, and each row is lent once.
+        // SAFETY: the caller has the needs, which cover the rows. Each row is lent once, and the function takes its
+        // parameters for any lifetime, so it cannot keep them.
         unsafe {
             let mut held = P::hold(&self.state, run.context)?;
-            run_loop::<P::Row, S>(
+            run_loop::<P::Row, S, true>(
                 open,
                 #[inline(always)]
                 move |columns, row, first| {
@@ -109,7 +111,7 @@ where
         // SAFETY: the caller has the needs. A missing resource is reported here, once.
         drop(unsafe { P::hold(&self.state, run.context)? });
         let (this, pieces) = (&Shared(self), SplitSpans::new(rows.clone()));
-        run.split(pieces.rows(), &|piece, positions| {
+        run.split(pieces.positions(), &|piece, positions| {
             let Shared(this) = this;
             // SAFETY: the plan is that of the rows. The pieces share no row, and only parameters that can be shared.
             _ = unsafe { this.visit(piece, || (rows.state::<P::Row>(), pieces.within(positions))) };

@@ -6,8 +6,7 @@ use std::marker::PhantomData;
 use crate::component::info::{Component, ComponentId, ComponentInfo};
 use crate::component::link_fields::LinkField;
 use crate::derived::family::named::Family;
-
-use crate::derived::links::store::LinkChange;
+use crate::derived::links::change::LinkChange;
 use crate::entity::id::Entity;
 use crate::system::event::definition::Event;
 use crate::util::names::short_name_of;

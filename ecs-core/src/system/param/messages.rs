@@ -10,8 +10,9 @@ use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, S
 use crate::check::term::{Mode, NamedResource, Need};
 use crate::error::kinds::Error;
 use crate::system::command::deferred::Deferred;
+use crate::system::event::buffer::{Events, ReaderPosition};
 use crate::system::event::definition::Event;
-use crate::system::event::queue::{EventQueue, Events, ReaderPosition};
+use crate::system::event::queue::EventQueue;
 use crate::util::sealed::Sealed;
 use crate::world::state::World;
 
@@ -23,21 +24,22 @@ const PREPARED: &str = "`init` made the queue for this type";
 /// the stage ends. While `run_if` or `in_state` holds its system off, it skips them.
 pub struct EventReader<'w, E> {
     events: &'w Events<E>,
-    cursor: &'w AtomicU64,
+    position: &'w AtomicU64,
 }
 
 impl<'w, E> EventReader<'w, E> {
     /// The events that it has not seen. Those that the iterator does not reach stay unread.
     pub fn read(&mut self) -> impl Iterator<Item = &'w E> {
-        std::iter::from_fn(|| {
-            let next = self.cursor.load(Relaxed);
-            self.events.get(next).inspect(|_| self.cursor.store(next + 1, Relaxed))
-        })
+        let next = self.position.load(Relaxed);
+        Unread {
+            events: self.events.readable_from(next).into_iter().flatten(),
+            progress: ReadProgress { next, position: self.position },
+        }
     }
 
     /// How many events it has not seen.
     pub fn len(&self) -> usize {
-        self.events.end().saturating_sub(self.cursor.load(Relaxed)) as usize
+        self.events.end().saturating_sub(self.position.load(Relaxed)) as usize
     }
 
     /// Whether it has seen every event.
@@ -47,7 +49,53 @@ impl<'w, E> EventReader<'w, E> {
 
     /// Skips the events that it has not seen.
     pub fn clear(&mut self) {
-        self.cursor.store(self.events.end(), Relaxed);
+        self.position.store(self.events.end(), Relaxed);
+    }
+}
+
+/// The iterator of [`EventReader::read`].
+struct Unread<'a, Rest> {
+    events: Rest,
+    progress: ReadProgress<'a>,
+}
+
+/// How far a reader has got, which reaches its shared position at the latest when this is dropped.
+struct ReadProgress<'a> {
+    next: u64,
+    position: &'a AtomicU64,
+}
+
+impl Drop for ReadProgress<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.position.store(self.next, Relaxed);
+    }
+}
+
+impl<Rest: Iterator> Iterator for Unread<'_, Rest> {
+    type Item = Rest::Item;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let event = self.events.next()?;
+        self.progress.next += 1;
+        // At once, since the iterator may be forgotten.
+        self.progress.position.store(self.progress.next, Relaxed);
+        Some(event)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.events.size_hint()
+    }
+
+    /// Loops over slices, which can vectorise.
+    #[inline]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, mut step: F) -> B {
+        let mut progress = self.progress;
+        self.events.fold(start, |value, event| {
+            progress.next += 1;
+            step(value, event)
+        })
     }
 }
 
@@ -60,11 +108,16 @@ pub struct EventWriter<'w, E> {
 
 impl<E: Event> EventWriter<'_, E> {
     /// Queues an event.
+    #[inline]
     pub fn send(&mut self, event: E) {
         self.events.push(event);
         // Writers of different types overlap, so the order among types is fixed in system order.
-        self.deferred.queue(|world| world.attachment_mut::<EventQueue>().schedule::<E>());
+        self.deferred.repeat(order::<E>);
     }
+}
+
+fn order<E: Event>(world: &mut World, count: usize) {
+    world.attachment_mut::<EventQueue>().order::<E>(count);
 }
 
 impl<E> fmt::Debug for EventReader<'_, E> {
@@ -82,7 +135,7 @@ impl<E> fmt::Debug for EventWriter<'_, E> {
 impl<E> Sealed for EventReader<'_, E> {}
 impl<E> Sealed for EventWriter<'_, E> {}
 
-// SAFETY: it reads the events, and its cursor is its own.
+// SAFETY: it reads the events, and its position is its own.
 unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
     const NEED: Need = if E::IS_BUILT_IN {
         Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
@@ -98,23 +151,25 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
         (world.attachment_mut::<EventQueue>().add_reader::<E>(), PhantomData)
     }
 
-    unsafe fn hold<'w>((cursor, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
+    unsafe fn hold<'w>((position, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the caller has claimed the events.
         Ok(EventReader {
             events: unsafe { context.env.world.attachment::<EventQueue>() }
                 .and_then(|queue| queue.by_type.get())
                 .expect(PREPARED),
-            cursor,
+            position,
         })
     }
 
     unsafe fn skip(state: &Self::State, context: ParamContext<'_>) {
-        // SAFETY: the same contract, and it needs no refreshing.
-        unsafe { Self::hold(state, context) }.into_iter().for_each(|mut reader| reader.clear());
+        // SAFETY: the caller has the reader's need, and its state has nothing to refresh.
+        if let Ok(mut reader) = unsafe { Self::hold(state, context) } {
+            reader.clear();
+        }
     }
 
     unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
-        EventReader { events: held.events, cursor: held.cursor }
+        EventReader { events: held.events, position: held.position }
     }
 }
 
@@ -163,6 +218,6 @@ impl<E: Event> Standalone for EventReader<'_, E> {}
 #[diagnostic::do_not_recommend]
 impl<E: Event> Standalone for EventWriter<'_, E> {}
 
-// SAFETY: it changes only its own cursor.
+// SAFETY: it changes only its own position.
 #[diagnostic::do_not_recommend]
 unsafe impl<E: Event> ReadOnlySource for EventReader<'_, E> {}

@@ -1,13 +1,15 @@
 //! Acting on what has happened to one source's links.
 
+use std::mem;
+
 use crate::component::info::ComponentInfo;
-use crate::component::link_fields::OnDead;
+use crate::component::link_fields::{LinkField, OnDead};
 use crate::component::rules;
+use crate::derived::links::change::{LinkChange, LinkOutcome};
 use crate::derived::links::graph::FieldTarget;
-use crate::derived::links::ops::LinkOps;
-use crate::derived::links::store::{LinkChange, LinkOutcome};
 use crate::derived::links::walk::{LinkReader, Sources};
 use crate::entity::id::Entity;
+use crate::storage::store::Storage;
 use crate::util::panics::Panics;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
@@ -15,22 +17,28 @@ use crate::world::state::World;
 /// What is left to do for a source once its links are in step with its values.
 #[derive(Default)]
 pub(super) struct LinkReactions {
-    /// Only those that somebody observes.
+    despawn: bool,
+    /// Boxed, since nearly always there is none of it.
+    rest: Option<Box<OtherReactions>>,
+}
+
+#[derive(Default)]
+struct OtherReactions {
+    /// Only those that somebody observes. Each has a component, and the name of a field.
     events: Vec<(&'static ComponentInfo, &'static str, LinkChange)>,
+    /// The targets that its `exclusive` fields have taken.
     claims: Vec<(&'static ComponentInfo, &'static str, Entity)>,
     removals: Vec<&'static ComponentInfo>,
-    despawn: bool,
 }
 
 impl LinkReactions {
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.events.is_empty() && self.removals.is_empty() && !self.despawn
+    fn rest(&mut self) -> &mut OtherReactions {
+        self.rest.get_or_insert_default()
     }
 }
 
 impl World {
-    /// Brings the links of the source's `info` in step with its value, if that type has links.
+    /// Brings the links of one of the source's components in step with its value.
     pub(super) fn reconcile(
         &mut self,
         info: &'static ComponentInfo,
@@ -39,89 +47,175 @@ impl World {
         reactions: &mut LinkReactions,
         panics: &mut Panics,
     ) {
-        let Some(store) = self.derived.links.get_mut(info.id()) else { return };
-        let (ops, mut found) = (store.ops, std::mem::take(&mut self.findings));
-        store.reconcile(&mut self.storage, source, arriving, &mut found, panics);
-        for finding in found.drain(..) {
-            match finding {
-                LinkOutcome::Changed(field, change) => {
-                    self.note_link_event(info, ops.field(field).name, change, reactions)
+        let (store, mut outcomes) = (self.derived.link_store(info), mem::take(&mut self.link_outcomes));
+        let ops = store.ops;
+        store.reconcile(&mut self.storage, source, arriving, &mut outcomes, panics);
+
+        let mut to_empty = Vec::new();
+        for outcome in outcomes.drain(..) {
+            match outcome {
+                LinkOutcome::Changed(field, change) => self.note_link_event(info, ops.field(field), change, reactions),
+                LinkOutcome::Claimed((field, target)) => {
+                    reactions.rest().claims.push((info, ops.field(field).name, target))
                 }
-                LinkOutcome::Dangling(named) => self.cut_dead_link(info, ops, source, named, reactions, panics),
-                LinkOutcome::Unreadable => reactions.removals.push(info),
-                LinkOutcome::Claimed((field, target)) => reactions.claims.push((info, ops.field(field).name, target)),
+                LinkOutcome::Unreadable => reactions.rest().removals.push(info),
+                LinkOutcome::Dangling(link @ (field, target)) => {
+                    if self.note_dead_link(info, ops.field(field), target, reactions) {
+                        to_empty.push(link);
+                    }
+                }
             }
         }
-        self.findings = found;
+        self.link_outcomes = outcomes;
+
+        for links in to_empty.chunk_by(|a, b| a.0 == b.0) {
+            let targets: Vec<_> = links.iter().map(|&(_, target)| target).collect();
+            if !self.empty_links(info, source, links[0].0, &targets, panics) {
+                reactions.rest().removals.push(info);
+            }
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     fn note_link_event(
         &self,
         info: &'static ComponentInfo,
-        field: &'static str,
+        field: &LinkField,
         change: LinkChange,
         reactions: &mut LinkReactions,
     ) {
         if self.observers.has(Topic::Link(info.id())) {
-            reactions.events.push((info, field, change));
+            reactions.rest().events.push((info, field.name, change));
         }
     }
 
-    /// Does what a field asks for when its target dies, as far as that changes no structure.
-    #[inline]
-    pub(super) fn cut_dead_link(
+    /// Notes what a field asks for when its target is dead, and tells whether that is to be emptied.
+    #[inline(always)]
+    fn note_dead_link(
+        &self,
+        info: &'static ComponentInfo,
+        field: &LinkField,
+        target: Entity,
+        reactions: &mut LinkReactions,
+    ) -> bool {
+        self.note_link_event(info, field, LinkChange::TargetDead { target }, reactions);
+        match field.on_dead {
+            Some(OnDead::Clear) => return true,
+            Some(OnDead::Despawn) => reactions.despawn = true,
+            Some(OnDead::Remove) | None => reactions.rest().removals.push(info),
+        }
+        false
+    }
+
+    /// Does what a field asks for when its link has been cut from the graph, as far as that changes no structure.
+    #[inline(always)]
+    pub(super) fn react_to_death(
         &mut self,
         info: &'static ComponentInfo,
-        ops: &LinkOps,
         source: Entity,
-        (field, target): FieldTarget,
+        (field, dead): FieldTarget,
         reactions: &mut LinkReactions,
         panics: &mut Panics,
     ) {
-        self.note_link_event(info, ops.field(field).name, LinkChange::TargetDead { target }, reactions);
-        match ops.field(field).on_dead {
-            Some(OnDead::Despawn) => reactions.despawn = true,
-            Some(OnDead::Clear) if self.empty_link(info, ops, source, (field, target), panics) => {}
-            _ => reactions.removals.push(info),
+        let options = &info.declaration.links[usize::from(field)];
+        if !self.note_dead_link(info, options, dead, reactions) {
+            return;
+        }
+        let is_postponed = options.is_sequence() && self.postpone_emptying(info, source, field);
+        if !is_postponed && !self.empty_links(info, source, field, &[dead], panics) {
+            reactions.rest().removals.push(info);
         }
     }
 
-    /// Drops a link from its field, and tells whether that could be done.
-    #[inline]
-    fn empty_link(
-        &mut self,
-        info: &ComponentInfo,
-        ops: &LinkOps,
-        source: Entity,
-        (field, target): FieldTarget,
-        panics: &mut Panics,
-    ) -> bool {
-        let (storage, index) = (&mut self.storage, self.derived.indexes.get_mut(info.id()));
-        // Emptying a unique value could make it another entity's.
-        if index.as_ref().is_some_and(|index| index.unique) {
+    /// Leaves a collection's dead links for a sweep, and tells whether it could. An index must see a value change at once.
+    fn postpone_emptying(&mut self, info: &'static ComponentInfo, source: Entity, field: u16) -> bool {
+        let Some(cut) = self.derived.link_store(info).cut_count(source, field) else { return false };
+        if self.derived.indexes.get(info.id()).is_some() {
             return false;
         }
-        let emptied = panics.catch(|| ops.empty(storage, source, field, Some(target))) == Some(true);
-        let Some(index) = index else { return emptied };
-        let indexed = panics.catch(|| index.prepare(storage, Some(source))).is_some();
-        index.place(source, panics);
-        emptied && indexed
+        if cut == 1 {
+            self.unswept.fields.push((info, source, field));
+            self.unswept.is_filtered_on |= self.storage.changes.is_filtered_on(info.id());
+        }
+        true
+    }
+
+    /// Whether a collection or a resource still names the dead.
+    #[inline(always)]
+    pub(super) fn has_unswept(&self) -> bool {
+        !self.unswept.fields.is_empty() || self.derived.resource_links.has_postponed()
+    }
+
+    /// Drops the dead links that have been left in collections and resources. It changes no structure.
+    #[inline(always)]
+    pub(super) fn sweep(&mut self, panics: &mut Panics) {
+        if self.has_unswept() {
+            self.sweep_now(panics);
+        }
+    }
+
+    /// [`sweep`](Self::sweep), if a family's filter could tell the difference.
+    #[inline(always)]
+    pub(super) fn sweep_for_filters(&mut self, panics: &mut Panics) {
+        if self.unswept.is_filtered_on {
+            self.sweep_now(panics);
+        }
+    }
+
+    fn sweep_now(&mut self, panics: &mut Panics) {
+        self.unswept.is_filtered_on = false;
+        for (info, source, field) in self.unswept.fields.drain(..) {
+            let store = self.derived.link_store(info);
+            if self.storage.locate(source).is_some()
+                && panics.catch(|| store.sweep(&mut self.storage, source, field)) != Some(true)
+            {
+                self.unswept.failed.push((info, source));
+                self.storage.changes.request_sync();
+            }
+        }
+        self.derived.resource_links.sweep_postponed(&mut self.resources, &mut self.storage, panics);
+    }
+
+    /// Drops links from their field, and tells whether that could be done. `targets` are in order.
+    #[inline(always)]
+    fn empty_links(
+        &mut self,
+        info: &ComponentInfo,
+        source: Entity,
+        field: u16,
+        targets: &[Entity],
+        panics: &mut Panics,
+    ) -> bool {
+        let (storage, store) = (&mut self.storage, self.derived.links.get_mut(info.id()).expect("the type has links"));
+        let mut empty = |storage: &mut Storage| {
+            panics.catch(|| store.drop_from_value(storage, source, field, targets)) == Some(true)
+        };
+        match self.derived.indexes.get_mut(info.id()) {
+            None => empty(storage),
+            // Emptying a unique value could make it another entity's.
+            Some(index) if index.ops.unique => false,
+            Some(index) => {
+                index.remove(source);
+                let is_emptied = empty(storage);
+                panics.catch(|| index.insert(storage, source)).is_some() && is_emptied
+            }
+        }
     }
 
     /// Ends the other links to the targets that the source's exclusive fields have just taken.
+    #[inline]
     pub(super) fn displace(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
-        for &(info, name, target) in &reactions.claims {
-            let Some(store) = self.derived.links.get(info.id()) else { continue };
-            let (ops, reader) =
-                (store.ops, LinkReader::new(store, &self.storage, Some(name)).only(|field| field.exclusive));
-            let fields: Vec<_> = ops.followed().filter(|&field| reader.follows(field)).collect();
-            for rival in Sources::new(Some(reader), target).filter(|&rival| rival != source).collect::<Vec<_>>() {
-                if fields.iter().all(|&field| self.empty_link(info, ops, rival, (field, target), panics)) {
+        for &(info, name, target) in reactions.rest.iter().flat_map(|rest| &rest.claims) {
+            let store = self.derived.link_store(info);
+            let reader = LinkReader::new(store, &self.storage, Some(name)).only(|field| field.exclusive);
+            let fields: Vec<_> = store.ops.followed().filter(|&field| reader.follows(field)).collect();
+            let rivals: Vec<_> = Sources::new(Some(reader), target).filter(|&rival| rival != source).collect();
+            for rival in rivals {
+                if fields.iter().all(|&field| self.empty_links(info, rival, field, &[target], panics)) {
                     self.sync_source(info, rival, panics);
                     // A family may filter on the emptied field.
-                    let news = self.review_families(rival, None, Some(&|other| other == info), panics);
-                    self.announce_membership(news, panics);
+                    let changes = self.review_families(rival, None, Some(&|other| other == info), panics);
+                    self.announce_memberships(changes, panics);
                 } else {
                     self.remove_with_dependents(rival, &[info], panics);
                 }
@@ -129,92 +223,108 @@ impl World {
         }
     }
 
-    /// Reacts to plain writes to one source's `info`.
+    /// Reacts to the plain writes to every link field.
+    pub(super) fn sync_links(&mut self, panics: &mut Panics) {
+        for (info, source) in mem::take(&mut self.unswept.failed) {
+            self.remove_with_dependents(source, &[info], panics);
+        }
+        for index in 0..self.derived.linking.len() {
+            let info = self.derived.linking[index];
+            // Listed first, so that what observers write to other sources meanwhile waits for the next round.
+            for source in self.derived.link_store(info).changed_sources(&self.storage, panics) {
+                if self.is_alive(source) {
+                    self.sync_source(info, source, panics);
+                }
+            }
+        }
+    }
+
+    /// Reacts to plain writes to one of the source's components.
     pub(super) fn sync_source(&mut self, info: &'static ComponentInfo, source: Entity, panics: &mut Panics) {
         let mut reactions = LinkReactions::default();
         self.reconcile(info, source, false, &mut reactions, panics);
         self.conclude(source, &reactions, panics);
     }
 
-    /// Reacts at once to what the values of a transient component say. It never takes its entity along.
+    /// Reacts at once to what the values of a transient component say after a restore. Where a link would despawn its
+    /// source, only the component goes, since the entity belongs to the snapshot.
     pub(in crate::world) fn mend_links(&mut self, info: &'static ComponentInfo, panics: &mut Panics) {
-        let (storage, store) = (&self.storage, self.derived.links.get_mut(info.id()));
-        let written = store.into_iter().flat_map(|store| store.unsynced(storage).iter());
-        for (source, _) in written.filter_map(|slot| storage.occupant(slot)).collect::<Vec<_>>() {
+        for source in self.storage.entities_with(info).collect::<Vec<_>>() {
             let mut reactions = LinkReactions::default();
             self.reconcile(info, source, true, &mut reactions, panics);
-            reactions.removals.extend(std::mem::take(&mut reactions.despawn).then_some(info));
+            if mem::take(&mut reactions.despawn) {
+                reactions.rest().removals.push(info);
+            }
             self.conclude(source, &reactions, panics);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn conclude(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
-        if !reactions.is_empty() {
-            self.announce_links(source, reactions, panics);
-            self.act_on_dead_links(source, reactions, panics);
-        }
+        self.announce_links(source, reactions, panics);
+        self.act_on_dead_links(source, reactions, panics);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn announce_links(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
-        for &(info, field, change) in &reactions.events {
-            self.notify(Topic::Link(info.id()), Notice::Link(source, field, change), panics);
+        if let Some(rest) = &reactions.rest {
+            for &(info, field, change) in &rest.events {
+                self.notify(Topic::Link(info.id()), Notice::Link(source, field, change), panics);
+            }
         }
     }
 
     /// The strongest action wins.
-    #[inline]
+    #[inline(always)]
     pub(super) fn act_on_dead_links(&mut self, source: Entity, reactions: &LinkReactions, panics: &mut Panics) {
         if reactions.despawn {
             self.kill(source, panics);
             self.cascade.owes_sync = true;
-        } else if !reactions.removals.is_empty() {
-            self.remove_with_dependents(source, &reactions.removals, panics);
+        } else if let Some(rest) = &reactions.rest {
+            self.remove_with_dependents(source, &rest.removals, panics);
         }
     }
 
     /// Announces the end of each link of a component that is about to go.
     pub(super) fn announce_link_endings(&mut self, source: Entity, info: &'static ComponentInfo, panics: &mut Panics) {
-        let Some(store) = self.derived.links.get(info.id()).filter(|_| self.observers.has(Topic::Link(info.id())))
-        else {
-            return;
-        };
+        let Some(store) = self.derived.links.get(info.id()) else { return };
         let ops = store.ops;
         for (field, change) in store.endings(&self.storage, source) {
-            // The target's grave has not been reaped yet, but observers are promised an emptied field.
+            // The target's sources have not been reaped yet, but observers are promised an emptied field.
             if let (LinkChange::TargetDead { target }, Some(OnDead::Clear)) = (change, ops.field(field).on_dead) {
-                self.empty_link(info, ops, source, (field, target), panics);
+                self.empty_links(info, source, field, &[target], panics);
             }
             self.notify(Topic::Link(info.id()), Notice::Link(source, ops.field(field).name, change), panics);
         }
     }
 
     /// Announces the links that were made to an entity while it was pending.
+    #[inline]
     pub(super) fn announce_links_to(&mut self, target: Entity, panics: &mut Panics) {
         for index in 0..self.derived.linking.len() {
             let info = self.derived.linking[index];
-            let Some(store) = self.derived.links.get_mut(info.id()) else { continue };
-            for (source, field) in store.establish_links_to(target) {
+            for (source, field) in self.derived.link_store(info).establish_links_to(target) {
+                let name = info.declaration.links[usize::from(field)].name;
                 self.notify(
                     Topic::Link(info.id()),
-                    Notice::Link(source, field, LinkChange::Established { target }),
+                    Notice::Link(source, name, LinkChange::Established { target }),
                     panics,
                 );
             }
         }
     }
 
-    /// Removes these components, and those that require them. No rule can refuse that.
+    /// Removes those of these components that the entity has, and those that require them. No rule can refuse that.
     pub(in crate::world) fn remove_with_dependents(
         &mut self,
         entity: Entity,
         components: &[&'static ComponentInfo],
         panics: &mut Panics,
     ) {
-        let storage = &mut self.storage;
-        let Some(location) = storage.locate(entity) else { return };
-        let removed = rules::dependents(storage.table(location.table).components(), components);
-        self.exchange_erased(entity, removed, Vec::new(), panics).expect("nothing that stays requires them");
+        let Some(at) = self.storage.locate(entity).filter(|_| !components.is_empty()) else { return };
+        let removed = rules::dependents(self.storage.table(at.table).components(), components);
+        if !removed.is_empty() {
+            self.exchange_erased(entity, removed, Vec::new(), panics).expect("nothing that stays requires them");
+        }
     }
 }

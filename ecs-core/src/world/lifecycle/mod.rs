@@ -1,11 +1,14 @@
-//! What surrounds a structural change when anyone cares about it: check, write, reindex, notify, drain.
+//! What surrounds a structural change when anyone cares about it.
 //!
-//! A table that nobody watches skips all of this. Observers change structure only through commands,
-//! so an entity stays where it is while it is being announced. User code's panics are held until the
-//! call has finished its work.
+//! The steps are: check the values, tell observers what is about to go, move the row, bring the derived state up to
+//! it, tell observers what has come, and apply their commands. A table that nobody watches skips all but the move.
+//!
+//! Observers change structure only through commands, so an entity stays where it is while it is being announced. A panic
+//! in user code is held until the call has finished its work.
 
 mod change;
 pub(crate) mod death;
+pub(crate) mod families;
 mod links;
 pub(crate) mod notify;
 pub(crate) mod sync;

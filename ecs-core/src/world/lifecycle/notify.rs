@@ -63,6 +63,7 @@ impl World {
     }
 
     fn run_observers(&mut self, topic: Topic, notice: Notice<'_>, panics: &mut Panics) {
+        self.sweep(panics);
         self.for_each_observer(topic, |world, observer| observer.notify(world, notice, panics));
     }
 
@@ -71,9 +72,11 @@ impl World {
     fn for_each_observer(&mut self, topic: Topic, mut visit: impl FnMut(&mut Self, &mut InstalledObserver<Self>)) {
         // Out of the world while they borrow it. None of them can add or remove an observer.
         let mut entries = self.observers.take(topic);
+        self.cascade.observers_running += 1;
         for observer in entries.iter_mut().filter_map(|(_, observer)| observer.as_mut()) {
             visit(self, observer);
         }
+        self.cascade.observers_running -= 1;
         self.observers.put_back(topic, entries);
     }
 
@@ -101,7 +104,10 @@ impl World {
 
     pub(super) fn run_hook(&mut self, component: &ComponentInfo, moment: Moment, entity: Entity, panics: &mut Panics) {
         if let Some(hook) = Hooks::of(component).and_then(|hooks| hooks.hooks[moment as usize]) {
+            self.sweep(panics);
+            self.cascade.observers_running += 1;
             panics.catch(|| hook(MidChange(self), entity));
+            self.cascade.observers_running -= 1;
         }
     }
 

@@ -25,7 +25,7 @@ impl World {
     /// Ends a public call: deals with the dead, applies observers' commands, and lets a panic go on.
     #[inline]
     pub(crate) fn finish(&mut self, mut panics: Panics) {
-        if self.cascade.owes_sync || !self.dead_targets.is_empty() || self.derived.resource_links.has_lost_a_target() {
+        if self.cascade.owes_sync || !self.dead_targets.is_empty() {
             self.sync(&mut panics);
         }
         if !self.cascade.queue.is_empty() {
@@ -44,13 +44,35 @@ impl World {
     /// Brings links and families up to every write and death. Observers' commands stay queued.
     #[inline]
     pub(in crate::world) fn sync(&mut self, panics: &mut Panics) {
+        self.sync_but_for_sweeps(panics);
+        while self.has_unswept() {
+            self.sweep(panics);
+            self.sync_but_for_sweeps(panics);
+        }
+    }
+
+    /// [`sync`](Self::sync) that may leave dead links in collections, for as long as no user code can look.
+    #[inline]
+    pub(in crate::world) fn sync_but_for_sweeps(&mut self, panics: &mut Panics) {
         if !self.dead_targets.is_empty() {
             self.reap(panics);
         }
-        if self.storage.changes.has_news() {
+        if self.storage.changes.needs_sync() {
             self.sync_writes(panics);
         }
         self.cascade.owes_sync = false;
+    }
+
+    /// Runs a command that may look at the world, after the sweeps that the commands before it have left.
+    #[inline]
+    pub(crate) fn run_user_command<R>(&mut self, command: impl FnOnce(&mut Self) -> R) -> R {
+        let mut panics = Panics::default();
+        if self.has_unswept() {
+            self.sync(&mut panics);
+        }
+        let result = command(self);
+        panics.resume();
+        result
     }
 
     fn sync_writes(&mut self, panics: &mut Panics) {
@@ -59,7 +81,7 @@ impl World {
                 return;
             }
         }
-        if self.storage.changes.has_news() {
+        if self.storage.changes.needs_sync() {
             self.report_cut(self.cascade.max_generations);
             // No link may be left dangling, so the last writes are dealt with unannounced. Emptying a link is a write
             // too, which the second round sees.
@@ -73,34 +95,15 @@ impl World {
 
     /// Reacts to what has been written so far, and tells whether there was any.
     fn sync_once(&mut self, panics: &mut Panics) -> bool {
-        if !self.storage.changes.take_news() {
+        if !self.storage.changes.begin_sync() {
             return false;
         }
         self.watch_every_table();
-        for index in 0..self.derived.linking.len() {
-            let info = self.derived.linking[index];
-            let Some(store) = self.derived.links.get_mut(info.id()) else { continue };
-            // Listed first, so that what observers write to other sources meanwhile waits for the next round.
-            for source in store.sources_with_news(&self.storage, panics) {
-                if self.is_alive(source) {
-                    self.sync_source(info, source, panics);
-                }
-            }
-        }
+        self.sync_links(panics);
         self.reap(panics);
-
-        let (storage, derived) = (&mut self.storage, &mut self.derived);
-        derived.resource_links.sync(&mut self.resources, storage, panics);
-        // All the news is gathered before any is told, so that an observer's reading cannot add to it.
-        let (mut news, observed) = (Vec::new(), self.observers.len() > 0);
-        for index in 0..derived.families.order.len() {
-            let id = derived.families.order[index];
-            derived
-                .families
-                .get_mut(id)
-                .sync(storage, panics, |entity, member| news.extend(observed.then_some((id, entity, member))));
-        }
-        self.announce_membership(news, panics);
+        self.derived.resource_links.sync(&mut self.resources, &mut self.storage, panics);
+        self.sync_families(panics);
+        self.storage.changes.end_sync();
         true
     }
 
@@ -136,7 +139,7 @@ impl World {
         queue.drain(panics, |command, system, handler| {
             let Some(Err(error)) = command.consume((self.id == id).then_some(self)) else { return };
             match handler {
-                Some(handler) => handler(error, self),
+                Some(handler) => self.run_user_command(|world| handler(error, world)),
                 None => self.failures.extend(error.iter().map(|error| error.clone().in_system(system))),
             }
         });

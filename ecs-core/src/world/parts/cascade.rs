@@ -12,8 +12,10 @@ pub(crate) struct Cascade<W: 'static> {
     /// cleared even if a command has swapped the world for another.
     pub(crate) draining: Arc<AtomicBool>,
     pub(crate) max_generations: usize,
-    /// Whether a dead link has despawned its source since the last sync. Any despawn must end with a sync.
+    /// Whether an entity has died outside a sync, as when a link that is born dead despawns its source.
     pub(crate) owes_sync: bool,
+    /// How many observers and hooks are running. While one is, a change may be half made.
+    pub(crate) observers_running: u32,
     /// The observer that ran last, to be named if the cascade is cut.
     pub(crate) last_observer: &'static str,
 }
@@ -25,6 +27,7 @@ impl<W> Default for Cascade<W> {
             draining: Arc::default(),
             max_generations: 100_000,
             owes_sync: false,
+            observers_running: 0,
             last_observer: "",
         }
     }

@@ -1,7 +1,7 @@
 //! Work that a world has noted and has yet to do.
 
 use crate::component::info::ComponentInfo;
-use crate::derived::links::graph::SourceEntry;
+use crate::derived::links::incoming::DetachedList;
 use crate::entity::id::Entity;
 
 /// A `despawn_later` or a `remove_later`.
@@ -24,5 +24,17 @@ impl Removal {
 pub(crate) struct DeadTarget {
     pub(crate) info: &'static ComponentInfo,
     pub(crate) dead: Entity,
-    pub(crate) sources: Vec<SourceEntry>,
+    pub(crate) sources: DetachedList,
+}
+
+/// Collections whose links to the dead have left the graph, and are still in their values. One *sweep* of each drops
+/// them all, where a search for each death would be quadratic. It comes before any user code can look.
+#[derive(Default)]
+pub(crate) struct Unswept {
+    /// Each a component, a source and a field.
+    pub(crate) fields: Vec<(&'static ComponentInfo, Entity, u16)>,
+    /// Whether a family's filter reads one of those components.
+    pub(crate) is_filtered_on: bool,
+    /// Those whose sweep has panicked. The next sync removes them.
+    pub(crate) failed: Vec<(&'static ComponentInfo, Entity)>,
 }

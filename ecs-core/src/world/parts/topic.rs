@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::derived::family::tracked::FamilyId;
-use crate::derived::links::store::LinkChange;
+use crate::derived::links::change::LinkChange;
 use crate::entity::id::Entity;
 
 /// A kind of event, with the component or the family that it is about.

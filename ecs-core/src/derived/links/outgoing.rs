@@ -1,0 +1,363 @@
+//! What one link field named on each source, as of the last sync.
+//!
+//! Most sources name at most one entity, which is kept in flat arrays by slot. A source that names more has a list.
+
+use std::borrow::Cow;
+
+use crate::entity::id::Entity;
+use crate::util::cpu::prefetch;
+use crate::util::grow::get_or_grow;
+use crate::util::paged::PagedVec;
+
+/// One link, as its source knows it.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) target: Entity,
+    /// Its place among the target's sources, if the field follows its targets.
+    pub(super) position: u32,
+    /// Whether `Established` has been announced, which waits while the target is pending.
+    pub(crate) announced: bool,
+}
+
+impl Link {
+    const UNANNOUNCED: u32 = 1 << 31;
+
+    #[inline]
+    fn unpack(target: Entity, detail: u32) -> Self {
+        Self { target, position: detail & !Self::UNANNOUNCED, announced: detail & Self::UNANNOUNCED == 0 }
+    }
+
+    #[inline]
+    fn detail(self) -> u32 {
+        if self.announced { self.position } else { self.position | Self::UNANNOUNCED }
+    }
+}
+
+/// How many times a field named a target at the last sync, and how many times it does now.
+#[derive(Clone, Copy)]
+pub(super) struct Difference {
+    pub(super) field: u16,
+    pub(super) target: Entity,
+    pub(super) before: u32,
+    pub(super) after: u32,
+}
+
+impl Difference {
+    /// Whether a link begins or ends by it. A field that names an entity twice has one link to it.
+    pub(super) fn changes_link(&self) -> bool {
+        self.before == 0 || self.after == 0
+    }
+}
+
+#[derive(Clone, Copy)]
+struct ListedLink {
+    target: Entity,
+    detail: u32,
+    /// How many times the field names the target. 0 marks a gap, which spares moving the links behind it.
+    count: u32,
+}
+
+#[derive(Default)]
+struct LinkList {
+    /// Ordered by target.
+    links: Vec<ListedLink>,
+    gaps: usize,
+    /// The targets in the field's own order. A write usually leaves both ends of that alone, so that only the middle
+    /// has to be sorted and looked up.
+    in_order: Vec<Entity>,
+    /// Dead targets whose links have been cut, and that `in_order` still has.
+    cut: Vec<Entity>,
+}
+
+impl LinkList {
+    fn position(&self, target: Entity) -> Option<usize> {
+        self.links.binary_search_by_key(&target, |link| link.target).ok().filter(|&index| self.links[index].count > 0)
+    }
+
+    fn remove(&mut self, target: Entity) -> Option<Link> {
+        let index = self.position(target)?;
+        let link = Link::unpack(target, self.links[index].detail);
+        self.links[index].count = 0;
+        self.gaps += 1;
+        if self.gaps * 2 > self.links.len() {
+            self.close_gaps();
+        }
+        Some(link)
+    }
+
+    fn close_gaps(&mut self) {
+        if std::mem::take(&mut self.gaps) > 0 {
+            self.links.retain(|link| link.count > 0);
+        }
+    }
+
+    fn differences(&self, field: u16, now: &[Entity], found: &mut Vec<Difference>) {
+        let mut old = Cow::Borrowed(&self.in_order[..]);
+        if !self.cut.is_empty() {
+            remove_all(old.to_mut(), &mut self.cut.clone());
+        }
+        let (gone, new) = trim_common_ends(&old, now);
+        let mut steps: Vec<(Entity, i32)> =
+            gone.iter().map(|&target| (target, -1)).chain(new.iter().map(|&target| (target, 1))).collect();
+        steps.sort_unstable();
+        for steps in steps.chunk_by(|a, b| a.0 == b.0) {
+            let (target, step) = (steps[0].0, steps.iter().map(|(_, step)| step).sum::<i32>());
+            if step != 0 {
+                let before = self.position(target).map_or(0, |index| self.links[index].count);
+                found.push(Difference { field, target, before, after: before.saturating_add_signed(step) });
+            }
+        }
+    }
+}
+
+/// What is left of the two without the start and the end that they share.
+pub(super) fn trim_common_ends<'a, 'b>(old: &'a [Entity], new: &'b [Entity]) -> (&'a [Entity], &'b [Entity]) {
+    // Whole blocks first, since comparing those vectorises.
+    let blocks = old.as_chunks::<16>().0.iter().zip(new.as_chunks::<16>().0).take_while(|(a, b)| a == b).count() * 16;
+    let start = blocks + old[blocks..].iter().zip(&new[blocks..]).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    (&old[..old.len() - end], &new[..new.len() - end])
+}
+
+/// Takes each of `gone` out of `list`, and leaves `gone` in order.
+fn remove_all(list: &mut Vec<Entity>, gone: &mut [Entity]) {
+    gone.sort_unstable();
+    match *gone {
+        [only] => list.retain(|target| *target != only),
+        _ => list.retain(|target| gone.binary_search(target).is_err()),
+    }
+}
+
+/// No entity has these bits, since its generation would be 0.
+const NO_TARGET: u64 = 0;
+const HAS_LIST: u64 = 1 << 32;
+
+#[derive(Default)]
+pub(super) struct Outgoing {
+    /// By slot, the bits of the only target, or one of the two marks above. They are apart from the details so that
+    /// comparing a column with them reads as little as it can.
+    targets: PagedVec<u64>,
+    /// By slot, [`Link::detail`], or the index of the source's list.
+    details: PagedVec<u32>,
+    lists: Vec<LinkList>,
+    unused_lists: Vec<u32>,
+}
+
+impl Outgoing {
+    #[inline]
+    fn list(&self, source: Entity) -> Option<&LinkList> {
+        (self.targets.get(source.slot()) == HAS_LIST).then(|| &self.lists[self.details.get(source.slot()) as usize])
+    }
+
+    #[inline]
+    fn list_mut(&mut self, source: Entity) -> Option<&mut LinkList> {
+        (self.targets.get(source.slot()) == HAS_LIST).then(|| &mut self.lists[self.details.get(source.slot()) as usize])
+    }
+
+    /// The source's link, if it has one and no list.
+    #[inline]
+    fn only(&self, source: Entity) -> Option<Link> {
+        Some(Link::unpack(Entity::from_bits(self.targets.get(source.slot()))?, self.details.get(source.slot())))
+    }
+
+    /// Whether the source has no link through this field, and no list.
+    #[inline(always)]
+    pub(super) fn is_empty(&self, source: Entity) -> bool {
+        self.targets.get(source.slot()) == NO_TARGET
+    }
+
+    /// Whether the source names just the entity that has these bits, or with 0, none.
+    #[inline(always)]
+    pub(super) fn names_only(&self, source: Entity, bits: u64) -> bool {
+        self.targets.get(source.slot()) == bits
+    }
+
+    /// What the field named, in its own order. `None` if that would take work to tell.
+    #[inline(always)]
+    pub(super) fn named<'a>(&'a self, source: Entity, only: &'a mut Option<Entity>) -> Option<&'a [Entity]> {
+        match self.list(source) {
+            Some(list) => list.cut.is_empty().then_some(&list.in_order),
+            None => {
+                *only = Entity::from_bits(self.targets.get(source.slot()));
+                Some(only.as_slice())
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, source: Entity) {
+        prefetch(self.targets.find(source.slot()));
+    }
+
+    /// The source's links in the order of their targets, each with how many times the field names that.
+    pub(super) fn links(&self, source: Entity) -> impl Iterator<Item = (Link, u32)> {
+        let listed = self.list(source).into_iter().flat_map(|list| &list.links).filter(|link| link.count > 0);
+        let listed = listed.map(|link| (Link::unpack(link.target, link.detail), link.count));
+        self.only(source).map(|link| (link, 1)).into_iter().chain(listed)
+    }
+
+    #[inline]
+    pub(super) fn find(&self, source: Entity, target: Entity) -> Option<Link> {
+        match self.list(source) {
+            Some(list) => list.position(target).map(|index| Link::unpack(target, list.links[index].detail)),
+            None => self.only(source).filter(|link| link.target == target),
+        }
+    }
+
+    /// Changes the position or the announcement of a link that the source has.
+    #[inline]
+    pub(super) fn replace(&mut self, source: Entity, link: Link) {
+        match self.list_mut(source) {
+            Some(list) => {
+                let index = list.position(link.target).expect("the source has the link");
+                list.links[index].detail = link.detail();
+            }
+            None => *self.details.get_mut(source.slot()) = link.detail(),
+        }
+    }
+
+    /// Takes out the link to a target that has died, and tells whether there was one. A list remembers the target
+    /// until [`Self::take_cut`] or the next update.
+    #[inline(always)]
+    pub(super) fn cut(&mut self, source: Entity, dead: Entity) -> bool {
+        #[inline(never)]
+        fn cut_from(list: &mut LinkList, dead: Entity) -> bool {
+            list.remove(dead).inspect(|_| list.cut.push(dead)).is_some()
+        }
+        match self.targets.find_mut(source.slot()) {
+            Some(target) if *target == dead.to_bits() => {
+                *target = NO_TARGET;
+                true
+            }
+            Some(&mut HAS_LIST) => self.list_mut(source).is_some_and(|list| cut_from(list, dead)),
+            _ => false,
+        }
+    }
+
+    /// How many targets the source's list remembers as cut. `None` if it has no list.
+    #[inline]
+    pub(super) fn cut_count(&self, source: Entity) -> Option<usize> {
+        self.list(source).map(|list| list.cut.len())
+    }
+
+    /// Adds those targets to `dead` in order, for the caller to drop from the field.
+    pub(super) fn take_cut(&mut self, source: Entity, dead: &mut Vec<Entity>) {
+        if let Some(list) = self.list_mut(source) {
+            remove_all(&mut list.in_order, &mut list.cut);
+            dead.append(&mut list.cut);
+        }
+    }
+
+    /// Adds how `now`, which is what the field names in its own order, differs from the links. They come in the order of
+    /// their targets.
+    #[inline]
+    pub(super) fn differences(&self, source: Entity, field: u16, now: &[Entity], found: &mut Vec<Difference>) {
+        if let Some(list) = self.list(source) {
+            return list.differences(field, now, found);
+        }
+        let old = Entity::from_bits(self.targets.get(source.slot()));
+        if now.len() > 1 {
+            return LinkList::of(self.only(source)).differences(field, now, found);
+        }
+        if old.as_slice() != now {
+            let ended = old.map(|target| Difference { field, target, before: 1, after: 0 });
+            let begun = now.first().map(|&target| Difference { field, target, before: 0, after: 1 });
+            let pair = if old < now.first().copied() { [ended, begun] } else { [begun, ended] };
+            found.extend(pair.into_iter().flatten());
+        }
+    }
+
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        self.targets.copy_from(&source.targets);
+        self.details.copy_from(&source.details);
+        self.unused_lists.clone_from(&source.unused_lists);
+        self.lists.resize_with(source.lists.len(), LinkList::default);
+        for (list, source) in self.lists.iter_mut().zip(&source.lists) {
+            list.links.clone_from(&source.links);
+            list.in_order.clone_from(&source.in_order);
+            list.cut.clone_from(&source.cut);
+            list.gaps = source.gaps;
+        }
+    }
+}
+
+impl LinkList {
+    fn of(only: Option<Link>) -> Self {
+        let links =
+            Vec::from_iter(only.map(|link| ListedLink { target: link.target, detail: link.detail(), count: 1 }));
+        Self { in_order: links.iter().map(|link| link.target).collect(), links, ..Self::default() }
+    }
+}
+
+/// Updating one source. That is `begin_update`, then each `remove` and `set_count`, then each `add`, then `end_update`.
+impl Outgoing {
+    /// Gives the source a list, if it is to name that many entities.
+    #[inline]
+    pub(super) fn begin_update(&mut self, source: Entity, named: usize) {
+        if named > 1 && self.targets.get(source.slot()) != HAS_LIST {
+            let list = LinkList::of(self.only(source));
+            let index = self.unused_lists.pop().unwrap_or(self.lists.len() as u32);
+            *get_or_grow(&mut self.lists, index as usize) = list;
+            *self.targets.get_mut(source.slot()) = HAS_LIST;
+            *self.details.get_mut(source.slot()) = index;
+        }
+    }
+
+    /// The source has the link.
+    #[inline]
+    pub(super) fn remove(&mut self, source: Entity, target: Entity) -> Link {
+        let link = match self.list_mut(source) {
+            Some(list) => list.remove(target),
+            None => self.only(source).inspect(|_| *self.targets.get_mut(source.slot()) = NO_TARGET),
+        };
+        link.expect("the source has the link")
+    }
+
+    pub(super) fn set_count(&mut self, source: Entity, target: Entity, count: u32) {
+        if let Some(list) = self.list_mut(source)
+            && let Some(index) = list.position(target)
+        {
+            list.links[index].count = count;
+        }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, source: Entity, link: Link, count: u32) {
+        if let Some(list) = self.list_mut(source) {
+            list.links.push(ListedLink { target: link.target, detail: link.detail(), count });
+        } else {
+            *self.targets.get_mut(source.slot()) = link.target.to_bits();
+            *self.details.get_mut(source.slot()) = link.detail();
+        }
+    }
+
+    /// `in_order` is what the field names now, less the targets that it has no link to. `added` is how many times
+    /// `add` has been called.
+    #[inline]
+    pub(super) fn end_update(&mut self, source: Entity, in_order: &[Entity], added: usize) {
+        let Some(list) = self.list_mut(source) else { return };
+        if in_order.is_empty() {
+            *list = LinkList::default();
+            self.unused_lists.push(self.details.get(source.slot()));
+            *self.targets.get_mut(source.slot()) = NO_TARGET;
+            return;
+        }
+        list.cut.clear();
+        in_order.clone_into(&mut list.in_order);
+        if added == 0 {
+            return;
+        }
+        // A gap may have the target of a new link, and would hide it from a search.
+        list.close_gaps();
+        if let [earlier @ .., new] = &list.links[..]
+            && added == 1
+        {
+            let place = earlier.partition_point(|link| link.target < new.target);
+            list.links[place..].rotate_right(1);
+        } else {
+            // A stable sort finds the two runs that are in order already, and merges them.
+            list.links.sort_by_key(|link| link.target);
+        }
+    }
+}

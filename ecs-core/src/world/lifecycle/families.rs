@@ -1,0 +1,124 @@
+//! Keeping families in step with structural changes, and announcing who enters and leaves.
+
+use crate::component::info::ComponentInfo;
+use crate::derived::family::tracked::FamilyId;
+use crate::entity::id::Entity;
+use crate::entity::location::{Location, TableId};
+use crate::util::panics::Panics;
+use crate::world::parts::topic::{Notice, Topic};
+use crate::world::state::World;
+
+/// That an entity has entered a family or left it, as an observer is to be told.
+pub(in crate::world) type MembershipChange = (Topic, Entity);
+
+fn topic_of(family: FamilyId, is_member: bool) -> Topic {
+    if is_member { Topic::Enter(family) } else { Topic::Exit(family) }
+}
+
+impl World {
+    /// Announces that the entity is about to leave the families of `source` that do not admit `target`.
+    #[inline]
+    pub(super) fn announce_exits(
+        &mut self,
+        entity: Entity,
+        source: TableId,
+        target: Option<TableId>,
+        panics: &mut Panics,
+    ) {
+        for index in 0..self.watches.of(source).families.len() {
+            let family = self.watches.of(source).families[index];
+            let may_stay = target.is_some_and(|target| family.is_among(&self.watches.of(target).families));
+            if !may_stay && self.derived.families.get_mut(family).announce_exit(entity) {
+                self.notify(Topic::Exit(family), Notice::Entity(entity), panics);
+            }
+        }
+    }
+
+    /// Brings the families up to an entity that has changed or died, and that was at `from` unless it is new or has not
+    /// moved. They test it again if they depend on a component that `is_changed`, or with `None`, in any case.
+    #[inline]
+    pub(in crate::world) fn review_families(
+        &mut self,
+        entity: Entity,
+        from: Option<Location>,
+        is_changed: Option<&dyn Fn(&ComponentInfo) -> bool>,
+        panics: &mut Panics,
+    ) -> Vec<MembershipChange> {
+        if self.derived.families.order.is_empty() {
+            Vec::new()
+        } else {
+            self.review_each_family(entity, from, is_changed, panics)
+        }
+    }
+
+    fn review_each_family(
+        &mut self,
+        entity: Entity,
+        from: Option<Location>,
+        is_changed: Option<&dyn Fn(&ComponentInfo) -> bool>,
+        panics: &mut Panics,
+    ) -> Vec<MembershipChange> {
+        let at = self.storage.locate(entity);
+        if at.is_some() {
+            self.sweep_for_filters(panics);
+        }
+        let (storage, families) = (&self.storage, &mut self.derived.families);
+        let families_at = |at: Option<Location>| at.map_or(&[][..], |at| &self.watches.of(at.table).families);
+        let vacated = from.filter(|&from| Some(from) != at);
+
+        let mut changes = Vec::new();
+        let mut note = |family, is_member: Option<bool>| {
+            if let Some(topic) = is_member.map(|is_member| topic_of(family, is_member))
+                && self.observers.has(topic)
+            {
+                changes.push((topic, entity));
+            }
+        };
+        if let Some(vacated) = vacated {
+            for &id in families_at(Some(vacated)) {
+                let family = families.get_mut(id);
+                family.close_row(storage, vacated);
+                if !id.is_among(families_at(at)) {
+                    note(id, family.review(storage, entity, None, panics));
+                }
+            }
+        }
+        let Some(at) = at else { return changes };
+        for &id in families_at(Some(at)) {
+            let family = families.get_mut(id);
+            if is_changed.is_none_or(|is_changed| family.matcher.components().any(is_changed)) {
+                note(id, family.review(storage, entity, Some(at), panics));
+            } else if vacated.is_some() {
+                family.follow(entity, at);
+            }
+        }
+        changes
+    }
+
+    /// Brings every family up to the plain writes, and announces the result.
+    pub(super) fn sync_families(&mut self, panics: &mut Panics) {
+        self.sweep_for_filters(panics);
+        // All the changes are gathered before any is announced, so that an observer's reading cannot add to them.
+        let (mut changes, is_observed) = (Vec::new(), self.observers.len() > 0);
+        for index in 0..self.derived.families.order.len() {
+            let id = self.derived.families.order[index];
+            self.derived.families.get_mut(id).sync(&self.storage, panics, |slot, is_member| {
+                let topic = topic_of(id, is_member);
+                if is_observed
+                    && self.observers.has(topic)
+                    && let Some((entity, _)) = self.storage.occupant(slot)
+                {
+                    changes.push((topic, entity));
+                }
+            });
+        }
+        self.announce_memberships(changes, panics);
+    }
+
+    #[inline]
+    pub(in crate::world) fn announce_memberships(&mut self, changes: Vec<MembershipChange>, panics: &mut Panics) {
+        for (topic, entity) in changes {
+            self.notify(topic, Notice::Entity(entity), panics);
+        }
+    }
+}
