@@ -1,6 +1,7 @@
 //! Components and states that come with the library. They are derived like any other.
 //!
-//! Files name types by their short names, so a type that is added here must give way to a user's of its name.
+//! Files name types by their short names. So if a type is added here, a user's type of the same name must take
+//! precedence over it, or existing files would become ambiguous.
 
 pub(crate) mod components;
 pub(crate) mod state;

@@ -1,4 +1,7 @@
-//! The modes that a game is in. A state is a resource, two events, and a condition.
+//! The modes that a game is in, such as a menu or a level.
+//!
+//! The current state is a resource. `set_state` only records the next one, at most one for each type, and the next
+//! `update` makes the change and triggers its two events. `in_state` is a `run_if` condition on the resource.
 
 use ecs_derive::Component;
 
@@ -55,11 +58,15 @@ impl World {
     /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
     /// does nothing, and moving to the first has no exit.
     pub fn set_state<S: State>(&mut self, state: S) {
-        let (info, mut next) = (ResourceInfo::of::<S>(), ErasedVec::default());
+        let info = ResourceInfo::of::<S>();
+        let mut next = ErasedVec::default();
         next.typed().push(state);
-        self.attachment_mut::<StateChanges>().0.retain(|transition| transition.info != info);
-        let apply =
-            |world: &mut Self, mut next: ErasedVec| next.typed::<S>().drain(..).for_each(|state| world.move_to(state));
+        let apply = |world: &mut Self, mut next: ErasedVec| {
+            if let Some(state) = next.typed::<S>().pop() {
+                world.move_to(state);
+            }
+        };
+        self.attachment_mut::<StateChanges>().0.retain(|change| change.info != info);
         self.attachment_mut::<StateChanges>().0.push(StateChange { info, state: next, apply });
     }
 
@@ -68,21 +75,29 @@ impl World {
             Some(old) if old == state => return,
             Some(old) => {
                 self.trigger(OnStateExit { state: old.clone() });
-                // By `get`, which sees a disabled one too.
-                let holders = self.query::<Entity>().filtered::<Holds<S>>().into_iter();
-                let leaving: Vec<_> = holders
-                    .filter(|&entity| self.get::<DespawnOnExit<S>>(entity).is_some_and(|mark| mark.0 == old))
-                    .collect();
-                leaving.into_iter().for_each(|entity| _ = self.despawn(entity));
+                self.despawn_on_exit_from(&old);
             }
             None => {}
         }
         self.insert_resource(state.clone());
         self.trigger(OnStateEnter { state });
     }
+
+    fn despawn_on_exit_from<S: State>(&mut self, state: &S) {
+        let holders = self.query::<Entity>().filtered::<HasDespawnOnExit<S>>().into_iter();
+        // The value is read by `get`, which, unlike a query, sees a disabled component too.
+        let leaving: Vec<_> = holders
+            .filter(|&entity| self.get::<DespawnOnExit<S>>(entity).is_some_and(|marker| marker.0 == *state))
+            .collect();
+        for entity in leaving {
+            // It may have died already, with one that was despawned before it.
+            _ = self.despawn(entity);
+        }
+    }
 }
 
-type Holds<S> = Or<(With<DespawnOnExit<S>>, Disabled<DespawnOnExit<S>>)>;
+/// Matches the entities that have a `DespawnOnExit<S>`, enabled or not.
+type HasDespawnOnExit<S> = Or<(With<DespawnOnExit<S>>, Disabled<DespawnOnExit<S>>)>;
 
 impl Deferred<'_> {
     /// Queues [`World::set_state`].

@@ -1,4 +1,7 @@
 //! The handle by which everything else names an entity.
+//!
+//! The slot is in the high 32 bits, and the generation in the low 32. A generation is never zero, which leaves the
+//! value zero for `None`.
 
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroU64};
@@ -19,6 +22,7 @@ impl Entity {
         Self(NonZeroU64::new((slot as u64) << 32 | generation.get() as u64).unwrap())
     }
 
+    /// The first entity to have `slot`.
     #[inline]
     pub(crate) const fn first_in(slot: u32) -> Self {
         Self::new(slot, NonZeroU32::MIN)

@@ -1,4 +1,7 @@
 //! The list of entities that a batch made.
+//!
+//! The list is some entities that are stored one by one, followed by a range of slots that had never been used. The
+//! entities in those are all of the first generation, so the range alone describes them.
 
 use std::fmt;
 use std::iter::FusedIterator;
@@ -12,14 +15,16 @@ use super::id::Entity;
 /// slots take no memory here.
 #[derive(Clone, Default)]
 pub struct Entities {
+    /// The first part of the list.
     listed: Vec<Entity>,
-    /// New slots, which follow `listed`.
+    /// The rest of the list: slots that each hold their first entity.
     fresh: Range<u32>,
-    /// The positions that iteration has yet to give.
+    /// The positions in the list that iteration has yet to give.
     left: Range<usize>,
 }
 
 impl Entities {
+    /// Appends these entities.
     pub(crate) fn extend_listed(&mut self, entities: &[Entity]) {
         if !entities.is_empty() {
             self.list_fresh();
@@ -28,6 +33,7 @@ impl Entities {
         }
     }
 
+    /// Appends the first entity of each of `slots`.
     pub(crate) fn extend_fresh(&mut self, slots: Range<u32>) {
         if self.fresh.end != slots.start {
             self.list_fresh();
@@ -37,6 +43,7 @@ impl Entities {
         self.left.end += slots.len();
     }
 
+    /// Moves the entities of `fresh` to `listed`, so that others can follow them.
     fn list_fresh(&mut self) {
         self.listed.extend(self.fresh.by_ref().map(Entity::first_in));
     }

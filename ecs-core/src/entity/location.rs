@@ -1,4 +1,6 @@
 //! Where an entity is stored: a table, and a row of it.
+//!
+//! A location is a plain copy, which is out of date once the entity moves or a row of its table is removed.
 
 /// How many bits a table's id may take, which leaves room beside it in the allocator's slots.
 pub(super) const TABLE_BITS: u32 = 20;
@@ -30,8 +32,9 @@ pub struct Location {
 }
 
 impl Location {
-    /// Calls `find` as a cold function. The answer is packed into registers, so that the caller's fast path need not
-    /// keep its own answer in memory to match.
+    /// Calls `find` in a cold function that is not inlined. The result comes back packed in a `u64`. An
+    /// `Option<Location>` would come back through memory, and make the caller's fast path store its own result there
+    /// too.
     #[inline(always)]
     pub(crate) fn out_of_line(find: impl FnOnce() -> Option<Self>) -> Option<Self> {
         #[cold]

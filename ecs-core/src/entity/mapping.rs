@@ -1,7 +1,7 @@
 //! `Serialize` and `Deserialize` for [`Entity`], and translating the entities of a value as it is read.
 //!
-//! Serde passes no state to a field, so the translation is the thread's. That reaches every entity in
-//! a value, whether or not it is a link.
+//! Serde passes no state to a field, so the current [`EntityMapping`] is kept in a thread-local for the duration of
+//! [`EntityMapping::apply`]. It reaches every entity in a value, whether or not it is a link.
 
 use std::cell::RefCell;
 use std::fmt;
@@ -15,16 +15,18 @@ use serde::{Serialize, Serializer};
 use super::id::Entity;
 use crate::util::panics::Panics;
 
-/// What the entities that are being read stand for.
+/// How each entity that is deserialised is translated.
 #[derive(Default)]
 pub(crate) enum EntityMapping {
+    /// It stays as it is.
     #[default]
     Unchanged,
-    /// Any other becomes `DANGLING`.
+    /// It becomes the entity that the map gives, or `DANGLING` if it is not in the map.
     Renumbered(HashMap<Entity, Entity>),
-    /// A template's `"@name"` becomes the stand-in for its place in `names`, which grows.
+    /// A template's `"@name"` is added to `names`, and becomes a placeholder for its index there. An actual entity
+    /// other than `DANGLING` is refused, unless `takes_ids`.
     Placeholders { names: Vec<Box<str>>, takes_ids: bool },
-    /// Each stand-in becomes the entity at its place.
+    /// A placeholder becomes the entity at its index.
     Resolved(Vec<Entity>),
 }
 
@@ -33,24 +35,26 @@ thread_local! {
 }
 
 impl EntityMapping {
-    /// Applies it to whatever `read` deserialises.
+    /// Runs `read` with this as the thread's mapping, and then puts the previous mapping back.
     pub(crate) fn apply<R>(&mut self, read: impl FnOnce() -> R) -> R {
         let swap = |own: &mut Self| MAPPING.with_borrow_mut(|current| std::mem::swap(own, current));
         swap(self);
         Panics::finally(self, |_| read(), swap)
     }
 
+    /// The names of the placeholders that have been read, by index.
     pub(crate) fn into_placeholders(self) -> Vec<Box<str>> {
         if let Self::Placeholders { names, .. } = self { names } else { Vec::new() }
     }
 
+    /// `None` if this mapping refuses the entity.
     fn translate(&mut self, entity: Entity) -> Option<Entity> {
         Some(match self {
             Self::Placeholders { takes_ids: false, .. } if entity != Entity::DANGLING => return None,
             Self::Unchanged | Self::Placeholders { .. } => entity,
             Self::Renumbered(map) => map.get(&entity).copied().unwrap_or(Entity::DANGLING),
-            Self::Resolved(cast) => {
-                entity.placeholder().and_then(|placeholder| cast.get(placeholder).copied()).unwrap_or(entity)
+            Self::Resolved(entities) => {
+                entity.placeholder().and_then(|index| entities.get(index).copied()).unwrap_or(entity)
             }
         })
     }
@@ -63,18 +67,18 @@ impl EntityMapping {
 }
 
 impl Entity {
-    /// Which of a template's names it stands in for. Stand-ins are in the slot that is never alive.
+    /// If it is a placeholder, the index of its name. Placeholders use the last slot, which no living entity has.
     pub(crate) fn placeholder(self) -> Option<usize> {
         (self.slot() == u32::MAX && self != Self::DANGLING).then(|| self.generation() as usize - 1)
     }
 
-    /// The opposite of `Display`.
+    /// Reads what `Display` prints.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let numbers = || {
-            text.split_once('v')
-                .and_then(|(slot, generation)| Some(Self::new(slot.parse().ok()?, generation.parse().ok()?)))
-        };
-        if text == "DANGLING" { Some(Self::DANGLING) } else { numbers() }
+        if text == "DANGLING" {
+            return Some(Self::DANGLING);
+        }
+        let (slot, generation) = text.split_once('v')?;
+        Some(Self::new(slot.parse().ok()?, generation.parse().ok()?))
     }
 
     /// How a file spells the entity that has these bits.
@@ -126,7 +130,8 @@ impl<'de> Visitor<'de> for EntityVisitor {
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Entity, D::Error> {
-        // What serde has buffered may be text, and gives that only if asked for anything.
+        // Serde may have buffered the value, as it does for an untagged enum. It can then be a string or a number, and
+        // only `deserialize_any` accepts both.
         if inner.is_human_readable() { inner.deserialize_any(self) } else { inner.deserialize_u64(self) }
     }
 }

@@ -1,4 +1,7 @@
 //! The `Error` type, with a variant for each kind of failure.
+//!
+//! A variant holds the facts as fields, and `text.rs` turns them into a message. Every variant is `#[non_exhaustive]`,
+//! so that fields can be added.
 
 use std::io;
 #[cfg(feature = "serde")]
@@ -294,6 +297,7 @@ impl Error {
         self.iter().filter_map(|error| if let Self::InFile { mistake } = error { Some(&**mistake) } else { None })
     }
 
+    /// The error for the type `name`, which lacks at least one of the traits.
     pub(crate) fn missing_traits(name: &'static str, missing: MissingTraits) -> Self {
         let derive = match (missing.clone, missing.serialize, missing.deserialize) {
             (true, true, true) => "Clone, Serialize, Deserialize",
@@ -317,6 +321,7 @@ impl Error {
         Self::Io { path: path.map(PathBuf::from), kind: error.kind(), message: error.to_string() }
     }
 
+    /// Wraps the error with the name of the system in which it happened.
     pub(crate) fn in_system(self, system: &'static str) -> Self {
         Self::InSystem { system, error: Box::new(self) }
     }

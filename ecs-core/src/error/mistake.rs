@@ -1,4 +1,4 @@
-//! Something that is wrong in a file.
+//! Something that is wrong in a template file or a text save, and where it is.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -11,15 +11,15 @@ use std::path::PathBuf;
 pub struct Mistake {
     /// `None` for a text that came from no file.
     pub file: Option<PathBuf>,
-    /// From 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// From 1, in characters.
+    /// The column, counted in characters from 1.
     pub column: usize,
-    /// The template, and after a `/` each, the children that lead to the mistake.
+    /// The template, followed by the children that lead to the mistake, each after a `/`.
     pub template: Option<String>,
     /// The component, or in a save, the resource.
     pub component: Option<String>,
-    /// Such as `size.x`.
+    /// The path of the field, such as `size.x`.
     pub field: Option<String>,
     /// What is wrong, and the remedy.
     pub message: String,
@@ -34,6 +34,9 @@ impl fmt::Display for Mistake {
         let parts = [("template", &self.template), ("component", &self.component), ("field", &self.field)];
         let known: Vec<_> =
             parts.iter().filter_map(|(kind, name)| Some(format!("{kind} `{}`", name.as_ref()?))).collect();
-        write!(f, "{}{}{}", known.join(", "), if known.is_empty() { "" } else { ": " }, self.message)
+        if !known.is_empty() {
+            write!(f, "{}: ", known.join(", "))?;
+        }
+        f.write_str(&self.message)
     }
 }

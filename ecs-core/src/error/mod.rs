@@ -1,4 +1,4 @@
-//! Everything that can go wrong at run time, and the words for it.
+//! Everything that can go wrong at run time. There is one error type, and its messages are in `text.rs`.
 
 pub(crate) mod kinds;
 pub(crate) mod mistake;

@@ -1,4 +1,7 @@
-//! The mistakes that have been found in some files, whose lines are not worked out yet.
+//! Collects the mistakes that are found while files are read.
+//!
+//! A mistake is recorded with its offset in its file. Lines and columns are worked out at the end, in one pass over
+//! each file. No message is recorded twice for one position.
 
 use std::path::Path;
 
@@ -18,7 +21,8 @@ impl Report {
         self.mistakes.len()
     }
 
-    /// Adds a fault, at `fallback` if it has no place in a file. One that several templates inherit comes once.
+    /// Adds a fault, at `fallback` if it has no position in a file. A fault that several templates inherit is added
+    /// once.
     pub(crate) fn add(&mut self, fault: &Fault, fallback: Place, template: Option<&str>, component: Option<&str>) {
         let place = fault.place.filter(|&place| place != Place::NOWHERE).unwrap_or(fallback);
         if !self.seen.insert((place, fault.message.clone())) {
@@ -30,14 +34,17 @@ impl Report {
         self.mistakes.push((place, mistake));
     }
 
-    /// Every mistake in the order of the files.
+    /// Reports every mistake, ordered by file and then by position. `file` gives the path and the text for a file's
+    /// number.
     pub(crate) fn finish<'a>(mut self, file: impl Fn(u32) -> (Option<&'a Path>, &'a TextFile)) -> Result<(), Error> {
         self.mistakes.sort_by_key(|(place, _)| *place);
         for mistakes in self.mistakes.chunk_by_mut(|a, b| a.0.file == b.0.file) {
             let (path, text) = file(mistakes[0].0.file);
             let mut locate = text.locator();
             for (place, mistake) in mistakes {
-                (mistake.line, mistake.column) = locate(place.offset);
+                let (line, column) = locate(place.offset);
+                mistake.line = line;
+                mistake.column = column;
                 mistake.file = path.map(Path::to_owned);
             }
         }

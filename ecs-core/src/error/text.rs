@@ -1,4 +1,4 @@
-//! The words of each error. They say what, which, and what to do.
+//! The message of each error. It says what went wrong, with which entity or type, and what to do about it.
 
 use std::fmt;
 
@@ -6,6 +6,7 @@ use super::kinds::Error;
 use crate::entity::id::Entity;
 use crate::util::names::shorten;
 
+/// How a message refers to an entity, or to one that was being spawned.
 fn subject(entity: &Option<Entity>) -> String {
     entity.map_or_else(|| "the new entity".to_owned(), |entity| format!("entity {entity}"))
 }

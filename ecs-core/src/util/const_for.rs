@@ -1,4 +1,4 @@
-//! Loops in constant evaluation.
+//! A loop for constant evaluation, where iterators cannot be used.
 
 /// A `for` loop over a slice, which a `const fn` cannot otherwise write.
 macro_rules! const_for {

@@ -1,4 +1,7 @@
-//! Values whose type only some of the code that handles them knows.
+//! Slices, vectors and functions whose value type is known only at run time.
+//!
+//! Each container records the `TypeId` of its values, and checks it before it gives them out as a `T`. So reading one
+//! is safe. Making one from a raw pointer, and writing to raw memory, are `unsafe`.
 #![allow(unsafe_code)]
 #![cfg_attr(
     not(feature = "serde"),
@@ -12,11 +15,12 @@ use std::slice;
 
 use super::cpu::prefetch_ahead;
 
-/// A `&'a [T]` that has forgotten its `T`.
+/// A `&'a [T]` whose `T` is known only at run time.
 #[derive(Clone, Copy)]
 pub struct ErasedSlice<'a> {
     start: *const u8,
     len: usize,
+    /// The size of one value.
     stride: usize,
     kind: TypeId,
     borrow: PhantomData<&'a ()>,
@@ -24,7 +28,8 @@ pub struct ErasedSlice<'a> {
 
 impl<'a> ErasedSlice<'a> {
     pub(crate) fn of<T: 'static>(values: &'a [T]) -> Self {
-        // SAFETY: all four come from the slice.
+        // SAFETY: the pointer and the length are those of a slice of `T`s that is borrowed for `'a`, and the stride and
+        // the type id are `T`'s.
         unsafe { Self::from_parts(values.as_ptr().cast(), values.len(), size_of::<T>(), TypeId::of::<T>()) }
     }
 
@@ -33,7 +38,8 @@ impl<'a> ErasedSlice<'a> {
     }
 
     /// # Safety
-    /// `start` leads to `len` values of the type `kind`, whose size is `stride`, that may be read for `'a`.
+    /// `start` is aligned, and points to `len` initialised values that nothing writes for `'a`. Their type has the id
+    /// `kind` and the size `stride`.
     pub(crate) unsafe fn from_parts(start: *const u8, len: usize, stride: usize, kind: TypeId) -> Self {
         Self { start, len, stride, kind, borrow: PhantomData }
     }
@@ -65,11 +71,13 @@ impl<'a> ErasedSlice<'a> {
     #[inline]
     pub(crate) fn typed<T: 'static>(self) -> &'a [T] {
         assert!(self.kind == TypeId::of::<T>());
-        // SAFETY: the contract of `from_parts`, and the type is the one that it names.
+        // SAFETY: `from_parts` requires `len` aligned, initialised values of the type `kind` that nothing writes for
+        // `'a`, and the assertion shows that this type is `T`.
         unsafe { slice::from_raw_parts(self.start.cast(), self.len) }
     }
 }
 
+/// What [`ErasedVec`] can do with its `Vec<T>` without knowing `T`.
 trait AnyVec: Any + Send + Sync {
     fn slice(&self) -> ErasedSlice<'_>;
     fn clear(&mut self);
@@ -90,12 +98,12 @@ impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
     }
 }
 
-/// A `Vec<T>` that has forgotten its `T`, or has yet to get one.
+/// A `Vec<T>` whose `T` is known only at run time. It has no type until the first call of `typed`.
 #[derive(Default)]
 pub struct ErasedVec(Option<Box<dyn AnyVec>>);
 
 impl ErasedVec {
-    /// The vector. ErasedVec of another type are dropped first.
+    /// The values as a `Vec<T>`. If it holds values of another type, those are dropped, and the vector starts empty.
     pub(crate) fn typed<T: Send + Sync + 'static>(&mut self) -> &mut Vec<T> {
         self.0.take_if(|values| values.slice().kind != TypeId::of::<T>());
         let values: &mut dyn Any = &mut **self.0.get_or_insert_with(|| Box::new(Vec::<T>::new()));
@@ -108,16 +116,20 @@ impl ErasedVec {
 
     /// Drops the values, and keeps the buffer.
     pub(crate) fn clear(&mut self) {
-        self.0.iter_mut().for_each(|values| values.clear());
+        if let Some(values) = &mut self.0 {
+            values.clear();
+        }
     }
 
-    /// Empties it without dropping the values, for a caller that has moved them.
+    /// Empties it without dropping the values, for a caller that has moved them out by pointer.
     pub(crate) fn forget(&mut self) {
-        self.0.iter_mut().for_each(|values| values.forget());
+        if let Some(values) = &mut self.0 {
+            values.forget();
+        }
     }
 }
 
-/// Adds clones of the slice's values.
+/// Appends a clone of each of the slice's values to the vector.
 pub type CloneToVec = fn(ErasedSlice<'_>, &mut ErasedVec);
 
 pub(crate) fn clone_to_vec<T: Clone + Send + Sync + 'static>(source: ErasedSlice<'_>, values: &mut ErasedVec) {
@@ -130,58 +142,74 @@ pub struct Cloner(unsafe fn(ErasedSlice<'_>, *mut u8, usize));
 
 impl Cloner {
     pub(crate) const fn of<T: Clone + 'static>() -> Self {
-        Self(|source, place, count| {
-            // SAFETY: the contract of `write`.
-            clone_each::<T>(source.typed(), unsafe { slice::from_raw_parts_mut(place.cast(), count) });
+        Self(|source, destination, count| {
+            let source = source.typed::<T>();
+            // SAFETY: only `write` calls this. It requires `destination` to be aligned, unborrowed and writable for
+            // `count` values of the source's type, which `typed` has shown to be `T`. `MaybeUninit` needs no initial
+            // value.
+            let destination = unsafe { slice::from_raw_parts_mut(destination.cast(), count) };
+            clone_each(source, destination);
         })
     }
 
-    /// Writes `count` values: a clone of each in `source`, or that many of its only one. If a clone
-    /// panics, those before it are dropped.
+    /// Writes `count` values: a clone of each in `source`, or, if `source` has just one, `count` clones of that. If a
+    /// clone panics, those that were already written are dropped.
     ///
     /// # Safety
-    /// `place` is aligned and writable for `count` values of the source's type, and nothing borrows it.
-    pub(crate) unsafe fn write(self, source: ErasedSlice<'_>, place: *mut u8, count: usize) {
+    /// `destination` is aligned and writable for `count` values of the source's type, and nothing borrows it.
+    pub(crate) unsafe fn write(self, source: ErasedSlice<'_>, destination: *mut u8, count: usize) {
         assert!(source.len == count || source.len == 1);
-        // SAFETY: the same contract.
-        unsafe { self.0(source, place, count) };
+        // SAFETY: the function was made by `of`. It checks the source's type itself, and needs only room for `count`
+        // such values at `destination`, which this function requires too.
+        unsafe { self.0(source, destination, count) };
     }
 }
 
-/// A function of its own, so that the optimiser knows that the two slices are apart.
+/// Fills `destination` with clones. It is not inlined, so that the optimiser sees two slice arguments and knows that
+/// they do not overlap.
 #[inline(never)]
-fn clone_each<T: Clone>(source: &[T], places: &mut [MaybeUninit<T>]) {
-    struct Written<'a, T>(&'a mut [MaybeUninit<T>], usize);
+fn clone_each<T: Clone>(source: &[T], destination: &mut [MaybeUninit<T>]) {
+    /// Drops the clones that have been made so far, if a later one panics.
+    struct DropGuard<'a, T> {
+        values: &'a mut [MaybeUninit<T>],
+        written: usize,
+    }
 
-    impl<T> Drop for Written<'_, T> {
+    impl<T> Drop for DropGuard<'_, T> {
         fn drop(&mut self) {
-            // SAFETY: that many have been written, and the caller counts none of them after a panic.
-            unsafe { self.0[..self.1].assume_init_drop() };
+            // SAFETY: the first `written` values are initialised. The guard is dropped only in a panic, after which the
+            // caller treats all of the memory as empty, so none is dropped twice.
+            unsafe { self.values[..self.written].assume_init_drop() };
         }
     }
 
     let [only] = source else {
-        places.write_clone_of_slice(source);
+        destination.write_clone_of_slice(source);
         return;
     };
-    let mut written = Written(places, 0);
+    let mut guard = DropGuard { values: destination, written: 0 };
     // In blocks of a few cache lines, since a prefetch for each value would keep the loop from vectorising.
-    for block in written.0.chunks_mut((256 / size_of::<T>().max(1)).max(1)) {
+    let values_per_block = (256 / size_of::<T>().max(1)).max(1);
+    for block in guard.values.chunks_mut(values_per_block) {
         (0..size_of_val(block)).step_by(64).for_each(|line| prefetch_ahead(block.as_ptr().wrapping_byte_add(line)));
-        for place in block {
-            place.write(only.clone());
-            written.1 += 1;
+        for value in block {
+            value.write(only.clone());
+            guard.written += 1;
         }
     }
-    std::mem::forget(written);
+    std::mem::forget(guard);
 }
 
-/// Drops the value at the pointer, which must be a valid one of the function's type.
+/// Drops the value at the pointer.
+///
+/// # Safety
+/// The pointer is aligned, and points to an initialised value of the type that the function was made for. Nothing
+/// borrows the value, or uses it afterwards.
 pub(crate) type DropFn = unsafe fn(*mut u8);
 
-/// `None` if dropping a `T` does nothing.
+/// The function that drops a `T`, or `None` if dropping one does nothing.
 pub(crate) fn drop_fn<T>() -> Option<DropFn> {
-    // SAFETY: the caller of a `DropFn` passes a valid `T`.
+    // SAFETY: calling a `DropFn` requires an aligned, initialised `T` that is not borrowed or used again.
     std::mem::needs_drop::<T>().then_some(|value| unsafe { value.cast::<T>().drop_in_place() })
 }
 
@@ -190,20 +218,20 @@ pub(crate) struct Constructor(Box<dyn Fn(*mut u8) + Send + Sync>);
 
 impl Constructor {
     pub(crate) fn of<T: 'static>(make: fn() -> T) -> Self {
-        // SAFETY: only `write` calls the closure, and its caller supplies a place for a `T`.
-        Self(Box::new(move |place| unsafe { place.cast::<T>().write(make()) }))
+        // SAFETY: only `write` calls the closure, and it requires `destination` to be aligned and writable for a `T`.
+        Self(Box::new(move |destination| unsafe { destination.cast::<T>().write(make()) }))
     }
 
-    /// Runs the user's function. If that panics, nothing is written.
+    /// Runs the user's function, and writes its result. If the function panics, nothing is written.
     ///
     /// # Safety
-    /// `place` is aligned and writable for the constructor's type.
-    pub(crate) unsafe fn write(&self, place: *mut u8) {
-        self.0(place);
+    /// `destination` is aligned and writable for one value of the constructor's type.
+    pub(crate) unsafe fn write(&self, destination: *mut u8) {
+        self.0(destination);
     }
 }
 
-/// A `&'a mut T` that has forgotten its `T`.
+/// A `&'a mut T` whose `T` is known only at run time.
 pub struct ErasedMut<'a> {
     value: *mut u8,
     kind: TypeId,
@@ -212,7 +240,7 @@ pub struct ErasedMut<'a> {
 
 impl<'a> ErasedMut<'a> {
     /// # Safety
-    /// `value` leads to a value of the type `kind`, which nothing else borrows for `'a`.
+    /// `value` is aligned, and points to an initialised value of the type `kind`, which nothing else borrows for `'a`.
     #[inline]
     pub(crate) unsafe fn from_parts(value: *mut u8, kind: TypeId) -> Self {
         Self { value, kind, borrow: PhantomData }

@@ -1,10 +1,13 @@
-//! Type names as people write them.
+//! Shortens type names for error messages, charts and files.
+//!
+//! These functions work on the text that `std::any::type_name` gives. A short name need not be unique.
 
 /// The name of `T` without module paths: `Handle<Mesh>` for `game::Handle<game::art::Mesh>`.
 pub(crate) fn short_name_of<T: ?Sized>() -> String {
     shorten(std::any::type_name::<T>())
 }
 
+/// Removes the module paths and the elided lifetimes from a full type name.
 pub(crate) fn shorten(path: &str) -> String {
     let mut short = String::new();
     for (index, piece) in path.split("::").enumerate() {
@@ -25,16 +28,16 @@ pub(crate) fn with_arguments(name: &str, path: &str) -> String {
     format!("{name}{}", arguments.map_or("", |start| &short[start..]))
 }
 
-/// A name as it may stand between quotes in a Mermaid chart.
+/// Escapes a name, so that it can stand between quotes in a Mermaid chart.
 pub(crate) fn mermaid_label(name: &str) -> String {
     name.replace('"', "#quot;").replace('<', "#lt;").replace('>', "#gt;")
 }
 
-/// `name`, or `name#2` and so on if it is among the `earlier` ones.
+/// Makes `name` distinct: `name` itself if no `earlier` one equals it, `name#2` if one does, and so on.
 pub(crate) fn numbered<'a>(name: &str, earlier: impl Iterator<Item = &'a str>) -> String {
     match earlier.filter(|&other| other == name).count() {
         0 => name.to_owned(),
-        namesakes => format!("{name}#{}", namesakes + 1),
+        repeats => format!("{name}#{}", repeats + 1),
     }
 }
 

@@ -1,4 +1,7 @@
 //! Finishing a job although user code panics in the middle of it.
+//!
+//! The library calls user code, such as a `Drop` or an observer, while its own state is half changed. It catches each
+//! panic in a [`Panics`], completes the change, and then resumes the first panic. Later ones are discarded.
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -15,33 +18,37 @@ impl Panics {
         catch_unwind(AssertUnwindSafe(code)).map_err(|payload| self.keep(payload)).ok()
     }
 
-    /// Runs `code`, then `cleanup` whether or not it panicked, and then lets any panic go on.
+    /// Runs `code`, then `cleanup` whether or not `code` panicked, and then resumes any panic.
     pub(crate) fn finally<C, R>(context: &mut C, code: impl FnOnce(&mut C) -> R, cleanup: impl FnOnce(&mut C)) -> R {
         let outcome = catch_unwind(AssertUnwindSafe(|| code(context)));
         cleanup(context);
         outcome.unwrap_or_else(|payload| resume_unwind(payload))
     }
 
+    /// Whether a panic has been caught.
     #[cfg(feature = "parallel")]
     pub(crate) fn any(&self) -> bool {
         self.0.is_some()
     }
 
+    /// Takes over the panic in `later`, unless this holds one already.
     #[cfg(feature = "parallel")]
     pub(crate) fn absorb(&mut self, later: Self) {
-        later.0.into_iter().for_each(|payload| self.keep(payload));
+        if let Some(payload) = later.0 {
+            self.keep(payload);
+        }
     }
 
     #[cold]
     fn keep(&mut self, payload: Box<dyn Any + Send>) {
         match self.0 {
             None => self.0 = Some(payload),
-            // Its own `Drop` is user code too, and might panic.
+            // A later payload is discarded. Its `Drop` is user code too, and if that panics, the new payload is leaked.
             Some(_) => catch_unwind(AssertUnwindSafe(|| drop(payload))).unwrap_or_else(std::mem::forget),
         }
     }
 
-    /// Lets the first panic go on.
+    /// Resumes the first panic, if there was one.
     #[inline]
     pub(crate) fn resume(self) {
         if let Some(payload) = self.0 {
@@ -49,7 +56,7 @@ impl Panics {
         }
     }
 
-    /// [`Self::resume`] for a destructor, where a panic during unwinding would abort.
+    /// [`Self::resume`] for a destructor. It discards the panic if the thread is unwinding, where a second would abort.
     pub(crate) fn resume_in_drop(self) {
         if !std::thread::panicking() {
             self.resume();

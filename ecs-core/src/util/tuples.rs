@@ -1,6 +1,6 @@
-//! One place that decides how long a tuple may be.
+//! Implements a trait for tuples. Bundles, query data, filters and parameters share its limit of 16 elements.
 
-/// Calls `$each!(A a, B b, ..)` for every length from 0 to 16: a type name and a value name each.
+/// Calls `$each!(T0 t0, T1 t1, ..)` for every length from 0 to 16, with a type name and a value name for each element.
 macro_rules! for_each_tuple {
     ($each:ident) => {
         $crate::util::tuples::for_each_tuple!(@ $each []

@@ -1,6 +1,8 @@
 //! Numbers types densely, once for the process, so that finding a type's data is an array index.
 //!
-//! The numbers follow first use, which differs between runs, so they never decide an order.
+//! A [`TypeCache`] gives each type a number, from 1, and a value that never moves or changes. An [`IdCell`] keeps a
+//! copy of one type's number in a static, which saves the lookup. The numbers follow first use, which can differ
+//! between runs, so they must never decide an order.
 
 use std::any::TypeId;
 use std::hash::BuildHasher;
@@ -11,8 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use once_cell::race::OnceNonZeroUsize;
 
-/// Where a derive keeps the number of `T`. Being typed, it cannot be shared by two types, nor by
-/// the numberings of components and of resources, which `Of` tells apart.
+/// The static in which a derive caches the number of `T`. `Of` says which numbering it is from: that of components or
+/// that of resources. Since both are in its type, a cell cannot be used for another type or numbering.
 ///
 /// A static in a generic impl is shared by all its instances, so generic types have none.
 pub struct IdCell<T, Of>(OnceNonZeroUsize, PhantomData<fn(T, Of) -> T>);
@@ -24,7 +26,7 @@ impl<T, Of> IdCell<T, Of> {
         Self(OnceNonZeroUsize::new(), PhantomData)
     }
 
-    /// The number in `cell`, which `look_up` supplies at first, or always if there is no cell.
+    /// The type's number. With a `cell`, the result of `look_up` is cached there. Without one, it is called every time.
     #[inline(always)]
     pub(crate) fn read(cell: Option<&Self>, look_up: fn() -> NonZeroUsize) -> usize {
         match cell {
@@ -36,7 +38,7 @@ impl<T, Of> IdCell<T, Of> {
 
 const BUCKETS: usize = 256;
 
-/// A map from types to values that only grows, and that is read without a lock.
+/// A map from types to values that only grows, and that is read without a lock. Each bucket is a linked list.
 pub(crate) struct TypeCache<V: 'static> {
     buckets: [OnceLock<Box<Node<V>>>; BUCKETS],
     count: AtomicUsize,
@@ -62,10 +64,11 @@ impl<V> TypeCache<V> {
         nodes.find(|node| node.key == key).map(|node| &node.value)
     }
 
-    /// The value for `key`. The first time, `make` builds it from the type's new number. It must
-    /// not use this cache.
+    /// The value for `key`. The first time, `make` builds it from the type's new number. `make` must not use this
+    /// cache, or it may deadlock.
     pub(crate) fn get(&self, key: TypeId, make: impl FnOnce(NonZeroUsize) -> V) -> &V {
-        let (mut link, mut make) = (self.bucket(key), Some(make));
+        let mut link = self.bucket(key);
+        let mut make = Some(make);
         loop {
             let node = link.get_or_init(|| {
                 let number = NonZeroUsize::MIN.saturating_add(self.count.fetch_add(1, Ordering::Relaxed));

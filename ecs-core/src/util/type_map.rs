@@ -1,4 +1,4 @@
-//! A few values, each found by its type.
+//! A small map from a type to one value of that type. Values are never removed.
 
 use std::any::{Any, TypeId};
 
@@ -17,7 +17,7 @@ impl TypeMap {
         self.0[self.position::<T>()?].1.downcast_ref()
     }
 
-    /// The `T`, which starts as its default.
+    /// The `T`, which is inserted as its default if there is none.
     #[inline]
     pub(crate) fn get_or_default<T: Any + Default + Send + Sync>(&mut self) -> &mut T {
         let position = self.position::<T>().unwrap_or_else(|| self.add::<T>());

@@ -1,8 +1,9 @@
-//! Lets a `Sync` struct hold a value that is only `Send`.
+//! Lets a `Sync` struct hold a value that is only `Send`, as the unstable `std::sync::Exclusive` does.
 
 use std::sync::{Mutex, PoisonError};
 
-/// A value that can be reached only through `&mut`, so sharing the wrapper shares nothing. The lock is never taken.
+/// A value that can be reached only through `&mut`, so sharing the wrapper shares nothing. The `Mutex` is there to make
+/// it `Sync` without `unsafe`, and is never locked.
 pub(crate) struct Unshared<T>(Mutex<T>);
 
 impl<T> Unshared<T> {

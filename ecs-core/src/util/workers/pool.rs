@@ -1,27 +1,33 @@
-//! Helper threads from rayon. The calling thread counts as one of them while it works.
+//! Runs loops on threads from rayon, when that is faster than running them on the calling thread.
+//!
+//! A loop is cut into pieces, which are ranges of rows. Every row is in exactly one piece, but where the cuts fall and
+//! which thread takes a piece depend on timing. The calling thread counts as one of the threads.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-/// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays put.
+/// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays on the calling thread.
 pub(crate) const WORTH_A_THREAD: Duration = Duration::from_micros(100);
 
 /// A woken helper can be left waiting behind a busy caller before the operating system moves it to
 /// a free core. So the caller of a loop this long leaves it all to the pool, and sleeps.
 const WORTH_A_HANDOVER: Duration = Duration::from_millis(2);
 
-/// A loop runs alone for this long before its speed is believed.
-const SAMPLE: Duration = Duration::from_micros(20);
+/// A loop runs on the calling thread for at least this long, to measure its speed.
+const SAMPLE_TIME: Duration = Duration::from_micros(20);
 
 /// Enough pieces that a thread which starts late or meets slow rows does not hold up the rest.
 const PIECES_PER_THREAD: usize = 16;
 
+/// Where a schedule or a loop gets its threads.
 pub(crate) enum Workers {
     /// Rayon's global pool, which starts when it is first needed.
     Global,
+    /// A pool that belongs to one schedule.
     Own(rayon_core::ThreadPool),
+    /// No pool: only the calling thread.
     Caller,
 }
 
@@ -34,8 +40,8 @@ impl Workers {
         match threads {
             None => Ok(Self::Global),
             Some(1) => Ok(Self::Caller),
-            // One more than the caller needs beside it: a scope ends only when its tasks have
-            // started, so a loop must find a free worker while the others are in long systems.
+            // With the caller, `threads - 1` would do, but the pool gets one more. A scope ends only once its tasks
+            // have started, so a loop must find a free worker while the others are running long systems.
             Some(threads) => rayon_core::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .thread_name(|index| format!("ecs-worker-{index}"))
@@ -63,8 +69,8 @@ impl Workers {
 
     /// Calls `piece` with ranges that cover `0..rows` once, on several threads if that pays.
     ///
-    /// The number of rows says little about their cost, so the loop starts on the caller's thread
-    /// with a clock running. Where the pieces are cut must not change the result.
+    /// The number of rows says little about their cost, so the loop starts on the calling thread, and times ever larger
+    /// pieces until it can estimate the rest. Where the pieces are cut must not change the result.
     pub(crate) fn split(&self, rows: usize, piece: &(dyn Fn(Range<usize>) + Sync)) {
         if rows < 2 || self.threads() == 1 {
             return piece(0..rows);
@@ -72,38 +78,45 @@ impl Workers {
         let start = Instant::now();
         let mut done = 0;
         loop {
-            let end = (done * 4).max((rows / 256).next_power_of_two()).min(rows);
+            let first_length = (rows / 256).next_power_of_two();
+            let end = (done * 4).max(first_length).min(rows);
             piece(done..end);
             done = end;
             if done == rows {
                 return;
             }
             let spent = start.elapsed();
-            let ahead = spent.mul_f64((rows - done) as f64 / done as f64);
-            if spent >= SAMPLE && ahead >= WORTH_A_THREAD {
-                let least = (done as f64 * SAMPLE.div_duration_f64(spent)) as usize;
-                return self.share(done..rows, least, ahead < WORTH_A_HANDOVER, piece);
+            let time_left = spent.mul_f64((rows - done) as f64 / done as f64);
+            if spent >= SAMPLE_TIME && time_left >= WORTH_A_THREAD {
+                // As many rows as take `SAMPLE_TIME`.
+                let min_length = (done as f64 * SAMPLE_TIME.div_duration_f64(spent)) as usize;
+                let caller_works = time_left < WORTH_A_HANDOVER;
+                return self.share(done..rows, min_length, caller_works, piece);
             }
         }
     }
 
-    /// The pieces shrink to `least` rows towards the end, so that the threads finish together.
-    fn share(&self, rows: Range<usize>, least: usize, caller_works: bool, piece: &(dyn Fn(Range<usize>) + Sync)) {
+    /// Shares `rows` among the threads. Towards the end the pieces shrink to about `min_length` rows, so that the
+    /// threads finish together.
+    fn share(&self, rows: Range<usize>, min_length: usize, caller_works: bool, piece: &(dyn Fn(Range<usize>) + Sync)) {
         let threads = self.threads();
         // A power of two keeps the pieces of a large table on cache-line boundaries.
         let end_of = |start: usize| {
-            let length = 1 << ((rows.end - start) / (threads * PIECES_PER_THREAD)).max(least).max(1).ilog2();
+            let share = (rows.end - start) / (threads * PIECES_PER_THREAD);
+            let length = 1 << share.max(min_length).max(1).ilog2();
             rows.end.min(start + length)
         };
         let next = AtomicUsize::new(rows.start);
+        let take_piece = || next.fetch_update(Relaxed, Relaxed, |start| (start < rows.end).then(|| end_of(start)));
         let work = || {
-            while let Ok(start) = next.fetch_update(Relaxed, Relaxed, |start| (start < rows.end).then(|| end_of(start)))
-            {
+            while let Ok(start) = take_piece() {
                 piece(start..end_of(start));
             }
         };
+        let working = threads.min(rows.len());
+        let helpers = if caller_works { working.saturating_sub(1) } else { working };
         self.scope(|scope| {
-            for _ in usize::from(caller_works)..threads.min(rows.len()) {
+            for _ in 0..helpers {
                 scope.spawn(|_| work());
             }
             if caller_works {

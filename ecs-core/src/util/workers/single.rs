@@ -1,4 +1,4 @@
-//! The calling thread alone.
+//! `Workers` without the `parallel` feature: every loop runs as one piece, on the calling thread.
 
 use std::ops::Range;
 
