@@ -1,6 +1,7 @@
 //! One component type's values in one table: a bare, aligned allocation.
 //!
-//! A column does not know which rows hold values. Its table does.
+//! A column does not know which rows hold values. Its table does. So dropping a column frees the memory and drops no
+//! value, and each method that reads, writes or drops a value is `unsafe`.
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
@@ -10,21 +11,21 @@ use crate::component::info::ComponentInfo;
 use crate::util::erased::{DropFn, ErasedSlice};
 use crate::util::panics::Panics;
 
-/// A cache line: no vector load from the start of a column straddles two.
+/// Columns start on a cache line, so that vector loads from the start onwards do not straddle two.
 const ALIGNMENT: usize = 64;
 
 pub(crate) struct Column {
     data: NonNull<u8>,
-    // Copied from `info`, which would be one more load for each value moved.
+    // `size` and `drop` are copied from `info`, since reaching them there would be one more load for each value moved.
     size: usize,
     drop: Option<DropFn>,
     allocated: Layout,
     pub(crate) info: &'static ComponentInfo,
 }
 
-// SAFETY: a column owns components, which are `Send + Sync`.
+// SAFETY: a column is the sole owner of its allocation, and the values in it are components, which are `Send`.
 unsafe impl Send for Column {}
-// SAFETY: as above.
+// SAFETY: components are `Sync`. Writing through a shared column takes `unsafe`, whose caller rules out other borrows.
 unsafe impl Sync for Column {}
 
 impl Column {
@@ -55,7 +56,8 @@ impl Column {
         let larger = Self::new(self.info, rows);
         let bytes = used * self.size;
         assert!(bytes <= self.allocated.size() && used <= rows);
-        // SAFETY: the allocations are distinct, and both hold `bytes`.
+        // SAFETY: the allocations are distinct. The assertion shows that the old one holds `bytes`, and that the new
+        // one, which has room for `rows` values, does too.
         unsafe { ptr::copy_nonoverlapping(self.data.as_ptr(), larger.data.as_ptr(), bytes) };
         *self = larger;
     }
@@ -77,40 +79,48 @@ impl Column {
     /// Those rows have values, and nothing writes them while the result is in use.
     #[inline]
     pub(crate) unsafe fn slice(&self, row: usize, len: usize) -> ErasedSlice<'_> {
-        // SAFETY: the same contract, and the rest is the column's own type.
+        // SAFETY: the rows are initialised and not being written, as this function requires. The allocation is aligned
+        // for the column's type, whose size and id these are, and `&self` keeps it alive.
         unsafe { ErasedSlice::from_parts(self.at(row), len, self.size, self.info.kind) }
     }
 
     /// Copies a value into `row`, without dropping what was there.
     ///
     /// # Safety
-    /// `source` holds a value of this type, and is not `row` itself. There is room for `row`.
+    /// `source` points to a value of the column's type, and does not overlap `row`. The column has room for `row`, and
+    /// nothing else is using that row.
     #[inline(always)]
     pub(crate) unsafe fn write(&self, row: usize, source: *const u8) {
-        /// Copies `N..=2 * N` bytes as two blocks that may overlap, which beats a call to `memcpy`.
+        /// Copies the first `N` and the last `N` of `size` bytes. The two blocks may overlap, and cover every byte if
+        /// `size <= 2 * N`. For small values that is faster than a call to `memcpy`.
+        ///
+        /// # Safety
+        /// `N <= size`. `source` is readable and `destination` writable for `size` bytes, and they do not overlap.
         #[inline(always)]
-        unsafe fn ends<const N: usize>(source: *const u8, place: *mut u8, size: usize) {
-            // SAFETY: both blocks lie within the `size` bytes that the caller vouches for.
+        unsafe fn copy_ends<const N: usize>(source: *const u8, destination: *mut u8, size: usize) {
+            // SAFETY: since `N <= size`, both blocks lie within the `size` bytes, which are valid at each address and
+            // do not overlap.
             unsafe {
-                ptr::copy_nonoverlapping(source, place, N);
-                ptr::copy_nonoverlapping(source.add(size - N), place.add(size - N), N);
+                ptr::copy_nonoverlapping(source, destination, N);
+                ptr::copy_nonoverlapping(source.add(size - N), destination.add(size - N), N);
             }
         }
-        let (place, size) = (self.at(row), self.size);
-        // SAFETY: the caller vouches for `size` distinct bytes at each address.
+        let (destination, size) = (self.at(row), self.size);
+        // SAFETY: `source` is one value and `row` has room for one, so each has `size` bytes, and this function
+        // requires that they do not overlap. Each branch picks an `N` of at most `size`.
         unsafe {
             if size > 16 {
                 match size {
-                    ..=32 => ends::<16>(source, place, size),
-                    33..=64 => ends::<32>(source, place, size),
-                    _ => ptr::copy_nonoverlapping(source, place, size),
+                    ..=32 => copy_ends::<16>(source, destination, size),
+                    33..=64 => copy_ends::<32>(source, destination, size),
+                    _ => ptr::copy_nonoverlapping(source, destination, size),
                 }
             } else if size >= 8 {
-                ends::<8>(source, place, size);
+                copy_ends::<8>(source, destination, size);
             } else if size >= 4 {
-                ends::<4>(source, place, size);
+                copy_ends::<4>(source, destination, size);
             } else if size > 0 {
-                ptr::copy_nonoverlapping(source, place, size);
+                ptr::copy_nonoverlapping(source, destination, size);
             }
         }
     }
@@ -126,7 +136,8 @@ impl Column {
     #[inline]
     pub(crate) unsafe fn drop_row(&self, row: usize, panics: &mut Panics) {
         if let Some(drop) = self.drop {
-            // SAFETY: `drop` is this type's, and the caller vouches for the value.
+            // SAFETY: `drop` was made for the column's type, and rows are aligned for it. This function requires that
+            // the row holds a value, which is not borrowed or used again.
             panics.catch(|| unsafe { drop(self.at(row)) });
         }
     }

@@ -1,4 +1,8 @@
-//! One value of each resource type.
+//! A world's resources: at most one value of each resource type.
+//!
+//! Each value is in an `UnsafeCell`, so that a system can write it while others share the world. Such a write goes
+//! through the pointer from [`Resources::find`], and takes `unsafe`. Whoever makes it must rule out every other borrow
+//! of that resource, those from the safe methods here included.
 #![allow(unsafe_code)]
 
 use std::any::Any;
@@ -13,42 +17,44 @@ use crate::util::panics::Panics;
 /// Lets a system write a resource while others share the world.
 struct ResourceCell<R>(UnsafeCell<R>);
 
-// SAFETY: writing through a shared `ResourceCell` takes `unsafe`, whose author rules out other borrows.
+// SAFETY: resources are `Send + Sync`. Writing through a shared `ResourceCell` takes `unsafe`, whose author rules out
+// other borrows.
 unsafe impl<R: Resource> Sync for ResourceCell<R> {}
 
-type Read = fn(&Resources) -> Option<ErasedSlice<'_>>;
+/// Reads the resource of one type, for a caller that does not know the type.
+type ReadFn = fn(&Resources) -> Option<ErasedSlice<'_>>;
 
 #[derive(Default)]
 pub(crate) struct Resources {
     /// In order of insertion, which is the order in which they are dropped.
     values: Vec<Box<dyn Any + Send + Sync>>,
-    /// For each of those, its type and the way to read it without that.
-    kinds: Vec<(&'static ResourceInfo, Read)>,
-    /// By resource number, the index in `values`.
-    places: Vec<Option<usize>>,
+    /// For each of `values`, its type and the function that reads it.
+    kinds: Vec<(&'static ResourceInfo, ReadFn)>,
+    /// By resource number, the position in `values` and `kinds`.
+    positions: Vec<Option<usize>>,
 }
 
 impl Resources {
-    /// Gives the value that it replaces.
+    /// Inserts `value`, and gives back the one that it replaces.
     pub(crate) fn insert<R: Resource>(&mut self, value: R) -> Option<R> {
         if let Some(old) = self.get_mut() {
             return Some(std::mem::replace(old, value));
         }
-        *get_or_grow(&mut self.places, ResourceInfo::index_of::<R>()) = Some(self.values.len());
+        *get_or_grow(&mut self.positions, ResourceInfo::index_of::<R>()) = Some(self.values.len());
         self.values.push(Box::new(ResourceCell(UnsafeCell::new(value))));
         self.kinds.push((ResourceInfo::of::<R>(), |all| all.get::<R>().map(ErasedSlice::one)));
         None
     }
 
     pub(crate) fn remove<R: Resource>(&mut self) -> Option<R> {
-        let slot = self.remove_at(ResourceInfo::index_of::<R>())?.downcast::<ResourceCell<R>>().ok()?;
-        Some(slot.0.into_inner())
+        let cell = self.remove_at(ResourceInfo::index_of::<R>())?.downcast::<ResourceCell<R>>().ok()?;
+        Some(cell.0.into_inner())
     }
 
     fn remove_at(&mut self, number: usize) -> Option<Box<dyn Any + Send + Sync>> {
-        let removed = self.places.get_mut(number)?.take()?;
-        for place in self.places.iter_mut().flatten().filter(|place| **place > removed) {
-            *place -= 1;
+        let removed = self.positions.get_mut(number)?.take()?;
+        for position in self.positions.iter_mut().flatten().filter(|position| **position > removed) {
+            *position -= 1;
         }
         self.kinds.remove(removed);
         Some(self.values.remove(removed))
@@ -68,20 +74,21 @@ impl Resources {
     /// The resource's address, which may be written through if nothing else is borrowing it.
     #[inline]
     pub(crate) fn find<R: Resource>(&self) -> Option<NonNull<R>> {
-        let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
-        NonNull::new(self.values[place].downcast_ref::<ResourceCell<R>>()?.0.get())
+        let position = (*self.positions.get(ResourceInfo::index_of::<R>())?)?;
+        NonNull::new(self.values[position].downcast_ref::<ResourceCell<R>>()?.0.get())
     }
 
     #[inline]
     pub(crate) fn get<R: Resource>(&self) -> Option<&R> {
-        // SAFETY: whoever writes through `find` rules out readers.
+        // SAFETY: the pointer is to a boxed `R`, which `&self` keeps alive. The only writes through `&self` use the
+        // pointer from `find`, and their author rules out readers.
         self.find().map(|value| unsafe { value.as_ref() })
     }
 
     #[inline]
     pub(crate) fn get_mut<R: Resource>(&mut self) -> Option<&mut R> {
-        let place = (*self.places.get(ResourceInfo::index_of::<R>())?)?;
-        Some(self.values[place].downcast_mut::<ResourceCell<R>>()?.0.get_mut())
+        let position = (*self.positions.get(ResourceInfo::index_of::<R>())?)?;
+        Some(self.values[position].downcast_mut::<ResourceCell<R>>()?.0.get_mut())
     }
 }
 

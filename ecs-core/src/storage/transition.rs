@@ -1,6 +1,8 @@
-//! Remembered ways from one table to another, with the columns worked out in advance.
+//! A cache of the ways in which entities move from one table to another.
 //!
-//! A transition is made once the rules have accepted its change, so finding one is also the check.
+//! A *transition* is one change of components, applied to one source table or to a spawn. It records the target table
+//! and what happens to each column. One is made only after the rules have accepted its change, so finding it in the
+//! cache also shows that the change is allowed.
 
 use std::any::TypeId;
 use std::sync::Arc;
@@ -15,13 +17,13 @@ use crate::entity::location::TableId;
 
 /// A request to take some components from a table's entities and give them others.
 pub(crate) struct TransitionRequest {
-    /// The pair of bundles that listed the components, if they came from types.
+    /// The type `(Removed, Given)`, if the components came from two bundles.
     bundles: Option<TypeId>,
     /// `None` for a spawn.
     source: Option<TableId>,
     removed: Vec<&'static ComponentInfo>,
     given: Vec<&'static ComponentInfo>,
-    /// The key under which it is remembered, if they did not.
+    /// Its key in the cache if the components were listed at run time, and otherwise empty.
     key: ListedKey,
 }
 
@@ -55,12 +57,13 @@ impl TransitionRequest {
     }
 }
 
+/// The source table, the removed components and the given ones.
 type ListedKey = (Option<TableId>, Vec<ComponentId>, Vec<ComponentId>);
 
 #[derive(Clone, Copy)]
 pub(crate) struct TransitionId(usize);
 
-/// What a transition does to an entity, for those who must be told.
+/// What a transition does to an entity's components, for observers and derived state.
 pub(crate) struct ComponentChanges {
     /// In the order given, and then the defaults. A type may be in `removed` too.
     pub(crate) added: Vec<&'static ComponentInfo>,
@@ -75,20 +78,23 @@ impl ComponentChanges {
     }
 }
 
-/// Each column of the target is in one of `given`, `defaults` and `kept`, and each column of the
-/// source in one of `removed`, `replaced` and `kept`.
+/// Each column of the target is in exactly one of `given`, `defaults` and `kept`, and each column of the source in
+/// exactly one of `removed`, `replaced` and `kept`.
 pub(super) struct Transition {
+    /// The type `(Removed, Given)`, if it was made for two bundles.
     pub(super) bundles: Option<TypeId>,
+    /// `None` for a spawn.
     pub(super) source: Option<TableId>,
     pub(super) target: TableId,
-    /// Columns of the target, in the order of the change.
+    /// The target's column for each given component, in the order of the request.
     pub(super) given: Box<[usize]>,
+    /// Columns of the target that get a default, each with the rule that supplies it.
     pub(super) defaults: Box<[(usize, &'static Requirement)]>,
     /// Columns of the source, each with its counterpart in the target.
     pub(super) kept: Box<[(usize, usize)]>,
-    /// Columns of the source, in the order of the change.
+    /// The source's column for each removed component, in the order of the request.
     pub(super) removed: Box<[usize]>,
-    /// Columns of the source whose values give way to given ones.
+    /// Columns of the source whose values are replaced by given ones.
     pub(super) replaced: Box<[usize]>,
     pub(super) changes: Arc<ComponentChanges>,
 }
@@ -98,7 +104,8 @@ pub(super) struct Transitions {
     all: Vec<Transition>,
     by_bundles: HashMap<(TypeId, Option<TableId>), TransitionId>,
     by_lists: HashMap<ListedKey, TransitionId>,
-    /// The last one found by bundles. Programs repeat a call far more often than not.
+    /// The index of the last one that was found by its bundles. It is tried first, since programs usually repeat a
+    /// call.
     recent: usize,
 }
 
@@ -123,8 +130,8 @@ impl Transitions {
         self.by_lists.get(&request.key).copied()
     }
 
-    /// Works out the columns of `request`, which the rules have accepted with these `defaults`, and remembers them.
-    /// `before` and `after` are the components of the source and of the `target`.
+    /// Works out the columns of `request`, which the rules have accepted, and caches the transition. `before` has the
+    /// components of the source table, and `after` those of `target`.
     pub(super) fn add(
         &mut self,
         request: &TransitionRequest,
@@ -135,9 +142,11 @@ impl Transitions {
         let stays = |info: &&ComponentInfo| !request.removed.contains(info);
         let is_kept = |info: &&ComponentInfo| stays(info) && !request.given.contains(info);
         let is_replaced = |info: &&ComponentInfo| stays(info) && request.given.contains(info);
-        let old = |info: &ComponentInfo| before.iter().position(|own| *own == info).expect("it is in the source");
-        let new =
+        let source_column =
+            |info: &ComponentInfo| before.iter().position(|own| *own == info).expect("it is in the source");
+        let target_column =
             |info: &ComponentInfo| after.components().iter().position(|own| *own == info).expect("it is in the target");
+        let both_columns = |info| (source_column(info), target_column(info));
 
         let (replaced, mut added): (Vec<_>, Vec<_>) =
             request.given.iter().partition(|info| before.contains(info) && stays(info));
@@ -148,11 +157,11 @@ impl Transitions {
             bundles: request.bundles,
             source: request.source,
             target,
-            given: request.given.iter().copied().map(new).collect(),
-            defaults: defaults.iter().map(|&rule| (new(rule.component()), rule)).collect(),
-            kept: before.iter().copied().filter(is_kept).map(|info| (old(info), new(info))).collect(),
-            removed: request.removed.iter().copied().map(old).collect(),
-            replaced: before.iter().copied().filter(is_replaced).map(old).collect(),
+            given: request.given.iter().copied().map(target_column).collect(),
+            defaults: defaults.iter().map(|&rule| (target_column(rule.component()), rule)).collect(),
+            kept: before.iter().copied().filter(is_kept).map(both_columns).collect(),
+            removed: request.removed.iter().copied().map(source_column).collect(),
+            replaced: before.iter().copied().filter(is_replaced).map(source_column).collect(),
         });
         match request.bundles {
             Some(bundles) => self.by_bundles.insert((bundles, request.source), id),
@@ -162,6 +171,8 @@ impl Transitions {
     }
 
     fn look_up(&mut self, bundles: TypeId, source: Option<TableId>) -> Option<TransitionId> {
-        self.by_bundles.get(&(bundles, source)).copied().inspect(|id| self.recent = id.0)
+        let id = *self.by_bundles.get(&(bundles, source))?;
+        self.recent = id.0;
+        Some(id)
     }
 }

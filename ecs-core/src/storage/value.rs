@@ -1,4 +1,7 @@
 //! A component value outside any table, whose type is known only at run time.
+//!
+//! The value is kept in a column of one row. That row is filled when the `ErasedValue` is made, and only methods that
+//! consume it move the value out. So every method may count on the value being there.
 #![allow(unsafe_code)]
 
 use std::mem;
@@ -10,69 +13,80 @@ use crate::util::erased::{Cloner, ErasedSlice};
 use crate::util::panics::Panics;
 
 pub(crate) struct ErasedValue {
-    /// A column of one row, which has a value while `full`.
-    place: Column,
-    full: bool,
+    column: Column,
+    /// Whether `drop` must drop the value. It is cleared when the value is moved out.
+    owns_value: bool,
 }
 
 impl ErasedValue {
     pub(crate) fn new<T: Component>(value: T) -> Self {
         let value = mem::ManuallyDrop::new(value);
-        // SAFETY: it is a `T`, and is not dropped here.
+        // SAFETY: the pointer is to a `T`, since `ManuallyDrop` is transparent, and that wrapper keeps it from being
+        // dropped here.
         unsafe { Self::take_from(ComponentInfo::of::<T>(), (&raw const value).cast()) }
     }
 
     /// A clone of the one value in `original`.
     pub(crate) fn cloned(info: &'static ComponentInfo, original: ErasedSlice<'_>, cloner: Cloner) -> Self {
         assert!(original.kind() == info.kind);
-        let place = Column::new(info, 1);
-        // SAFETY: the place is new, and is for one value of that type.
-        unsafe { cloner.write(original, place.at(0), 1) };
-        Self { place, full: true }
+        let column = Column::new(info, 1);
+        // SAFETY: the column is new, so nothing borrows it. It has room for one value of `info`'s type, which the
+        // assertion shows to be the original's.
+        unsafe { cloner.write(original, column.at(0), 1) };
+        Self { column, owns_value: true }
     }
 
     /// The default that `rule` supplies.
     pub(super) fn default_of(rule: &Requirement) -> Self {
-        let place = Column::new(rule.component(), 1);
-        // SAFETY: the place is new, and is for one value of the rule's type.
-        unsafe { rule.default.as_ref().expect("only a rule with a default is listed").write(place.at(0)) };
-        Self { place, full: true }
+        let default = rule.default.as_ref().expect("only a rule with a default is listed");
+        let column = Column::new(rule.component(), 1);
+        // SAFETY: the column has room for one value of the rule's component, which is the type that its default makes.
+        unsafe { default.write(column.at(0)) };
+        Self { column, owns_value: true }
     }
 
+    /// Moves each of `values`, which are of the type `info`, into an `ErasedValue` of its own.
     #[cfg(feature = "serde")]
     pub(crate) fn each_of(info: &'static ComponentInfo, mut values: crate::util::erased::ErasedVec) -> Vec<Self> {
         let slice = values.slice();
         assert!(slice.len() == 0 || slice.kind() == info.kind);
-        // SAFETY: the values are of that type, and are forgotten below.
+        // SAFETY: the assertion shows that the values are of `info`'s type. Each is taken once, and the vector forgets
+        // them below.
         let each = (0..slice.len()).map(|row| unsafe { Self::take_from(info, slice.row(row).start()) }).collect();
         values.forget();
         each
     }
 
     pub(crate) fn slice(&self) -> ErasedSlice<'_> {
-        // SAFETY: a `ErasedValue` that can be reached is full, and `&self` keeps writers out.
-        unsafe { self.place.slice(0, 1) }
+        // SAFETY: row 0 holds the value for as long as `self` exists, and `&self` keeps writers out.
+        unsafe { self.column.slice(0, 1) }
     }
 
+    /// Moves the value at `source` into a new `ErasedValue`.
+    ///
     /// # Safety
-    /// `source` holds a value of type `info`, which the caller gives up.
+    /// `source` points to a value of the type `info`, which the caller does not use or drop afterwards.
     pub(super) unsafe fn take_from(info: &'static ComponentInfo, source: *const u8) -> Self {
-        let place = Column::new(info, 1);
-        // SAFETY: the caller's promise; `place` is new and has room.
-        unsafe { place.write(0, source) };
-        Self { place, full: true }
+        let column = Column::new(info, 1);
+        // SAFETY: `source` is a value of the column's type, as this function requires. The column is new, so it does
+        // not overlap `source`, and it has room for row 0.
+        unsafe { column.write(0, source) };
+        Self { column, owns_value: true }
     }
 
+    /// Moves the value into `row` of `column`.
+    ///
     /// # Safety
-    /// `column` is of this value's type, and has room for `row`.
+    /// `column` is of this value's type, and has room for `row`, which nothing else is using.
     pub(super) unsafe fn move_to(mut self, column: &Column, row: usize) {
-        self.full = false;
-        // SAFETY: the caller's promise; the value is given up above.
-        unsafe { column.write(row, self.place.at(0)) };
+        self.owns_value = false;
+        // SAFETY: `column` is of the value's type and has room for the unused `row`, as this function requires. The
+        // value is in an allocation of its own, so the two do not overlap.
+        unsafe { column.write(row, self.column.at(0)) };
     }
 
     pub(crate) fn info(&self) -> &'static ComponentInfo {
-        self.place.info
+        self.column.info
     }
 
     pub(crate) fn is<T: Component>(&self) -> bool {
@@ -84,25 +98,28 @@ impl ErasedValue {
     }
 
     pub(crate) fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        // SAFETY: the type matches, and a `ErasedValue` that can be reached is full.
-        self.is::<T>().then(|| unsafe { self.place.start().cast().as_mut() })
+        // SAFETY: `is` has shown that the column holds a `T`, which is there for as long as `self` exists. `&mut self`
+        // rules out other borrows.
+        self.is::<T>().then(|| unsafe { self.column.start().cast().as_mut() })
     }
 
     pub(crate) fn into_value<T: Component>(mut self) -> Option<T> {
-        self.is::<T>().then(|| {
-            self.full = false;
-            // SAFETY: as in `get_mut`; the value is given up above.
-            unsafe { self.place.start().cast().read() }
-        })
+        if !self.is::<T>() {
+            return None;
+        }
+        self.owns_value = false;
+        // SAFETY: `is` has shown that the column holds a `T`. `owns_value` is cleared, so `drop` leaves it alone.
+        Some(unsafe { self.column.start().cast().read() })
     }
 }
 
 impl Drop for ErasedValue {
     fn drop(&mut self) {
-        if self.full {
+        if self.owns_value {
             let mut panics = Panics::default();
-            // SAFETY: it has a value, and is not used again.
-            unsafe { self.place.drop_row(0, &mut panics) };
+            // SAFETY: `owns_value` shows that row 0 still holds the value. Nothing borrows or uses `self` once it is
+            // being dropped.
+            unsafe { self.column.drop_row(0, &mut panics) };
             panics.resume_in_drop();
         }
     }
