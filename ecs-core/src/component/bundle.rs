@@ -1,4 +1,8 @@
 //! Groups of components that are added or removed together.
+//!
+//! A bundle lists its component types, gives its values to a [`Sink`], and is rebuilt from a [`ValueSource`]. Storage
+//! picks the columns from the list and then trusts the values to follow it, so all three must use one order. That is
+//! the contract of the `unsafe` trait [`Parts`].
 #![allow(unsafe_code)]
 
 use super::info::{Component, ComponentInfo};
@@ -38,10 +42,11 @@ pub(crate) trait Unpack: Bundle {
 
 impl<B: Bundle> Unpack for B {}
 
-/// How the bundle `B` comes apart. Being a trait of its own, it is written once for all components.
+/// How the bundle `B` comes apart. It is a trait of its own so that one impl, [`Single`]'s, serves every component, and
+/// their derive needs no `unsafe`.
 ///
 /// # Safety
-/// Its methods visit the same types in the same order.
+/// `list`, `put` and `take` visit the same component types, the same number of times, in the same order.
 pub unsafe trait Parts<B> {
     /// The components, for the compiler's checks.
     type Set: Set;
@@ -49,16 +54,16 @@ pub unsafe trait Parts<B> {
     /// Adds each component.
     fn list(components: &mut Vec<&'static ComponentInfo>);
 
-    /// Gives each value away.
+    /// Moves each value into `sink`.
     fn put(bundle: B, sink: &mut impl Sink);
 
-    /// Asks for each value.
+    /// Builds the bundle from the values in `source`.
     fn take(source: &mut impl ValueSource) -> B;
 }
 
 pub(crate) type SetOf<B> = <<B as Bundle>::Parts as Parts<B>>::Set;
 
-/// The parts of a component, which are itself.
+/// The [`Parts`] of a single component.
 pub struct Single;
 
 // SAFETY: each method visits `T` once.
@@ -124,7 +129,8 @@ macro_rules! tuple_bundle {
             type Parts = Self;
         }
 
-        // SAFETY: each method visits the elements from left to right.
+        // SAFETY: each method visits the elements once, from left to right, and each element's own `Parts` keeps one
+        // order within it.
         #[allow(unused_variables, clippy::unused_unit)]
         unsafe impl<$($T: Bundle),*> Parts<Self> for ($($T,)*) {
             type Set = union!([] $(SetOf<$T>,)*);

@@ -1,5 +1,7 @@
-//! What `#[derive(Component)]` says about a type. It is built through typed, safe calls, so even a
-//! hand-written one cannot make storage misread a value.
+//! What `#[derive(Component)]` says about a type: its name, fields, rules and options.
+//!
+//! A [`Declaration`] is built through typed, safe calls, so even a hand-written one cannot make storage misread a
+//! value.
 
 use std::any::Any;
 use std::panic::Location;
@@ -28,9 +30,11 @@ impl Field {
     }
 }
 
+/// One component that `#[required]` names.
 pub(crate) struct Requirement {
-    /// Looked up late, because requirements may be mutual.
+    /// A function, called only when needed, because two components may require each other.
     component: fn() -> &'static ComponentInfo,
+    /// Makes a value of that component, if the rule has a default.
     pub(crate) default: Option<Constructor>,
 }
 
@@ -85,7 +89,7 @@ impl Declaration {
         self
     }
 
-    /// Adds something for an upper layer to find.
+    /// Attaches a value that a higher layer defines, and later finds by its type.
     pub fn with(mut self, extra: impl Any + Send + Sync) -> Self {
         self.extras.push(Box::new(extra));
         self

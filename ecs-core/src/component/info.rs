@@ -1,4 +1,7 @@
 //! The `Component` trait, and what the library knows about each type that has it.
+//!
+//! Each type has one [`ComponentInfo`], made on first use and kept for the life of the process. Its layout, type id and
+//! drop function are taken from the type itself, never from what an impl declares, so storage can trust them.
 
 use std::alloc::Layout;
 use std::any::{TypeId, type_name};
@@ -102,15 +105,8 @@ impl ComponentInfo {
         drop: Option<DropFn>,
         declaration: Declaration,
     ) -> Self {
-        Self {
-            number,
-            name: with_arguments(declaration.save_options.name, path),
-            path,
-            kind,
-            layout,
-            drop,
-            declaration,
-        }
+        let name = with_arguments(declaration.save_options.name, path);
+        Self { number, name, path, kind, layout, drop, declaration }
     }
 
     #[inline]
@@ -173,7 +169,7 @@ impl ComponentInfo {
         found
     }
 
-    /// An order that is the same in every run, unlike that of the ids.
+    /// Orders by path and then by position in the source. Unlike the order of the ids, it is the same in every run.
     pub(crate) fn stable_order(&self, other: &Self) -> Ordering {
         (self.path, self.declaration.site).cmp(&(other.path, other.declaration.site))
     }

@@ -1,4 +1,7 @@
-//! Registered types of one kind, by name.
+//! Finds the registered types of one kind, such as components, by name or by number.
+//!
+//! A type can be found by its short name, by each of its aliases, and by its full path. Several types may share a name,
+//! so a lookup gives all that have it.
 
 use std::collections::BTreeMap;
 
@@ -15,16 +18,21 @@ pub(crate) trait NamedType: 'static {
 
 #[derive(Debug)]
 pub(crate) struct NameTable<T: 'static> {
+    /// Each type once, in the stable order.
     pub(super) types: Vec<&'static T>,
     by_name: BTreeMap<String, Vec<&'static T>>,
     by_number: Vec<Option<&'static T>>,
 }
 
 impl<T: NamedType> NameTable<T> {
-    /// `types` are in their stable order. One may be there twice.
+    /// `types` are in their stable order. Of a type that is there twice, the first entry is kept.
     pub(crate) fn new(mut types: Vec<&'static T>) -> Self {
-        let (mut by_name, mut by_number) = (BTreeMap::<_, Vec<&T>>::new(), Vec::<Option<&T>>::new());
-        types.retain(|&listed| get_or_grow(&mut by_number, listed.number()).replace(listed).is_none());
+        let mut by_number: Vec<Option<&T>> = Vec::new();
+        types.retain(|&listed| {
+            let previous = get_or_grow(&mut by_number, listed.number()).replace(listed);
+            previous.is_none()
+        });
+        let mut by_name: BTreeMap<String, Vec<&T>> = BTreeMap::new();
         for &listed in &types {
             for name in listed.aliases().chain([listed.name().to_owned(), listed.path().to_owned()]) {
                 let entries = by_name.entry(name).or_default();
@@ -36,7 +44,7 @@ impl<T: NamedType> NameTable<T> {
         Self { types, by_name, by_number }
     }
 
-    /// Those that have this name, alias or path.
+    /// The types that have this name, alias or path.
     pub(crate) fn named(&self, name: &str) -> &[&'static T] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)
     }
@@ -46,12 +54,13 @@ impl<T: NamedType> NameTable<T> {
         *self.by_number.get(number)?
     }
 
-    /// The name that finds it alone: its own, or else its path.
+    /// The name under which to write the type to a file: its short name, or its path if another type shares that name.
     #[cfg(feature = "serde")]
     pub(crate) fn label(&self, listed: &'static T) -> &'static str {
         if self.named(listed.name()).len() > 1 { listed.path() } else { listed.name() }
     }
 
+    /// The short name of each type.
     #[cfg(feature = "serde")]
     pub(crate) fn labels(&self) -> impl Iterator<Item = &'static str> + Clone {
         self.types.iter().map(|listed| listed.name())

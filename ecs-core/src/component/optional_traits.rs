@@ -1,4 +1,7 @@
-//! Which optional traits a concrete type has, and how it is saved. The macros find that out, as generic code cannot.
+//! Which optional traits a concrete type has, and how it is saved.
+//!
+//! Generic code cannot ask whether a type implements `Clone` or `Serialize`. The macros can, where the type is
+//! concrete, and they record each answer here.
 
 #[cfg(feature = "serde")]
 use super::codec::Codec;
@@ -16,7 +19,7 @@ pub struct OptionalTraits {
     pub clone_to_vec: Option<CloneToVec>,
     /// `Debug`.
     pub debug: bool,
-    /// `Default`, which adds one value.
+    /// `Default`, as a function that appends one default value.
     pub default: Option<fn(&mut ErasedVec)>,
     /// `Serialize`.
     pub encode: Option<Encoder>,
@@ -27,21 +30,25 @@ pub struct OptionalTraits {
 #[cfg(feature = "serde")]
 impl OptionalTraits {
     pub(crate) fn codec(&self, name: &'static str) -> Result<Codec, Error> {
-        let codec = self.encode.zip(self.decode).map(|(encoder, decoder)| Codec { encoder, decoder });
-        let missing =
-            MissingTraits { clone: false, serialize: self.encode.is_none(), deserialize: self.decode.is_none() };
-        codec.ok_or_else(|| Error::missing_traits(name, missing))
+        match (self.encode, self.decode) {
+            (Some(encoder), Some(decoder)) => Ok(Codec { encoder, decoder }),
+            (encode, decode) => {
+                let missing =
+                    MissingTraits { clone: false, serialize: encode.is_none(), deserialize: decode.is_none() };
+                Err(Error::missing_traits(name, missing))
+            }
+        }
     }
 }
 
 /// What `#[component(..)]` and `#[resource(..)]` say about a type's name and its saves.
 #[derive(Clone, Copy)]
 pub struct SaveOptions {
-    /// Without generic arguments.
+    /// The type's name, without generic arguments.
     pub name: &'static str,
     /// The `alias` options.
     pub aliases: &'static [&'static str],
-    /// Whether it is never copied, saved or summed.
+    /// Whether it is left out of snapshots, saves and checksums.
     pub transient: bool,
     /// The version of its shape, from 1.
     pub version: u32,

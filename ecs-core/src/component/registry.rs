@@ -1,4 +1,7 @@
-//! Finds component types by name. Typed calls never come here.
+//! Every component type in the program, found by name, with the optional traits that it has.
+//!
+//! The derive submits a [`Registration`] through `inventory`. The [`Registry`] collects them on first use, and never
+//! changes afterwards. Saves, templates and inspection use it. Spawning and querying by type do not.
 
 use std::fmt::{self, Write};
 use std::ops::Deref;
@@ -8,6 +11,7 @@ use std::sync::OnceLock;
 use super::codec::Codec;
 use super::codec::{Decoder, Encoder};
 use super::info::{Component, ComponentInfo};
+use super::link_fields::OnDead;
 use super::name_table::{NameTable, NamedType};
 use super::optional_traits::OptionalTraits;
 use crate::error::kinds::{Error, MissingTraits};
@@ -85,6 +89,7 @@ impl NamedType for Registration {
 }
 
 impl ComponentInfo {
+    /// Its entry in the registry. An instance of a generic type has one only if it was registered by hand.
     pub(crate) fn registration(&'static self) -> Result<&'static Registration, Error> {
         let found = Registry::global().names.numbered(self.id().index());
         found.ok_or(Error::NotRegistered { name: self.name(), kind: "component" })
@@ -165,6 +170,20 @@ impl Registry {
     pub fn to_mermaid(&self) -> String {
         let mut nodes: Vec<&ComponentInfo> = self.iter().map(Registration::info).collect();
         let mut edges = String::new();
+        self.draw_rules(&mut nodes, &mut edges);
+        self.draw_links(&mut edges);
+
+        let mut chart = String::from("flowchart LR\n");
+        for (index, node) in nodes.iter().enumerate() {
+            let is_name_shared = self.names.named(node.name()).len() > 1;
+            let label = mermaid_label(if is_name_shared { node.path() } else { node.name() });
+            _ = writeln!(chart, "    c{index}[\"{label}\"]");
+        }
+        chart + &edges
+    }
+
+    /// Writes an edge for each `#[required]` and `#[excludes]`. `nodes` starts as the registered types, in order.
+    fn draw_rules(&self, nodes: &mut Vec<&'static ComponentInfo>, edges: &mut String) {
         for (from, entry) in self.iter().enumerate() {
             let required = entry.declaration.required.iter().map(|rule| {
                 let arrow = if rule.default.is_some() { "-. default .->" } else { "-- requires -->" };
@@ -179,21 +198,20 @@ impl Registry {
                 _ = writeln!(edges, "    c{from} {arrow} c{to}");
             }
         }
+    }
+
+    /// Writes an edge for each link field, labelled with what happens when its target dies.
+    fn draw_links(&self, edges: &mut String) {
         for (from, entry) in self.iter().enumerate() {
             for link in entry.declaration.links {
-                let on_dead =
-                    ["clear", "remove", "despawn"].get(link.on_dead.map_or(usize::MAX, |action| action as usize));
-                let label = format!("{}: {}", link.name, on_dead.unwrap_or(&"not followed"));
-                _ = writeln!(edges, "    c{from} == \"{label}\" ==> entity((Entity))");
+                let on_dead = match link.on_dead {
+                    Some(OnDead::Clear) => "clear",
+                    Some(OnDead::Remove) => "remove",
+                    Some(OnDead::Despawn) => "despawn",
+                    None => "not followed",
+                };
+                _ = writeln!(edges, "    c{from} == \"{}: {on_dead}\" ==> entity((Entity))", link.name);
             }
         }
-        let mut chart = String::from("flowchart LR\n");
-        for (index, node) in nodes.iter().enumerate() {
-            let shared = self.names.named(node.name()).len() > 1;
-            let label = if shared { node.path() } else { node.name() };
-            let label = mermaid_label(label);
-            _ = writeln!(chart, "    c{index}[\"{label}\"]");
-        }
-        chart + &edges
     }
 }

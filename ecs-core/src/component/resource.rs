@@ -1,4 +1,7 @@
 //! The `Resource` trait, and what the library knows about each type that has it.
+//!
+//! Each type has one [`ResourceInfo`], made on first use and kept for the life of the process. Resources are numbered
+//! apart from components.
 
 use std::any::{TypeId, type_name};
 use std::num::NonZeroUsize;

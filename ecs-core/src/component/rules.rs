@@ -1,7 +1,8 @@
 //! Decides whether a set of components keeps `#[required]` and `#[excludes]`, and which defaults it needs.
 //!
-//! Only [`check`] makes a [`ValidSet`], and a table can be made only from one. So every entity keeps the rules,
-//! which queries count on to prove that `With<Lift>` and `Without<Position>` never meet.
+//! Apart from the empty set, only [`check`] makes a [`ValidSet`], and a table can be made only from one. So every
+//! entity keeps the rules. Queries count on that: if `Lift` requires `Position`, then `With<Lift>` and
+//! `Without<Position>` never match the same entity.
 
 use std::sync::Arc;
 
@@ -24,7 +25,7 @@ impl ValidSet {
 pub(crate) struct Accepted {
     /// What the entity has afterwards.
     pub(crate) components: ValidSet,
-    /// The rules that supply those of them that were not given.
+    /// The rules whose defaults supply the components that were neither given nor there before.
     pub(crate) defaults: Vec<&'static Requirement>,
 }
 
@@ -33,7 +34,8 @@ pub(crate) fn check_new(given: &[&'static ComponentInfo]) -> Result<Accepted, Er
     check(&[], &[], given, None)
 }
 
-/// Checks the result of a change to an entity that has `before`. `entity` is for the error.
+/// Checks the result of taking `removed` from an entity that has `before`, and adding `given`. `entity` is named in the
+/// error, and is `None` for a spawn.
 pub(crate) fn check(
     before: &[&'static ComponentInfo],
     removed: &[&'static ComponentInfo],
@@ -43,7 +45,9 @@ pub(crate) fn check(
     if let Some(twice) = repeated(removed).or(repeated(given)).or(repeated(before)) {
         return Err(Error::RepeatedComponent { entity, component: twice.name() });
     }
-    if let (Some(absent), Some(entity)) = (removed.iter().find(|info| !before.contains(info)), entity) {
+    if let Some(entity) = entity
+        && let Some(absent) = removed.iter().find(|info| !before.contains(info))
+    {
         return Err(Error::MissingComponent { entity, component: absent.name() });
     }
     let kept: Vec<_> = before.iter().copied().filter(|info| !removed.contains(info) && !given.contains(info)).collect();
@@ -68,13 +72,15 @@ pub(crate) fn check(
     Ok(Accepted { components: ValidSet(after.into()), defaults })
 }
 
-/// Adds to `arriving` what it brings by default, and gives the rules that supply those. It goes breadth
-/// first, so that the nearest requirer's default wins, and then the first declared.
+/// Adds to `arriving` the components that it requires with a default and that are not in `kept`, and gives the rules
+/// that supply them. It goes breadth first, so of several defaults the nearest requirer's wins, and then the first
+/// declared.
 pub(crate) fn add_defaults(
     kept: &[&'static ComponentInfo],
     arriving: &mut Vec<&'static ComponentInfo>,
 ) -> Vec<&'static Requirement> {
-    let (mut defaults, mut next) = (Vec::new(), 0);
+    let mut defaults = Vec::new();
+    let mut next = 0;
     while let Some(&requirer) = arriving.get(next) {
         for rule in requirer.declaration.required.iter().filter(|rule| rule.default.is_some()) {
             if !kept.contains(&rule.component()) && !arriving.contains(&rule.component()) {
@@ -87,6 +93,7 @@ pub(crate) fn add_defaults(
     defaults
 }
 
+/// The first component that is in the list twice.
 fn repeated(components: &[&'static ComponentInfo]) -> Option<&'static ComponentInfo> {
     components.iter().enumerate().find(|(index, info)| components[..*index].contains(info)).map(|(_, info)| *info)
 }

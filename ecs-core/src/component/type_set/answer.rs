@@ -1,4 +1,7 @@
-//! Three-valued logic, in types. A trait bound can only hold or fail; an answer can also be "no".
+//! Three-valued logic, in types.
+//!
+//! A trait bound that does not hold is an error, so the solver cannot branch on one. An [`Answer`] is a type instead,
+//! and its associated types are the branches.
 
 use super::set::{Both, Edges, Identified, One, Set, Unknown};
 use super::verdict::{Valid, Verdict};

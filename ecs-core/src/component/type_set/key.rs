@@ -1,4 +1,7 @@
 //! A type's identity in constant evaluation, where types themselves cannot be compared.
+//!
+//! A [`Key`] stands for a type by a hash. All instances of a generic type share one, so equal hashes are taken for
+//! equal types only if the type is not generic.
 
 /// A type's identity in constant evaluation.
 #[derive(Clone, Copy)]
@@ -24,12 +27,13 @@ impl Key {
         Self { hash, generic: false, immutable: false, tracked: false, name }
     }
 
+    /// Whether the two are known to be one type. `false` also means that it cannot be told.
     pub(crate) const fn certainly_is(&self, other: &Key) -> bool {
         self.hash == other.hash && !self.generic
     }
 }
 
-/// Some types, as a tree, since a constant can join two trees but not two slices.
+/// A set of types. It is a tree, since a constant can join two trees but not two slices.
 #[derive(Clone, Copy)]
 pub enum KeySet {
     /// No type.

@@ -1,6 +1,7 @@
 //! Sets of component types, as trees of types.
 //!
-//! Trees rather than lists, because the solver's recursion limit counts depth and not size.
+//! A set is built from [`Empty`], [`One`] and [`Both`], and each operation on it is an associated type of [`Set`]. They
+//! are trees rather than lists, because the solver's recursion limit counts depth and not size.
 
 use std::marker::PhantomData;
 
@@ -11,8 +12,8 @@ use super::verdict::{Clash, Lacking, Question, Repeated, Valid, Verdict};
 
 /// A component type's identity at compile time.
 ///
-/// Sets ask for this and reach the rules through it. Asking for `Rules` would send the solver round
-/// in a circle on mutual requirements.
+/// Sets are bounded by this trait, and reach a component's rules through it. A bound of `Rules` would send the solver
+/// round in a circle when two components require each other.
 pub trait Identified {
     /// [`NoRules`], or the type itself.
     type Rules: Rules;
@@ -68,9 +69,10 @@ pub struct Unknown;
 pub trait Set {
     /// Whether `C` is in it.
     type Has<C: Identified>: Answer;
-    /// `Seen`, with all that is reached from these components along `E`. Cycles end at `Seen`.
+    /// `Seen`, plus these components and all that is reached from them along `E`. The walk stops at a component that is
+    /// in `Seen` already, so cycles end.
     type Walk<E: Edges, Seen: Set>: Set;
-    /// `Seen`, with the defaults that these components bring, and theirs.
+    /// `Seen`, plus the defaults that these components bring, and the defaults of those in turn.
     type AddDefaults<Seen: Set>: Set;
     /// The first verdict that is not `Valid`, on asking `Q` of each component.
     type Ask<Q: Question>: Verdict;

@@ -1,4 +1,8 @@
 //! A type's identity as a list of hexadecimal digits, which the trait solver can compare.
+//!
+//! The solver cannot tell that two types differ, but it can compare digits, since each has an impl of its own. The
+//! derive hashes the type's path and position, and spells 32 bits of that as nested [`Digit`]s. The list ends in
+//! [`Exact`], or in [`Generic`] if the hash leaves generic arguments out.
 
 use std::marker::PhantomData;
 use std::panic::Location;
@@ -20,13 +24,13 @@ pub(crate) const fn hash(text: &str) -> u64 {
     mix(BASIS, text.as_bytes())
 }
 
-/// Hashes an item's path and its place in the source, which is that of the outermost macro call.
+/// Hashes an item's path and its position in the source, which is that of the outermost macro call.
 #[track_caller]
 pub const fn hash_here(module: &str, item: &str) -> u64 {
-    let place = Location::caller();
-    let path = mix(mix(hash(place.file()), module.as_bytes()), item.as_bytes());
-    let hash = mix(mix(path, &place.line().to_le_bytes()), &place.column().to_le_bytes());
-    // `Hashed` takes the low bits, which alone are poorly mixed.
+    let site = Location::caller();
+    let path = mix(mix(hash(site.file()), module.as_bytes()), item.as_bytes());
+    let hash = mix(mix(path, &site.line().to_le_bytes()), &site.column().to_le_bytes());
+    // `Hashed` takes the low 32 bits, which FNV mixes poorly, so the high bits are folded into them.
     hash ^ (hash >> 32)
 }
 
@@ -40,7 +44,8 @@ type Digits<const N: u8, Rest> = <Byte<N> as Split>::Before<Rest>;
 /// The byte `N`.
 pub struct Byte<const N: u8>;
 
-/// Splits a [`Byte`], by a table, since a type cannot compute with a generic constant.
+/// Splits a [`Byte`] into two digits. There is an impl for each byte, since a type cannot compute with a generic
+/// constant.
 pub trait Split {
     /// Its two digits, followed by `Rest`.
     type Before<Rest>;

@@ -1,7 +1,7 @@
-//! The outcome of checking a bundle, and the words in which the compiler reports it.
+//! The outcome of checking a bundle, and the messages with which the compiler reports it.
 //!
-//! A check computes one verdict and then asks for one bound on it. That gives one error for a
-//! mistake, with none of the search in the notes below it.
+//! A check first computes one verdict, as a type, and then requires one bound of it: [`Accepts`]. So a mistake gives a
+//! single error, and the compiler's notes show none of the search that found it.
 
 use std::marker::PhantomData;
 
@@ -58,8 +58,9 @@ impl<By: Known, C> Accepts<Lacking<By, C>> for () where By::Unit: RequirementMet
 impl<By: Known, C> Accepts<Clash<By, C>> for () where By::Unit: ExclusionKept<By, C> {}
 impl<C: Known> Accepts<Repeated<C>> for () where C::Unit: GivenOnce<C> {}
 
-/// Gives `()`, but only once the solver knows the type. A derived bundle's verdict comes late, and without
-/// this wait the solver would settle on `Valid` first, and report a mismatch of types.
+/// Gives `()`, but only once the solver knows the type, which delays the choice of an [`Accepts`] impl. A derived
+/// bundle's verdict is worked out late. Without the delay the solver would pick `Valid` first, and report a mismatch of
+/// types.
 pub trait Known {
     /// `()`.
     type Unit;
@@ -69,14 +70,14 @@ impl<T> Known for T {
     type Unit = ();
 }
 
-/// Words [`Lacking`].
+/// Carries the message for [`Lacking`]. Nothing implements it.
 #[diagnostic::on_unimplemented(message = "`{By}` requires `{C}`", label = "add `{C}` to this bundle")]
 pub trait RequirementMet<By, C> {}
 
-/// Words [`Clash`].
+/// Carries the message for [`Clash`]. Nothing implements it.
 #[diagnostic::on_unimplemented(message = "`{By}` excludes `{C}`", label = "this bundle has both; leave one out")]
 pub trait ExclusionKept<By, C> {}
 
-/// Words [`Repeated`].
+/// Carries the message for [`Repeated`]. Nothing implements it.
 #[diagnostic::on_unimplemented(message = "`{C}` appears twice in this bundle", label = "remove one `{C}`")]
 pub trait GivenOnce<C> {}
