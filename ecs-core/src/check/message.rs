@@ -1,4 +1,7 @@
-//! Building a message in constant evaluation, where there is no `format!`.
+//! Builds an error message in constant evaluation, where there is no `format!`, and stops the build with it.
+//!
+//! A check returns a [`Finding`]: at most one message, with the position of the tokens that it concerns. The macro that
+//! runs the check decides which of the user's tokens each position stands for.
 
 use crate::util::const_for::const_for;
 
@@ -12,16 +15,16 @@ pub struct Message {
 
 impl Message {
     pub(crate) const fn new(parts: &[&str]) -> Self {
-        let mut text = Self { bytes: [0; CAPACITY], len: 0 };
-        text.push(parts);
-        text
+        let mut message = Self { bytes: [0; CAPACITY], len: 0 };
+        message.push(parts);
+        message
     }
 
     pub(crate) const fn push(&mut self, parts: &[&str]) {
         const_for!(part in parts => {
             let (_, free) = self.bytes.split_at_mut(self.len);
-            if let Some((place, _)) = free.split_at_mut_checked(part.len()) {
-                place.copy_from_slice(part.as_bytes());
+            if let Some((destination, _)) = free.split_at_mut_checked(part.len()) {
+                destination.copy_from_slice(part.as_bytes());
                 self.len += part.len();
             }
         });
@@ -30,23 +33,24 @@ impl Message {
     pub(crate) const fn as_str(&self) -> &str {
         match str::from_utf8(self.bytes.split_at(self.len).0) {
             Ok(text) => text,
+            // Only whole `str`s are ever pushed.
             Err(_) => unreachable!(),
         }
     }
 }
 
-/// What a check found, if anything, and which of the user's tokens it concerns.
+/// The mistake that a check found, if any: the position of the user's tokens that it concerns, and its message.
 pub struct Finding(pub(crate) Option<(usize, Message)>);
 
 impl Finding {
-    /// Stops the build if the finding concerns `place`. The macro calls this once for each place,
-    /// under that place's span, so that the error points at it.
+    /// Stops the build if the finding concerns `position`. The macro calls this once for each position, under the span
+    /// of the tokens there, so that the error points at them.
     #[track_caller]
-    pub const fn report(&self, place: usize) -> &Self {
-        if let Some((found_at, text)) = &self.0
-            && *found_at == place
+    pub const fn report(&self, position: usize) -> &Self {
+        if let Some((found_at, message)) = &self.0
+            && *found_at == position
         {
-            panic!("{}", text.as_str());
+            panic!("{}", message.as_str());
         }
         self
     }

@@ -1,7 +1,8 @@
-//! The checks of a system that the compiler runs, by constant evaluation, which can word a whole sentence.
+//! The checks of a system that the compiler runs. They use constant evaluation, which, unlike a trait bound, can put a
+//! whole error message together.
 //!
-//! Types are compared by a hash, which is blind to generic arguments. The checks refuse only what is certainly
-//! wrong, and the world checks everything again by real type, so safety never rests on them.
+//! Types are compared by a hash, which ignores generic arguments. The checks refuse only what is certainly wrong, and
+//! the world checks everything again by real type, so safety never rests on them.
 
 pub(crate) mod message;
 pub(crate) mod order;

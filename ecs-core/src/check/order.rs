@@ -1,6 +1,7 @@
 //! Finds a cycle of `after`s, or of `before`s, in constant evaluation.
 //!
-//! A system cannot see who names it, so a cycle that mixes the two is left to `build`.
+//! Each system that names others has a static [`Node`], with an edge to each of them. A node knows only its outgoing
+//! edges, so a cycle that mixes `after` and `before` is left to `ScheduleBuilder::build`.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
@@ -8,8 +9,13 @@ use std::any::TypeId;
 use super::message::{Finding, Message};
 use crate::util::const_for::const_for;
 
-/// The most systems that one search visits. Longer cycles are left to `build`.
+/// The most systems that one search visits. A cycle that lies beyond them is left to `ScheduleBuilder::build`.
 const SEARCH_LIMIT: usize = 256;
+
+/// The index of `after` in [`Node::edges`], and its position in a [`Finding`].
+const AFTER: usize = 0;
+/// The same for `before`.
+const BEFORE: usize = 1;
 
 /// Something that `before`, `after` and `configure` can name: a system, a behaviour, a handler or a set.
 #[diagnostic::on_unimplemented(
@@ -20,7 +26,7 @@ pub trait Ordered: 'static {
     #[doc(hidden)]
     const SYSTEM_NAME: &'static str;
 
-    /// Only one that names others can be in a cycle, and has a node.
+    /// `None` if it has no `before` or `after`, since then no cycle can lead through it.
     #[doc(hidden)]
     const NODE: Option<NodeRef> = None;
 }
@@ -29,18 +35,18 @@ pub trait Ordered: 'static {
 pub struct Node {
     /// The function's name.
     pub name: &'static str,
-    /// Its line and a hash of its path: unique, and mostly in source order.
+    /// Its line and a hash of its path. The hash identifies it, and the pair puts systems roughly in source order.
     pub rank: (u32, u64),
     /// What `after` names, and what `before` names.
     pub edges: [&'static [Edge]; 2],
 }
 
-/// A `&'static Node`. The compiler follows references when it checks a static, and would refuse
-/// those that form a cycle with an error of its own.
+/// A `&'static Node`, kept as a pointer. The compiler follows references when it checks a static, and would refuse
+/// those that form a cycle with a less helpful error of its own.
 #[derive(Clone, Copy)]
 pub struct NodeRef(*const Node);
 
-// SAFETY: it stands for a `&'static Node`, and nothing in a `Node` can change.
+// SAFETY: it stands for a `&'static Node`, and a `Node` has no interior mutability, so threads can only read it.
 unsafe impl Sync for NodeRef {}
 
 impl NodeRef {
@@ -70,29 +76,32 @@ impl Edge {
 }
 
 impl Node {
-    /// A cycle through this system. Its place is 0 for `after`s and 1 for `before`s.
+    /// Looks for a cycle through this system. The finding's position is 0 for `after`s and 1 for `before`s.
     pub const fn check(&'static self) -> Finding {
-        Finding(match (self.cycle(0, "` after `"), self.cycle(1, "` before `")) {
-            (Some(text), _) => Some((0, text)),
-            (_, Some(text)) => Some((1, text)),
-            _ => None,
-        })
+        if let Some(message) = self.find_cycle(AFTER, "` after `") {
+            return Finding(Some((AFTER, message)));
+        }
+        if let Some(message) = self.find_cycle(BEFORE, "` before `") {
+            return Finding(Some((BEFORE, message)));
+        }
+        Finding(None)
     }
 
-    /// Searches only through systems of a higher rank, so that just one member reports each cycle.
-    const fn cycle(&'static self, direction: usize, joint: &str) -> Option<Message> {
+    /// Searches only through systems of a higher rank, so that each cycle is reported by just its lowest member.
+    const fn find_cycle(&'static self, direction: usize, separator: &str) -> Option<Message> {
         if self.edges[direction].is_empty() {
             return None;
         }
-        // Breadth first: each node, with the index of the one that led to it.
+        // The queue of a breadth-first search: each node, with the index of the one that led to it.
         let mut found = [(self, 0); SEARCH_LIMIT];
-        let (mut next, mut len) = (0, 1);
+        let mut len = 1;
+        let mut next = 0;
         while next < len {
             const_for!(edge in found[next].0.edges[direction] => {
                 let Some(node) = edge.node else { continue };
                 let node = node.get();
-                if node.rank.1 == self.rank.1 {
-                    return Some(describe(&found, next, joint));
+                if node.is(self) {
+                    return Some(describe_cycle(&found, next, separator));
                 }
                 if node.outranks(self) && len < SEARCH_LIMIT && !is_among(node, found.split_at(len).0) {
                     found[len] = (node, next);
@@ -104,6 +113,11 @@ impl Node {
         None
     }
 
+    /// Compares the hashes, since constant evaluation cannot compare addresses.
+    const fn is(&self, other: &Self) -> bool {
+        self.rank.1 == other.rank.1
+    }
+
     const fn outranks(&self, other: &Self) -> bool {
         self.rank.0 > other.rank.0 || (self.rank.0 == other.rank.0 && self.rank.1 > other.rank.1)
     }
@@ -111,27 +125,29 @@ impl Node {
 
 const fn is_among(node: &Node, found: &[(&Node, usize)]) -> bool {
     const_for!((other, _) in found => {
-        if other.rank.1 == node.rank.1 {
+        if other.is(node) {
             return true;
         }
     });
     false
 }
 
-/// Words the path from `found[0]` to `found[last]` and back.
-const fn describe(found: &[(&Node, usize); SEARCH_LIMIT], last: usize, joint: &str) -> Message {
+/// The message for the cycle that leads from `found[0]` to `found[last]`, and from there back to `found[0]`.
+const fn describe_cycle(found: &[(&Node, usize); SEARCH_LIMIT], last: usize, separator: &str) -> Message {
+    // Each node knows the one that led to it, so the path is collected backwards.
     let mut path = [0; SEARCH_LIMIT];
-    let (mut at, mut len) = (last, 0);
+    let mut len = 0;
+    let mut at = last;
     while at != 0 {
         path[len] = at;
         len += 1;
         at = found[at].1;
     }
-    let mut text = Message::new(&["ordering cycle: `", found[0].0.name]);
+    let mut message = Message::new(&["ordering cycle: `", found[0].0.name]);
     while len > 0 {
         len -= 1;
-        text.push(&[joint, found[path[len]].0.name]);
+        message.push(&[separator, found[path[len]].0.name]);
     }
-    text.push(&[joint, found[0].0.name, "`; remove one of these"]);
-    text
+    message.push(&[separator, found[0].0.name, "`; remove one of these"]);
+    message
 }

@@ -1,4 +1,9 @@
-//! Questions about query terms, for constant evaluation.
+//! Answers two questions about query terms in constant evaluation: what a term writes, and whether any entity can match
+//! it.
+//!
+//! Two queries are disjoint if no entity can match both, so the second question also tells whether their borrows can
+//! overlap. It is answered by a search that tries each branch of each `Or`, and that knows the components'
+//! `#[required]` and `#[excludes]`.
 
 use super::term::{Mode, NamedComponent, Term};
 use crate::component::type_set::key::{Key, KeySet};
@@ -7,6 +12,7 @@ use crate::util::const_for::const_for;
 /// How a term can use a component.
 #[derive(Clone, Copy)]
 pub(crate) enum Use {
+    /// Borrows it.
     Borrow,
     /// Borrows it, or reads its stamps, on the entities that match.
     OnOwnRows,
@@ -32,20 +38,22 @@ const fn uses(term: &Term<'_>, key: &Key, how: Use) -> usize {
 
 /// Which of a term's mutable borrows to look for.
 #[derive(Clone, Copy)]
-pub(crate) enum Written<'a> {
+pub(crate) enum WriteFilter<'a> {
     Any,
+    /// One of an `immutable` component.
     Immutable,
-    /// One that this term uses in this way, at least this many times.
+    /// One of a component that the given term uses in the given way, at least the given number of times.
     UsedBy(&'a Term<'a>, Use, usize),
 }
 
-pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option<&'static Key> {
+/// The first component that `term` borrows mutably and that passes `wanted`.
+pub(crate) const fn find_written(term: &Term<'_>, wanted: WriteFilter<'_>) -> Option<&'static Key> {
     match term {
         Term::Borrow(named, Mode::Write) => {
             let found = match wanted {
-                Written::Any => true,
-                Written::Immutable => named.key.immutable,
-                Written::UsedBy(other, how, times) => uses(other, &named.key, how) >= times,
+                WriteFilter::Any => true,
+                WriteFilter::Immutable => named.key.immutable,
+                WriteFilter::UsedBy(other, how, times) => uses(other, &named.key, how) >= times,
             };
             if found { Some(&named.key) } else { None }
         }
@@ -62,14 +70,16 @@ pub(crate) const fn find_written(term: &Term<'_>, wanted: Written<'_>) -> Option
     }
 }
 
-/// Why no entity can match: it must lack `lacks`, or have it disabled, but must have `asked`, which
-/// is or requires that.
+/// Why no entity can match: one term rules a component out, and another asks for it.
 #[derive(Clone, Copy)]
 pub(crate) struct Contradiction {
+    /// The component that is ruled out.
     pub(crate) lacks: &'static Key,
+    /// Whether it is ruled out by a `Disabled`, and so only in its enabled form.
     pub(crate) only_disabled: bool,
-    /// The component that makes it lack that, if it is not a `Without`.
+    /// The component whose `#[excludes]` rules it out, unless a `Without` or a `Disabled` does.
     pub(crate) excluded_by: Option<&'static Key>,
+    /// The component that is asked for, which is `lacks` or requires it.
     pub(crate) asked: &'static Key,
 }
 
@@ -80,7 +90,8 @@ pub(crate) enum Generics {
     MayDiffer,
 }
 
-/// The terms that are taken to hold, as a list on the stack.
+/// The terms that are taken to hold: the whole term, and the branches chosen so far. It is a linked list on the stack,
+/// since constant evaluation cannot allocate.
 struct Assumed<'a> {
     term: &'a Term<'a>,
     earlier: Option<&'a Assumed<'a>>,
@@ -91,8 +102,8 @@ pub(crate) const fn contradiction(term: &Term<'_>, generics: Generics) -> Option
     refute(&Assumed { term, earlier: None }, 0, generics)
 }
 
-/// Looks for a contradiction among the plain terms, and failing that, tries each branch of the next
-/// `Or`. The first `chosen` of the `Or`s already have a branch in `assumed`.
+/// Looks for a contradiction among the terms outside any `Or`. If there is none, it tries each branch of the next `Or`,
+/// and all of them must lead to one. The first `chosen` of the `Or`s already have a branch in `assumed`.
 const fn refute(assumed: &Assumed<'_>, chosen: usize, generics: Generics) -> Option<Contradiction> {
     let mut link = Some(assumed);
     while let Some(Assumed { term, earlier }) = link {
@@ -163,6 +174,7 @@ const fn contains(set: &KeySet, key: &Key, generics: Generics) -> bool {
     }
 }
 
+/// [`asks_for`], over all the terms in `assumed`.
 const fn any_asks_for(assumed: &Assumed<'_>, key: &Key, enabled: bool, generics: Generics) -> Option<&'static Key> {
     let mut link = Some(assumed);
     while let Some(Assumed { term, earlier }) = link {
@@ -195,7 +207,7 @@ const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics)
     None
 }
 
-/// A component that `term` must borrow, and that an entity with `owner` may lack.
+/// A component that `term` borrows outside any `Option`, and that `owner` does not require.
 pub(crate) const fn find_unrequired(term: &Term<'_>, owner: &NamedComponent) -> Option<&'static Key> {
     match term {
         Term::Borrow(named, _) if !contains(&owner.implied, &named.key, Generics::MayBeSame) => {
@@ -211,7 +223,7 @@ pub(crate) const fn find_unrequired(term: &Term<'_>, owner: &NamedComponent) -> 
     None
 }
 
-/// The branches of the `Or` that follows `skip` others, oldest assumption first.
+/// The branches of the `Or` that follows `skip` others, counting from the oldest assumption.
 const fn next_choice<'a>(assumed: &Assumed<'a>, skip: &mut usize) -> Option<&'a [Term<'a>]> {
     if let Some(earlier) = assumed.earlier
         && let Some(branches) = next_choice(earlier, skip)
@@ -221,6 +233,7 @@ const fn next_choice<'a>(assumed: &Assumed<'a>, skip: &mut usize) -> Option<&'a 
     choice_in(assumed.term, skip)
 }
 
+/// [`next_choice`] within one term. Each `Or` that it passes is subtracted from `skip`.
 const fn choice_in<'a>(term: &Term<'a>, skip: &mut usize) -> Option<&'a [Term<'a>]> {
     match term {
         Term::Any(branches) if *skip == 0 => return Some(branches),

@@ -1,7 +1,10 @@
-//! Checks a system's parameters against each other and against its options.
+//! Checks a system's parameters against each other and against its options, in constant evaluation.
+//!
+//! `#[system]` builds a [`Signature`] and reports its first mistake. Each parameter is checked alone, then against each
+//! earlier one, then against the filter. The options come last.
 
 use super::message::{Finding, Message};
-use super::overlap::{Contradiction, Generics, Use, Written, contradiction, find_unrequired, find_written};
+use super::overlap::{Contradiction, Generics, Use, WriteFilter, contradiction, find_unrequired, find_written};
 use super::term::{Mode, Need, Term};
 use crate::component::type_set::key::Key;
 use crate::util::const_for::const_for;
@@ -27,13 +30,14 @@ pub struct Signature<'a> {
     pub rate: Option<f64>,
 }
 
-// The world words these refusals too, for the systems that the compiler cannot see into.
+// Parts of messages that the run-time check uses too, for the mistakes that the compiler cannot see.
 pub(crate) const NOT_A_LOOP: &str = "` applies to a system that runs for each entity; add a `&T`, `&mut T` or \
     `Entity` parameter, or remove the option";
 pub(crate) const NOT_SHARED: &str = "` cannot be shared by the threads of a `parallel` loop; take `Res`, a \
     read-only `Query` or `Deferred` instead, or remove `parallel`";
 pub(crate) const NOT_ALONE: &str = "` is `&mut World`, which must be the only parameter, but there is also `";
-pub(crate) const SEPARATE: &str = "; take one of them, make them disjoint with `Without`, or put them in a `ParamSet`";
+pub(crate) const CONFLICT_REMEDY: &str =
+    "; take one of them, make them disjoint with `Without`, or put them in a `ParamSet`";
 pub(crate) const NOT_FOR_OBSERVERS: &str = " is per-entity data or `&mut World`, which an observer cannot take; \
     reach the event's entity through a `Query`, and change structure through `Commands`";
 pub(crate) const BAD_RATE: &str = "`rate` must be a number of runs a second, from 0.000001 to 1000000000";
@@ -48,8 +52,9 @@ impl<'a> Signature<'a> {
         Self { system, params, filter: None, behaviour: None, observer: false, parallel: false, rate: None }
     }
 
-    /// The first mistake. The places are each parameter, then `filter` or `parallel`, then `rate`.
+    /// The first mistake. The finding's positions are each parameter, then `filter` or `parallel`, then `rate`.
     pub const fn check(&self) -> Finding {
+        // What an entity must match to be visited: the term of each per-entity parameter, and the filter.
         let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];
         let mut count = 0;
         const_for!((_, need) in self.params => {
@@ -67,55 +72,60 @@ impl<'a> Signature<'a> {
 
         let mut index = 0;
         while index < self.params.len() {
-            let (name, need) = &self.params[index];
-            if let Some(text) = self.check_alone(name, need, is_loop) {
-                return Finding(Some((index, text)));
-            }
-            const_for!((earlier_name, earlier) in self.params.split_at(index).0 => {
-                if let Some(text) = self.check_pair((earlier_name, earlier), (name, need), &rows) {
-                    return Finding(Some((index, text)));
-                }
-            });
-            if let Some(filter) = self.filter
-                && is_loop
-                && let Some(text) = self.check_pair(("filter", &Need::Row(filter)), (name, need), &rows)
-            {
-                return Finding(Some((index, text)));
+            if let Some(message) = self.check_param(index, is_loop, &rows) {
+                return Finding(Some((index, message)));
             }
             index += 1;
         }
-        if let Some(text) = self.check_options(is_loop, &rows) {
-            return Finding(Some((index, text)));
+        if let Some(message) = self.check_options(is_loop, &rows) {
+            return Finding(Some((self.params.len(), message)));
         }
-        Finding(match self.rate {
-            Some(rate) if !is_valid_rate(rate) => {
-                Some((index + 1, Message::new(&["system `", self.system, "`: ", BAD_RATE])))
-            }
-            _ => None,
-        })
+        if let Some(rate) = self.rate
+            && !is_valid_rate(rate)
+        {
+            let message = Message::new(&["system `", self.system, "`: ", BAD_RATE]);
+            return Finding(Some((self.params.len() + 1, message)));
+        }
+        Finding(None)
     }
 
-    const fn say(&self, parts: &[&str]) -> Option<Message> {
-        let mut text = Message::new(&[if self.observer { "observer `" } else { "system `" }, self.system, "`: "]);
-        text.push(parts);
-        Some(text)
+    /// Checks the parameter at `index` alone, against those before it, and against the filter.
+    const fn check_param(&self, index: usize, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
+        let (name, need) = &self.params[index];
+        if let Some(message) = self.check_alone(name, need, is_loop) {
+            return Some(message);
+        }
+        const_for!((earlier_name, earlier) in self.params.split_at(index).0 => {
+            if let Some(message) = self.check_pair((earlier_name, earlier), (name, need), rows) {
+                return Some(message);
+            }
+        });
+        match self.filter {
+            Some(filter) if is_loop => self.check_pair(("filter", &Need::Row(filter)), (name, need), rows),
+            _ => None,
+        }
+    }
+
+    /// A message that starts with the function's name, and goes on with `parts`.
+    const fn refuse(&self, parts: &[&str]) -> Option<Message> {
+        let mut message = Message::new(&[if self.observer { "observer `" } else { "system `" }, self.system, "`: "]);
+        message.push(parts);
+        Some(message)
     }
 
     const fn check_options(&self, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
         if !is_loop && (self.parallel || self.filter.is_some()) {
-            return self.say(&["`", if self.parallel { "parallel" } else { "filter" }, NOT_A_LOOP]);
+            return self.refuse(&["`", if self.parallel { "parallel" } else { "filter" }, NOT_A_LOOP]);
         }
         if self.filter.is_some() { self.check_matches("filter", rows) } else { None }
     }
 
+    /// Checks that some entity could match `term`.
     const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Message> {
         let Some(found) = contradiction(term, Generics::MayDiffer) else { return None };
-        let denial = if found.only_disabled { "Disabled<" } else { "Without<" };
-        Some(explain(
-            Message::new(&["system `", self.system, "`: `", name, "` can never match: `"]),
-            [denial, ">"],
-            found,
-        ))
+        let message = Message::new(&["system `", self.system, "`: `", name, "` can never match: `"]);
+        let open = if found.only_disabled { "Disabled<" } else { "Without<" };
+        Some(explain(message, open, ">", found))
     }
 
     const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Message> {
@@ -127,29 +137,29 @@ impl<'a> Signature<'a> {
             return Some(Message::new(&["`", owner, "` does not require `", name, remedy]));
         }
         if self.observer && !suits_an_observer(need) {
-            return self.say(&["`", name, "`", NOT_FOR_OBSERVERS]);
+            return self.refuse(&["`", name, "`", NOT_FOR_OBSERVERS]);
         }
         if self.parallel && is_loop && !can_be_shared(need) {
-            return self.say(&["`", name, NOT_SHARED]);
+            return self.refuse(&["`", name, NOT_SHARED]);
         }
         match need {
             Need::Row(term) | Need::Query(term) => {
-                if let Some(key) = find_written(term, Written::UsedBy(term, Use::Borrow, 2)) {
-                    return self.say(&["`", name, "` borrows `", key.name, "` twice, once mutably; remove one"]);
+                if let Some(key) = find_written(term, WriteFilter::UsedBy(term, Use::Borrow, 2)) {
+                    return self.refuse(&["`", name, "` borrows `", key.name, "` twice, once mutably; remove one"]);
                 }
-                if let Some(key) = find_written(term, Written::Immutable) {
+                if let Some(key) = find_written(term, WriteFilter::Immutable) {
                     let remedy = "`; replace it with `insert`, or remove `#[component(immutable)]` and the options that imply it";
-                    return self.say(&["`", name, "` writes the immutable `", key.name, remedy]);
+                    return self.refuse(&["`", name, "` writes the immutable `", key.name, remedy]);
                 }
                 return self.check_matches(name, term);
             }
             Need::Resource(resource, Mode::Write) if resource.key.immutable => {
-                return self.say(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
+                return self.refuse(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
             }
-            Need::Refused(reason) => return self.say(&["`", name, "` ", reason]),
+            Need::Refused(reason) => return self.refuse(&["`", name, "` ", reason]),
             Need::OneOf(members) => const_for!(member in members => {
-                if let Some(text) = self.check_alone(name, member, is_loop) {
-                    return Some(text);
+                if let Some(message) = self.check_alone(name, member, is_loop) {
+                    return Some(message);
                 }
             }),
             _ => {}
@@ -157,22 +167,23 @@ impl<'a> Signature<'a> {
         None
     }
 
+    /// Checks that two parameters, each a name and a need, can be held at once.
     const fn check_pair(&self, a: (&str, &Need), b: (&str, &Need), rows: &Term<'_>) -> Option<Message> {
         match (a.1, b.1) {
-            (Need::World(Mode::Write), _) => return self.say(&["`", a.0, NOT_ALONE, b.0, "`"]),
-            (_, Need::World(Mode::Write)) => return self.say(&["`", b.0, NOT_ALONE, a.0, "`"]),
+            (Need::World(Mode::Write), _) => return self.refuse(&["`", a.0, NOT_ALONE, b.0, "`"]),
+            (_, Need::World(Mode::Write)) => return self.refuse(&["`", b.0, NOT_ALONE, a.0, "`"]),
             _ => {}
         }
         const_for!((writer, other) in &[(a, b), (b, a)] => {
             if let Some(key) = written_while_borrowed(writer.1, other.1, rows) {
-                return self.say(&["`", writer.0, "` writes `", key.name, "` while `", other.0, "` also borrows it", SEPARATE]);
+                return self.refuse(&["`", writer.0, "` writes `", key.name, "` while `", other.0, "` also borrows it", CONFLICT_REMEDY]);
             }
         });
         None
     }
 }
 
-/// An observer runs once, in the middle of a change, so it can neither loop nor change structure.
+/// An observer runs once, in the middle of a change, so it can neither loop over entities nor take `&mut World`.
 pub(crate) const fn suits_an_observer(need: &Need) -> bool {
     !matches!(need, Need::Row(_) | Need::World(Mode::Write))
 }
@@ -181,7 +192,7 @@ pub(crate) const fn suits_an_observer(need: &Need) -> bool {
 pub(crate) const fn can_be_shared(need: &Need) -> bool {
     match need {
         Need::Row(_) | Need::Deferred | Need::Refused(_) => true,
-        Need::Query(term) => find_written(term, Written::Any).is_none(),
+        Need::Query(term) => find_written(term, WriteFilter::Any).is_none(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
         Need::Commands | Need::Private | Need::MainThread => false,
         Need::OneOf(members) => {
@@ -212,15 +223,17 @@ const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) ->
         (Need::Resource(written, Mode::Write), Need::Resource(used, _)) if written.key.certainly_is(&used.key) => {
             return Some(&written.key);
         }
-        (Need::Row(written) | Need::Query(written), Need::World(_)) => return find_written(written, Written::Any),
-        (Need::Row(written), Need::Row(used)) => return find_written(written, Written::UsedBy(used, Use::Borrow, 1)),
+        (Need::Row(written) | Need::Query(written), Need::World(_)) => return find_written(written, WriteFilter::Any),
+        (Need::Row(written), Need::Row(used)) => {
+            return find_written(written, WriteFilter::UsedBy(used, Use::Borrow, 1));
+        }
         (Need::Row(written) | Need::Query(written), Need::Row(used) | Need::Query(used)) => {
-            if let Some(key) = find_written(written, Written::UsedBy(used, Use::Anywhere, 1)) {
+            if let Some(key) = find_written(written, WriteFilter::UsedBy(used, Use::Anywhere, 1)) {
                 return Some(key);
             }
             // A row is visited only if all the system's row parameters and its filter match.
-            let both = [*reach(writer, rows), *reach(other, rows)];
-            if let Some(key) = find_written(written, Written::UsedBy(used, Use::OnOwnRows, 1))
+            let both = [*entities_reached(writer, rows), *entities_reached(other, rows)];
+            if let Some(key) = find_written(written, WriteFilter::UsedBy(used, Use::OnOwnRows, 1))
                 && contradiction(&Term::All(&both), Generics::MayBeSame).is_none()
             {
                 return Some(key);
@@ -231,38 +244,34 @@ const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) ->
     None
 }
 
-const fn reach<'a>(need: &'a Need, rows: &'a Term<'a>) -> &'a Term<'a> {
+/// The term that an entity must match for this parameter to borrow from it.
+const fn entities_reached<'a>(need: &'a Need, rows: &'a Term<'a>) -> &'a Term<'a> {
     match need {
         Need::Query(term) => term,
         _ => rows,
     }
 }
 
-/// Ends a message with the two that clash. The brackets are those of a term that denies a component.
-const fn explain(
-    mut text: Message,
-    [open, close]: [&str; 2],
-    Contradiction { lacks, asked, excluded_by, .. }: Contradiction,
-) -> Message {
+/// Ends `message` with the two components that contradict each other. `open` and `close` are the user's syntax for
+/// ruling a component out, such as `Without<` and `>`.
+const fn explain(mut message: Message, open: &str, close: &str, found: Contradiction) -> Message {
+    let Contradiction { lacks, asked, excluded_by, .. } = found;
     match excluded_by {
-        Some(owner) => text.push(&[owner.name, "` excludes `", lacks.name, "`"]),
-        None => text.push(&[open, lacks.name, close, "` contradicts `", asked.name, "`"]),
+        Some(owner) => message.push(&[owner.name, "` excludes `", lacks.name, "`"]),
+        None => message.push(&[open, lacks.name, close, "` contradicts `", asked.name, "`"]),
     }
     if asked.hash != lacks.hash {
         match excluded_by {
-            Some(_) => text.push(&[", which `", asked.name, "` requires"]),
-            None => text.push(&[", which requires `", lacks.name, "`"]),
+            Some(_) => message.push(&[", which `", asked.name, "` requires"]),
+            None => message.push(&[", which requires `", lacks.name, "`"]),
         }
     }
-    text
+    message
 }
 
-/// Checks that the family `name` can have a member. The only place is 0.
+/// Checks that the family `name` can have a member. The finding's position is always 0.
 pub const fn check_family(name: &str, term: &Term<'_>) -> Finding {
-    Finding(match contradiction(term, Generics::MayDiffer) {
-        Some(found) => {
-            Some((0, explain(Message::new(&["family `", name, "` can never match: `"]), ["none(", ")"], found)))
-        }
-        None => None,
-    })
+    let Some(found) = contradiction(term, Generics::MayDiffer) else { return Finding(None) };
+    let message = Message::new(&["family `", name, "` can never match: `"]);
+    Finding(Some((0, explain(message, "none(", ")", found))))
 }

@@ -1,6 +1,8 @@
 //! What queries and system parameters ask for, as constants.
 //!
-//! The compiler's checks read the keys in them. The world reads the same constants for the types.
+//! A query is described by a [`Term`], and a parameter by a [`Need`]. Each type in them has both a [`Key`], which the
+//! compiler's checks compare, and a function that gives its run-time description, which the world compares. So both
+//! checks work from the same constants.
 
 use std::any::Any;
 
@@ -24,6 +26,7 @@ impl Mode {
         matches!(self, Self::Write)
     }
 
+    /// Whether two borrows of one value cannot be held at once.
     pub(crate) const fn clashes_with(self, other: Self) -> bool {
         self.writes() || other.writes()
     }
@@ -90,12 +93,11 @@ pub enum Term<'a> {
     Disabled(&'static NamedComponent),
     /// The entity has it, with a stamp that is newer than the system's last run.
     Since(&'static NamedComponent, Stamp),
-    /// No condition, but derived state reads the component on any entity.
+    /// No condition, but the component is read on any entity, through derived state such as links or an index.
     Consult(&'static NamedComponent),
     /// The entity is in a family, which an upper layer describes.
     Member(NamedFamily),
-
-    /// No condition, but the borrows count.
+    /// No condition, but what the inner term borrows is borrowed wherever it is present.
     Optional(&'a Term<'a>),
     /// Every one holds.
     All(&'a [Term<'a>]),
@@ -107,7 +109,7 @@ impl Term<'_> {
     /// Holds for every entity.
     pub const ALWAYS: Self = Self::All(&[]);
 
-    /// Calls `visit` with each term that holds no other, from left to right.
+    /// Calls `visit` with each term that contains no other term, from left to right.
     pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Term<'_>)) {
         match self {
             Self::Optional(inner) => inner.for_each_leaf(visit),
@@ -148,9 +150,9 @@ pub enum Need {
     MainThread,
     /// State of the system's own, which two threads cannot share.
     Private,
-    /// What no system can have. The text follows the parameter's name.
+    /// Something that no system can have. The text says why, and follows the parameter's name in the message.
     Refused(&'static str),
-    /// Several things that need not be checked against each other.
+    /// All of these. They are not checked against each other, since they never conflict or are used one at a time.
     OneOf(&'static [Need]),
 }
 

@@ -1,4 +1,8 @@
-//! What a query, a parameter or a system borrows, by real type. Memory safety rests on this.
+//! What a query, a parameter or a system borrows, by real type.
+//!
+//! An [`Access`] is a list of *claims*, made from the [`Need`]s of parameters. Memory safety rests on it: two
+//! parameters are held at once, and two systems run side by side, only if neither writes what the other claims. So an
+//! access may claim more than is used, but never less.
 
 use std::sync::Arc;
 
@@ -7,14 +11,14 @@ use crate::check::term::{Mode, Need, Term};
 use crate::component::info::ComponentInfo;
 use crate::component::resource::ResourceInfo;
 
-/// Why `term` cannot be borrowed even by itself.
+/// Why `term` is refused even by itself: it borrows a component twice, once mutably, or writes an immutable one.
 pub(crate) fn flaw_in(term: &Term<'_>) -> Option<String> {
     let mut earlier: Vec<(&ComponentInfo, Mode)> = Vec::new();
     let mut flaw = None;
     term.for_each_leaf(&mut |leaf| {
         let Term::Borrow(named, mode) = *leaf else { return };
         let info = (named.info)();
-        if earlier.iter().any(|&(other, its)| other == info && its.clashes_with(mode)) {
+        if earlier.iter().any(|&(other, other_mode)| other == info && other_mode.clashes_with(mode)) {
             flaw.get_or_insert(format!("borrows `{}` twice, once mutably; remove one", info.name()));
         } else if mode.writes() && named.key.immutable {
             flaw.get_or_insert(format!("writes the immutable `{}`; replace it with `insert`", info.name()));
@@ -25,27 +29,33 @@ pub(crate) fn flaw_in(term: &Term<'_>) -> Option<String> {
 }
 
 enum Claim {
-    /// The component, on the entities of a shape.
+    /// The component, on the entities that meet the constraints.
     Component(&'static ComponentInfo, Mode, Arc<Constraints>),
     Resource(&'static ResourceInfo, Mode),
     World(Mode),
+    /// It runs on the thread that runs the schedule.
     MainThread,
+    /// It asks what has changed since it last ran.
     Stamps,
-    Queue,
-    Ids,
+    /// It queues commands.
+    Commands,
+    /// It reserves entity ids, which would depend on timing if two systems did so at once.
+    EntityIds,
 }
 
 impl Claim {
     /// The name of what this writes, if `other` can reach it too.
-    fn writes_under(&self, other: &Self) -> Option<&'static str> {
+    fn conflicting_write(&self, other: &Self) -> Option<&'static str> {
         match (self, other) {
             (Self::World(Mode::Write), _) => Some("World"),
             (Self::Component(info, Mode::Write, _), Self::World(_)) => Some(info.name()),
-            (Self::Component(info, Mode::Write, shape), Self::Component(its, _, its_shape)) => {
-                (info == its && shape.overlaps(its_shape)).then(|| info.name())
+            (Self::Component(info, Mode::Write, entities), Self::Component(other_info, _, other_entities)) => {
+                (info == other_info && entities.overlaps(other_entities)).then(|| info.name())
             }
             (Self::Resource(info, Mode::Write), Self::World(_)) => Some(&info.name),
-            (Self::Resource(info, Mode::Write), Self::Resource(its, _)) => (info == its).then_some(&info.name),
+            (Self::Resource(info, Mode::Write), Self::Resource(other_info, _)) => {
+                (info == other_info).then_some(&info.name)
+            }
             _ => None,
         }
     }
@@ -55,7 +65,7 @@ impl Claim {
 pub(crate) struct Access(Vec<Claim>);
 
 impl Access {
-    /// What `need` borrows. `rows` is the shape that its system's loop visits.
+    /// What `need` borrows. `rows` describes the entities that its system's loop visits.
     pub(crate) fn of(need: &Need, rows: &Arc<Constraints>) -> Self {
         let mut access = Self::default();
         access.add(need, rows);
@@ -68,22 +78,23 @@ impl Access {
             Need::Query(term) => self.add_borrows(term, &Arc::new(Constraints::of(term))),
             Need::Resource(resource, mode) => self.0.push(Claim::Resource((resource.info)(), *mode)),
             Need::World(mode) => self.0.push(Claim::World(*mode)),
-            Need::Commands => self.0.extend([Claim::Queue, Claim::Ids]),
-            Need::Deferred => self.0.push(Claim::Queue),
+            Need::Commands => self.0.extend([Claim::Commands, Claim::EntityIds]),
+            Need::Deferred => self.0.push(Claim::Commands),
             Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
             Need::MainThread => self.0.push(Claim::MainThread),
             Need::Private | Need::Refused(_) => {}
         }
     }
 
-    fn add_borrows(&mut self, term: &Term<'_>, shape: &Arc<Constraints>) {
+    fn add_borrows(&mut self, term: &Term<'_>, entities: &Arc<Constraints>) {
         let anywhere = |info| Claim::Component(info, Mode::Read, Arc::new(Constraints::of(&Term::ALWAYS)));
         term.for_each_leaf(&mut |leaf| match *leaf {
-            Term::Borrow(named, mode) => self.0.push(Claim::Component((named.info)(), mode, shape.clone())),
-            // A row's stamp may be read before another test rules the row out.
-            Term::Since(named, _) => self
-                .0
-                .extend([Claim::Component((named.info)(), Mode::Read, Arc::new(shape.whole_tables())), Claim::Stamps]),
+            Term::Borrow(named, mode) => self.0.push(Claim::Component((named.info)(), mode, entities.clone())),
+            Term::Since(named, _) => {
+                // A row's stamp may be read before another test rules the row out, so the claim covers whole tables.
+                self.0.push(Claim::Component((named.info)(), Mode::Read, Arc::new(entities.whole_tables())));
+                self.0.push(Claim::Stamps);
+            }
             Term::Consult(named) => self.0.push(anywhere((named.info)())),
             Term::Member(family) => self.0.extend(family.0().reads().iter().copied().map(anywhere)),
             _ => {}
@@ -104,17 +115,18 @@ impl Access {
     }
 
     /// The name of something that this writes and `other` also borrows.
-    pub(crate) fn writes_under(&self, other: &Self) -> Option<&'static str> {
-        self.0.iter().find_map(|own| other.0.iter().find_map(|its| own.writes_under(its)))
+    pub(crate) fn conflicting_write(&self, other: &Self) -> Option<&'static str> {
+        self.0.iter().find_map(|own| other.0.iter().find_map(|theirs| own.conflicting_write(theirs)))
     }
 
-    /// Whether two systems must not overlap, for safety or for a result that depends on their order.
+    /// Whether two systems must not run side by side, for safety or because the result would depend on timing.
     pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
-        let takes_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::Ids));
+        let reserves_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::EntityIds));
         self.world() == Some(Mode::Write)
             || other.world() == Some(Mode::Write)
-            || (takes_ids(self) && takes_ids(other))
-            || self.writes_under(other).or_else(|| other.writes_under(self)).is_some()
+            || (reserves_ids(self) && reserves_ids(other))
+            || self.conflicting_write(other).is_some()
+            || other.conflicting_write(self).is_some()
     }
 
     pub(crate) fn needs_main_thread(&self) -> bool {
@@ -122,7 +134,7 @@ impl Access {
     }
 
     pub(crate) fn issues_commands(&self) -> bool {
-        self.0.iter().any(|claim| matches!(claim, Claim::Queue))
+        self.0.iter().any(|claim| matches!(claim, Claim::Commands))
     }
 
     /// How it borrows the world as a whole, if it does.

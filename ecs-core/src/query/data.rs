@@ -1,10 +1,13 @@
 //! The types that query data gives, and which data may be queried mutably.
+//!
+//! The aliases here name a fetch's associated types, so that users' signatures need not mention the hidden [`Fetch`].
 
 use super::fetch::{Fetch, Peek, QueryData, Read, Writes};
 use super::write::{Write, WriteLazily};
 use crate::component::info::Mutable;
 use crate::entity::id::Entity;
 
+/// `R` if `D` only reads, and otherwise `W`.
 type Pick<D, R, W> = <<<D as QueryData>::Fetch as Fetch>::Writes as Writes>::Pick<R, W>;
 
 /// What the data `D` gives for one entity: `(&'a mut A, &'a B)` for `(&mut A, &B)`.
@@ -14,7 +17,7 @@ pub type Item<'a, D> = <<D as QueryData>::Fetch as Fetch>::Item<'a>;
 /// Read-only data gives its [`Item`], which outlives the query and borrows only the world.
 pub type SharedItem<'w, 'a, D> = Pick<D, Item<'w, D>, <<D as QueryData>::Fetch as Fetch>::View<'a>>;
 
-/// What `D` gives for a run of entities: `(&'a mut [A], &'a [B])` for `(&mut A, &B)`.
+/// What `D` gives for consecutive entities of a table: `(&'a mut [A], &'a [B])` for `(&mut A, &B)`.
 pub type Chunk<'a, D> = <<D as QueryData>::Fetch as Fetch>::Slices<'a>;
 
 /// [`Chunk`], as [`SharedItem`] is to [`Item`].

@@ -1,4 +1,7 @@
 //! Conditions that narrow a query without fetching anything.
+//!
+//! A filter is a type that is never instantiated. All that it contributes is a [`Term`], from which the query's plan
+//! and its claims are made.
 
 use std::marker::PhantomData;
 
@@ -17,7 +20,7 @@ pub trait QueryFilter: Sealed + 'static {
     #[doc(hidden)]
     const TERM: Term<'static>;
 
-    /// This filter and `G`, which for no filter is just `G`.
+    /// The filter that asks for both this and `G`. For `()`, it is `G` itself.
     #[doc(hidden)]
     type And<G: QueryFilter>: QueryFilter;
 }
@@ -54,6 +57,7 @@ filters! {
     Or<Filters: Alternatives> = Term::Any(Filters::TERMS);
 }
 
+/// A tuple of filters, as the argument of [`Or`].
 #[diagnostic::on_unimplemented(
     message = "`Or` takes a tuple of filters, such as `Or<(With<A>, With<B>)>`, not `{Self}`",
     label = "not a tuple of filters"

@@ -1,4 +1,4 @@
-//! Asking whether an entity has a component.
+//! `Has<T>`, which asks whether an entity has a component. It neither narrows the query nor borrows the component.
 
 use std::fmt;
 use std::marker::PhantomData;

@@ -1,4 +1,8 @@
 //! The tables that a query matches, kept from one use to the next.
+//!
+//! A plan is *current* if it has seen every table of its storage. New tables are only appended, so refreshing a plan
+//! looks at just those. If tables have been swapped out, as by a restore, the storage's `layout_version` has changed,
+//! and the plan starts again.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
@@ -29,7 +33,7 @@ impl QueryType {
     }
 }
 
-/// One query's view of one storage.
+/// What one query matches in one storage.
 #[derive(Clone)]
 pub struct QueryPlan {
     /// The components that are fetched, in order.
@@ -38,9 +42,9 @@ pub struct QueryPlan {
     pub(super) tables: Vec<TableId>,
     /// For every table that it has seen, whether it matches.
     pub(super) matches: Vec<bool>,
+    /// The tests that remain for the rows of a matching table.
     pub(super) rows: RowTests,
-
-    /// The storage's layout_version in which it saw those tables.
+    /// The storage's `layout_version` when the plan saw those tables.
     layout_version: u64,
 }
 
@@ -61,16 +65,21 @@ impl QueryPlan {
         }
     }
 
+    /// Looks up the columns that `D` fetches.
+    ///
     /// # Safety
-    /// `D` fetches the components that this plan was made for.
+    /// `D` fetches the components that this plan was made for, in the same order.
     #[inline(always)]
     pub(crate) unsafe fn state<'w, D: Fetch>(&'w self, storage: &'w Storage) -> D::State<'w> {
-        // SAFETY: the same contract.
+        // SAFETY: `D` fetches this plan's components, as this function requires, and no columns are passed.
         unsafe { self.state_from::<D>(storage, None) }
     }
 
+    /// [`state`](Self::state), for a caller that may have looked up the first two components already.
+    ///
     /// # Safety
-    /// As `state`, and `first` is what `first_starts` gives.
+    /// `D` fetches the components that this plan was made for, in the same order. `first` is `None`, or what
+    /// [`first_starts`](Self::first_starts) gives for this plan and `storage`.
     #[inline(always)]
     pub(super) unsafe fn state_from<'w, D: Fetch>(
         &'w self,
@@ -93,7 +102,7 @@ impl QueryPlan {
         self.matches[table.index()] && self.rows.asks_nothing()
     }
 
-    /// Whether it is enough that a row's table matches.
+    /// Whether every row of every matching table matches, so that no row need be tested.
     #[inline(always)]
     pub(super) fn all_rows_pass(&self, storage: &Storage) -> bool {
         self.rows.only_enabled && !storage.metadata.any_disabled()
@@ -114,14 +123,17 @@ impl QueryPlan {
 
     #[cold]
     fn catch_up(&mut self, storage: &Storage) {
-        if std::mem::replace(&mut self.layout_version, storage.layout_version) != storage.layout_version {
+        if self.layout_version != storage.layout_version {
+            self.layout_version = storage.layout_version;
             self.tables.clear();
             self.matches.clear();
         }
         for table in (self.matches.len()..storage.tables().len()).map(TableId::new) {
             let matches = self.rows.admit(storage, table);
             self.matches.push(matches);
-            self.tables.extend(matches.then_some(table));
+            if matches {
+                self.tables.push(table);
+            }
         }
     }
 }
@@ -134,7 +146,7 @@ impl PlanCache {
     /// The current plan of `query`.
     ///
     /// # Panics
-    /// If the query aliases itself. `name` names it.
+    /// If the query borrows a component twice, once mutably, or writes an immutable one. The message calls it `name`.
     ///
     /// # Safety
     /// Every call on one `PlanCache` passes the same storage.
@@ -144,8 +156,9 @@ impl PlanCache {
             plans.get(&query.id).filter(|plan| plan.is_current(storage)).map(Arc::as_ptr)
         };
         let plan = current.unwrap_or_else(|| self.update(storage, query, name));
-        // SAFETY: a plan is never removed or moved, and changes only while it is not current. This
-        // one is current until the tables change, which the borrow of `storage` prevents.
+        // SAFETY: the plan is behind an `Arc` that is never cloned or removed from the map, so it stays at this address
+        // while `self` is borrowed. It is changed only while it is not current. It is current for `storage`, the only
+        // one that this cache is used with, and stays so while that is borrowed.
         unsafe { &*plan }
     }
 
@@ -156,7 +169,8 @@ impl PlanCache {
         }
         let mut plans = self.0.write().unwrap_or_else(PoisonError::into_inner);
         let plan = plans.entry(query.id).or_insert_with(|| Arc::new(QueryPlan::new(query)));
-        // Another thread may have got here first, and be reading it.
+        // Another thread may have refreshed it first and be reading it now, so a current plan must not be borrowed
+        // mutably.
         if !plan.is_current(storage) {
             Arc::make_mut(plan).refresh(storage);
         }

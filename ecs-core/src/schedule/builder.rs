@@ -1,4 +1,7 @@
-//! Gathers systems and settings, and checks them all before it touches the world.
+//! Gathers systems and settings, and makes a schedule of them.
+//!
+//! The builder's methods only record what they are given. `build` runs the plugins, which may change the world, and
+//! then checks everything before it makes any change of its own.
 
 use std::any::TypeId;
 use std::fmt;
@@ -53,18 +56,30 @@ pub trait Plugin: 'static {
     fn build(&self, builder: ScheduleBuilder, world: &mut World) -> ScheduleBuilder;
 }
 
+/// One call of `configure`.
 struct Configured {
+    /// The system or the set to change.
     target: TypeId,
     name: &'static str,
     changes: Config,
 }
 
+/// One call of `plugin`.
+struct AddedPlugin {
+    /// How many systems had been added before it.
+    position: usize,
+    id: TypeId,
+    plugin: Box<dyn Plugin>,
+}
+
+/// A system or an observer that has passed its checks, with its rate if it has one.
+type Checked = (Validated, Option<Rate>);
+
 /// Makes a [`Schedule`]. Mistakes are reported by [`build`](Self::build).
 #[must_use]
 pub struct ScheduleBuilder {
     systems: Vec<Description>,
-    /// Each with the number of systems that were added before it.
-    plugins: Vec<(usize, TypeId, Box<dyn Plugin>)>,
+    plugins: Vec<AddedPlugin>,
     configs: Vec<Configured>,
     non_sends: NonSends,
     threads: Option<usize>,
@@ -106,13 +121,16 @@ impl ScheduleBuilder {
     /// Adds the systems and observers in the module `path` and below it, by module path and then by line.
     /// Those that are `manual` or generic are left out, and finding none is an error.
     pub fn discover(mut self, path: &str) -> Self {
-        self.mistakes.extend(discover(path, &mut self.systems).err());
+        if let Err(mistake) = discover(path, &mut self.systems) {
+            self.mistakes.push(mistake);
+        }
         self
     }
 
     /// Adds what a plugin adds, at this place in the order. One that is added again is ignored.
     pub fn plugin<P: Plugin>(mut self, plugin: P) -> Self {
-        self.plugins.push((self.systems.len(), TypeId::of::<P>(), Box::new(plugin)));
+        let position = self.systems.len();
+        self.plugins.push(AddedPlugin { position, id: TypeId::of::<P>(), plugin: Box::new(plugin) });
         self
     }
 
@@ -132,40 +150,6 @@ impl ScheduleBuilder {
     pub fn insert_non_send<T: 'static>(mut self, value: T) -> Self {
         self.non_sends.insert(value);
         self
-    }
-
-    /// Runs each plugin that is not in `built`, and puts what it adds in its place.
-    fn run_plugins(mut self, world: &mut World, built: &mut HashSet<TypeId>) -> Self {
-        let (own, own_configs) = (std::mem::take(&mut self.systems), std::mem::take(&mut self.configs));
-        let (mut own, mut placed, threads) = (own.into_iter(), 0, self.threads);
-        for (place, kind, plugin) in std::mem::take(&mut self.plugins) {
-            self.systems.extend(own.by_ref().take(place - std::mem::replace(&mut placed, place)));
-            if built.insert(kind) {
-                self = plugin.build(self, world).run_plugins(world, built);
-            }
-        }
-        self.systems.extend(own);
-        self.configs.extend(own_configs);
-        Self { threads: threads.or(self.threads), ..self }
-    }
-
-    fn apply_configs(&mut self) {
-        let mut used = HashSet::default();
-        for mut system in std::mem::take(&mut self.systems) {
-            let (id, is_system) = (system.id, system.trigger.is_none());
-            let own = || self.configs.iter().filter(move |config| config.target == id && is_system);
-            let sets: Vec<_> =
-                system.placement.sets.iter().copied().chain(own().flat_map(|config| config.changes.sets())).collect();
-            for config in self.configs.iter().filter(|config| sets.contains(&config.target)).chain(own()) {
-                used.insert(config.target);
-                system = config.changes.apply(system);
-            }
-            self.systems.push(system);
-        }
-        for config in self.configs.iter().filter(|config| !used.contains(&config.target)) {
-            let reason = format!("the schedule has no system that is `{0}` or is in `{0}`; add it first", config.name);
-            self.mistakes.push(Error::InvalidSetting { setting: "configure", reason });
-        }
     }
 
     /// Sets how many threads work on a frame, the caller's included. The result is the same for any.
@@ -190,30 +174,20 @@ impl ScheduleBuilder {
     /// the changes that plugins made.
     pub fn build(mut self, world: &mut World) -> Result<Schedule, Error> {
         self = self.run_plugins(world, &mut HashSet::default());
-        let mut seen = HashSet::default();
-        self.systems.retain(|system| seen.insert(system.id));
+        self.remove_repeated_systems();
         self.apply_configs();
-        let mut missing: Vec<_> = self.systems.iter().filter_map(|system| (system.prerequisite)(world).err()).collect();
-        missing.dedup();
-        self.mistakes.extend(missing);
-        for (setting, is_zero) in [("threads", self.threads == Some(0)), ("max_catch_up", self.max_catch_up == 0)] {
-            self.mistakes
-                .extend(is_zero.then(|| Error::InvalidSetting { setting, reason: "it must be at least 1".into() }));
-        }
-        let mut systems = Vec::new();
-        for system in self.systems {
-            match rate_of(&system).and_then(|rate| Ok((Validated::new(system)?, rate))) {
-                Ok(checked) => systems.push(checked),
-                Err(mistake) => self.mistakes.push(mistake),
-            }
-        }
+        self.check_prerequisites(world);
+        self.check_settings();
+        let checked = self.check_systems();
         Error::report(self.mistakes)?;
+
         let (observers, systems): (Vec<_>, Vec<_>) =
-            systems.into_iter().partition(|(system, _)| system.description().trigger.is_some());
+            checked.into_iter().partition(|(system, _)| system.description().trigger.is_some());
         let order = order(&systems.iter().map(|(system, _)| system.description()).collect::<Vec<_>>())?;
         let workers =
             Workers::new(self.threads).map_err(|reason| Error::InvalidSetting { setting: "threads", reason })?;
 
+        // Everything has been checked, so the world may be changed from here on.
         for (observer, _) in observers {
             world.install_observer(observer)?;
         }
@@ -222,28 +196,110 @@ impl ScheduleBuilder {
         world.finish(Panics::default());
         Ok(schedule)
     }
+
+    /// Runs each plugin that is not in `built`, and the plugins that it adds. A plugin's systems go where it was added.
+    fn run_plugins(mut self, world: &mut World, built: &mut HashSet<TypeId>) -> Self {
+        // What was added directly is set aside, and is put back around what the plugins add.
+        let mut own_systems = std::mem::take(&mut self.systems).into_iter();
+        let own_configs = std::mem::take(&mut self.configs);
+        let own_threads = self.threads;
+        let mut put_back = 0;
+        for AddedPlugin { position, id, plugin } in std::mem::take(&mut self.plugins) {
+            self.systems.extend(own_systems.by_ref().take(position - put_back));
+            put_back = position;
+            if built.insert(id) {
+                self = plugin.build(self, world).run_plugins(world, built);
+            }
+        }
+        self.systems.extend(own_systems);
+        self.configs.extend(own_configs);
+        Self { threads: own_threads.or(self.threads), ..self }
+    }
+
+    /// Keeps only the first of a system that was added several times.
+    fn remove_repeated_systems(&mut self) {
+        let mut seen = HashSet::default();
+        self.systems.retain(|system| seen.insert(system.id));
+    }
+
+    /// Applies to each system the changes to its sets, and then its own. A change that applies to nothing is a mistake.
+    fn apply_configs(&mut self) {
+        let mut used = HashSet::default();
+        for mut system in std::mem::take(&mut self.systems) {
+            let id = system.id;
+            let is_observer = system.trigger.is_some();
+            let own_configs = self.configs.iter().filter(|config| config.target == id && !is_observer);
+            let mut sets = system.placement.sets.clone();
+            sets.extend(own_configs.clone().flat_map(|config| config.changes.sets()));
+            let set_configs = self.configs.iter().filter(|config| sets.contains(&config.target));
+            for config in set_configs.chain(own_configs) {
+                used.insert(config.target);
+                system = config.changes.apply(system);
+            }
+            self.systems.push(system);
+        }
+        for config in self.configs.iter().filter(|config| !used.contains(&config.target)) {
+            let reason = format!("the schedule has no system that is `{0}` or is in `{0}`; add it first", config.name);
+            self.mistakes.push(Error::InvalidSetting { setting: "configure", reason });
+        }
+    }
+
+    /// Notes a mistake for each handler whose resource the world lacks.
+    fn check_prerequisites(&mut self, world: &World) {
+        let mut missing: Vec<_> = self.systems.iter().filter_map(|system| (system.prerequisite)(world).err()).collect();
+        // Each method of a handler reports the same resource.
+        missing.dedup();
+        self.mistakes.extend(missing);
+    }
+
+    fn check_settings(&mut self) {
+        let is_zero = |setting| Error::InvalidSetting { setting, reason: "it must be at least 1".into() };
+        if self.threads == Some(0) {
+            self.mistakes.push(is_zero("threads"));
+        }
+        if self.max_catch_up == 0 {
+            self.mistakes.push(is_zero("max_catch_up"));
+        }
+    }
+
+    /// Takes the systems out, gives those that pass their checks, and notes a mistake for each of the others.
+    fn check_systems(&mut self) -> Vec<Checked> {
+        let mut checked = Vec::new();
+        for system in std::mem::take(&mut self.systems) {
+            match check_system(system) {
+                Ok(system) => checked.push(system),
+                Err(mistake) => self.mistakes.push(mistake),
+            }
+        }
+        checked
+    }
 }
 
-fn rate_of(system: &Description) -> Result<Option<Rate>, Error> {
+fn check_system(system: Description) -> Result<Checked, Error> {
     let refusal = || Error::InvalidSystem { system: system.name, reason: BAD_RATE.to_owned() };
-    system.placement.rate.map(|rate| Rate::new(rate).ok_or_else(refusal)).transpose()
+    let rate = system.placement.rate.map(|rate| Rate::new(rate).ok_or_else(refusal)).transpose()?;
+    Ok((Validated::new(system)?, rate))
 }
 
-fn into_stages(systems: Vec<(Validated, Option<Rate>)>, order: Order, world: &mut World) -> Vec<StagePlan> {
+/// Gives each system its state in `world`, in the order in which they run, and groups them by stage.
+fn into_stages(systems: Vec<Checked>, order: Order, world: &mut World) -> Vec<StagePlan> {
     let stage_of: Vec<_> = systems.iter().map(|(system, _)| system.description().placement.stage).collect();
     let mut systems: Vec<_> = systems.into_iter().map(Some).collect();
+    // By a system's index, its position in its stage. It is set before any system that follows it is reached.
     let mut position_of = vec![0; systems.len()];
-    let stages = order.sequence.chunk_by(|&a, &b| stage_of[a] == stage_of[b]).map(|members| {
-        let slots = members.iter().enumerate().map(|(position, &index)| {
+    let mut stages = Vec::new();
+    for members in order.sequence.chunk_by(|&a, &b| stage_of[a] == stage_of[b]) {
+        let mut scheduled = Vec::with_capacity(members.len());
+        for (position, &index) in members.iter().enumerate() {
             position_of[index] = position;
             let (system, rate) = systems[index].take().expect("the order has each system once");
             let follows = order.follows[index].iter().map(|&earlier| position_of[earlier]).collect();
             let main_thread = system.description().placement.main_thread;
-            ScheduledSystem::new(SystemInstance::new(system, world), follows, main_thread, rate)
-        });
-        StagePlan::new(stage_of[members[0]], slots.collect())
-    });
-    stages.collect()
+            scheduled.push(ScheduledSystem::new(SystemInstance::new(system, world), follows, main_thread, rate));
+        }
+        stages.push(StagePlan::new(stage_of[members[0]], scheduled));
+    }
+    stages
 }
 
 impl fmt::Debug for ScheduleBuilder {

@@ -1,6 +1,7 @@
-//! Draws a schedule.
+//! Draws a schedule as a Mermaid flowchart, from the same steps and graphs by which it runs.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::frame::Schedule;
 use super::graph::Graph;
@@ -14,7 +15,9 @@ impl Schedule {
     /// and a hexagon is a point where commands apply.
     pub fn to_mermaid(&self) -> String {
         let mut chart = String::from("flowchart TD\n");
-        self.stages.iter().for_each(|stage| draw(stage, &mut chart));
+        for stage in &self.stages {
+            draw_stage(stage, &mut chart);
+        }
         for pair in self.stages.windows(2) {
             _ = writeln!(chart, "    {:?} ==> {:?}", pair[0].stage, pair[1].stage);
         }
@@ -22,37 +25,41 @@ impl Schedule {
     }
 }
 
-fn draw(plan: &StagePlan, chart: &mut String) {
-    let stage = format!("{:?}", plan.stage);
-    _ = writeln!(chart, "    subgraph {stage}");
-    // The nodes that whatever comes next must wait for.
-    let mut ends: Vec<String> = Vec::new();
-    let join = |chart: &mut String, from: &[String], to: &str| {
-        from.iter().for_each(|from| _ = writeln!(chart, "        {from} --> {to}"))
-    };
+fn draw_stage(plan: &StagePlan, chart: &mut String) {
+    _ = writeln!(chart, "    subgraph {:?}", plan.stage);
+    // The nodes that the next step must wait for.
+    let mut last_nodes: Vec<String> = Vec::new();
     for (step, group) in plan.groups().enumerate() {
-        let Some(range) = group else {
-            let apply = format!("{stage}_apply{step}");
-            _ = writeln!(chart, "        {apply}{{{{\"apply commands\"}}}}");
-            join(chart, &ends, &apply);
-            ends = vec![apply];
-            continue;
+        last_nodes = match group {
+            Some(range) => draw_systems(plan, range, &last_nodes, chart),
+            None => {
+                let node = format!("{:?}_apply{step}", plan.stage);
+                _ = writeln!(chart, "        {node}{{{{\"apply commands\"}}}}");
+                draw_arrows(&last_nodes, &node, chart);
+                vec![node]
+            }
         };
-        let (graph, node) = (Graph::new(&plan.slots[range.clone()], range.start), |index: usize| {
-            format!("{stage}{}", range.start + index + 1)
-        });
-        for (index, slot) in plan.slots[range.clone()].iter().enumerate() {
-            _ = writeln!(
-                chart,
-                "        {}[\"{}: {}\"]",
-                node(index),
-                range.start + index + 1,
-                mermaid_label(slot.system.name)
-            );
-            let earlier: Vec<_> = graph.waits_for[index].iter().copied().map(node).collect();
-            join(chart, if earlier.is_empty() { &ends } else { &earlier }, &node(index));
-        }
-        ends = (0..range.len()).filter(|&index| graph.unblocks[index].is_empty()).map(node).collect();
     }
     chart.push_str("    end\n");
+}
+
+/// Draws the systems of one step, which follows the nodes in `previous`. Gives those that no other in the step waits
+/// for.
+fn draw_systems(plan: &StagePlan, range: Range<usize>, previous: &[String], chart: &mut String) -> Vec<String> {
+    let systems = &plan.systems[range.clone()];
+    let graph = Graph::new(systems, range.start);
+    let number = |index: usize| range.start + index + 1;
+    let node = |index: usize| format!("{:?}{}", plan.stage, number(index));
+    for (index, scheduled) in systems.iter().enumerate() {
+        _ = writeln!(chart, "        {}[\"{}: {}\"]", node(index), number(index), mermaid_label(scheduled.system.name));
+        let earlier: Vec<_> = graph.waits_for(index).iter().copied().map(node).collect();
+        draw_arrows(if earlier.is_empty() { previous } else { &earlier }, &node(index), chart);
+    }
+    (0..systems.len()).filter(|&index| graph.unblocks(index).is_empty()).map(node).collect()
+}
+
+fn draw_arrows(from: &[String], to: &str, chart: &mut String) {
+    for from in from {
+        _ = writeln!(chart, "        {from} --> {to}");
+    }
 }

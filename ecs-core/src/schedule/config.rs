@@ -1,4 +1,7 @@
 //! Changing where and when systems run from outside their attributes.
+//!
+//! A [`Config`] is a list of edits. The builder applies them, in order, to the description of each system that the
+//! config is for.
 
 use std::any::TypeId;
 use std::fmt;
@@ -6,16 +9,18 @@ use std::fmt;
 use crate::builtin::state::{State, in_state};
 use crate::check::order::Ordered;
 use crate::system::function::condition::IntoCondition;
-use crate::system::function::description::{Description, Stage, SystemSet};
+use crate::system::function::description::{Description, Placement, Stage, SystemSet};
 
 type Edit = Box<dyn Fn(Description) -> Description + Send>;
 
-/// Changes to a system, or to each member of a set. See [`ScheduleBuilder::configure`](crate::ScheduleBuilder::configure).
+/// Changes to a system, or to each member of a set. See
+/// [`ScheduleBuilder::configure`](crate::ScheduleBuilder::configure).
 ///
 /// `stage` and `rate` replace what the attribute says, and the rest add to it.
 #[must_use]
 pub struct Config {
     edits: Vec<Edit>,
+    /// The sets that the edits join. The builder needs them beforehand, to apply those sets' configs first.
     sets: Vec<TypeId>,
 }
 
@@ -38,26 +43,29 @@ impl Config {
         self
     }
 
-    fn place(self, edit: fn(&mut Description)) -> Self {
+    fn edit_placement(self, edit: fn(&mut Placement)) -> Self {
         self.edit(move |mut system| {
-            edit(&mut system);
+            edit(&mut system.placement);
             system
         })
     }
 
     /// Runs it after a system, or after every member of a set.
     pub fn after<S: Ordered>(self) -> Self {
-        self.place(|system| system.placement.after.push(TypeId::of::<S>()))
+        self.edit_placement(|placement| placement.after.push(TypeId::of::<S>()))
     }
 
     /// Runs it before a system, or before every member of a set.
     pub fn before<S: Ordered>(self) -> Self {
-        self.place(|system| system.placement.before.push(TypeId::of::<S>()))
+        self.edit_placement(|placement| placement.before.push(TypeId::of::<S>()))
     }
 
     /// Forgets the `before`s and `after`s that it has so far, so that others can take their place.
     pub fn unordered(self) -> Self {
-        self.place(|system| (system.placement.after, system.placement.before) = Default::default())
+        self.edit_placement(|placement| {
+            placement.after.clear();
+            placement.before.clear();
+        })
     }
 
     /// Joins it to a set.

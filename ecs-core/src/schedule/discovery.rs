@@ -1,10 +1,13 @@
-//! Finds the systems under a module path.
+//! Finds the systems under a module path, or in a set.
+//!
+//! The macros submit a [`Discoverable`] through `inventory` for each system that is neither `manual` nor generic. The
+//! linker's order of those is arbitrary, so they are always sorted before use.
 
 use crate::error::kinds::Error;
 use crate::system::function::description::Description;
 use crate::system::function::list::Systems;
 
-/// What `#[system]` and its kin leave for discovery.
+/// The record that `#[system]` and the related macros submit for discovery.
 pub struct Discoverable {
     /// The module that it is in.
     module: &'static str,
@@ -12,7 +15,7 @@ pub struct Discoverable {
     site: (u32, u32),
     /// The function's name, which orders systems that one macro call writes.
     name: &'static str,
-    /// Describes it.
+    /// Appends its description, or several for a behaviour or a handler.
     describe: fn(&mut Vec<Description>),
 }
 
@@ -25,7 +28,7 @@ impl Discoverable {
 
 inventory::collect!(Discoverable);
 
-/// By module path and then by line, since the linker's order means nothing.
+/// The wanted records, by module path and then by position in the source.
 fn in_order(is_wanted: impl Fn(&Discoverable) -> bool) -> Vec<&'static Discoverable> {
     let mut found: Vec<_> = inventory::iter::<Discoverable>().filter(|entry| is_wanted(entry)).collect();
     found.sort_by_key(|entry| (entry.module.split("::").collect::<Vec<_>>(), entry.site, entry.name));
@@ -36,13 +39,20 @@ fn in_order(is_wanted: impl Fn(&Discoverable) -> bool) -> Vec<&'static Discovera
 pub(super) fn discover(path: &str, systems: &mut Vec<Description>) -> Result<(), Error> {
     let found =
         in_order(|entry| entry.module.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with("::")));
-    found.iter().for_each(|entry| (entry.describe)(systems));
-    if found.is_empty() { Err(Error::NothingDiscovered { path: path.to_owned() }) } else { Ok(()) }
+    if found.is_empty() {
+        return Err(Error::NothingDiscovered { path: path.to_owned() });
+    }
+    for entry in found {
+        (entry.describe)(systems);
+    }
+    Ok(())
 }
 
 /// Adds the systems anywhere in the program that have joined the set `S`.
 pub fn discover_set<S: 'static>(systems: &mut Vec<Description>) {
     let mut all = Vec::new();
-    in_order(|_| true).iter().for_each(|entry| (entry.describe)(&mut all));
+    for entry in in_order(|_| true) {
+        (entry.describe)(&mut all);
+    }
     systems.extend(all.into_iter().filter(|system| system.placement.sets.contains(&std::any::TypeId::of::<S>())));
 }

@@ -1,4 +1,7 @@
-//! `Schedule`: what happens in one frame.
+//! `Schedule`, and what happens in one frame.
+//!
+//! A frame advances the schedule's clock, updates the world, and runs each stage in order. No command is left in a
+//! system when `run` ends, even if a system has panicked or has replaced the world.
 
 use std::fmt;
 use std::time::Duration;
@@ -75,11 +78,14 @@ impl Schedule {
             return Err(Error::WrongWorld);
         }
         let mut panics = Panics::default();
-        if panics.catch(|| self.run_stages(world, delta)).is_none() || world.id() != self.world {
+        let panicked = panics.catch(|| self.run_stages(world, delta)).is_none();
+        let world_was_replaced = world.id() != self.world;
+        if panicked || world_was_replaced {
             // No command may be left for the next frame, or an entity would stay pending.
             for stage in &mut self.stages {
-                flush(&mut stage.slots, world, &mut panics);
+                flush(&mut stage.systems, world, &mut panics);
             }
+            // This resumes any panic, so the next line is reached only if the world was replaced.
             world.sync_and_finish(panics);
             world.failures().push(Error::WrongWorld);
         }
@@ -91,15 +97,21 @@ impl Schedule {
         world.insert_resource(now);
         world.update_without_reporting();
         for stage in &mut self.stages {
-            let is_over = stage.stage == Stage::Startup && before.frame() > 0;
-            for number in 0..if is_over { 0 } else { stage.plan_frame(&before, &now, self.max_catch_up) } {
-                if world.id() != self.world {
-                    return;
+            let is_startup = stage.stage == Stage::Startup;
+            let is_first_frame = before.frame() == 0;
+            if !is_startup || is_first_frame {
+                let passes = stage.plan_frame(&before, &now, self.max_catch_up);
+                for number in 0..passes {
+                    if world.id() != self.world {
+                        return;
+                    }
+                    stage.run(world, Pass { number, now: &now, workers: &self.workers, non_sends: &self.non_sends });
                 }
-                stage.run(world, Pass { number, now: &now, workers: &self.workers, non_sends: &self.non_sends });
             }
-            if stage.stage == Stage::Startup {
-                stage.slots.iter().for_each(|slot| slot.system.retire());
+            if is_startup {
+                for scheduled in &stage.systems {
+                    scheduled.system.park_event_readers();
+                }
             }
         }
     }
@@ -117,7 +129,7 @@ impl Schedule {
 
     /// The names of the systems, in the order in which they run.
     pub fn systems(&self) -> impl Iterator<Item = &'static str> {
-        self.stages.iter().flat_map(|stage| &stage.slots).map(|slot| slot.system.name)
+        self.stages.iter().flat_map(|stage| &stage.systems).map(|scheduled| scheduled.system.name)
     }
 
     /// How many threads may work on a frame.

@@ -1,4 +1,8 @@
 //! Running many systems, frame after frame, with one result on any number of threads.
+//!
+//! `builder` checks the systems and sorts them by `order`. A `frame` runs each `stage`, which is cut into steps at the
+//! points where commands apply. Within a step, `overlap` may run side by side the systems that the `graph` leaves
+//! unordered.
 
 pub(crate) mod builder;
 mod chart;

@@ -1,4 +1,7 @@
 //! Puts systems in one total order: by stage, by `before` and `after`, and then as they were added.
+//!
+//! It is a topological sort. Of the systems whose predecessors have all been placed, it always takes the one of the
+//! earliest stage that was added first, so the order is the same in every run.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -16,39 +19,46 @@ pub(super) struct Order {
 }
 
 pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
-    let follows = constraints(systems)?;
+    let follows = predecessors(systems)?;
     let mut followers = vec![Vec::new(); systems.len()];
-    for (later, earlier) in follows.iter().enumerate() {
-        earlier.iter().for_each(|&earlier| followers[earlier].push(later));
+    for (later, predecessors) in follows.iter().enumerate() {
+        for &earlier in predecessors {
+            followers[earlier].push(later);
+        }
     }
 
-    let rank = |index: usize| Reverse((systems[index].placement.stage, index));
-    let mut waiting: Vec<usize> = follows.iter().map(Vec::len).collect();
-    let mut ready: BinaryHeap<_> = (0..systems.len()).filter(|&index| waiting[index] == 0).map(rank).collect();
+    let priority = |index: usize| Reverse((systems[index].placement.stage, index));
+    // For each system, how many of its predecessors are not in the sequence yet.
+    let mut blockers: Vec<usize> = follows.iter().map(Vec::len).collect();
+    let mut ready: BinaryHeap<_> = (0..systems.len()).filter(|&index| blockers[index] == 0).map(priority).collect();
     let mut sequence = Vec::new();
     while let Some(Reverse((_, index))) = ready.pop() {
         sequence.push(index);
         for &later in &followers[index] {
-            waiting[later] -= 1;
-            ready.extend((waiting[later] == 0).then(|| rank(later)));
+            blockers[later] -= 1;
+            if blockers[later] == 0 {
+                ready.push(priority(later));
+            }
         }
     }
-    match waiting.iter().position(|&count| count > 0) {
+    match blockers.iter().position(|&count| count > 0) {
         None => Ok(Order { sequence, follows }),
-        Some(stuck) => {
-            let cycle = cycle_behind(stuck, &follows, &waiting);
+        Some(blocked) => {
+            let cycle = find_cycle(blocked, &follows, &blockers);
             Err(Error::OrderingCycle { systems: cycle.into_iter().map(|index| systems[index].name).collect() })
         }
     }
 }
 
-fn constraints(systems: &[&Description]) -> Result<Vec<Vec<usize>>, Error> {
+/// Works out [`Order::follows`]. A `before` or an `after` between two stages is an error if it goes against their
+/// order.
+fn predecessors(systems: &[&Description]) -> Result<Vec<Vec<usize>>, Error> {
+    // The systems that each type stands for, as a system or as a set.
     let mut named: HashMap<_, Vec<_>> = HashMap::default();
     for (index, system) in systems.iter().enumerate() {
-        [&system.id]
-            .into_iter()
-            .chain(&system.placement.sets)
-            .for_each(|name| named.entry(name).or_default().push(index));
+        for name in std::iter::once(&system.id).chain(&system.placement.sets) {
+            named.entry(name).or_default().push(index);
+        }
     }
     let mut follows = vec![Vec::new(); systems.len()];
     for (own, system) in systems.iter().enumerate() {
@@ -72,12 +82,13 @@ fn constraints(systems: &[&Description]) -> Result<Vec<Vec<usize>>, Error> {
     Ok(follows)
 }
 
-/// Every system that is left waits for another that is left, so walking back must come round.
-fn cycle_behind(stuck: usize, follows: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
-    let mut path = vec![stuck];
+/// Finds a cycle among the systems that the sort could not place. Each of those waits for another of them, so walking
+/// back from `blocked` must reach some system twice.
+fn find_cycle(blocked: usize, follows: &[Vec<usize>], blockers: &[usize]) -> Vec<usize> {
+    let mut path = vec![blocked];
     loop {
         let last = path[path.len() - 1];
-        let next = *follows[last].iter().find(|&&earlier| waiting[earlier] > 0).expect("it is waiting for one");
+        let next = *follows[last].iter().find(|&&earlier| blockers[earlier] > 0).expect("it is waiting for one");
         if let Some(start) = path.iter().position(|&index| index == next) {
             return path.split_off(start);
         }

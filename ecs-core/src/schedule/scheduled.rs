@@ -1,4 +1,7 @@
 //! A system in a schedule, with how often it is due in the current frame.
+//!
+//! In each frame a stage makes one or more *passes* over its systems. A system with no `rate` runs in the first pass
+//! only. One with a `rate` runs in as many passes, from the first, as it has fixed steps due, which may be none.
 
 use std::borrow::Cow;
 
@@ -18,7 +21,7 @@ pub(super) struct ScheduledSystem {
     pub(super) rate: Option<Rate>,
     /// How many passes of this frame it runs in.
     passes: u32,
-    /// The number of the fixed step before those.
+    /// How many fixed steps came before those of this frame, whether they ran or were dropped.
     steps_before: u128,
 }
 
@@ -28,12 +31,14 @@ impl ScheduledSystem {
         Self { system, follows, main_thread, rate, passes: 1, steps_before: 0 }
     }
 
-    /// Works out its runs in the frame from `before` to `now`. Past `limit`, the oldest are lost.
+    /// Works out how many times it runs in the frame from `before` to `now`. If more than `limit` steps are due, the
+    /// oldest are dropped.
     pub(super) fn plan_frame(&mut self, before: &Time, now: &Time, limit: u32) -> u32 {
         if let Some(rate) = self.rate {
             let total = rate.runs_by(now.elapsed());
             let passes = (total - rate.runs_by(before.elapsed())).min(limit.into());
-            (self.passes, self.steps_before) = (passes as u32, total - passes);
+            self.passes = passes as u32;
+            self.steps_before = total - passes;
         }
         self.passes
     }
@@ -43,7 +48,7 @@ impl ScheduledSystem {
         pass < self.passes
     }
 
-    /// What the system is shown in `pass` of the frame `now`.
+    /// The time that the system sees in `pass` of the frame `now`: the frame itself, or with a `rate`, its fixed step.
     #[inline]
     pub(super) fn time<'a>(&self, now: &'a Time, pass: u32) -> Cow<'a, Time> {
         match self.rate {
@@ -56,6 +61,7 @@ impl ScheduledSystem {
 /// One pass of a stage.
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
+    /// Counted from 0 in each frame.
     pub(super) number: u32,
     pub(super) now: &'a Time,
     pub(super) workers: &'a Workers,
@@ -64,10 +70,11 @@ pub(super) struct Pass<'a> {
 
 impl Pass<'_> {
     /// Runs the systems that are due, one after another, each with the world to itself. Tells whether any ran.
-    pub(super) fn run(self, slots: &mut [ScheduledSystem], world: &mut World) -> bool {
+    pub(super) fn run(self, systems: &mut [ScheduledSystem], world: &mut World) -> bool {
         let mut any_ran = false;
-        for slot in slots.iter_mut().filter(|slot| slot.is_due(self.number)) {
-            any_ran |= slot.system.run(world, &slot.time(self.now, self.number), self.workers, self.non_sends);
+        for scheduled in systems.iter_mut().filter(|scheduled| scheduled.is_due(self.number)) {
+            any_ran |=
+                scheduled.system.run(world, &scheduled.time(self.now, self.number), self.workers, self.non_sends);
         }
         any_ran
     }

@@ -1,7 +1,11 @@
-//! The list of ready systems from which the calling thread and its helpers take their work.
+//! Runs a group of systems on several threads, each as soon as the graph allows.
 //!
-//! A system is ready once all that it waits for have finished. Helpers never wait for work: they
-//! leave when there is none, and are called again when there is, so the pool stays free for loops.
+//! A system is *ready* once all that it waits for have finished. The calling thread and its *helpers*, which are tasks
+//! of the pool, take ready systems from one shared list. The graph orders every two systems that conflict, so those
+//! that are running never do.
+//!
+//! A helper that finds nothing ready ends, and another is spawned when there is work again. That keeps the pool free
+//! for the systems' own parallel loops.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -19,171 +23,216 @@ use crate::util::panics::Panics;
 use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
-/// How long one system must hold up the others before a watching helper joins in.
-const PATIENCE: Duration = Duration::from_millis(1);
+/// Under [`StartHelpers::AfterLongSystem`], how long a system must hold up the others before the helpers start.
+const LONG_SYSTEM: Duration = Duration::from_millis(1);
 
 thread_local! {
-    /// A thread that waits for its system's loop picks up other tasks of the pool. It must not start
-    /// a system on top of its own, which may be holding a lock that the new one wants.
+    /// Whether this thread is inside a system. A thread that waits for its system's parallel loop picks up other tasks
+    /// of the pool, helpers included. It must not start a second system then, since the first may be holding a lock
+    /// that the second wants.
     static IN_SYSTEM: Cell<bool> = const { Cell::new(false) };
 }
 
-/// When helpers start.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
+pub(super) enum StartHelpers {
     AtOnce,
-    IfStuck,
+    /// Only if a system runs for [`LONG_SYSTEM`] while none finishes.
+    AfterLongSystem,
 }
 
-struct Board<'a> {
+/// What the threads share during one run of a group.
+struct Executor<'a> {
     graph: &'a Graph,
     env: SystemEnv<'a>,
     pass: Pass<'a>,
-    state: Mutex<State<'a>>,
-    /// Signalled when the caller may have work, and when all is done.
+    progress: Mutex<Progress<'a>>,
+    /// Signalled when the calling thread may have work, and when every system has finished.
     changed: Condvar,
 }
 
-struct State<'a> {
-    /// Each is taken out when it starts.
-    slots: Vec<Option<&'a mut ScheduledSystem>>,
-    waiting: Vec<usize>,
+/// How far the run has got. Systems are known by their index in the group.
+struct Progress<'a> {
+    /// Each is taken out by the thread that runs it.
+    systems: Vec<Option<&'a mut ScheduledSystem>>,
+    /// For each system, how many of those that it waits for have not finished.
+    blockers: Vec<usize>,
+    /// Ready systems that any thread may take.
     ready: BTreeSet<usize>,
+    /// Ready systems that must run on the calling thread.
     ready_for_caller: BTreeSet<usize>,
     running: usize,
     unfinished: usize,
-    /// How many more helpers may be called now.
+    /// How many more helpers may be spawned now.
     spare_helpers: usize,
     caller_is_waiting: bool,
     costs: &'a mut Costs,
     panics: Panics,
 }
 
-/// Runs `slots`, whose graph is `graph`. After a panic, no more are started.
+/// Runs those of `systems` that are due, and records their times in `costs`. After a panic, no more are started.
+///
+/// # Panics
+/// If `graph` was not made from `systems`, or one of them takes `&mut World` or belongs to another world.
 pub(super) fn run(
     graph: &Graph,
-    slots: &mut [ScheduledSystem],
+    systems: &mut [ScheduledSystem],
     world: &mut World,
     pass: Pass<'_>,
-    start: Start,
+    start: StartHelpers,
     costs: &mut Costs,
 ) {
-    assert!(slots.iter().all(|slot| slot.system.belongs_to(world)));
+    assert!(graph.can_run_in_parallel(systems));
+    assert!(systems.iter().all(|scheduled| scheduled.system.belongs_to(world)));
     let helpers = pass.workers.threads() - 1;
-    let mut state = State {
-        waiting: graph.waits_for.iter().map(Vec::len).collect(),
-        ready: BTreeSet::new(),
-        ready_for_caller: BTreeSet::new(),
-        running: 0,
-        unfinished: slots.len(),
-        slots: slots.iter_mut().map(Some).collect(),
-        spare_helpers: if start == Start::AtOnce { helpers } else { 0 },
-        caller_is_waiting: false,
-        costs,
-        panics: Panics::default(),
-    };
-    for index in (0..graph.waits_for.len()).filter(|&index| graph.waits_for[index].is_empty()) {
-        state.make_ready(index);
-    }
+    let spare_helpers = if start == StartHelpers::AtOnce { helpers } else { 0 };
+    let progress = Mutex::new(Progress::new(graph, systems, spare_helpers, costs));
     let env = SystemEnv { world: WorldCell::new(world), time: pass.now, workers: pass.workers, input: pass.non_sends };
-    let board = Board { graph, env, pass, state: Mutex::new(state), changed: Condvar::new() };
+    let executor = Executor { graph, env, pass, progress, changed: Condvar::new() };
     pass.workers.scope(|scope| {
-        if start == Start::IfStuck {
-            scope.spawn(|scope| board.watch(scope, helpers));
+        if start == StartHelpers::AfterLongSystem {
+            scope.spawn(|scope| executor.watch_for_long_system(scope, helpers));
         }
-        board.lead(scope);
+        executor.work_as_caller(scope);
     });
-    board.state.into_inner().unwrap_or_else(PoisonError::into_inner).panics.resume();
+    executor.progress.into_inner().unwrap_or_else(PoisonError::into_inner).panics.resume();
 }
 
-impl State<'_> {
+impl<'a> Progress<'a> {
+    fn new(graph: &Graph, systems: &'a mut [ScheduledSystem], spare_helpers: usize, costs: &'a mut Costs) -> Self {
+        let mut progress = Self {
+            blockers: (0..systems.len()).map(|index| graph.waits_for(index).len()).collect(),
+            ready: BTreeSet::new(),
+            ready_for_caller: BTreeSet::new(),
+            running: 0,
+            unfinished: systems.len(),
+            systems: systems.iter_mut().map(Some).collect(),
+            spare_helpers,
+            caller_is_waiting: false,
+            costs,
+            panics: Panics::default(),
+        };
+        for index in 0..progress.systems.len() {
+            if progress.blockers[index] == 0 {
+                progress.make_ready(index);
+            }
+        }
+        progress
+    }
+
     fn make_ready(&mut self, index: usize) {
-        let pinned = self.slots[index].as_ref().is_some_and(|slot| slot.main_thread);
-        if pinned { &mut self.ready_for_caller } else { &mut self.ready }.insert(index);
+        if self.systems[index].as_ref().is_some_and(|scheduled| scheduled.main_thread) {
+            self.ready_for_caller.insert(index);
+        } else {
+            self.ready.insert(index);
+        }
+    }
+
+    /// Notes that a system has run or was skipped, and makes ready those that were waiting only for it.
+    fn finish(&mut self, index: usize, graph: &Graph) {
+        self.unfinished -= 1;
+        for &later in graph.unblocks(index) {
+            self.blockers[later] -= 1;
+            if self.blockers[later] == 0 {
+                self.make_ready(later);
+            }
+        }
     }
 }
 
-impl<'a> Board<'a> {
-    fn lock(&self) -> MutexGuard<'_, State<'a>> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+impl<'a> Executor<'a> {
+    fn lock(&self) -> MutexGuard<'_, Progress<'a>> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The calling thread's part, which lasts until every system has finished.
-    fn lead<'s>(&'s self, scope: &Scope<'s>) {
-        let mut state = self.lock();
-        while state.unfinished > 0 {
-            if let Some(index) = state.ready_for_caller.pop_first().or_else(|| state.ready.pop_first()) {
-                state = self.work_on(index, state, scope);
+    /// Runs ready systems, and sleeps while there are none, until every system has finished.
+    fn work_as_caller<'s>(&'s self, scope: &Scope<'s>) {
+        let mut progress = self.lock();
+        while progress.unfinished > 0 {
+            if let Some(index) = progress.ready_for_caller.pop_first().or_else(|| progress.ready.pop_first()) {
+                // SAFETY: `index` has just been taken from a list of ready systems.
+                progress = unsafe { self.run_system(index, progress, scope) };
             } else {
-                state.caller_is_waiting = true;
-                state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
-                state.caller_is_waiting = false;
+                progress.caller_is_waiting = true;
+                progress = self.changed.wait(progress).unwrap_or_else(PoisonError::into_inner);
+                progress.caller_is_waiting = false;
             }
         }
     }
 
-    fn help<'s>(&'s self, scope: &Scope<'s>) {
-        let mut state = self.lock();
-        while let Some(index) = (!IN_SYSTEM.get()).then(|| state.ready.pop_first()).flatten() {
-            state = self.work_on(index, state, scope);
+    /// Runs ready systems until there are none.
+    fn work_as_helper<'s>(&'s self, scope: &Scope<'s>) {
+        let mut progress = self.lock();
+        if !IN_SYSTEM.get() {
+            while let Some(index) = progress.ready.pop_first() {
+                // SAFETY: `index` has just been taken from the list of ready systems.
+                progress = unsafe { self.run_system(index, progress, scope) };
+            }
         }
-        state.spare_helpers += 1;
+        progress.spare_helpers += 1;
     }
 
-    /// Lets the helpers in if a system runs for longer than [`PATIENCE`].
-    fn watch<'s>(&'s self, scope: &Scope<'s>, helpers: usize) {
-        let mut state = self.lock();
-        while state.unfinished > 0 {
-            let (before, was_running) = (state.unfinished, state.running > 0);
-            let waited = self.changed.wait_timeout_while(state, PATIENCE, |state| state.unfinished > 0);
-            state = waited.unwrap_or_else(PoisonError::into_inner).0;
-            if was_running && state.unfinished == before {
-                state.spare_helpers = helpers - 1;
-                drop(state);
-                return self.help(scope);
+    /// Sleeps until a system has run for [`LONG_SYSTEM`]. Then it becomes a helper, and lets the others be spawned.
+    fn watch_for_long_system<'s>(&'s self, scope: &Scope<'s>, helpers: usize) {
+        let mut progress = self.lock();
+        while progress.unfinished > 0 {
+            let unfinished_before = progress.unfinished;
+            let was_running = progress.running > 0;
+            let waited = self.changed.wait_timeout_while(progress, LONG_SYSTEM, |progress| progress.unfinished > 0);
+            progress = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if was_running && progress.unfinished == unfinished_before {
+                progress.spare_helpers = helpers - 1;
+                drop(progress);
+                return self.work_as_helper(scope);
             }
         }
     }
 
-    fn work_on<'s>(
+    /// Runs one system if it is due, with the lock released meanwhile, and marks it as finished.
+    ///
+    /// # Safety
+    /// The system at `index` is ready: all that it waits for have finished.
+    unsafe fn run_system<'s>(
         &'s self,
         index: usize,
-        mut state: MutexGuard<'s, State<'a>>,
+        mut progress: MutexGuard<'s, Progress<'a>>,
         scope: &Scope<'s>,
-    ) -> MutexGuard<'s, State<'a>> {
-        let slot = state.slots[index].take().expect("a system is ready once");
-        if slot.is_due(self.pass.number) && !state.panics.any() {
-            for _ in 0..state.spare_helpers.min(state.ready.len()) {
-                state.spare_helpers -= 1;
-                scope.spawn(|scope| self.help(scope));
-            }
-            state.running += 1;
-            drop(state);
+    ) -> MutexGuard<'s, Progress<'a>> {
+        let scheduled = progress.systems[index].take().expect("a system is ready once");
+        if scheduled.is_due(self.pass.number) && !progress.panics.any() {
+            self.spawn_helpers(&mut progress, scope);
+            progress.running += 1;
+            drop(progress);
 
-            let (mut panics, time, started) =
-                (Panics::default(), slot.time(self.pass.now, self.pass.number), Instant::now());
+            let mut panics = Panics::default();
+            let time = scheduled.time(self.pass.now, self.pass.number);
+            let env = SystemEnv { time: &time, ..self.env };
+            let started = Instant::now();
             let was_in_system = IN_SYSTEM.replace(true);
-            // SAFETY: `run` checked the world. The graph orders every two systems that conflict,
-            // and this one is ready, so none of those that are running conflicts with it.
-            let ran = panics.catch(|| unsafe { slot.system.run_beside_others(SystemEnv { time: &time, ..self.env }) });
+            // SAFETY: `run` has asserted that the system is this world's, and that no system here can replace the
+            // world. It has also asserted that the graph is that of these systems, so it orders every two that
+            // conflict. This one is ready and has not finished, so those that conflict with it have either finished or
+            // cannot start.
+            let ran = panics.catch(|| unsafe { scheduled.system.run_beside_others(env) });
             IN_SYSTEM.set(was_in_system);
             let took = started.elapsed();
 
-            state = self.lock();
-            state.running -= 1;
-            state.costs.record(index, (ran == Some(true)).then_some(took));
-            state.panics.absorb(panics);
+            progress = self.lock();
+            progress.running -= 1;
+            progress.costs.record(index, (ran == Some(true)).then_some(took));
+            progress.panics.absorb(panics);
         }
-        state.unfinished -= 1;
-        for &later in &self.graph.unblocks[index] {
-            state.waiting[later] -= 1;
-            if state.waiting[later] == 0 {
-                state.make_ready(later);
-            }
-        }
-        if state.caller_is_waiting || state.unfinished == 0 {
+        progress.finish(index, self.graph);
+        if progress.caller_is_waiting || progress.unfinished == 0 {
             self.changed.notify_all();
         }
-        state
+        progress
+    }
+
+    /// Spawns a helper for each ready system, as far as there are helpers to spare.
+    fn spawn_helpers<'s>(&'s self, progress: &mut Progress<'a>, scope: &Scope<'s>) {
+        for _ in 0..progress.spare_helpers.min(progress.ready.len()) {
+            progress.spare_helpers -= 1;
+            scope.spawn(|scope| self.work_as_helper(scope));
+        }
     }
 }

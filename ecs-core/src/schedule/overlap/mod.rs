@@ -1,4 +1,4 @@
-//! Runs systems side by side, when they allow it and it pays.
+//! Runs systems side by side, when their borrows allow it and it saves time.
 //!
 //! Two systems overlap only if neither can see what the other does, so the result is that of running
 //! them in order. Timing decides only which thread does the work.
@@ -9,48 +9,55 @@ mod costs;
 use std::slice;
 use std::time::Instant;
 
-use self::board::Start;
+use self::board::StartHelpers;
 use self::costs::{Costs, Strategy};
 use crate::schedule::graph::Graph;
 use crate::schedule::scheduled::{Pass, ScheduledSystem};
 use crate::world::state::World;
 
+/// What is kept from frame to frame for a group of consecutive systems, of which some may run side by side.
 pub(super) struct Overlap {
     graph: Graph,
     costs: Costs,
 }
 
 impl Overlap {
-    /// `None` if no two of `slots` can overlap. `first` is the position of the first in its stage.
-    pub(super) fn new(slots: &[ScheduledSystem], first: usize) -> Option<Self> {
-        let graph = Graph::new(slots, first);
-        graph.has_overlap().then(|| Self { graph, costs: Costs::new(slots.len()) })
+    /// `None` if no two of `systems` can overlap. `first` is the position of the first in its stage.
+    pub(super) fn new(systems: &[ScheduledSystem], first: usize) -> Option<Self> {
+        let graph = Graph::new(systems, first);
+        graph.has_overlap().then(|| Self { graph, costs: Costs::new(systems.len()) })
     }
 
-    pub(super) fn run(&mut self, slots: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
+    /// Runs one pass over `systems`, which are those that were given to `new`.
+    pub(super) fn run(&mut self, systems: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
         if pass.workers.threads() == 1 {
-            pass.run(slots, world);
+            pass.run(systems, world);
             return;
         }
-        let start = match self.costs.choose(&self.graph, |index| slots[index].is_due(pass.number)) {
-            Strategy::InTurn { expected } => {
+        let start = match self.costs.choose(&self.graph, |index| systems[index].is_due(pass.number)) {
+            Strategy::Serial { expected } => {
                 let started = Instant::now();
-                pass.run(slots, world);
-                return self.costs.compare(expected, started.elapsed());
+                pass.run(systems, world);
+                return self.costs.record_total(expected, started.elapsed());
             }
-            Strategy::Timed => return self.time_each(slots, world, pass),
-            Strategy::Watched => Start::IfStuck,
-            Strategy::Threaded => Start::AtOnce,
+            Strategy::SerialTimed => return self.time_each(systems, world, pass),
+            Strategy::Unmeasured => StartHelpers::AfterLongSystem,
+            Strategy::Parallel => StartHelpers::AtOnce,
         };
-        board::run(&self.graph, slots, world, pass, start, &mut self.costs);
+        board::run(&self.graph, systems, world, pass, start, &mut self.costs);
     }
 
-    fn time_each(&mut self, slots: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
-        let mut last = Instant::now();
-        for (index, slot) in slots.iter_mut().enumerate().filter(|(_, slot)| slot.is_due(pass.number)) {
-            let ran = pass.run(slice::from_mut(slot), world);
-            let started = std::mem::replace(&mut last, Instant::now());
-            self.costs.record(index, ran.then(|| last - started));
+    /// Runs the systems one after another, and records how long each takes.
+    fn time_each(&mut self, systems: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
+        let mut started = Instant::now();
+        for (index, scheduled) in systems.iter_mut().enumerate() {
+            if !scheduled.is_due(pass.number) {
+                continue;
+            }
+            let ran = pass.run(slice::from_mut(scheduled), world);
+            let ended = Instant::now();
+            self.costs.record(index, ran.then(|| ended - started));
+            started = ended;
         }
     }
 }

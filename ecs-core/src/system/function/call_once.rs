@@ -1,4 +1,7 @@
 //! Functions of system parameters that are called once, with no loop: conditions, and the methods of behaviours.
+//!
+//! Each follows the protocol of `ParamSource`: it refreshes the parameters' state, holds them, and lends them for one
+//! call.
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
@@ -19,14 +22,18 @@ use crate::world::state::{CommandQueue, World, WorldId};
 
 /// A `run_if` function with its state, without their types.
 pub(super) trait ConditionRunner: Send {
-    /// # Safety
-    /// The world is the one that it was made for, and its needs are the caller's.
-    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error>;
-
-    /// Notes that an earlier condition has failed.
+    /// Calls the function.
     ///
     /// # Safety
-    /// As `passes`.
+    /// The context's world is the one that the condition was made for. The caller has claimed the needs of its
+    /// parameters until this returns, and `flaw_in_need` accepts each of them.
+    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error>;
+
+    /// Tells its parameters that it will not be called this time, because an earlier condition was false.
+    ///
+    /// # Safety
+    /// The context's world is the one that the condition was made for, and the caller has claimed the needs of its
+    /// parameters until this returns.
     unsafe fn skip(&mut self, context: ParamContext<'_>);
 }
 
@@ -44,7 +51,9 @@ impl<P: ReadOnlyParams, Call> ConditionFunction<P, Call> {
 impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner for ConditionFunction<P, Call> {
     unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error> {
         P::refresh(&mut self.state, context.env.world);
-        // SAFETY: the caller has the needs. Read-only parameters take nothing from a row, and never conflict.
+        // SAFETY: the state was made for this world, and has just been refreshed. The caller has claimed the needs, and
+        // read-only parameters cannot conflict with each other. They take nothing from a row, so `lend` reads nothing
+        // through the empty columns.
         unsafe {
             let mut held = P::hold(&self.state, context)?;
             Ok((self.call)(P::lend(&mut held, (&P::Row::NONE, 0))))
@@ -52,12 +61,12 @@ impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner fo
     }
 
     unsafe fn skip(&mut self, context: ParamContext<'_>) {
-        // SAFETY: the state is for this world, and the caller has the needs.
+        // SAFETY: the state was made for this world and the needs are claimed, as `ConditionRunner::skip` requires.
         unsafe { P::skip(&self.state, context) };
     }
 }
 
-/// The state of a function that is called for one entity at a time. Its parameters are known not to conflict.
+/// The state of a function that is called for one entity at a time. `new` checks that its parameters do not conflict.
 pub(super) struct EntityCall<P: ParamList> {
     name: &'static str,
     world: WorldId,
@@ -85,12 +94,13 @@ impl<P: ParamList> EntityCall<P> {
             world: world.id(),
             params: P::init(world),
             plan: QueryPlan::new(rows),
-            since: world.attachment_mut::<LastRuns>().claim(name, access.reads_stamps()),
+            since: world.attachment_mut::<LastRuns>().register(name, access.reads_stamps()),
             queue: RefCell::default(),
         })
     }
 
-    /// Calls the function for a living entity, and leaves its commands with the world. `None` if it panics.
+    /// Calls the function for a living entity, and leaves its commands with the world. If it panics, the panic is kept
+    /// in `panics` and the result is `None`.
     pub(super) fn call<R>(
         &mut self,
         world: &mut World,
@@ -107,8 +117,12 @@ impl<P: ParamList> EntityCall<P> {
         assert!(self.plan.admits_any_row_of(at.table), "a method's parameters ask nothing of its entity");
 
         let row = at.row as usize..at.row as usize + 1;
-        // SAFETY: `&mut World` grants the needs, and `new` has checked that they do not conflict. The state is this
-        // world's and has just been refreshed, and the row is in use in a table that matches.
+        // SAFETY:
+        // - `hold`: the state is this world's, by the first assertion, and has just been refreshed. `&mut World` covers
+        //   every need, and `new` has checked that they do not conflict.
+        // - `query_source` and `state`: the plan was made for `P::Row`, and only that is fetched.
+        // - `columns` and `lend`: the table matches, by the second assertion. The entity's row is in use, and is lent
+        //   once.
         let result = panics.catch(|| unsafe {
             let mut held = P::hold(&self.params, ParamContext { env, queue: &self.queue, since: self.since.get() })?;
             let state = self.plan.state::<P::Row>(env.world.query_source().storage);

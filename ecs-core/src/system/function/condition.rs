@@ -1,4 +1,7 @@
 //! The functions that `run_if` names.
+//!
+//! A [`Condition`] is such a function with its type erased. Its parameters must all be read-only, which the bounds here
+//! enforce, so they cannot conflict with each other.
 
 use super::call_once::{ConditionFunction, ConditionRunner};
 use super::runner::Start;
@@ -12,7 +15,7 @@ use crate::util::tuples::for_each_tuple;
     label = "not such a function"
 )]
 pub trait IntoCondition<Params> {
-    /// Forgets its type.
+    /// Erases the function's type.
     fn into_condition(self) -> Condition;
 }
 
@@ -30,12 +33,14 @@ impl Condition {
 
 macro_rules! condition {
     ($($T:ident $t:ident),*) => {
-        // The first `Fn` bound finds the parameters' types, and the second is the one that is used.
+        // The first `Fn` bound lets the compiler infer the parameters' types. The second, which holds for any lifetime,
+        // is the one through which the function is called.
         impl<Call, $($T: SystemParam<Source: ReadOnlySource + 'static>),*> IntoCondition<($($T,)*)> for Call
         where
             Call: Fn($($T),*) -> bool + for<'a> Fn($(<$T::Source as ParamSource>::Item<'a>),*) -> bool + Send + 'static,
         {
             fn into_condition(self) -> Condition {
+                // Picks the second bound. Calling `self` directly would be ambiguous.
                 #[allow(clippy::too_many_arguments)]
                 fn call<$($T),*>(function: impl Fn($($T),*) -> bool, $($t: $T),*) -> bool {
                     function($($t),*)

@@ -1,4 +1,7 @@
-//! What `#[system]` says about a function.
+//! What `#[system]` says about a function: its parameters, its options, and how to start it in a world.
+//!
+//! The macros build a [`Description`] through safe calls. Only a [`Validated`] one can become a running system, and
+//! validating checks by real type that its parameters can all be held at once.
 
 use std::any::{TypeId, type_name};
 use std::sync::Arc;
@@ -24,11 +27,11 @@ use crate::util::type_cache::TypeCache;
 use crate::world::resources::missing;
 use crate::world::state::World;
 
-/// A part of a env. Stages run in this order.
+/// A part of a frame. Stages run in this order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Stage {
-    /// Once, at the start of a schedule's first env.
+    /// Once, at the start of a schedule's first frame.
     Startup,
     /// Before `Update`.
     First,
@@ -52,20 +55,22 @@ pub(crate) struct Placement {
 
 /// A system that belongs to no world yet.
 pub struct Description {
+    /// The type by which `before`, `after` and `configure` name it.
     pub(crate) id: TypeId,
     pub(crate) name: &'static str,
     pub(crate) placement: Placement,
     pub(super) params: Params,
     /// Its event, if it is an observer.
     pub(crate) trigger: Option<Trigger>,
-    /// Checks that the world has the resource of the handler that it is part of.
+    /// If it is a method of a handler, checks that the world has that handler's resource.
     pub(crate) prerequisite: fn(&World) -> Result<(), Error>,
-    /// Whether that handler is transient.
+    /// Whether it is a method of a handler whose resource is `transient`.
     pub(crate) is_transient: bool,
     pub(super) conditions: Vec<Condition>,
     pub(super) start: Start<dyn Runner>,
 }
 
+/// The system's name, with its generic arguments.
 fn name_of<S: Ordered>() -> &'static str {
     static NAMES: TypeCache<String> = TypeCache::new();
     NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::SYSTEM_NAME, type_name::<S>()))
@@ -98,7 +103,7 @@ impl Description {
         }
     }
 
-    /// That of a type which stands for one system.
+    /// The description of a type that stands for exactly one system.
     pub(crate) fn only(describe_each: fn(&mut Vec<Self>)) -> Self {
         let mut systems = Vec::with_capacity(1);
         describe_each(&mut systems);
@@ -124,8 +129,8 @@ impl Description {
         self
     }
 
-    /// Makes it a handler's `register`, which catches up, or its `unregister`, for the components
-    /// of `B`, or for `all`.
+    /// Makes it a handler's `register` or `unregister`, for the components of `B`, or for every component if `all`.
+    /// With `catches_up`, it is also called for the components that exist when it is installed.
     pub fn listening<B: Bundle, E, Taken: Takes<E>>(mut self, all: bool, catches_up: bool) -> Self {
         self.trigger = self.trigger.map(|trigger| Trigger {
             listens: (!all).then_some(B::list),
@@ -203,11 +208,14 @@ impl Validated {
     }
 }
 
+/// All that the system and its conditions borrow, or why it cannot run.
 fn access_of(system: &Description) -> Result<Access, String> {
     if system.trigger.is_some() && !system.params.needs.iter().all(suits_an_observer) {
         return Err(format!("a parameter{NOT_FOR_OBSERVERS}"));
     }
-    let (mut access, no_rows) = (system.params.access()?, Arc::new(Constraints::of(&Term::ALWAYS)));
+    let mut access = system.params.access()?;
+    // A condition has no per-entity parameter, so these constraints are never used.
+    let no_rows = Arc::new(Constraints::of(&Term::ALWAYS));
     for need in system.conditions.iter().flat_map(|condition| condition.needs) {
         if let Some(flaw) = flaw_in_need(need) {
             return Err(format!("a parameter of its condition {flaw}"));

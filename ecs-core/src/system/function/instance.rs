@@ -1,7 +1,12 @@
 //! A system or an observer, with its state in one world.
+//!
+//! An instance is made only from a [`Validated`] description, so its parameters can all be held at once, and its
+//! [`Access`] covers them, its filter and its conditions. What remains for whoever runs it is to pass the right world,
+//! and to run nothing that conflicts with that access meanwhile.
 #![allow(unsafe_code)]
 
 use std::any::Any;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::call_once::ConditionRunner;
@@ -26,39 +31,45 @@ use crate::world::state::{World, WorldId};
 pub(crate) struct SystemInstance {
     pub(crate) name: &'static str,
     world: WorldId,
-    access: Access,
-    /// Each function, with the tick in which it last ran.
+    /// It is shared with the schedule's graph, which recognises the system by it.
+    access: Arc<Access>,
+    /// Each condition, with the tick at which it last ran.
     conditions: Vec<(Box<dyn ConditionRunner>, LastRun)>,
+    /// The system's own function, with the tick at which it last ran.
     runner: (Box<dyn Runner>, LastRun),
     /// The entities that its loop visits, if it has one.
     rows: Option<QueryPlan>,
-    /// Its places among the readers of events.
-    cursors: Vec<ReaderPosition>,
+    /// The position of each `EventReader` that it or its conditions take.
+    event_readers: Vec<ReaderPosition>,
     outbox: Outbox,
 }
 
 impl SystemInstance {
     pub(crate) fn new(Validated { description, access }: Validated, world: &mut World) -> Self {
-        let (id, name, reads_stamps) = (world.id(), description.name, access.reads_stamps());
+        let id = world.id();
+        let name = description.name;
+        let reads_stamps = access.reads_stamps();
+        // Each `EventReader` adds its position to this list as its state is made.
         world.attachment_mut::<EventQueue>().newest_readers.clear();
-        let start = |condition: Condition| {
-            ((condition.start)(world), world.attachment_mut::<LastRuns>().claim(name, reads_stamps))
+        let start_condition = |condition: Condition| {
+            let runner = (condition.start)(world);
+            (runner, world.attachment_mut::<LastRuns>().register(name, reads_stamps))
         };
-        let conditions = description.conditions.into_iter().map(start).collect();
+        let conditions = description.conditions.into_iter().map(start_condition).collect();
         let runner = (description.start)(world);
         Self {
             name,
             world: id,
-            access,
+            access: Arc::new(access),
             conditions,
             rows: runner.rows().map(QueryPlan::new),
-            runner: (runner, world.attachment_mut::<LastRuns>().claim(name, reads_stamps)),
-            cursors: std::mem::take(&mut world.attachment_mut::<EventQueue>().newest_readers),
+            runner: (runner, world.attachment_mut::<LastRuns>().register(name, reads_stamps)),
+            event_readers: std::mem::take(&mut world.attachment_mut::<EventQueue>().newest_readers),
             outbox: Outbox::default(),
         }
     }
 
-    pub(crate) fn access(&self) -> &Access {
+    pub(crate) fn access(&self) -> &Arc<Access> {
         &self.access
     }
 
@@ -67,25 +78,27 @@ impl SystemInstance {
         self.world == world.id()
     }
 
-    /// Runs it with the world to itself, if that is its world and its conditions pass.
+    /// Runs it with the world to itself, if that is its world and its conditions pass. Tells whether it ran.
     #[inline(always)]
     pub(crate) fn run(&mut self, world: &mut World, time: &Time, workers: &Workers, input: &(dyn Any + Sync)) -> bool {
-        // SAFETY: it is the right world, and `&mut World` grants every need.
+        // SAFETY: `belongs_to` shows that the world is its own, and `&mut World` keeps anything else from using it.
         self.belongs_to(world)
             && unsafe { self.run_beside_others(SystemEnv { world: WorldCell::new(world), time, workers, input }) }
     }
 
-    /// Runs it if its conditions pass, and tells whether they did.
+    /// Runs it if its conditions pass and its parameters can be had. Tells whether it ran.
     ///
     /// # Safety
-    /// The env's world is its own, and nothing that conflicts with its access runs meanwhile.
+    /// `env.world` is the world that it was made for. Nothing that conflicts with its access runs until this returns.
     #[inline(always)]
     pub(crate) unsafe fn run_beside_others(&mut self, env: SystemEnv<'_>) -> bool {
-        let ((runner, since), Outbox { queue, failures }) = (&mut self.runner, &mut self.outbox);
+        let (runner, since) = &mut self.runner;
+        let Outbox { queue, failures } = &mut self.outbox;
         let run = &mut Run { system: self.name, context: ParamContext { env, queue, since: since.get() }, failures };
         if !self.conditions.is_empty() {
-            // SAFETY: the access covers the conditions and the parameters.
-            match unsafe { passes(&mut self.conditions, &mut **runner, &run.context) } {
+            // SAFETY: the conditions and the runner were made for this world, and were validated. The access includes
+            // all their needs, and nothing that conflicts with it is running, as this function requires.
+            match unsafe { check_conditions(&mut self.conditions, &mut **runner, &run.context) } {
                 Ok(true) => {}
                 Ok(false) => return false,
                 Err(error) => return self.fail(error),
@@ -93,8 +106,10 @@ impl SystemInstance {
         }
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name).entered();
-        // SAFETY: the system was validated, and the access covers its parameters and its filter. One
-        // that has a loop does not take `&mut World`.
+        // SAFETY: the runner was made for this world, and its parameters were validated. The access covers them and the
+        // filter, and nothing that conflicts with it is running, as this function requires. The plan is that of the
+        // runner's rows, and has just been refreshed. No row is lent yet, and a system with a loop cannot take
+        // `&mut World`, so the tables stay as they are while the spans are in use.
         let outcome = unsafe {
             match &mut self.rows {
                 Some(plan) => {
@@ -112,18 +127,22 @@ impl SystemInstance {
         true
     }
 
-    /// Stops waiting for events. Only a restore can make it run again.
-    pub(crate) fn retire(&self) {
-        self.cursors.iter().for_each(|cursor| cursor.store(PARKED, Relaxed));
+    /// Stops its event readers from keeping events alive, for a startup system that has run. Only a restore can make
+    /// that run again.
+    pub(crate) fn park_event_readers(&self) {
+        for position in &self.event_readers {
+            position.store(PARKED, Relaxed);
+        }
     }
 
+    /// Records why it could not run, and returns `false` for `run_beside_others` to pass on.
     #[cold]
     fn fail(&mut self, error: Error) -> bool {
         self.outbox.failures.push(error.in_system(self.name));
         false
     }
 
-    /// Applies its commands, and adds its failures and theirs to the world's. The caller goes on to sync.
+    /// Applies its commands, and adds its failures and theirs to the world's. The caller must sync afterwards.
     #[inline]
     pub(crate) fn flush(&mut self, world: &mut World, panics: &mut Panics) {
         if !self.outbox.is_empty() {
@@ -137,36 +156,42 @@ impl SystemInstance {
             self.outbox.queue.get_mut().set_issuer(self.name);
             world.apply_commands(self.outbox.queue.get_mut(), panics);
         } else {
+            // A system has replaced the world. The commands name entities of the old one, so they are dropped.
             panics.catch(|| self.outbox.queue.take());
         }
     }
 
-    /// Leaves its commands and failures with the world, as an observer does.
+    /// Moves its commands and failures to the world, which applies the commands later. Observers end in this way.
     #[inline]
-    pub(crate) fn hand_over(&mut self, world: &mut World) {
+    pub(crate) fn leave_output_with(&mut self, world: &mut World) {
         world.failures().append(&mut self.outbox.failures);
         world.adopt_commands(self.outbox.queue.get_mut(), self.name);
     }
 }
 
-/// Asks the conditions in turn. When one holds the system off, the rest and the runner are told.
+/// Calls the conditions in order, and tells whether all are true. At the first that is false, the later ones and the
+/// runner are told that they are skipped.
 ///
 /// # Safety
-/// The world is theirs, and the needs of each are the caller's.
+/// The context's world is the one that the conditions and the runner were made for. The needs of each have been
+/// validated, and the caller has claimed them until this returns.
 #[inline(never)]
-unsafe fn passes(
+unsafe fn check_conditions(
     conditions: &mut [(Box<dyn ConditionRunner>, LastRun)],
     runner: &mut dyn Runner,
     context: &ParamContext<'_>,
 ) -> Result<bool, Error> {
     let mut conditions = conditions.iter_mut();
-    // SAFETY: the caller's promise, and they go one at a time.
+    // SAFETY: each was made for this world, and its needs are validated and claimed, as this function requires. Each
+    // call returns before the next begins, so their borrows do not overlap.
     unsafe {
         while let Some((condition, since)) = conditions.next() {
             let passes = condition.passes(ParamContext { since: since.get(), ..*context })?;
             since.set(|| context.env.world.advance_tick());
             if !passes {
-                conditions.for_each(|(condition, _)| condition.skip(*context));
+                for (later, _) in conditions {
+                    later.skip(*context);
+                }
                 runner.skip(*context);
                 return Ok(false);
             }

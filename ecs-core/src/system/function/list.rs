@@ -1,10 +1,13 @@
 //! The traits of the types that name a system, or several at once.
+//!
+//! `#[system]` makes a type with the function's name. Such a type is never instantiated: it only gives descriptions.
 
 use super::description::Description;
 use crate::check::order::Ordered;
 use crate::util::tuples::for_each_tuple;
 
-/// A [`System`](crate::System), an observer, a behaviour, a handler, a set, or a tuple of up to 16 of these, for [`ScheduleBuilder::with`](crate::ScheduleBuilder::with).
+/// A [`System`], an observer, a behaviour, a handler, a set, or a tuple of up to 16 of these, for
+/// [`ScheduleBuilder::with`](crate::ScheduleBuilder::with).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system: add `#[system]` to a function of this name",
     label = "not a system"

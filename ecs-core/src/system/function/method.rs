@@ -1,4 +1,7 @@
 //! Calling a behaviour's hook or action on one entity.
+//!
+//! A method's parameters have state, as a system's do. It is made at the first call on a world, and is kept in that
+//! world between calls.
 
 use std::any::{Any, TypeId};
 
@@ -21,16 +24,19 @@ pub struct Method {
     pub owner: fn() -> &'static ComponentInfo,
     /// Such as `Lift::nudge`.
     pub name: &'static str,
-    /// Those of its parameters.
+    /// The names of its parameters.
     pub param_names: &'static [&'static str],
 }
 
-/// The state of each method that has run on a world, by its behaviour, its name and the types of its parameters.
+/// Identifies a method by its behaviour, its name and the types of its parameters.
+type MethodKey = (ComponentId, &'static str, TypeId);
+
+/// The state of each method that has run on a world.
 #[derive(Default)]
-struct MethodStates(HashMap<(ComponentId, &'static str, TypeId), Unshared<Box<dyn Any + Send>>>);
+struct MethodStates(HashMap<MethodKey, Unshared<Box<dyn Any + Send>>>);
 
 impl Method {
-    /// Calls an action, and applies its commands. `_types` is never called.
+    /// Calls an action, and applies its commands. `_types` is never called: it only says what `P` is.
     ///
     /// # Errors
     /// If the entity is dead or lacks the behaviour, or a resource is missing.
@@ -47,7 +53,7 @@ impl Method {
         result.expect("there was no panic")
     }
 
-    /// Calls a hook in the middle of a change. Its commands and failures wait, as an observer's do.
+    /// Calls a hook in the middle of a change. Its commands and failures are left with the world, as an observer's are.
     pub fn hook<P: ParamList + 'static, R: SystemOutput>(
         &self,
         MidChange(world): MidChange<'_>,
@@ -56,12 +62,11 @@ impl Method {
         call: impl FnOnce(P::Item<'_>) -> R,
     ) {
         let failure = match self.call::<P, R>(world, entity, call).map(SystemOutput::failure) {
-            Ok(message) => {
-                message.map(|message| Error::SystemFailed { system: self.name, entity: Some(entity), message })
-            }
-            Err(error) => Some(error),
+            Ok(None) => return,
+            Ok(Some(message)) => Error::SystemFailed { system: self.name, entity: Some(entity), message },
+            Err(error) => error,
         };
-        world.failures().extend(failure);
+        world.failures().push(failure);
     }
 
     fn call<P: ParamList + 'static, R>(
@@ -71,8 +76,9 @@ impl Method {
         call: impl FnOnce(P::Item<'_>) -> R,
     ) -> Result<R, Error> {
         let owner = (self.owner)();
+        // Fails if the entity is dead or lacks the behaviour.
         world.read_by_id(entity, owner)?;
-        // The state is out of the world while the method runs.
+        // The state is taken out of the world while the method runs, so that the two can be borrowed together.
         let key = (owner.id(), self.name, TypeId::of::<P>());
         let mut state = match world.attachment_mut::<MethodStates>().0.remove(&key) {
             Some(state) => state.into_inner(),

@@ -1,4 +1,7 @@
 //! Calling a function with system parameters: once, for each entity, or on several threads.
+//!
+//! A macro makes a `description` of the function, `validate` checks its parameters, and an `instance` joins it to one
+//! world. The instance calls it through a `runner`, which knows the parameters' types.
 
 pub(crate) mod call_once;
 pub(crate) mod condition;

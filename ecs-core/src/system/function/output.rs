@@ -1,4 +1,7 @@
-//! What a system leaves behind: commands and failures.
+//! What a system produces: commands and failures.
+//!
+//! A running system writes both to an [`Outbox`] of its own, and not to the world. Outboxes are emptied in the order of
+//! the systems, so the result does not depend on which thread ran which.
 
 use std::cell::RefCell;
 use std::fmt::Display;

@@ -1,4 +1,7 @@
 //! Running one system without a schedule.
+//!
+//! The world keeps one instance of each system that has been run in this way, so its state lasts from call to call.
+//! That instance is separate from any that a schedule has.
 
 use std::any::TypeId;
 
@@ -23,7 +26,7 @@ impl World {
     /// Runs one system now, and applies its commands.
     ///
     /// Its `filter` and `parallel` count; the options that say when to run it do not. It sees the
-    /// [`Time`] of the last env, and its [`Local`](crate::Local)s last from call to call.
+    /// [`Time`] of the last frame, and its [`Local`](crate::Local)s last from call to call.
     ///
     /// # Errors
     /// If its parameters conflict, a resource is missing, it fails, or a command is refused.
@@ -32,18 +35,23 @@ impl World {
     }
 
     fn run_described(&mut self, id: TypeId, describe: fn() -> Description) -> Result<(), Error> {
-        // Out of the world while it runs. If it runs itself, the inner run gets new state.
+        // The instance is taken out of the world while it runs. If the system runs itself, the inner run gets new
+        // state.
         let mut system = match self.attachment_mut::<OneOffSystems>().0.remove(&id) {
             Some(kept) => kept.into_inner(),
             None => SystemInstance::new(Validated::new(Description { conditions: Vec::new(), ..describe() })?, self),
         };
-        let (world, time) = (self.id(), Time::of(self));
-        let (earlier, mut panics) = (std::mem::take(self.failures()), Panics::default());
+        let world_id = self.id();
+        let time = Time::of(self);
+        // Failures from before are set aside, so that only this run's are reported.
+        let earlier_failures = std::mem::take(self.failures());
+        let mut panics = Panics::default();
         panics.catch(|| system.run(self, &time, Workers::global(), &()));
         system.flush(self, &mut panics);
         panics.catch(|| self.sync_and_finish(Panics::default()));
-        let failures = std::mem::replace(self.failures(), earlier);
-        if self.id() == world {
+        let failures = std::mem::replace(self.failures(), earlier_failures);
+        // If the system has replaced the world, its state is of no use to the new one.
+        if self.id() == world_id {
             self.attachment_mut::<OneOffSystems>().0.insert(id, Unshared::new(system));
         }
         panics.resume();

@@ -1,8 +1,11 @@
-//! Checks a system's parameters by real type. The compiler has done so by hash, where it could.
+//! Checks a system's parameters by real type, and works out what they borrow.
+//!
+//! The compiler has checked them by hash where it could, but it cannot see through generic arguments. Memory safety
+//! rests on the check here: a function is called only with parameters that have passed it.
 
 use std::sync::Arc;
 
-use crate::check::signature::{NOT_A_LOOP, NOT_ALONE, NOT_SHARED, SEPARATE, can_be_shared};
+use crate::check::signature::{CONFLICT_REMEDY, NOT_A_LOOP, NOT_ALONE, NOT_SHARED, can_be_shared};
 use crate::check::term::{Mode, Need, Term, is_loop};
 use crate::query::access::{Access, flaw_in};
 use crate::query::constraints::Constraints;
@@ -17,6 +20,33 @@ pub(super) struct Params {
     pub(super) parallel: bool,
 }
 
+/// A parameter, or the filter, with what it borrows.
+struct ParamAccess<'a> {
+    name: &'a str,
+    need: &'a Need,
+    access: Access,
+}
+
+impl ParamAccess<'_> {
+    /// Checks that this writes nothing that `other` borrows.
+    fn check_writes_against(&self, other: &Self) -> Result<(), String> {
+        if matches!(self.need, Need::World(Mode::Write)) {
+            return Err(format!("`{}{NOT_ALONE}{}`", self.name, other.name));
+        }
+        if let Some(written) = self.access.conflicting_write(&other.access) {
+            let (writer, other) = (self.name, other.name);
+            return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{CONFLICT_REMEDY}"));
+        }
+        Ok(())
+    }
+
+    /// Checks that the two can be held at once.
+    fn check_pair(&self, other: &Self) -> Result<(), String> {
+        self.check_writes_against(other)?;
+        other.check_writes_against(self)
+    }
+}
+
 impl Params {
     /// All that they borrow, or why they cannot be held at once.
     pub(super) fn access(&self) -> Result<Access, String> {
@@ -24,42 +54,45 @@ impl Params {
             return Err(format!("`{}{NOT_A_LOOP}", if self.parallel { "parallel" } else { "filter" }));
         }
         let rows = Arc::new(Constraints::of(self.rows));
-        // The filter is checked like one more row parameter, but it is settled before any row is lent.
         let filter = self.filter.map(Need::Row);
-        let mut params: Vec<(&str, &Need, Access)> =
-            filter.iter().map(|need| ("filter", need, Access::of(need, &rows))).collect();
+        let filter = filter.as_ref().map(|need| ParamAccess { name: "filter", need, access: Access::of(need, &rows) });
+
+        let mut checked: Vec<ParamAccess<'_>> = Vec::new();
         for (index, need) in self.needs.iter().enumerate() {
             let name = self.names.get(index).copied().unwrap_or("_");
-            if let Some(flaw) = flaw_in_need(need) {
-                return Err(format!("`{name}` {flaw}"));
+            self.check_alone(name, need)?;
+            let param = ParamAccess { name, need, access: Access::of(need, &rows) };
+            // The filter has finished with a row before that row is lent, so it cannot conflict with per-entity data.
+            if let Some(filter) = &filter
+                && !matches!(need, Need::Row(_))
+            {
+                filter.check_pair(&param)?;
             }
-            if self.parallel && !can_be_shared(need) {
-                return Err(format!("`{name}{NOT_SHARED}"));
+            for earlier in &checked {
+                earlier.check_pair(&param)?;
             }
-            let param = (name, need, Access::of(need, &rows));
-            let is_own_filter = |earlier: &Need| {
-                matches!(need, Need::Row(_)) && filter.as_ref().is_some_and(|own| std::ptr::eq(own, earlier))
-            };
-            for earlier in params.iter().filter(|(_, earlier, _)| !is_own_filter(earlier)) {
-                for ((writer, need, access), (other, _, its_access)) in [(earlier, &param), (&param, earlier)] {
-                    if matches!(need, Need::World(Mode::Write)) {
-                        return Err(format!("`{writer}{NOT_ALONE}{other}`"));
-                    }
-                    if let Some(written) = access.writes_under(its_access) {
-                        return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{SEPARATE}"));
-                    }
-                }
-            }
-            params.push(param);
+            checked.push(param);
         }
+
         let mut all = Access::default();
-        for access in params.into_iter().map(|(_, _, access)| access) {
-            all.extend(access);
+        for param in filter.into_iter().chain(checked) {
+            all.extend(param.access);
         }
         Ok(all)
     }
+
+    fn check_alone(&self, name: &str, need: &Need) -> Result<(), String> {
+        if let Some(flaw) = flaw_in_need(need) {
+            return Err(format!("`{name}` {flaw}"));
+        }
+        if self.parallel && !can_be_shared(need) {
+            return Err(format!("`{name}{NOT_SHARED}"));
+        }
+        Ok(())
+    }
 }
 
+/// Why a parameter with this need is refused whatever the others are. The text follows the parameter's name.
 pub(super) fn flaw_in_need(need: &Need) -> Option<String> {
     match need {
         Need::Row(term) | Need::Query(term) => flaw_in(term),

@@ -1,4 +1,8 @@
-//! The built-in events. Arrivals come once the entity is whole, departures while its data can be read.
+//! The built-in events.
+//!
+//! The world reports each change as an untyped [`Notice`] under a [`Topic`]. Each event type here names its topic, and
+//! is made from the notice. An event about a gain comes once the change is complete. One about a removal or a despawn
+//! comes before it, while the data can still be read.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -13,7 +17,7 @@ use crate::util::names::short_name_of;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
-/// Defines events whose fields are those of a notice.
+/// Defines events. Each names the variant of [`Notice`] that has its fields, and then how to find its topic.
 macro_rules! events {
     ($(
         $(#[$doc:meta])*

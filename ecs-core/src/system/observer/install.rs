@@ -1,4 +1,7 @@
 //! Making an observer of a function or a closure, and adding it to a world.
+//!
+//! The world knows an observer only as a callback for a topic. Here that callback is made from a [`SystemInstance`]: it
+//! builds the typed event, runs the system with it, and leaves the system's commands and failures with the world.
 
 use std::any::Any;
 use std::marker::PhantomData;
@@ -59,7 +62,9 @@ impl World {
         self.install_observer(Validated::new(O::describe())?)
     }
 
-    /// The caller goes on to finish, so that every observer that is installed with it can hear of its commands.
+    /// Adds the observer, unless the world has it already. It may run at once, for existing components, and its
+    /// commands are then left with the world. The caller applies them with `finish`, once the observers that are
+    /// installed with it can hear of them too.
     pub(crate) fn install_observer(&mut self, observer: Validated) -> Result<ObserverId, Error> {
         let Description { id, name, trigger, is_transient, .. } = *observer.description();
         let trigger =
@@ -168,11 +173,12 @@ impl World {
     }
 }
 
-/// What the world calls: makes the typed event from the notice, and runs `system` with it.
+/// The function that the world calls for an observer. It makes the typed event from the notice, and runs `system` with
+/// it.
 fn callback(deliver: Deliver, mut system: SystemInstance) -> Unshared<Callback<World>> {
     Unshared::new(Box::new(move |world, notice, panics| {
         let time = Time::of(world);
         panics.catch(|| deliver(notice, &mut |event| _ = system.run(world, &time, Workers::global(), event)));
-        system.hand_over(world);
+        system.leave_output_with(world);
     }))
 }

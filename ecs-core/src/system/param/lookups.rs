@@ -1,4 +1,7 @@
-//! The parameters that read derived state. Each counts as reading the components behind it.
+//! The parameters that read derived state: links, families and indexes.
+//!
+//! Reading derived state may first bring it up to date from the components that it is derived from. So each of these
+//! parameters claims those components for reading, on every entity.
 #![allow(unsafe_code)]
 
 use std::fmt;
@@ -42,7 +45,9 @@ macro_rules! derived_params {
 
         impl<$T> Sealed for $Param<'_, $T> {}
 
-        // SAFETY: its methods read the components that the term names, on any entity.
+        // SAFETY: its methods read only derived state and the components that the term names, which the need claims on
+        // every entity. `hold` does not touch the state, so threads can share it. The state's type names the parameter,
+        // so it differs for each need.
         unsafe impl<$T: $Bound> ParamSource for $Param<'_, $T> {
             const NEED: Need = Need::Query($term);
             type Row = ();
@@ -71,7 +76,7 @@ macro_rules! derived_params {
         #[diagnostic::do_not_recommend]
         impl<$T: $Bound> Standalone for $Param<'_, $T> {}
 
-        // SAFETY: it only reads.
+        // SAFETY: its term borrows nothing mutably, and it queues no command.
         #[diagnostic::do_not_recommend]
         unsafe impl<$T: $Bound> ReadOnlySource for $Param<'_, $T> {}
     )*};
@@ -90,7 +95,8 @@ impl<'w, C: Component> Links<'w, C> {
     #[track_caller]
     #[inline]
     fn reader(&self, field: Option<&str>) -> Option<LinkReader<'w>> {
-        // SAFETY: the parameter has claimed `C` on every entity for `'w`.
+        // SAFETY: only `hold` makes a `Links<'w, C>`, and its caller has claimed `C` for reading, on every entity, for
+        // `'w`.
         unsafe { self.world.links::<C>(field) }
     }
 
@@ -122,13 +128,15 @@ impl<'w, C: Component> Links<'w, C> {
 impl<'w, F: Family> Members<'w, F> {
     /// The members, in [`Entity`] order.
     pub fn iter(&self) -> MemberIter<'w> {
-        // SAFETY: the parameter has claimed what the family's filters read for `'w`.
+        // SAFETY: only `hold` makes a `Members<'w, F>`, and its caller has claimed what the family's filters read, on
+        // every entity, for `'w`.
         unsafe { self.world.members::<F>() }
     }
 
     /// Whether `entity` is a member.
     pub fn contains(&self, entity: Entity) -> bool {
-        // SAFETY: the parameter has claimed what the family's filters read for `'w`.
+        // SAFETY: only `hold` makes a `Members<'w, F>`, and its caller has claimed what the family's filters read, on
+        // every entity, for `'w`.
         unsafe { self.world.is_member::<F>(entity) }
     }
 
@@ -164,7 +172,8 @@ impl<'w, F: Family> IntoIterator for &Members<'w, F> {
 impl<'w, T: Indexed> Lookup<'w, T> {
     /// See [`World::lookup`].
     pub fn lookup(&self, value: &T) -> Group<'w> {
-        // SAFETY: the parameter has claimed `T` on every entity for `'w`.
+        // SAFETY: only `hold` makes a `Lookup<'w, T>`, and its caller has claimed `T` for reading, on every entity, for
+        // `'w`.
         unsafe { self.world.lookup(value) }
     }
 

@@ -1,4 +1,4 @@
-//! System parameters: how each borrows its part of the world.
+//! System parameters: how each borrows its part of the world. `source` has the protocol that they all follow.
 
 pub(crate) mod lookups;
 pub(crate) mod messages;

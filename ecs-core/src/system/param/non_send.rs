@@ -1,4 +1,7 @@
 //! Values that must stay on one thread, and the parameters that borrow them.
+//!
+//! A world is `Send + Sync`, so such values are kept by the schedule. Each records the thread that inserted it, and is
+//! used or dropped only there. On any other thread it counts as missing.
 #![allow(unsafe_code)]
 
 use std::any::{Any, TypeId};
@@ -18,52 +21,57 @@ use crate::util::names::short_name_of;
 use crate::util::sealed::Sealed;
 use crate::world::state::World;
 
-/// A value, which only the thread that brought it may touch.
-struct Pinned {
+/// A value that only the thread which inserted it may touch.
+struct ThreadBound {
     kind: TypeId,
     thread: ThreadId,
+    /// An `UnsafeCell` of the type `kind`.
     value: ManuallyDrop<Box<dyn Any>>,
 }
 
-// SAFETY: every use of `value`, dropping included, first checks the thread.
-unsafe impl Send for Pinned {}
-// SAFETY: as above.
-unsafe impl Sync for Pinned {}
+// SAFETY: `value` is touched only by `drop` and `NonSends::find`, and each first checks that it is on `thread`. Moving
+// the box does not touch what is in it.
+unsafe impl Send for ThreadBound {}
+// SAFETY: through a shared reference, another thread reads only `kind` and `thread`, since `NonSends::find` checks the
+// thread before it touches `value`.
+unsafe impl Sync for ThreadBound {}
 
-impl Drop for Pinned {
+impl Drop for ThreadBound {
     fn drop(&mut self) {
         // On any other thread it is leaked.
         if self.thread == thread::current().id() {
-            // SAFETY: it is not used again.
+            // SAFETY: this is the only place that drops `value`, and `self` is not used afterwards.
             unsafe { ManuallyDrop::drop(&mut self.value) };
         }
     }
 }
 
-/// A schedule's values of this kind.
+/// A schedule's thread-bound values, at most one of each type.
 #[derive(Default)]
-pub(crate) struct NonSends(Vec<Pinned>);
+pub(crate) struct NonSends(Vec<ThreadBound>);
 
 impl NonSends {
     pub(crate) fn insert<T: 'static>(&mut self, value: T) {
-        let (kind, value) = (TypeId::of::<T>(), ManuallyDrop::new(Box::new(UnsafeCell::new(value)) as Box<dyn Any>));
-        self.0.retain(|pinned| pinned.kind != kind);
-        self.0.push(Pinned { kind, thread: thread::current().id(), value });
+        let kind = TypeId::of::<T>();
+        let value = ManuallyDrop::new(Box::new(UnsafeCell::new(value)) as Box<dyn Any>);
+        self.0.retain(|bound| bound.kind != kind);
+        self.0.push(ThreadBound { kind, thread: thread::current().id(), value });
     }
 
+    /// The address of the `T`, if there is one that was inserted on this thread.
     fn find<T: 'static>(&self) -> Option<*mut T> {
-        let pinned =
-            self.0.iter().find(|pinned| pinned.kind == TypeId::of::<T>() && pinned.thread == thread::current().id())?;
-        pinned.value.downcast_ref().map(UnsafeCell::get)
+        let bound =
+            self.0.iter().find(|bound| bound.kind == TypeId::of::<T>() && bound.thread == thread::current().id())?;
+        bound.value.downcast_ref().map(UnsafeCell::get)
     }
 
     pub(crate) fn get_mut<T: 'static>(&mut self) -> Option<&mut T> {
-        // SAFETY: `&mut self` rules out other borrows.
+        // SAFETY: `find` gives the address of a live `T` of this thread, and `&mut self` rules out other borrows.
         self.find().map(|value| unsafe { &mut *value })
     }
 }
 
-/// Stands for a `T` among the claims, which know only of resources.
+/// The resource type under which a `T` is claimed, so that its borrows are checked as a resource's are.
 struct NonSendValue<T>(PhantomData<fn() -> T>);
 
 impl<T> LinkFields<ResourceInfo> for NonSendValue<T> {}
@@ -81,7 +89,8 @@ macro_rules! non_send_param {
 
         impl<T> Sealed for $Param<'_, T> {}
 
-        // SAFETY: it borrows the `T` in the claimed way, and `find` checks the thread.
+        // SAFETY: it reaches only the `T`, which the need claims in the same mode. `Need::MainThread` cannot be shared,
+        // and `find` checks the thread. The state's type names the parameter, so it differs for each need.
         unsafe impl<T: 'static> ParamSource for $Param<'_, T> {
             const NEED: Need = Need::OneOf(&[Need::Resource(NamedResource::of::<NonSendValue<T>>(), $mode), Need::MainThread]);
             type Row = ();
@@ -97,7 +106,8 @@ macro_rules! non_send_param {
                 let input: &dyn Any = context.env.input;
                 let value = input.downcast_ref().and_then(NonSends::find::<T>);
                 let value = value.ok_or_else(|| Error::MissingNonSend { value: short_name_of::<T>() })?;
-                // SAFETY: the caller has claimed it.
+                // SAFETY: `find` gives the address of a `T` of this thread, which lives for `'w`. The caller has
+                // claimed it for `'w`, in the mode of this borrow.
                 Ok($Param(unsafe { &$($mut)? *value }))
             }
 

@@ -1,4 +1,6 @@
 //! The parameters that reach nothing in the world: a system's own state, and an observer's event.
+//!
+//! Their need is `Need::Private`. It claims nothing in the world, but keeps them out of `parallel` loops.
 #![allow(unsafe_code)]
 
 use std::any::Any;
@@ -19,7 +21,7 @@ deref_to_value!(mut Local);
 
 impl<T> Sealed for Local<'_, T> {}
 
-// SAFETY: it reaches only its state, and `Need::Private` keeps that on one thread.
+// SAFETY: it reaches only its own state, and `Need::Private` cannot be shared, so only one thread holds it at a time.
 unsafe impl<T: Default + Send + 'static> ParamSource for Local<'_, T> {
     const NEED: Need = Need::Private;
     type Row = ();
@@ -33,7 +35,8 @@ unsafe impl<T: Default + Send + 'static> ParamSource for Local<'_, T> {
 
     #[inline(always)]
     unsafe fn hold<'w>(state: &'w UnsafeCell<T>, _: ParamContext<'w>) -> Result<Local<'w, T>, Error> {
-        // SAFETY: the need is the caller's, so this is the only hold on the state.
+        // SAFETY: the caller has claimed `Need::Private` for `'w`, which cannot be shared, so nothing else holds this
+        // state.
         Ok(Local(unsafe { &mut *state.get() }))
     }
 
@@ -50,7 +53,7 @@ impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
 #[diagnostic::do_not_recommend]
 impl<T: Default + Send + 'static> Standalone for Local<'_, T> {}
 
-// SAFETY: it does not touch the world.
+// SAFETY: `Need::Private` writes nothing in the world, and queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Default + Send + 'static> ReadOnlySource for Local<'_, T> {}
 
@@ -59,7 +62,7 @@ pub struct EventRef<E>(PhantomData<E>);
 
 impl<E> Sealed for EventRef<E> {}
 
-// SAFETY: it reaches nothing in the world.
+// SAFETY: it reaches only the event, by a shared reference, and nothing in the world.
 unsafe impl<E: Any> ParamSource for EventRef<E> {
     const NEED: Need = Need::Private;
     type Row = ();
@@ -79,12 +82,13 @@ unsafe impl<E: Any> ParamSource for EventRef<E> {
     }
 }
 
-/// Takes the place of a type that is no parameter, in a program that will not compile, so that one error is enough.
+/// Replaces a type that is not a system parameter. The program is refused anyway, and this keeps the compiler from
+/// reporting further errors about that type.
 pub struct StandIn<T: ?Sized>(pub(crate) PhantomData<T>);
 
 impl<T> Sealed for StandIn<T> {}
 
-// SAFETY: it never gives an item.
+// SAFETY: it reaches nothing, since `hold` gives `()` and `lend` panics.
 unsafe impl<T> ParamSource for StandIn<T> {
     const NEED: Need = Need::Private;
     type Row = ();

@@ -1,4 +1,7 @@
 //! The parameters that borrow a resource.
+//!
+//! The resource is looked up once for each run. `Res<Time>` is the exception: it gives the system's own time, which for
+//! a system with a `rate` differs from the world's resource.
 #![allow(unsafe_code)]
 
 use std::any::Any;
@@ -75,7 +78,8 @@ impl<R> Copy for Res<'_, R> {}
 impl<R> Sealed for Res<'_, R> {}
 impl<R> Sealed for ResMut<'_, R> {}
 
-// SAFETY: it reads `R`, or the env's own `Time`.
+// SAFETY: it only reads `R`, which the need claims, or the system's own `Time`. The state has no data for threads to
+// race on, and its type names `R` and differs from `ResMut`'s.
 unsafe impl<R: Resource> ParamSource for Res<'_, R> {
     const NEED: Need = Need::Resource(NamedResource::of::<R>(), Mode::Read);
     type Row = ();
@@ -90,7 +94,7 @@ unsafe impl<R: Resource> ParamSource for Res<'_, R> {
     #[inline(always)]
     unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<Res<'w, R>, Error> {
         let time: &dyn Any = context.env.time;
-        // SAFETY: the caller has claimed `R`.
+        // SAFETY: `hold` requires that the caller has claimed the need, which is `R` for reading, for `'w`.
         time.downcast_ref().or_else(|| unsafe { context.env.world.resource() }).map(Res).ok_or_else(missing::<R>)
     }
 
@@ -100,7 +104,8 @@ unsafe impl<R: Resource> ParamSource for Res<'_, R> {
     }
 }
 
-// SAFETY: it writes `R`.
+// SAFETY: it reaches only `R`, which the need claims for writing, so threads cannot share it. The state's type names
+// `R` and differs from `Res`'s.
 unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
     const NEED: Need = Need::Resource(NamedResource::of::<R>(), Mode::Write);
     type Row = ();
@@ -114,7 +119,8 @@ unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
 
     #[inline(always)]
     unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<ResMut<'w, R>, Error> {
-        // SAFETY: the caller has claimed `R` for writing, so nothing else borrows it.
+        // SAFETY: `hold` requires that the caller has claimed the need, which is `R` for writing, so nothing else
+        // borrows it for `'w`.
         unsafe { context.env.world.resource_mut() }.map(ResMut).ok_or_else(missing::<R>)
     }
 
@@ -124,7 +130,7 @@ unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
     }
 }
 
-// SAFETY: it is `S`, where that can be held.
+// SAFETY: it has the need and the state of `S`, and reaches either what `S` does or nothing.
 unsafe impl<S: Standalone> ParamSource for Option<S> {
     const NEED: Need = S::NEED;
     type Row = ();
@@ -142,13 +148,13 @@ unsafe impl<S: Standalone> ParamSource for Option<S> {
 
     #[inline(always)]
     unsafe fn hold<'w>(state: &'w S::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
-        // SAFETY: the same contract.
+        // SAFETY: the state and the need are `S`'s own, and the caller has refreshed the one and claimed the other.
         Ok(unsafe { S::hold(state, context) }.ok())
     }
 
     #[inline(always)]
     unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, ()>) -> Self::Item<'a> {
-        // SAFETY: the same contract.
+        // SAFETY: a `Standalone` source takes nothing from a row, so its `lend` requires nothing of `at`.
         held.as_mut().map(|held| unsafe { S::lend(held, at) })
     }
 }
@@ -172,9 +178,9 @@ macro_rules! resource_params {
 }
 resource_params!(Res<'_, R>, ResMut<'_, R>);
 
-// SAFETY: it only reads.
+// SAFETY: its need is `R` for reading, which writes nothing and queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl<R: Resource> ReadOnlySource for Res<'_, R> {}
-// SAFETY: as above.
+// SAFETY: it has the need of `Res`, which writes nothing and queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl<R: Resource> ReadOnlySource for Option<Res<'_, R>> {}

@@ -1,4 +1,7 @@
 //! The parameters that make a system run once for each entity.
+//!
+//! They have no state and hold nothing. The system's loop opens the columns that they fetch, and each call of `lend`
+//! makes an argument from one row of those.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -31,7 +34,8 @@ pub struct Row<D>(PhantomData<D>);
 
 impl<D> Sealed for Row<D> {}
 
-// SAFETY: the need is the term of the fetch that gives the item.
+// SAFETY: the need is the term of the fetch that gives the item, so it covers all that the item borrows. There is no
+// state for threads to race on.
 unsafe impl<D: RowData> ParamSource for Row<D> {
     const NEED: Need = Need::Row(&D::Fetch::TERM);
     type Row = D::Fetch;
@@ -48,7 +52,8 @@ unsafe impl<D: RowData> ParamSource for Row<D> {
 
     #[inline(always)]
     unsafe fn lend<'a>(_: &'a mut (), (columns, row): At<'_, Self::Row>) -> Self::Item<'a> {
-        // SAFETY: the same contract.
+        // SAFETY: `Row` is `D::Fetch`, and `lend` requires that the row is within the span and that its borrows are
+        // claimed for `'a`.
         D::argument(unsafe { D::Fetch::item(*columns, row) })
     }
 }
@@ -105,11 +110,11 @@ impl<P: SystemParam<Source: Optional>> SystemParam for Option<P> {
     type Source = <P::Source as Optional>::Source;
 }
 
-/// Like the source `S`, but per-entity data is given even while it is disabled.
+/// Like the source `S`, but per-entity data is given even while it is disabled. The methods of behaviours use it.
 pub struct Injected<S>(PhantomData<S>);
 
 impl<S> Injected<S> {
-    /// Has the type of the wrapped source. It is never called.
+    /// Lets a macro name this type from a value of the wrapped one. It is never called.
     pub fn of(_: S) -> Self {
         Self(PhantomData)
     }
@@ -117,7 +122,8 @@ impl<S> Injected<S> {
 
 impl<S> Sealed for Injected<S> {}
 
-// SAFETY: it needs what `S` does, but on rows where that is disabled too.
+// SAFETY: it reaches what `S` does, and its need is `S`'s. For per-entity data the need is the term of
+// `IgnoreDisabled`, which also covers the rows where that data is disabled.
 unsafe impl<S: ParamSource> ParamSource for Injected<S> {
     const NEED: Need = if matches!(S::NEED, Need::Row(_)) { Need::Row(&Self::Row::TERM) } else { S::NEED };
     type Row = IgnoreDisabled<S::Row>;
@@ -136,18 +142,20 @@ unsafe impl<S: ParamSource> ParamSource for Injected<S> {
 
     #[inline(always)]
     unsafe fn hold<'w>(state: &'w S::State, context: ParamContext<'w>) -> Result<S::Held<'w>, Error> {
-        // SAFETY: the same contract.
+        // SAFETY: the state is `S`'s own, refreshed and for this world, and the need that the caller has claimed covers
+        // `S`'s.
         unsafe { S::hold(state, context) }
     }
 
     unsafe fn skip(state: &S::State, context: ParamContext<'_>) {
-        // SAFETY: the same contract.
+        // SAFETY: the state is `S`'s own and is for this world, and the need that the caller has claimed covers `S`'s.
         unsafe { S::skip(state, context) };
     }
 
     #[inline(always)]
     unsafe fn lend<'a>(held: &'a mut S::Held<'_>, at: At<'_, Self::Row>) -> S::Item<'a> {
-        // SAFETY: the same contract.
+        // SAFETY: `IgnoreDisabled` has the same columns as `S::Row`, and borrows the same components. So the row is
+        // within the span, and what `S` takes from it is claimed.
         unsafe { S::lend(held, at) }
     }
 }

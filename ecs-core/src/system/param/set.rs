@@ -1,4 +1,7 @@
 //! Parameters that would conflict, lent one at a time.
+//!
+//! A set claims all that its members need, but does not keep any of them held. Each of `p0`, `p1` and so on holds one
+//! member for as long as it borrows the set mutably, so no two are held at once.
 #![allow(unsafe_code)]
 
 use std::any::Any;
@@ -58,7 +61,8 @@ macro_rules! param_set {
             type Source = Self;
         }
 
-        // SAFETY: it needs all that its members do, and holds one at a time.
+        // SAFETY: the need lists that of every member, and the set reaches nothing but its members, one at a time.
+        // Threads can share it only if they can share each member.
         unsafe impl<$($T: SystemParam<Source: Standalone>),*> ParamSource for ParamSet<'_, ($($T,)*)> {
             const NEED: Need = Need::OneOf(<$ParamList>::NEEDS);
             type Row = ();
@@ -75,13 +79,16 @@ macro_rules! param_set {
             }
 
             unsafe fn hold<'w>(states: &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
-                // SAFETY: each is let go before the next. This finds a missing resource in time.
+                // Each member is held once now, so that a missing resource is reported before the function runs.
+                // SAFETY: the states are refreshed and are for this world, and the set's need, which the caller has
+                // claimed, includes each member's. Each member is dropped before the next is held.
                 $(unsafe { $T::Source::hold(&states.$index, context)? };)*
                 Ok((states, context))
             }
 
             unsafe fn skip(states: &Self::State, context: ParamContext<'_>) {
-                // SAFETY: the same contract; the members go one at a time.
+                // SAFETY: the states are for this world, and the set's need, which the caller has claimed, includes
+                // each member's. Each member's `skip` returns before the next begins.
                 unsafe { <$ParamList>::skip(states, context) };
             }
 
@@ -94,7 +101,9 @@ macro_rules! param_set {
             #[doc = concat!("Lends the member at index ", $index, ".")]
             pub fn $method(&mut self) -> <$T::Source as ParamSource>::Held<'_> {
                 let states: &<$ParamList as ParamSource>::State = self.states.downcast_ref().expect("the set was coerced");
-                // SAFETY: the set has the member's need, and `&mut self` keeps the others out.
+                // SAFETY: the state and the context are those that the set's `hold` was given, and the downcast shows
+                // that the state is this member's. The set's need includes the member's, and the result borrows `self`
+                // mutably, so no other member is held meanwhile.
                 let held = unsafe { $T::Source::hold(&states.$index, self.context) };
                 held.expect("it was held when the system started")
             }

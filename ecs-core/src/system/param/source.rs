@@ -1,7 +1,11 @@
 //! The protocol between a system and its parameters.
 //!
-//! A parameter has `State` for the life of its system, is `Held` for one run, and lends an `Item`
-//! to each call of the function: one call, or one for each row.
+//! A parameter has `State` for the life of its system, is `Held` for one run, and lends an `Item` to each call of the
+//! function: one call, or one for each row.
+//!
+//! It declares what it borrows as a [`Need`]. To have *claimed* a need is to have made sure that nothing else uses what
+//! it writes, or writes what it reads. Validation does that among the parameters of one system, and the schedule among
+//! systems. `hold` relies on it, and checks nothing itself.
 #![allow(unsafe_code)]
 
 use std::any::Any;
@@ -29,7 +33,7 @@ pub trait SystemParam {
     type Source: ParamSource;
 }
 
-/// What a system runs in. Having one gives no right to borrow anything.
+/// What a running system is given from outside. Having one gives no right to borrow anything.
 #[derive(Clone, Copy)]
 pub struct SystemEnv<'w> {
     pub(crate) world: WorldCell<'w>,
@@ -40,7 +44,7 @@ pub struct SystemEnv<'w> {
     pub(crate) input: &'w (dyn Any + Sync),
 }
 
-/// A env, with the queue of the system or the piece of a loop that is running.
+/// A [`SystemEnv`], with what belongs to the one function, or piece of a loop, that is running.
 #[derive(Clone, Copy)]
 pub struct ParamContext<'w> {
     pub(crate) env: SystemEnv<'w>,
@@ -49,15 +53,17 @@ pub struct ParamContext<'w> {
     pub(crate) since: Tick,
 }
 
-/// The row that a loop has reached, for the fetch `F`. A debug build copies it at each call, hence the reference.
+/// The columns of the fetch `F`, and the row in them that a loop has reached. The columns are behind a reference
+/// because a debug build would otherwise copy them at each call.
 pub type At<'c, F> = (&'c <F as Fetch>::Columns, usize);
 
 /// The machinery behind [`SystemParam`]. It cannot be implemented outside this crate.
 ///
 /// # Safety
-/// `NEED` covers all that an item can reach. If `NEED` says that threads can share the parameter,
-/// several may call `hold` on one state at once. Standalone sources with different needs have
-/// different `State` types, by which a `ParamSet` tells them apart.
+/// - `NEED` covers all that a `Held` or an `Item` can reach.
+/// - If `can_be_shared` accepts `NEED`, several threads may call `hold` on one state at once.
+/// - [`Standalone`] sources with different needs have different `State` types. A `ParamSet` finds its members' states
+///   by type, and that keeps one set from being coerced to another that borrows more.
 pub unsafe trait ParamSource: Sealed {
     /// What it borrows.
     const NEED: Need;
@@ -77,25 +83,32 @@ pub unsafe trait ParamSource: Sealed {
     #[inline(always)]
     fn refresh(_state: &mut Self::State, _world: WorldCell<'_>) {}
 
+    /// Borrows what the parameter needs, for one run.
+    ///
     /// # Errors
     /// If something that it needs is not in the world.
     ///
     /// # Safety
-    /// `state` is for this world and has just been refreshed. `NEED` is the caller's for `'w`.
+    /// `state` was made for the context's world, and has been refreshed since the tables last changed. `NEED` has
+    /// passed validation, and the caller has claimed it for `'w`.
     unsafe fn hold<'w>(state: &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error>;
 
-    /// Notes that a condition has held the system off.
+    /// Called in place of `hold` when a condition keeps the function from running.
     ///
     /// # Safety
-    /// `state` is for this world, and `NEED` is the caller's.
+    /// `state` was made for the context's world, and the caller has claimed `NEED` until this returns.
     unsafe fn skip(_state: &Self::State, _context: ParamContext<'_>) {}
 
+    /// Makes the argument for one call of the function.
+    ///
     /// # Safety
-    /// As [`Fetch::item`], for `Row`.
+    /// `at` meets the requirements of [`Fetch::item`] for `Row`: the row is within the columns' span, and the caller
+    /// has claimed what `Row` borrows of it for `'a`. A `Row` that fetches nothing requires nothing.
     unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, Self::Row>) -> Self::Item<'a>;
 }
 
-/// A source that takes nothing from a row, leaves the world's structure alone, and holds what it lends.
+/// A source that can be in a `ParamSet`. It takes nothing from a row, does not change the world's structure, and its
+/// `Held` is the type that the function uses.
 #[diagnostic::on_unimplemented(
     message = "a `ParamSet` holds queries, resources and the like, not per-entity data or `&mut World`",
     label = "take that as a parameter of its own"
@@ -115,7 +128,7 @@ pub unsafe trait ReadOnlySource: ParamSource<Row = ()> {}
 /// All the parameters of a function.
 ///
 /// # Safety
-/// `NEEDS` has the need of each, in order. Together they take the place of `NEED`.
+/// `NEEDS` has the need of each, in order. Together they take the place of `NEED` in the contract of [`ParamSource`].
 pub unsafe trait ParamList: ParamSource {
     /// What each borrows.
     const NEEDS: &'static [Need];
@@ -123,16 +136,16 @@ pub unsafe trait ParamList: ParamSource {
 
 macro_rules! tuple_source {
     ($($T:ident $t:ident),*) => {
-        // SAFETY: it lists each element's need.
+        // SAFETY: `NEEDS` lists each element's need, in order.
         unsafe impl<$($T: ParamSource),*> ParamList for ($($T,)*) {
             const NEEDS: &'static [Need] = &[$($T::NEED),*];
         }
 
-        // SAFETY: the bounds say so.
-unsafe impl<$($T: ReadOnlySource),*> ReadOnlyParams for ($($T,)*) {}
+        // SAFETY: each element is bounded by `ReadOnlySource`.
+        unsafe impl<$($T: ReadOnlySource),*> ReadOnlyParams for ($($T,)*) {}
 
-        // SAFETY: it reaches what its elements do. It has no `NEED`, so a program in which it is a
-        // parameter of its own, with its elements unchecked against each other, does not build.
+        // SAFETY: it reaches only what its elements do, which `NEEDS` lists. Using its `NEED` stops the build, so a
+        // tuple cannot be a parameter of its own, whose elements would not be checked against each other.
         #[allow(unused_variables, unused_unsafe, non_snake_case, clippy::unused_unit)]
         unsafe impl<$($T: ParamSource),*> ParamSource for ($($T,)*) {
             const NEED: Need = panic!("a tuple is not a system parameter");
@@ -152,18 +165,22 @@ unsafe impl<$($T: ReadOnlySource),*> ReadOnlyParams for ($($T,)*) {}
 
             #[inline(always)]
             unsafe fn hold<'w>(($($t,)*): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
-                // SAFETY: the same contract, which covers every element.
+                // SAFETY: each element gets its own part of a state that is refreshed and is for this world. The caller
+                // has claimed `NEEDS`, which has each element's need, and validation has shown that those do not
+                // conflict.
                 unsafe { Ok(($($T::hold($t, context)?,)*)) }
             }
 
             unsafe fn skip(($($t,)*): &Self::State, context: ParamContext<'_>) {
-                // SAFETY: the same contract, which covers every element.
+                // SAFETY: each element gets its own part of a state that is for this world, and the caller has claimed
+                // `NEEDS`, which has each element's need.
                 unsafe { $($T::skip($t, context);)* }
             }
 
             #[inline(always)]
             unsafe fn lend<'a>(($($t,)*): &'a mut Self::Held<'_>, (($($T,)*), row): At<'_, Self::Row>) -> Self::Item<'a> {
-                // SAFETY: the same contract, which covers every element.
+                // SAFETY: each element gets its own columns of the same span, so the row is within them. The caller has
+                // claimed what the tuple's `Row` borrows, which is what the elements' do.
                 unsafe { ($($T::lend($t, ($T, row)),)*) }
             }
         }

@@ -1,4 +1,6 @@
 //! The parameters that reach many entities: queries, commands and the world itself.
+//!
+//! A query's state is its plan, which is refreshed before each run. The others have no state.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -18,7 +20,8 @@ use crate::world::state::World;
 
 impl<D, F> Sealed for Query<'_, D, F> {}
 
-// SAFETY: the need is the term of the plan.
+// SAFETY: the need is the term from which the plan is made, so it covers all that the query can borrow. `hold` only
+// reads the plan, so threads can share it. The state's type names the fetch and the filter, which decide the need.
 unsafe impl<D: QueryData, F: QueryFilter> ParamSource for Query<'_, D, F> {
     const NEED: Need = Need::Query(QueryType::of::<D::Fetch, F>().term);
     type Row = ();
@@ -41,7 +44,8 @@ unsafe impl<D: QueryData, F: QueryFilter> ParamSource for Query<'_, D, F> {
         (plan, _): &'w Self::State,
         ParamContext { env, since, .. }: ParamContext<'w>,
     ) -> Result<Self::Held<'w>, Error> {
-        // SAFETY: the plan is current, and a need is granted only if it does not alias itself.
+        // SAFETY: `init` made the plan for `D` and `F`. `hold` requires that it has been refreshed, and that the need
+        // is claimed and has passed validation, which refuses data that aliases itself.
         Ok(unsafe { env.world.query(plan, since, env.workers) })
     }
 
@@ -58,7 +62,7 @@ impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
 #[diagnostic::do_not_recommend]
 impl<D: QueryData, F: QueryFilter> Standalone for Query<'_, D, F> {}
 
-// SAFETY: the data only reads.
+// SAFETY: `ReadOnlyData` borrows nothing mutably, a filter only reads, and a query queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl<D: ReadOnlyData, F: QueryFilter> ReadOnlySource for Query<'_, D, F> {}
 
@@ -71,7 +75,8 @@ macro_rules! stateless_param {
             type Source = Self;
         }
 
-        // SAFETY: each use below says why its need covers what it holds.
+        // SAFETY: each use of the macro says why its need covers what it holds. The state has no data for threads to
+        // race on, and its type names the item, so it differs for each need.
         unsafe impl ParamSource for $Param {
             const NEED: Need = $need;
             type Row = ();
@@ -96,9 +101,11 @@ macro_rules! stateless_param {
     };
 }
 
+// It reaches only the system's own command queue, and `Need::Deferred` declares that.
 stateless_param!(Deferred<'_>, Deferred<'a>, Need::Deferred, |context| Deferred::new(context.queue), |held| held
     .reborrow());
 
+// It reaches the system's own command queue, and reserves entity ids. `Need::Commands` declares both.
 stateless_param!(
     Commands<'_>,
     Commands<'a>,
@@ -111,7 +118,7 @@ stateless_param!(
     &World,
     &'a World,
     Need::World(Mode::Read),
-    // SAFETY: the need claims everything for reading.
+    // SAFETY: the caller of `hold` has claimed `Need::World(Mode::Read)`, so nothing in the world is written meanwhile.
     |context| unsafe { context.env.world.whole() },
     |held| held
 );
@@ -120,7 +127,8 @@ stateless_param!(
     &mut World,
     &'a mut World,
     Need::World(Mode::Write),
-    // SAFETY: the need rules out every other parameter and system.
+    // SAFETY: the caller of `hold` has claimed `Need::World(Mode::Write)`, which conflicts with every other parameter
+    // and system, so nothing else uses the world meanwhile.
     |context| unsafe { context.env.world.whole_mut() },
     |held| held
 );
@@ -132,6 +140,6 @@ impl Standalone for Commands<'_> {}
 #[diagnostic::do_not_recommend]
 impl Standalone for &World {}
 
-// SAFETY: it only reads.
+// SAFETY: its need is `Need::World(Mode::Read)`, which writes nothing and queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl ReadOnlySource for &World {}

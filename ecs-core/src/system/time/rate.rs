@@ -1,4 +1,7 @@
-//! A number of runs a second, as an exact fraction, so that counting runs never drifts.
+//! A number of runs a second, as an exact fraction.
+//!
+//! The number of runs that are due is worked out from the total elapsed time, in integers. Nothing is accumulated from
+//! frame to frame, so the count never drifts.
 
 use std::time::Duration;
 
@@ -14,20 +17,23 @@ pub(crate) struct Rate {
 }
 
 impl Rate {
-    /// The simplest fraction that rounds to `rate`: a tenth for `0.1`, a third for `1.0 / 3.0`.
+    /// The simplest fraction that rounds to `rate`: a tenth for `0.1`, a third for `1.0 / 3.0`. `None` if the rate is
+    /// out of range.
     pub(crate) fn new(rate: f64) -> Option<Self> {
         if !is_valid_rate(rate) {
             return None;
         }
-        // The convergents of the continued fraction, for as long as they fit.
-        let (mut older, mut best) = (Self { runs: 0, seconds: 1 }, Self { runs: 1, seconds: 0 });
+        // Steps through the convergents of the continued fraction, until one equals `rate` or the next overflows.
+        let mut older = Self { runs: 0, seconds: 1 };
+        let mut best = Self { runs: 1, seconds: 0 };
         let mut rest = rate;
         while f64::from(best.runs) / f64::from(best.seconds) != rate {
             let next = |best: u32, older: u32| best.checked_mul(rest as u32)?.checked_add(older);
             let (Some(runs), Some(seconds)) = (next(best.runs, older.runs), next(best.seconds, older.seconds)) else {
                 break;
             };
-            (older, best) = (best, Self { runs, seconds });
+            older = best;
+            best = Self { runs, seconds };
             rest = rest.fract().recip();
         }
         Some(best)
@@ -40,14 +46,16 @@ impl Rate {
 
     /// How many runs have fallen due by `elapsed`.
     pub(crate) fn runs_by(self, elapsed: Duration) -> u128 {
-        let (done, each) = self.progress(elapsed);
-        done / each
+        let (numerator, denominator) = self.progress(elapsed);
+        numerator / denominator
     }
 
     /// How far `elapsed` is on the way from one run to the next, in `0.0..1.0`.
     pub(crate) fn overstep(self, elapsed: Duration) -> f32 {
-        let (done, each) = self.progress(elapsed);
-        (((done % each) as f64 / each as f64) as f32).min(1.0_f32.next_down())
+        let (numerator, denominator) = self.progress(elapsed);
+        let fraction = (numerator % denominator) as f64 / denominator as f64;
+        // Rounding to `f32` could give exactly 1.
+        (fraction as f32).min(1.0_f32.next_down())
     }
 
     /// When run number `run` falls due, to the nearest nanosecond.
@@ -57,6 +65,7 @@ impl Rate {
         Duration::new((nanos / NANOS) as u64, (nanos % NANOS) as u32)
     }
 
+    /// The time from one run to the next, in seconds.
     pub(crate) fn step_secs(self) -> f64 {
         f64::from(self.seconds) / f64::from(self.runs)
     }

@@ -1,4 +1,7 @@
 //! The time as a system sees it.
+//!
+//! The schedule writes the `Time` resource, and no system can take it as `ResMut`. A system with a `rate` is given a
+//! `Time` of its own, which describes its fixed step.
 
 use std::time::Duration;
 
@@ -18,7 +21,7 @@ use crate::world::state::World;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Time {
     delta: Duration,
-    // Converted once, so that a loop has only a load to hoist.
+    // Converted once here, so that a system's loop only has to load them.
     delta_secs: f32,
     delta_secs_f64: f64,
     elapsed: Duration,
@@ -32,7 +35,7 @@ impl LinkFields<ResourceInfo> for Time {}
 impl Resource for Time {
     const TYPE_KEY: Key = Key { immutable: true, ..Key::new(hash("ecs_core::Time"), "Time") };
 
-    // Snapshots and saves keep it with the clocks.
+    // It is not stored as a resource, since snapshots and saves store the clocks.
     const SAVE_OPTIONS: SaveOptions = SaveOptions { transient: true, ..SaveOptions::named("Time") };
 
     fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {
@@ -42,7 +45,7 @@ impl Resource for Time {
 }
 
 impl Time {
-    /// What a function that runs outside a schedule is shown: the world's last frame.
+    /// The time for a function that runs outside a schedule: that of the world's last frame.
     #[inline]
     pub(crate) fn of(world: &World) -> Self {
         world.resource().copied().unwrap_or_default()
@@ -58,7 +61,7 @@ impl Time {
         Self { delta, delta_secs: secs as f32, delta_secs_f64: secs, elapsed, frame, clock: elapsed }
     }
 
-    /// Run number `run` of `rate`, within this frame.
+    /// The time for run number `run` of a system with this `rate`, which falls within this frame.
     pub(crate) fn fixed_step(&self, rate: Rate, run: u128) -> Self {
         let secs = rate.step_secs();
         Self {
