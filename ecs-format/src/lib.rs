@@ -6,6 +6,7 @@
 //! | The binary encoding | A value | [`BinaryReader`] |
 //! | The binary encoding | A tree of [`Node`]s | [`BinaryReader::node`] |
 //! | A tree | JSON or RON | [`Printer`] |
+//! | The binary encoding | JSON or RON | [`BinaryReader::print`] |
 //! | JSON or RON | A tree | [`TextFile`] |
 //! | Trees that override each other | A value | [`read_layers`] |
 //!

@@ -16,6 +16,7 @@
 
 mod access;
 mod deserialize;
+mod print;
 pub(crate) mod reader;
 mod serialize;
 mod tag;

@@ -50,6 +50,11 @@ impl<'a> BinaryReader<'a> {
         self.rest.len()
     }
 
+    /// Another reader at the same position, which can move on without moving this one.
+    pub(super) fn lookahead(&self) -> Self {
+        Self { depth: self.depth, ..Self::new(self.rest, self.shapes) }
+    }
+
     /// The next tag, which stays unread.
     #[inline]
     pub(super) fn peek(&self) -> Result<u8, Fault> {

@@ -14,7 +14,17 @@ const NUMBER_SIZES: [usize; 12] = [1, 2, 4, 8, 16, 1, 2, 4, 8, 16, 4, 8];
 impl BinaryReader<'_> {
     /// Moves past the next value, which must have been written for [`Purpose::Binary`](crate::Purpose::Binary).
     pub fn skip(&mut self) -> Result<(), Fault> {
+        self.skip_value::<false>()
+    }
+
+    /// [`skip`](Self::skip) for a value that may have been written for [`Purpose::Text`](crate::Purpose::Text).
+    pub(super) fn skip_with_newtypes(&mut self) -> Result<(), Fault> {
+        self.skip_value::<true>()
+    }
+
+    fn skip_value<const ALLOWS_NEWTYPES: bool>(&mut self) -> Result<(), Fault> {
         let tag = self.peek()?;
+        let skip = Self::skip_value::<ALLOWS_NEWTYPES>;
         match tag {
             tag::U8..=tag::F64 => self.advance(1 + NUMBER_SIZES[usize::from(tag - tag::U8)]),
             tag::ENTITY => self.advance(1 + size_of::<u64>()),
@@ -22,11 +32,12 @@ impl BinaryReader<'_> {
             tag::UNIT_VARIANT => self.advance(4),
             tag::UNIT | tag::FALSE | tag::TRUE | tag::NONE => self.advance(1),
             tag::CHAR | tag::STR | tag::BYTES => self.take_bytes(tag).map(drop),
-            tag::SOME => self.read_wrapped(Self::skip),
-            tag::LIST | tag::TUPLE | tag::MAP => self.read_until_end(Self::skip).map(drop),
+            tag::SOME => self.read_wrapped(skip),
+            tag::NEWTYPE if ALLOWS_NEWTYPES => self.read_wrapped(skip),
+            tag::LIST | tag::TUPLE | tag::MAP => self.read_until_end(skip).map(drop),
             tag::STRUCT | tag::VARIANT => {
                 let shape = self.take_shape(tag).ok_or_else(damaged)?;
-                self.nested(|reader| reader.shape_names(shape)?.iter().try_for_each(|_| reader.skip()))
+                self.nested(|reader| reader.shape_names(shape)?.iter().try_for_each(|_| skip(reader)))
             }
             _ => Err(damaged()),
         }

@@ -49,6 +49,26 @@ impl Printer {
         self.open_bracket("{}");
     }
 
+    /// Starts a list whose items come one at a time, each on a line and after [`next_part`](Self::next_part).
+    pub(crate) fn open_list(&mut self) {
+        self.open_bracket("[]");
+    }
+
+    /// Starts a struct whose fields come one at a time, each on a line and after [`field`](Self::field).
+    pub(crate) fn open_struct(&mut self) {
+        self.open_bracket(if self.is_ron { "()" } else { "{}" });
+    }
+
+    /// Starts the next field of the open struct. RON must be able to write `name` without quotes.
+    pub(crate) fn field(&mut self, name: &str) {
+        if self.is_ron {
+            self.next_part();
+            _ = write!(self.text, "{name}: ");
+        } else {
+            self.key(name);
+        }
+    }
+
     /// `pair` is the opening and the closing bracket.
     fn open_bracket(&mut self, pair: &str) {
         self.text.push_str(&pair[..1]);
@@ -83,8 +103,18 @@ impl Printer {
         }
     }
 
+    /// Grows a long text by a quarter before it is full. Left to itself it would double, and could stay half unused.
+    fn reserve(&mut self) {
+        const MARGIN: usize = 1 << 12;
+        let len = self.text.len();
+        if len >= 4 * MARGIN && self.text.capacity() - len < MARGIN {
+            self.text.reserve_exact(len / 4);
+        }
+    }
+
     /// Prints what goes before a part of the innermost bracket: a comma, a space or a new line.
-    fn next_part(&mut self) {
+    pub(crate) fn next_part(&mut self) {
+        self.reserve();
         let bracket = self.open_brackets.last_mut().expect("a bracket is open");
         let is_first = !bracket.has_parts;
         bracket.has_parts = true;
@@ -195,8 +225,7 @@ impl Printer {
             (Kind::Named(name, data), _) => self.single_entry(name, data),
             (Kind::Struct(fields), true) if is_parenthesised(node) => {
                 self.parts("()", fields, |printer, (name, value)| {
-                    printer.next_part();
-                    _ = write!(printer.text, "{}: ", name.word().unwrap_or_default());
+                    printer.field(name.word().unwrap_or_default());
                     printer.value(value);
                 })
             }
@@ -244,7 +273,7 @@ impl Printer {
 }
 
 /// Whether RON can write it without quotes.
-fn is_name(name: &str) -> bool {
+pub(crate) fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && !["true", "false", "null", "None", "Some"].contains(&name)

@@ -5,6 +5,7 @@ mod binary_refusals;
 mod binary_round_trips;
 mod layer_faults;
 mod layer_merging;
+mod long_values;
 mod names;
 mod parse_faults;
 mod support;
