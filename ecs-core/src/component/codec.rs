@@ -11,6 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 #[cfg(feature = "serde")]
+use crate::entity::id::Entity;
+#[cfg(feature = "serde")]
 use crate::util::erased::{ErasedSlice, ErasedVec};
 
 /// Writes values of one type.
@@ -18,6 +20,36 @@ use crate::util::erased::{ErasedSlice, ErasedVec};
 pub struct Encoder {
     #[cfg(feature = "serde")]
     write: fn(ErasedSlice<'_>, &mut BinaryWriter) -> Result<(), Fault>,
+    #[cfg(feature = "serde")]
+    write_rows: WriteRows,
+}
+
+#[cfg(feature = "serde")]
+type WriteRows = fn(ErasedSlice<'_>, usize, &[Entity], &mut BinaryWriter, &mut [usize]) -> Result<usize, Fault>;
+
+/// [`Encoder::write_rows`] stops after this many bytes, so that they stay in the processor's cache.
+#[cfg(feature = "serde")]
+const BATCH_BYTES: usize = 1 << 13;
+
+#[cfg(feature = "serde")]
+fn write_rows<T: Serialize + 'static>(
+    values: ErasedSlice<'_>,
+    first_row: usize,
+    entities: &[Entity],
+    writer: &mut BinaryWriter,
+    ends: &mut [usize],
+) -> Result<usize, Fault> {
+    let mut written = 0;
+    for ((value, entity), end) in values.typed::<T>()[first_row..].iter().zip(&entities[first_row..]).zip(ends) {
+        writer.bytes.extend_from_slice(&entity.to_bits().to_le_bytes());
+        value.serialize(&mut *writer)?;
+        *end = writer.bytes.len();
+        written += 1;
+        if *end >= BATCH_BYTES {
+            break;
+        }
+    }
+    Ok(written)
 }
 
 /// Reads values of one type.
@@ -40,7 +72,24 @@ pub(crate) struct Codec {
 #[cfg(feature = "serde")]
 impl Encoder {
     pub(crate) const fn of<T: Serialize + 'static>() -> Self {
-        Self { write: |values, writer| values.typed::<T>().iter().try_for_each(|value| value.serialize(&mut *writer)) }
+        Self {
+            write: |values, writer| values.typed::<T>().iter().try_for_each(|value| value.serialize(&mut *writer)),
+            write_rows: write_rows::<T>,
+        }
+    }
+
+    /// Writes a batch of rows from `first_row` on, each as its entity's bits and then its value, and gives how many.
+    /// That is at least one if any is left. It notes in `ends` where each ends in the writer's bytes.
+    #[inline]
+    pub(crate) fn write_rows(
+        self,
+        values: ErasedSlice<'_>,
+        first_row: usize,
+        entities: &[Entity],
+        writer: &mut BinaryWriter,
+        ends: &mut [usize],
+    ) -> Result<usize, Fault> {
+        (self.write_rows)(values, first_row, entities, writer, ends)
     }
 
     /// Writes the values one after another.

@@ -1,97 +1,111 @@
-//! The binary format. `docs/save-format.md` has its layout.
+//! Saves in the binary format. `docs/save-format.md` has its layout.
+//!
+//! A file is a preamble, the encoded values, the table of their shapes, and a checksum of all that. No value is read
+//! until the length and the checksum have been found right.
+
+use std::ops::Range;
 
 use ecs_format::{BinaryReader, BinaryWriter, Fault, Purpose, clipped};
 use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::draft::{Draft, check_format_version, empty_table, invalid};
+use super::contents::{SaveContents, SavedColumn, SavedTable, unreadable};
+use super::decoded::{DecodedSave, MapEntities, check_format_version, empty_table, invalid_save};
 use super::header::{FORMAT_VERSION, Header};
-use super::names::Request;
-use super::outline::{Column, Outline, unreadable};
-use super::snapshot::CopiedResource;
+use super::names::{TypeLookup, Versions};
+use super::snapshot::StoredResource;
 use crate::component::codec::Codec;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::util::erased::ErasedVec;
+use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::world::loading::LoadedTable;
 
 /// Its line endings and its high bit show whether a transfer has taken the file for text.
 pub(super) const MAGIC: &[u8; 8] = b"\x89ECS\r\n\x1a\n";
-/// The magic, the format version, the file's length, and where the shapes start.
-const PREAMBLE: usize = 28;
+/// Where the other fields of the preamble are. Each is a little-endian number.
+const VERSION_FIELD: Range<usize> = 8..12;
+const FILE_LEN_FIELD: Range<usize> = 12..20;
+const SHAPES_START_FIELD: Range<usize> = 20..28;
+const PREAMBLE_LEN: usize = SHAPES_START_FIELD.end;
+const CHECKSUM_LEN: usize = 8;
 
-pub(super) fn write(outline: &Outline<'_>) -> Result<Vec<u8>, Error> {
-    outline.try_out(|codec, value| {
-        let mut writer = BinaryWriter::new(Purpose::Binary);
-        codec.encoder.write(value, &mut writer)?;
-        read_values(codec, &mut BinaryReader::new(&writer.bytes, writer.shapes()), 1).map(drop).map_err(unreadable)
-    })?;
-    let own = |fault| Error::cannot_write("the save's own part", fault);
+pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
+    contents.check_first_values(round_trip)?;
+    let cannot_write = |fault| Error::cannot_write("the save's own part", fault);
     let mut writer = BinaryWriter::new(Purpose::Binary);
-    // About what plain data takes, so that the buffer need not move as it grows.
-    let rows = |(entities, columns): &(&[Entity], Vec<Column<'_>>)| {
-        entities.len() * (8 + columns.iter().map(|column| column.values.stride().min(256) * 3 / 2 + 4).sum::<usize>())
-    };
-    writer.bytes.reserve(outline.tables.iter().map(rows).sum::<usize>() + 4096);
-    writer.bytes.resize(PREAMBLE, 0);
-    let names =
-        outline.resources.each_ref().map(|columns| columns.iter().map(|column| column.name).collect::<Vec<_>>());
-    (&outline.header, names).serialize(&mut writer).map_err(own)?;
-    for (entities, _) in &outline.tables {
-        let bits: Vec<_> = entities.iter().map(|entity| entity.to_bits().to_le_bytes()).collect();
-        writer.serialize_bytes(bits.as_flattened()).map_err(own)?;
+    writer.bytes.reserve(contents.tables.iter().map(estimated_len).sum::<usize>() + 4096);
+    writer.bytes.resize(PREAMBLE_LEN, 0);
+
+    let names = |columns: &[SavedColumn<'_>]| columns.iter().map(|column| column.name).collect::<Vec<_>>();
+    let resource_names = [names(&contents.resources), names(&contents.next_states)];
+    (&contents.header, resource_names).serialize(&mut writer).map_err(cannot_write)?;
+    for table in &contents.tables {
+        let bits: Vec<_> = table.entities.iter().map(|entity| entity.to_bits().to_le_bytes()).collect();
+        writer.serialize_bytes(bits.as_flattened()).map_err(cannot_write)?;
     }
-    for column in outline.tables.iter().flat_map(|(_, columns)| columns).chain(outline.resources.iter().flatten()) {
+    for column in contents.columns() {
         column.codec.encoder.write(column.values, &mut writer).map_err(|fault| column.cannot_write(fault))?;
     }
-    let shapes_start = writer.bytes.len() as u64;
-    writer.shapes().to_vec().serialize(&mut writer).map_err(own)?;
-
-    let mut bytes = writer.bytes;
-    let preamble = [
-        &MAGIC[..],
-        &FORMAT_VERSION.to_le_bytes(),
-        &(bytes.len() as u64 + 8).to_le_bytes(),
-        &shapes_start.to_le_bytes(),
-    ];
-    let preamble = preamble.concat();
-    bytes[..PREAMBLE].copy_from_slice(&preamble);
-    bytes.extend(xxh3_64(&bytes).to_le_bytes());
-    Ok(bytes)
+    let shapes_start = writer.bytes.len();
+    writer.shapes().to_vec().serialize(&mut writer).map_err(cannot_write)?;
+    Ok(add_preamble_and_checksum(writer.bytes, shapes_start))
 }
 
-/// The tape of values and that of shapes, once the file is known to be whole.
-fn open(bytes: &[u8]) -> Result<(&[u8], &[u8]), Error> {
+/// Writes one value, and reads it back.
+fn round_trip(codec: Codec, value: ErasedSlice<'_>) -> Result<(), Fault> {
+    let mut writer = BinaryWriter::new(Purpose::Binary);
+    codec.encoder.write(value, &mut writer)?;
+    read_values(codec, &mut BinaryReader::new(&writer.bytes, writer.shapes()), 1).map(drop).map_err(unreadable)
+}
+
+/// About how many bytes a table of plain data takes, so that the buffer need not move as it grows.
+fn estimated_len(table: &SavedTable<'_>) -> usize {
+    let value_lens = table.columns.iter().map(|column| column.values.stride().min(256) * 3 / 2 + 4);
+    table.entities.len() * (size_of::<u64>() + value_lens.sum::<usize>())
+}
+
+/// `bytes` starts with room for the preamble.
+fn add_preamble_and_checksum(mut bytes: Vec<u8>, shapes_start: usize) -> Vec<u8> {
+    let file_len = (bytes.len() + CHECKSUM_LEN) as u64;
+    bytes[..MAGIC.len()].copy_from_slice(MAGIC);
+    bytes[VERSION_FIELD].copy_from_slice(&FORMAT_VERSION.to_le_bytes());
+    bytes[FILE_LEN_FIELD].copy_from_slice(&file_len.to_le_bytes());
+    bytes[SHAPES_START_FIELD].copy_from_slice(&(shapes_start as u64).to_le_bytes());
+    bytes.extend(xxh3_64(&bytes).to_le_bytes());
+    bytes
+}
+
+/// Checks the preamble and the checksum, and gives the encoded values and the encoded table of shapes.
+fn check_and_split(bytes: &[u8]) -> Result<(&[u8], &[u8]), Error> {
     if !MAGIC.starts_with(&bytes[..bytes.len().min(MAGIC.len())]) {
-        return Err(invalid("it does not start as a binary save does; it is of another format, or damaged"));
+        return Err(invalid_save("it does not start as a binary save does; it is of another format, or damaged"));
     }
-    let Some((body, sum)) = bytes.split_last_chunk::<8>().filter(|(body, _)| body.len() >= PREAMBLE) else {
-        return Err(invalid(format_args!("it is cut short: it has only {} bytes", bytes.len())));
+    let split = bytes.split_last_chunk::<CHECKSUM_LEN>();
+    let Some((body, checksum)) = split.filter(|(body, _)| body.len() >= PREAMBLE_LEN) else {
+        return Err(invalid_save(format_args!("it is cut short: it has only {} bytes", bytes.len())));
     };
-    let number = |start: usize, len: usize| {
-        body[start..start + len].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
-    };
-    check_format_version(number(8, 4) as u32)?;
-    let (expected, found) = (number(12, 8), bytes.len() as u64);
+    let number = |field: Range<usize>| body[field].iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+    check_format_version(number(VERSION_FIELD) as u32)?;
+    let (expected, found) = (number(FILE_LEN_FIELD), bytes.len() as u64);
     if expected != found {
         let cause = if found < expected { "is cut short" } else { "has bytes after its end" };
-        return Err(invalid(format_args!(
+        return Err(invalid_save(format_args!(
             "it {cause}, or is damaged: it has {found} bytes, and should have {expected}"
         )));
     }
-    if xxh3_64(body) != u64::from_le_bytes(*sum) {
-        return Err(invalid("it is damaged: its checksum does not match"));
+    if xxh3_64(body) != u64::from_le_bytes(*checksum) {
+        return Err(invalid_save("it is damaged: its checksum does not match"));
     }
-    let tape_len = usize::try_from(number(20, 8)).ok().and_then(|start| start.checked_sub(PREAMBLE));
-    tape_len
-        .and_then(|len| body[PREAMBLE..].split_at_checked(len))
-        .ok_or_else(|| invalid("it is damaged: its parts overlap"))
+    match usize::try_from(number(SHAPES_START_FIELD)) {
+        Ok(start) if (PREAMBLE_LEN..=body.len()).contains(&start) => Ok((&body[PREAMBLE_LEN..start], &body[start..])),
+        _ => Err(invalid_save("it is damaged: its parts overlap")),
+    }
 }
 
 fn read_values(codec: Codec, reader: &mut BinaryReader<'_>, count: usize) -> Result<ErasedVec, Fault> {
     let mut values = ErasedVec::default();
     codec.decoder.read(reader, count, &mut values)?;
-    // A type may write a field that it does not read. Any other has been renamed or removed.
+    // A type may write a field that it does not read. Any other ignored field has been renamed or removed.
     if !reader.ignored.is_empty() {
         let mut writer = BinaryWriter::new(Purpose::Binary);
         codec.encoder.write(values.slice(), &mut writer)?;
@@ -104,25 +118,28 @@ fn read_values(codec: Codec, reader: &mut BinaryReader<'_>, count: usize) -> Res
 }
 
 fn damaged(fault: Fault) -> Error {
-    invalid(format_args!("it is damaged: {fault}"))
+    invalid_save(format_args!("it is damaged: {fault}"))
 }
 
-/// Reads `count` values of a type that has been looked up, or passes them.
+/// Reads `count` values of a type that has been looked up, or skips them.
 fn read_column<T>(
     name: &str,
     found: Result<Option<(T, Codec)>, String>,
     reader: &mut BinaryReader<'_>,
     count: usize,
 ) -> Result<Option<(T, ErasedVec)>, Error> {
-    let Some((kind, codec)) = found.map_err(invalid)? else {
-        return (0..count).try_for_each(|_| reader.skip()).map(|()| None).map_err(damaged);
+    let Some((saved_type, codec)) = found.map_err(invalid_save)? else {
+        for _ in 0..count {
+            reader.skip().map_err(damaged)?;
+        }
+        return Ok(None);
     };
     let changed = |fault| {
-        invalid(format_args!(
+        invalid_save(format_args!(
             "the shape of `{name}` has changed: {fault}; give the type a new `version`, and a `from` for the old"
         ))
     };
-    Ok(Some((kind, read_values(codec, reader, count).map_err(changed)?)))
+    Ok(Some((saved_type, read_values(codec, reader, count).map_err(changed)?)))
 }
 
 fn read_entities(reader: &mut BinaryReader<'_>) -> Result<Vec<Entity>, Fault> {
@@ -134,34 +151,63 @@ fn read_entities(reader: &mut BinaryReader<'_>) -> Result<Vec<Entity>, Fault> {
     Ok(entities.map(|entity| entity.unwrap_or(Entity::DANGLING)).collect())
 }
 
-pub(super) fn read(bytes: &[u8], request: &mut Request<'_>) -> Result<Draft, Error> {
-    let (tape, shapes) = open(bytes)?;
-    let shapes = Vec::<(u32, &str)>::deserialize(&mut BinaryReader::new(shapes, &[])).map_err(damaged)?;
-    let reader = &mut BinaryReader::new(tape, &shapes);
-    let (header, names) = <(Header, [Vec<&str>; 2])>::deserialize(&mut *reader).map_err(damaged)?;
-    let rows = |_| read_entities(reader).map(|entities| LoadedTable { entities, columns: Vec::new() });
-    let listed: Vec<_> = header.tables.iter().map(rows).collect::<Result<_, _>>().map_err(damaged)?;
+/// Reads the columns of a table that has its entities. `None` if it is empty, and the program can have no such table.
+fn read_table(
+    mut table: LoadedTable,
+    names: &[String],
+    versions: &Versions,
+    lookup: &mut TypeLookup,
+    reader: &mut BinaryReader<'_>,
+) -> Result<Option<LoadedTable>, Error> {
+    if table.entities.is_empty() {
+        return Ok(empty_table(names));
+    }
+    for name in names {
+        if let Some(column) = read_column(name, lookup.component(name, versions), reader, table.entities.len())? {
+            table.columns.push(column);
+        }
+    }
+    Ok(Some(table))
+}
 
-    let (mut tables, mut resources) = (Vec::new(), Vec::new());
-    (request.name_entities)(&listed).apply(|| {
-        for (mut rows, names) in listed.into_iter().zip(&header.tables) {
-            for name in names.iter().filter(|_| !rows.entities.is_empty()) {
-                rows.columns.extend(read_column(
-                    name,
-                    request.component(name, &header.versions),
-                    reader,
-                    rows.entities.len(),
-                )?);
+fn read_resources(
+    [resource_names, next_state_names]: [Vec<&str>; 2],
+    versions: &Versions,
+    lookup: &mut TypeLookup,
+    reader: &mut BinaryReader<'_>,
+) -> Result<Vec<StoredResource>, Error> {
+    let mut resources = Vec::new();
+    for (names, is_next_state) in [(resource_names, false), (next_state_names, true)] {
+        for name in names {
+            if let Some((registration, value)) = read_column(name, lookup.resource(name, versions), reader, 1)? {
+                resources.push(StoredResource { registration, is_next_state, value });
             }
-            tables.extend(if rows.entities.is_empty() { empty_table(names) } else { Some(rows) });
         }
-        for (name, is_next) in
-            names.iter().zip([false, true]).flat_map(|(names, is_next)| names.iter().map(move |name| (name, is_next)))
-        {
-            let read = read_column(name, request.resource(name, &header.resource_versions), reader, 1)?;
-            resources.extend(read.map(|(kind, value)| CopiedResource { kind, is_next, value }));
+    }
+    Ok(resources)
+}
+
+pub(super) fn read(bytes: &[u8], lookup: &mut TypeLookup, map_entities: MapEntities<'_>) -> Result<DecodedSave, Error> {
+    let (values, shapes) = check_and_split(bytes)?;
+    let shapes = Vec::<(u32, &str)>::deserialize(&mut BinaryReader::new(shapes, &[])).map_err(damaged)?;
+    let reader = &mut BinaryReader::new(values, &shapes);
+    let (header, resource_names) = <(Header, [Vec<&str>; 2])>::deserialize(&mut *reader).map_err(damaged)?;
+    let mut without_columns = Vec::new();
+    for _ in &header.tables {
+        without_columns.push(LoadedTable { entities: read_entities(reader).map_err(damaged)?, columns: Vec::new() });
+    }
+
+    map_entities(&without_columns).apply(|| {
+        let mut tables = Vec::new();
+        for (table, names) in without_columns.into_iter().zip(&header.tables) {
+            if let Some(table) = read_table(table, names, &header.versions, lookup, reader)? {
+                tables.push(table);
+            }
         }
-        if reader.left() == 0 { Ok(()) } else { Err(invalid("it is damaged: it has values that belong to nothing")) }
-    })?;
-    Ok(Draft { header, tables, resources })
+        let resources = read_resources(resource_names, &header.resource_versions, lookup, reader)?;
+        if reader.left() > 0 {
+            return Err(invalid_save("it is damaged: it has values that belong to nothing"));
+        }
+        Ok(DecodedSave { header, tables, resources })
+    })
 }

@@ -1,21 +1,32 @@
 //! One number for a world, to find out whether two have drifted apart.
 //!
-//! Each value is hashed with its entity, and the hashes are added. So the sum does not depend on the
-//! tables, which a transient component on one side only would change.
+//! Each value's binary encoding is hashed with its entity, and the hashes of one type are added. So the sum does not
+//! depend on the order of rows or tables, which a transient component on one side only would change.
 
 use std::collections::BTreeMap;
 
 use ecs_format::{BinaryWriter, Purpose};
 use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
-use super::resources::{Lasting, ResourceRegistration, lasting_resources};
-use crate::component::codec::Encoder;
+use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
+use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::error::kinds::{Error, MissingTraits};
 use crate::util::erased::ErasedSlice;
+use crate::world::by_id::TableView;
 use crate::world::state::World;
 
+/// The name of the sum that covers the ids and the pending removals.
 const ENTITIES: &str = "(entities)";
+
+/// The seeds of the three parts of that sum.
+const LIVING_SEED: u64 = 0;
+const FREE_LIST_SEED: u64 = 1;
+const REMOVALS_SEED: u64 = 2;
+
+/// How many values are encoded before they are hashed. Hashing each one at once is slower, since the processor stalls
+/// when it loads a word that it has only just stored in pieces.
+const BATCH_ROWS: usize = 64;
 
 struct Sums {
     by_type: BTreeMap<&'static str, u64>,
@@ -28,29 +39,80 @@ impl Sums {
         *sum = sum.wrapping_add(hash);
     }
 
-    /// `about` gives what goes with each value: its entity's bits, and a flag.
-    fn add_values(
+    fn add_table(&mut self, table: TableView<'_>) -> Result<(), Error> {
+        let hashes = table.entities().iter().map(|&entity| hash_entity(LIVING_SEED, entity));
+        self.add(ENTITIES, hashes.fold(0, u64::wrapping_add));
+        for (info, values) in table.columns().filter(|(info, _)| !info.is_transient()) {
+            if table.has_disabled() {
+                self.add_column(info, table.entities(), values, |row| table.is_disabled(info, row))?;
+            } else {
+                self.add_column(info, table.entities(), values, |_| false)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Hashes each value after its entity's bits. The seed is 1 for a disabled value, and otherwise 0.
+    fn add_column(
         &mut self,
-        name: &'static str,
-        encoder: Option<Encoder>,
+        info: &'static ComponentInfo,
+        entities: &[Entity],
         values: ErasedSlice<'_>,
-        about: impl Fn(usize) -> (u64, bool),
+        is_disabled: impl Fn(usize) -> bool,
     ) -> Result<(), Error> {
-        let (encoder, mut sum) = (encoder.ok_or_else(|| Error::missing_traits(name, MissingTraits::SERIALIZE))?, 0_u64);
-        for row in 0..values.len() {
-            let (bits, flag) = about(row);
+        let name = info.label();
+        let encoder = info.registration()?.traits.encode.ok_or_else(|| not_serializable(name))?;
+        let mut ends = [0; BATCH_ROWS];
+        let mut sum = 0_u64;
+        let mut row = 0;
+        while row < entities.len() {
             self.writer.bytes.clear();
-            self.writer.bytes.extend(bits.to_le_bytes());
-            encoder.write(values.row(row), &mut self.writer).map_err(|fault| Error::cannot_write(name, fault))?;
-            sum = sum.wrapping_add(hash(&self.writer.bytes, flag.into()));
+            let written = encoder
+                .write_rows(values, row, entities, &mut self.writer, &mut ends)
+                .map_err(|fault| Error::cannot_write(name, fault))?;
+            let mut start = 0;
+            for &end in &ends[..written] {
+                sum = sum.wrapping_add(hash(&self.writer.bytes[start..end], is_disabled(row).into()));
+                start = end;
+                row += 1;
+            }
         }
         self.add(name, sum);
         Ok(())
     }
+
+    /// Hashes the value after zeros in place of an entity's bits. The seed is 1 for a next state, and otherwise 0.
+    fn add_resource(&mut self, resource: PersistentResource<'_>) -> Result<(), Error> {
+        let name = ResourceRegistration::all().label(resource.registration);
+        let encoder = resource.registration.traits.encode.ok_or_else(|| not_serializable(name))?;
+        self.writer.bytes.clear();
+        self.writer.bytes.extend(0_u64.to_le_bytes());
+        encoder.write(resource.value, &mut self.writer).map_err(|fault| Error::cannot_write(name, fault))?;
+        self.add(name, hash(&self.writer.bytes, resource.is_next_state.into()));
+        Ok(())
+    }
+
+    /// Hashes the free list and the pending removals, each in its order.
+    fn add_free_list_and_removals(&mut self, world: &World) {
+        let (_, free_list) = world.vacancies();
+        self.add(ENTITIES, free_list.into_iter().fold(FREE_LIST_SEED, hash_entity));
+
+        let mut removals = REMOVALS_SEED;
+        for removal in world.pending_removals().iter().filter(|removal| removal.is_lasting()) {
+            let component = removal.component.map_or("", |info| info.label());
+            removals = hash(component.as_bytes(), hash_entity(removals, removal.entity));
+        }
+        self.add(ENTITIES, removals);
+    }
 }
 
-fn chain(earlier: u64, entity: Entity) -> u64 {
-    hash(&entity.to_bits().to_le_bytes(), earlier)
+#[inline]
+fn hash_entity(seed: u64, entity: Entity) -> u64 {
+    hash(&entity.to_bits().to_le_bytes(), seed)
+}
+
+fn not_serializable(name: &'static str) -> Error {
+    Error::missing_traits(name, MissingTraits::SERIALIZE)
 }
 
 impl World {
@@ -63,10 +125,11 @@ impl World {
     /// # Errors
     /// If a component or a resource is not `Serialize`, or that fails, or it is generic and not registered.
     pub fn checksum(&self) -> Result<u64, Error> {
-        Ok(self
-            .checksum_by_type()?
-            .into_iter()
-            .fold(0, |all, (name, sum)| hash(&sum.to_le_bytes(), hash(name.as_bytes(), all))))
+        let mut checksum = 0;
+        for (name, sum) in self.checksum_by_type()? {
+            checksum = hash(&sum.to_le_bytes(), hash(name.as_bytes(), checksum));
+        }
+        Ok(checksum)
     }
 
     /// The parts of [`checksum`](Self::checksum), by the name of each component and resource, to find where
@@ -77,25 +140,12 @@ impl World {
     pub fn checksum_by_type(&self) -> Result<BTreeMap<&'static str, u64>, Error> {
         let mut sums = Sums { by_type: BTreeMap::new(), writer: BinaryWriter::new(Purpose::Sum) };
         for table in self.tables().filter(|table| !table.entities().is_empty()) {
-            let entities = table.entities();
-            sums.add(ENTITIES, entities.iter().map(|&entity| chain(0, entity)).fold(0, u64::wrapping_add));
-            for (info, values) in table.columns().filter(|(info, _)| !info.is_transient()) {
-                let about = |row: usize| (entities[row].to_bits(), table.is_disabled(info, row));
-                sums.add_values(info.label(), info.registration()?.traits.encode, values, about)?;
-            }
+            sums.add_table(table)?;
         }
-        for resource in lasting_resources(self) {
-            let Lasting { kind, is_next, value } = resource?;
-            sums.add_values(ResourceRegistration::all().label(kind), kind.traits.encode, value, |_| (0, is_next))?;
+        for resource in persistent_resources(self) {
+            sums.add_resource(resource?)?;
         }
-        sums.add(ENTITIES, self.vacancies().1.into_iter().fold(1, chain));
-        let removals = self.pending_removals().iter().filter(|removal| removal.is_lasting());
-        sums.add(
-            ENTITIES,
-            removals.fold(2, |all, removal| {
-                hash(removal.component.map_or("", |info| info.label()).as_bytes(), chain(all, removal.entity))
-            }),
-        );
+        sums.add_free_list_and_removals(self);
         Ok(sums.by_type)
     }
 }

@@ -1,22 +1,23 @@
 //! The world's calls that save, load and merge.
+//!
+//! A save is encoded completely before its first byte is written, and decoded and checked completely before the world
+//! changes. So a refusal leaves both the file and the world as they were.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
 use ecs_format::Format;
-use foldhash::HashMap;
 
-use super::draft::{Draft, invalid};
-use super::names::Request;
-use super::outline::Outline;
-use super::snapshot::Copied;
-use super::{binary, disk, text};
+use super::contents::SaveContents;
+use super::decoded::{DecodedSave, MapEntities};
+use super::names::TypeLookup;
+use super::snapshot::ResourcesAndEvents;
+use super::text::verify::Verifier;
+use super::{binary, disk, merge, text};
 use crate::entity::id::Entity;
 use crate::entity::mapping::EntityMapping;
 use crate::error::kinds::Error;
-use crate::world::by_id::ErasedValue;
-use crate::world::group::NewEntity;
 use crate::world::loading::LoadedTable;
 use crate::world::state::World;
 
@@ -58,32 +59,62 @@ fn read_all(mut reader: impl Read) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
+/// `path` is for the places of mistakes in a text.
+fn decode(
+    bytes: &[u8],
+    format: Format,
+    path: Option<&Path>,
+    lookup: &mut TypeLookup,
+    map_entities: MapEntities<'_>,
+) -> Result<DecodedSave, Error> {
+    if format == Format::Binary {
+        binary::read(bytes, lookup, map_entities)
+    } else {
+        text::read::read(bytes, format, path, lookup, map_entities)
+    }
+}
+
 /// A whole save under its own ids, and what was left out of it.
-fn decode_whole(
+fn decode_for_load(
     bytes: &[u8],
     format: Format,
     path: Option<&Path>,
     options: &LoadOptions,
-) -> Result<(Draft, LoadReport), Error> {
-    let name_entities = &mut |_: &[LoadedTable]| EntityMapping::Unchanged;
-    let mut request = Request {
-        skips_unknown: options.skips_unknown,
-        wants_resources: true,
-        name_entities,
-        skipped: BTreeSet::new(),
-    };
-    let draft = decode(bytes, format, path, &mut request)?;
-    Ok((draft, LoadReport { skipped: request.skipped.into_iter().collect() }))
+) -> Result<(DecodedSave, LoadReport), Error> {
+    let mut lookup = TypeLookup { skips_unknown: options.skips_unknown, ..TypeLookup::default() };
+    let save = decode(bytes, format, path, &mut lookup, &mut |_| EntityMapping::Unchanged)?;
+    Ok((save, LoadReport { skipped: lookup.skipped.into_iter().collect() }))
 }
 
-fn decode(bytes: &[u8], format: Format, path: Option<&Path>, request: &mut Request<'_>) -> Result<Draft, Error> {
-    if format == Format::Binary { binary::read(bytes, request) } else { text::read(bytes, format, path, request) }
+/// Decodes a save that has just been written, and refuses it with the error that a load would give.
+fn check_loadable(bytes: &[u8], format: Format) -> Result<(), Error> {
+    decode_for_load(bytes, format, None, &LoadOptions::new()).map(drop).map_err(|error| {
+        let reason =
+            format_args!("a `Deserialize` cannot read what its `Serialize` writes, so loading would say: {error}");
+        Error::cannot_write("the world", reason)
+    })
 }
 
 impl World {
     fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let outline = Outline::of(self)?;
-        if format == Format::Binary { binary::write(&outline) } else { text::write(&outline, format) }
+        let contents = SaveContents::of(self)?;
+        if format == Format::Binary { binary::write(&contents) } else { text::write::write(&contents, format, None) }
+    }
+
+    /// [`encode`](Self::encode) that also reads every name and value back.
+    fn encode_verified(&self, format: Format) -> Result<Vec<u8>, Error> {
+        if format == Format::Binary {
+            let bytes = self.encode(format)?;
+            check_loadable(&bytes, format)?;
+            return Ok(bytes);
+        }
+        // The tree of a whole text takes many times its size, so that is built only to say what is wrong, and where.
+        let mut verifier = Verifier::new(format);
+        let bytes = text::write::write(&SaveContents::of(self)?, format, Some(&mut verifier))?;
+        if verifier.has_failed() {
+            check_loadable(&bytes, format)?;
+        }
+        Ok(bytes)
     }
 
     /// Writes all that a [`snapshot`](Self::snapshot) holds but the unread events. Types go by name.
@@ -103,19 +134,13 @@ impl World {
     /// As `save`, or if any value cannot be read back. `save` tries only the first of each column.
     pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let format = format_of(path)?;
-        let bytes = self.encode(format)?;
-        // It is about to replace a save that can be loaded.
-        if let Err(error) = decode_whole(&bytes, format, None, &LoadOptions::new()) {
-            let reason =
-                format_args!("a `Deserialize` cannot read what its `Serialize` writes, so loading would say: {error}");
-            return Err(Error::cannot_write("the world", reason));
-        }
+        let bytes = self.encode_verified(format_of(path)?)?;
         disk::replace(path, &bytes).map_err(|error| Error::io(Some(path), &error))
     }
 
     /// Replaces the entities and resources with those of a save, and goes on exactly as the saved world would
-    /// have. Observers, families, schedules and `transient` resources stay. It fires only [`OnRestore`](crate::OnRestore).
+    /// have. Observers, families, schedules and `transient` resources stay. It fires only
+    /// [`OnRestore`](crate::OnRestore).
     ///
     /// # Errors
     /// If the save is damaged, is from a newer program, breaks a rule, or has a type that the program lacks or
@@ -129,8 +154,8 @@ impl World {
     /// # Errors
     /// As `load`.
     pub fn load_with(&mut self, reader: impl Read, format: Format, options: LoadOptions) -> Result<LoadReport, Error> {
-        let (draft, report) = decode_whole(&read_all(reader)?, format, None, &options)?;
-        self.load_draft(draft).map(|()| report)
+        let (save, report) = decode_for_load(&read_all(reader)?, format, None, &options)?;
+        self.load_decoded(save).map(|()| report)
     }
 
     /// [`load`](Self::load) in the [format of the path's extension](Format::of_path).
@@ -139,17 +164,18 @@ impl World {
     /// As `load`.
     pub fn load_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let (format, bytes) = (format_of(path)?, std::fs::read(path).map_err(|error| Error::io(Some(path), &error))?);
-        self.load_draft(decode_whole(&bytes, format, Some(path), &LoadOptions::new())?.0)
+        let format = format_of(path)?;
+        let bytes = std::fs::read(path).map_err(|error| Error::io(Some(path), &error))?;
+        let (save, _) = decode_for_load(&bytes, format, Some(path), &LoadOptions::new())?;
+        self.load_decoded(save)
     }
 
-    fn load_draft(&mut self, mut draft: Draft) -> Result<(), Error> {
-        let mut copied = Copied::default();
-        let import = draft.prepare_import()?;
-        copied.resources = draft.resources;
-        let panics = self.commit_import(import, &draft.header.bookkeeping(), |world, panics| {
-            draft.header.progress().import_into(world);
-            copied.import_into(world, panics);
+    fn load_decoded(&mut self, mut save: DecodedSave) -> Result<(), Error> {
+        let import = save.prepare_import()?;
+        let mut resources = ResourcesAndEvents::without_events(save.resources);
+        let panics = self.commit_import(import, &save.header.bookkeeping(), |world, panics| {
+            save.header.progress().import_into(world);
+            resources.import_into(world, panics);
         });
         self.announce_restore(panics);
         Ok(())
@@ -163,54 +189,13 @@ impl World {
     /// As [`load`](Self::load), or if a `unique` value is taken. Nothing is spawned.
     pub fn merge(&mut self, reader: impl Read, format: Format) -> Result<BTreeMap<Entity, Entity>, Error> {
         let mut ids = Vec::new();
-        let name_entities = &mut |tables: &[LoadedTable]| {
-            ids.extend(tables.iter().flat_map(|rows| &rows.entities).copied().zip(self.upcoming_entities()));
+        let mut assign_ids = |tables: &[LoadedTable]| {
+            ids.extend(tables.iter().flat_map(|table| &table.entities).copied().zip(self.upcoming_entities()));
             EntityMapping::Renumbered(ids.iter().copied().collect())
         };
-        let draft = decode(
-            &read_all(reader)?,
-            format,
-            None,
-            &mut Request { skips_unknown: false, wants_resources: false, name_entities, skipped: BTreeSet::new() },
-        )?;
-        self.merge_draft(draft, &ids)
-    }
-
-    /// `ids` has each entity of the draft in order, with the one that it becomes.
-    fn merge_draft(&mut self, draft: Draft, ids: &[(Entity, Entity)]) -> Result<BTreeMap<Entity, Entity>, Error> {
-        draft.check_tables()?;
-        let mut places = HashMap::default();
-        if let Some(((old, _), _)) = ids.iter().zip(0..).find(|((old, _), place)| places.insert(*old, *place).is_some())
-        {
-            return Err(invalid(format_args!("entity {old} repeats the id of another")));
-        }
-        let mut newcomers = Vec::with_capacity(ids.len());
-        for mut rows in draft.tables {
-            let first = newcomers.len();
-            newcomers.resize_with(first + rows.entities.len(), NewEntity::default);
-            rows.columns.sort_by(|a, b| a.0.stable_order(b.0));
-            for (info, values) in rows.columns {
-                newcomers[first..]
-                    .iter_mut()
-                    .zip(ErasedValue::each_of(info, values))
-                    .for_each(|(newcomer, value)| newcomer.values.push(value));
-            }
-        }
-        for (info, newcomer) in draft.header.disabled().filter_map(|(info, old)| Some((info, *places.get(&old)?))) {
-            let NewEntity { values, disabled } = &mut newcomers[newcomer];
-            disabled.extend(values.iter().any(|value| value.info() == info).then_some(info));
-        }
-        let renumbered = |old| places.get(&old).map(|&place: &usize| ids[place].1);
-        let entities: Vec<_> = ids.iter().map(|(_, new)| *new).collect();
-        // They arrive by table, which is not the order in which their links were made.
-        let mut link_order = draft.header.bookkeeping().links;
-        for (_, records) in &mut link_order {
-            *records = records
-                .iter()
-                .filter_map(|&(source, field, target)| Some((renumbered(source)?, field, renumbered(target)?)))
-                .collect();
-        }
-        self.spawn_group(&entities, newcomers, &link_order)?;
-        Ok(ids.iter().copied().collect())
+        let mut lookup = TypeLookup { ignores_resources: true, ..TypeLookup::default() };
+        let save = decode(&read_all(reader)?, format, None, &mut lookup, &mut assign_ids)?;
+        merge::spawn_save(self, save, &ids)?;
+        Ok(ids.into_iter().collect())
     }
 }

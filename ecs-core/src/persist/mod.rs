@@ -1,21 +1,27 @@
-//! Snapshots, saves and checksums. A restore and a load both end in the world's one way to import entities.
+//! Snapshots, saves and checksums.
+//!
+//! All three cover the *persistent* components and resources of a world: those that are not `transient`. A save is
+//! written from a `SaveContents` and read into a `DecodedSave`, whatever its format. A restore and a load both prepare
+//! everything that can fail first, and then replace the world's contents in one step that cannot.
 
 #[cfg(feature = "serde")]
 mod binary;
 #[cfg(feature = "serde")]
 mod checksum;
 #[cfg(feature = "serde")]
-mod disk;
+mod contents;
 #[cfg(feature = "serde")]
-mod draft;
+mod decoded;
+#[cfg(feature = "serde")]
+mod disk;
 #[cfg(feature = "serde")]
 pub(crate) mod files;
 #[cfg(feature = "serde")]
 mod header;
 #[cfg(feature = "serde")]
-mod names;
+mod merge;
 #[cfg(feature = "serde")]
-mod outline;
+mod names;
 pub(crate) mod resources;
 pub(crate) mod snapshot;
 #[cfg(feature = "serde")]

@@ -1,4 +1,7 @@
 //! How the names in a save find their types, and the way to read each version of those.
+//!
+//! A name must lead to exactly one type. If that type is `transient`, its values are skipped. If there is none, they
+//! are skipped only on request.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,104 +13,120 @@ use crate::component::info::ComponentInfo;
 use crate::component::name_table::{NameTable, NamedType};
 use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 use crate::component::registry::{Registration, Registry};
-use crate::entity::mapping::EntityMapping;
-use crate::world::loading::LoadedTable;
 
 /// By name, the version of each type in a save that is not at version 1.
 pub(super) type Versions = BTreeMap<String, u32>;
 
-trait Saved: NamedType {
-    fn about(&self) -> (&SaveOptions, &OptionalTraits);
+/// The registration of a component or of a resource.
+trait SavedType: NamedType {
+    fn save_options(&self) -> &SaveOptions;
+    fn traits(&self) -> &OptionalTraits;
 }
 
-impl Saved for Registration {
-    fn about(&self) -> (&SaveOptions, &OptionalTraits) {
-        (&self.info().declaration.save_options, &self.traits)
+impl SavedType for Registration {
+    fn save_options(&self) -> &SaveOptions {
+        &self.info().declaration.save_options
+    }
+
+    fn traits(&self) -> &OptionalTraits {
+        &self.traits
     }
 }
 
-impl Saved for ResourceRegistration {
-    fn about(&self) -> (&SaveOptions, &OptionalTraits) {
-        (&(self.info)().save_options, &self.traits)
+impl SavedType for ResourceRegistration {
+    fn save_options(&self) -> &SaveOptions {
+        &(self.info)().save_options
+    }
+
+    fn traits(&self) -> &OptionalTraits {
+        &self.traits
     }
 }
 
-/// The types of this name. One that could not be in a save gives way to one that could, so that a new
-/// dependency's namesake does not lock old saves out.
-fn candidates<T: Saved>(types: &NameTable<T>, name: &str) -> Vec<&'static T> {
-    let can_be_saved = |kind: &&'static T| !kind.about().0.transient && kind.about().1.decode.is_some();
-    let likely: Vec<_> = types.named(name).iter().copied().filter(can_be_saved).collect();
-    if likely.is_empty() { types.named(name).to_vec() } else { likely }
+/// The types of this name that could be in a save, or if there is none, all of this name. So a type of the same name
+/// in a new dependency does not make old saves ambiguous, unless it can be saved too.
+fn candidates<T: SavedType>(types: &NameTable<T>, name: &str) -> Vec<&'static T> {
+    let can_be_saved = |named: &&'static T| !named.save_options().transient && named.traits().decode.is_some();
+    let savable: Vec<_> = types.named(name).iter().copied().filter(can_be_saved).collect();
+    if savable.is_empty() { types.named(name).to_vec() } else { savable }
 }
 
 /// The component that the values of this name become, if they are read.
-pub(super) fn component(name: &str) -> Option<&'static ComponentInfo> {
+pub(super) fn saved_component(name: &str) -> Option<&'static ComponentInfo> {
     match candidates(&Registry::global().names, name)[..] {
         [found] if !found.is_transient() => Some(found.info()),
         _ => None,
     }
 }
 
-/// What a load or a merge asks of the reader of a format.
-pub(super) struct Request<'a> {
+/// Finds the type for each name in one save. By default it reads resources and refuses unknown names, as a load does.
+#[derive(Default)]
+pub(super) struct TypeLookup {
     pub(super) skips_unknown: bool,
-    pub(super) wants_resources: bool,
-    /// Given every entity before any value is read, says what the entities in the values become.
-    pub(super) name_entities: &'a mut dyn FnMut(&[LoadedTable]) -> EntityMapping,
+    pub(super) ignores_resources: bool,
+    /// The names that were skipped for being unknown or transient.
     pub(super) skipped: BTreeSet<String>,
 }
 
-/// A type, and how to read its values from this save. `None` if they are to be passed over.
+/// A type and how to read its values from this save, or `None` if they are to be skipped, or why the save is refused.
 type Found<T> = Result<Option<(&'static T, Codec)>, String>;
 
-impl Request<'_> {
+impl TypeLookup {
     pub(super) fn component(&mut self, name: &str, versions: &Versions) -> Found<ComponentInfo> {
-        let found = self.find(&Registry::global().names, name, versions.get(name));
-        Ok(found?.map(|(kind, codec)| (kind.info(), codec)))
+        let found = self.find(&Registry::global().names, name, versions)?;
+        Ok(found.map(|(registration, codec)| (registration.info(), codec)))
     }
 
     pub(super) fn resource(&mut self, name: &str, versions: &Versions) -> Found<ResourceRegistration> {
-        if !self.wants_resources {
+        if self.ignores_resources {
             return Ok(None);
         }
-        self.find(ResourceRegistration::all(), name, versions.get(name))
+        self.find(ResourceRegistration::all(), name, versions)
     }
 
-    fn find<T: Saved>(&mut self, types: &NameTable<T>, name: &str, version: Option<&u32>) -> Found<T> {
-        let shown = clipped(name);
-        let (kind, (save_options, traits)) = match candidates(types, name)[..] {
-            [kind] if !kind.about().0.transient => (kind, kind.about()),
-            [] if !self.skips_unknown => {
-                let advice = nearest(name, types.labels())
-                    .map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"));
-                return Err(format!(
-                    "the program has no type `{shown}`; give a renamed one `alias = \"{shown}\"`, or skip it with `load_with`{advice}"
-                ));
+    fn find<T: SavedType>(&mut self, types: &NameTable<T>, name: &str, versions: &Versions) -> Found<T> {
+        match candidates(types, name)[..] {
+            [found] if !found.save_options().transient => {
+                let version = versions.get(name).copied().unwrap_or(1);
+                Ok(Some((found, codec_for_version(found, name, version)?)))
             }
+            [] if !self.skips_unknown => Err(unknown_name(types, name)),
             [] | [_] => {
                 self.skipped.insert(name.to_owned());
-                return Ok(None);
+                Ok(None)
             }
-            ref several => {
-                let paths: Vec<_> = several.iter().map(|kind| kind.path()).collect();
-                return Err(format!(
-                    "several types are named `{shown}`: `{}`; give the others another `name`",
-                    paths.join("`, `")
-                ));
-            }
-        };
-        let (codec, version) =
-            (traits.codec(kind.name()).map_err(|error| error.to_string())?, version.copied().unwrap_or(1));
-        match save_options.earlier.iter().find(|(earlier, _)| *earlier == version) {
-            _ if version == save_options.version => Ok(Some((kind, codec))),
-            Some(&(_, decoder)) => Ok(Some((kind, Codec { decoder, ..codec }))),
-            None if version > save_options.version => Err(format!(
-                "it has version {version} of `{shown}`, and this program only version {}; it is from a newer one",
-                save_options.version
-            )),
-            None => Err(format!(
-                "it has version {version} of `{shown}`; add `from({version} = ..)` to that type's attribute"
-            )),
+            ref several => Err(ambiguous_name(several, name)),
         }
     }
+}
+
+/// The way to read values that were saved at `version`, under `name`.
+fn codec_for_version(saved_type: &'static impl SavedType, name: &str, version: u32) -> Result<Codec, String> {
+    let codec = saved_type.traits().codec(saved_type.name()).map_err(|error| error.to_string())?;
+    let SaveOptions { version: current, earlier, .. } = saved_type.save_options();
+    if version == *current {
+        return Ok(codec);
+    }
+    if let Some(&(_, decoder)) = earlier.iter().find(|(earlier, _)| *earlier == version) {
+        return Ok(Codec { decoder, ..codec });
+    }
+    let name = clipped(name);
+    Err(if version > *current {
+        format!("it has version {version} of `{name}`, and this program only version {current}; it is from a newer one")
+    } else {
+        format!("it has version {version} of `{name}`; add `from({version} = ..)` to that type's attribute")
+    })
+}
+
+fn unknown_name<T: SavedType>(types: &NameTable<T>, name: &str) -> String {
+    let advice = nearest(name, types.labels()).map_or_else(String::new, |meant| format!("; did you mean `{meant}`?"));
+    let name = clipped(name);
+    format!(
+        "the program has no type `{name}`; give a renamed one `alias = \"{name}\"`, or skip it with `load_with`{advice}"
+    )
+}
+
+fn ambiguous_name<T: SavedType>(types: &[&T], name: &str) -> String {
+    let paths: Vec<_> = types.iter().map(|named| named.path()).collect();
+    format!("several types are named `{}`: `{}`; give the others another `name`", clipped(name), paths.join("`, `"))
 }

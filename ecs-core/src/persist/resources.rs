@@ -1,4 +1,7 @@
 //! Resource types by name and by number, with the ways to copy, save and put back each.
+//!
+//! The derive registers each resource type that is not generic. A world's persistent resources must all be registered,
+//! or it can have no snapshot, save or checksum.
 
 use std::sync::OnceLock;
 
@@ -12,7 +15,7 @@ use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::util::names::with_arguments;
 use crate::world::state::World;
 
-/// Moves the one value into the world. It leaves there any that it replaces.
+/// Moves the vector's one value into the world. A resource that this replaces is left in the vector.
 pub type Put = fn(&mut World, &mut ErasedVec);
 
 /// What `#[derive(Resource)]` leaves for snapshots and saves to find.
@@ -20,7 +23,7 @@ pub struct ResourceRegistration {
     pub(super) info: fn() -> &'static ResourceInfo,
     pub(super) traits: OptionalTraits,
     pub(super) put: Put,
-    /// For a state.
+    /// For a state: makes the value the state that is entered next.
     pub(super) put_next: Option<Put>,
 }
 
@@ -44,12 +47,17 @@ impl ResourceRegistration {
 
 fn put<R: Resource>(world: &mut World, values: &mut ErasedVec) {
     let values = values.typed::<R>();
-    let replaced = values.pop().and_then(|value| world.import_resource(value));
-    values.extend(replaced);
+    if let Some(value) = values.pop()
+        && let Some(replaced) = world.import_resource(value)
+    {
+        values.push(replaced);
+    }
 }
 
 pub(crate) fn put_next<S: State>(world: &mut World, values: &mut ErasedVec) {
-    values.typed::<S>().pop().into_iter().for_each(|state| world.set_state(state));
+    if let Some(state) = values.typed::<S>().pop() {
+        world.set_state(state);
+    }
 }
 
 impl NamedType for ResourceRegistration {
@@ -72,19 +80,21 @@ impl NamedType for ResourceRegistration {
 
 /// A resource of a world, or a state that it is about to enter.
 #[derive(Clone, Copy)]
-pub(super) struct Lasting<'a> {
-    pub(super) kind: &'static ResourceRegistration,
-    pub(super) is_next: bool,
+pub(super) struct PersistentResource<'a> {
+    pub(super) registration: &'static ResourceRegistration,
+    pub(super) is_next_state: bool,
     pub(super) value: ErasedSlice<'a>,
 }
 
 /// The world's resources and next states that are not transient.
-pub(super) fn lasting_resources(world: &World) -> impl Iterator<Item = Result<Lasting<'_>, Error>> {
+pub(super) fn persistent_resources(world: &World) -> impl Iterator<Item = Result<PersistentResource<'_>, Error>> {
     let present = world.resources().map(|(info, value)| (info, false, value));
     let changes = world.attachment().into_iter().flat_map(|StateChanges(changes)| changes);
     let next = changes.map(|change| (change.info, true, change.state.slice()));
-    present.chain(next).filter(|(info, ..)| !info.save_options.transient).map(|(info, is_next, value)| {
-        let kind = ResourceRegistration::all().numbered(info.index());
-        Ok(Lasting { kind: kind.ok_or(Error::NotRegistered { name: &info.name, kind: "resource" })?, is_next, value })
+    present.chain(next).filter(|(info, ..)| !info.save_options.transient).map(|(info, is_next_state, value)| {
+        match ResourceRegistration::all().numbered(info.index()) {
+            Some(registration) => Ok(PersistentResource { registration, is_next_state, value }),
+            None => Err(Error::NotRegistered { name: &info.name, kind: "resource" }),
+        }
     })
 }

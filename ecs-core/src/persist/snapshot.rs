@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use super::resources::{Lasting, ResourceRegistration, lasting_resources};
+use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
 use crate::component::name_table::NamedType;
 use crate::error::kinds::{Error, MissingTraits};
 use crate::system::event::definition::Event;
@@ -43,58 +43,68 @@ impl Event for OnRestore {
 /// ```
 pub struct Snapshot {
     image: WorldImage,
-    copied: Copied,
+    resources_and_events: ResourcesAndEvents,
     progress: Progress,
     /// `false` from when filling it has panicked until it is filled again.
-    is_whole: bool,
+    is_complete: bool,
 }
 
-/// The resources and events of a snapshot. A world takes these for its own, so a restore works on a clone of them.
-/// The world keeps that clone's buffers as an attachment.
+/// The resources and events of a snapshot. Importing moves them into the world, so a restore imports a clone.
+/// The world keeps that clone's buffers as an attachment, for the next restore.
 #[derive(Default)]
-pub(super) struct Copied {
-    pub(super) resources: Vec<CopiedResource>,
+pub(super) struct ResourcesAndEvents {
+    resources: Vec<StoredResource>,
     events: Backlog,
 }
 
-pub(super) struct CopiedResource {
-    pub(super) kind: &'static ResourceRegistration,
-    pub(super) is_next: bool,
+/// A resource or a next state outside any world. `value` holds one value.
+pub(super) struct StoredResource {
+    pub(super) registration: &'static ResourceRegistration,
+    pub(super) is_next_state: bool,
     pub(super) value: ErasedVec,
 }
 
-impl Copied {
+impl ResourcesAndEvents {
+    #[cfg(feature = "serde")]
+    pub(super) fn without_events(resources: Vec<StoredResource>) -> Self {
+        Self { resources, events: Backlog::default() }
+    }
+
     /// Moves its resources, next states and events into the world, in place of those that are not transient.
     pub(super) fn import_into(&mut self, world: &mut World, panics: &mut Panics) {
         world.attachment_mut::<EventQueue>().import(&mut self.events, panics);
 
-        let is_copied = |number| self.resources.iter().any(|copy| !copy.is_next && copy.kind.number() == number);
-        world.retain_resources(|info| info.save_options.transient || is_copied(info.index()), panics);
+        let is_stored = |number| {
+            self.resources.iter().any(|stored| !stored.is_next_state && stored.registration.number() == number)
+        };
+        world.retain_resources(|info| info.save_options.transient || is_stored(info.index()), panics);
         let StateChanges(changes) = world.attachment_mut();
         for change in changes.extract_if(.., |change| !change.info.save_options.transient) {
             panics.catch(|| drop(change));
         }
-        for copy in &mut self.resources {
-            let put = if copy.is_next { copy.kind.put_next } else { Some(copy.kind.put) };
+        for stored in &mut self.resources {
+            let put = if stored.is_next_state { stored.registration.put_next } else { Some(stored.registration.put) };
             if let Some(put) = put {
-                put(world, &mut copy.value);
+                put(world, &mut stored.value);
             }
             // Drops the value that it has replaced.
-            panics.catch(|| copy.value.clear());
+            panics.catch(|| stored.value.clear());
         }
     }
 
-    /// Each of `resources` can be cloned.
-    fn copy_resources<'a>(&mut self, resources: impl Iterator<Item = Lasting<'a>>) {
+    /// Replaces its resources with clones of `resources`, in its own buffers. Each must be `Clone`.
+    fn copy_resources<'a>(&mut self, resources: impl Iterator<Item = PersistentResource<'a>>) {
         let mut count = 0;
-        for Lasting { kind, is_next, value } in resources {
+        for PersistentResource { registration, is_next_state, value } in resources {
             if count == self.resources.len() {
-                self.resources.push(CopiedResource { kind, is_next, value: ErasedVec::default() });
+                self.resources.push(StoredResource { registration, is_next_state, value: ErasedVec::default() });
             }
-            let copy = &mut self.resources[count];
-            (copy.kind, copy.is_next) = (kind, is_next);
-            copy.value.clear();
-            kind.traits.clone_to_vec.expect("it has been checked")(value, &mut copy.value);
+            let stored = &mut self.resources[count];
+            stored.registration = registration;
+            stored.is_next_state = is_next_state;
+            stored.value.clear();
+            let clone_to_vec = registration.traits.clone_to_vec.expect("the caller has checked that it is `Clone`");
+            clone_to_vec(value, &mut stored.value);
             count += 1;
         }
         self.resources.truncate(count);
@@ -104,7 +114,12 @@ impl Copied {
 impl Snapshot {
     /// A snapshot of an empty world, for [`World::snapshot_into`] to fill.
     pub fn new() -> Self {
-        Self { image: WorldImage::new(), copied: Copied::default(), progress: Progress::default(), is_whole: true }
+        Self {
+            image: WorldImage::new(),
+            resources_and_events: ResourcesAndEvents::default(),
+            progress: Progress::default(),
+            is_complete: true,
+        }
     }
 
     /// How many entities it has.
@@ -150,16 +165,18 @@ impl World {
         let no_events = EventQueue::default();
         let events = self.attachment().unwrap_or(&no_events);
         events.check_copyable()?;
-        for resource in lasting_resources(self) {
-            let kind = resource?.kind;
-            kind.traits.clone_to_vec.ok_or_else(|| Error::missing_traits(kind.name(), MissingTraits::CLONE))?;
+        for resource in persistent_resources(self) {
+            let registration = resource?.registration;
+            if registration.traits.clone_to_vec.is_none() {
+                return Err(Error::missing_traits(registration.name(), MissingTraits::CLONE));
+            }
         }
-        snapshot.is_whole = false;
+        snapshot.is_complete = false;
         self.export(&mut snapshot.image);
-        snapshot.copied.copy_resources(lasting_resources(self).flatten());
-        events.export(&mut snapshot.copied.events);
+        snapshot.resources_and_events.copy_resources(persistent_resources(self).flatten());
+        events.export(&mut snapshot.resources_and_events.events);
         snapshot.progress.export_from(self);
-        snapshot.is_whole = true;
+        snapshot.is_complete = true;
         Ok(())
     }
 
@@ -169,21 +186,21 @@ impl World {
     /// The world keeps a second set of buffers for the next time.
     ///
     /// # Errors
-    /// If an entity would lack a `transient` component that it requires with no default, or a panic has left the snapshot half filled.
+    /// If an entity would lack a `transient` component that it requires with no default, or a panic has left the
+    /// snapshot half filled.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
-        let source = &snapshot.copied;
-        if !snapshot.is_whole {
+        if !snapshot.is_complete {
             return Err(Error::InvalidSave {
                 reason: "a panic has left this snapshot half filled; take another".into(),
             });
         }
         let import = self.prepare_import(&snapshot.image)?;
-        let mut spare = std::mem::take(self.attachment_mut::<Copied>());
-        spare.events.copy_from(&source.events);
-        spare.copy_resources(source.resources.iter().map(|copy| Lasting {
-            kind: copy.kind,
-            is_next: copy.is_next,
-            value: copy.value.slice(),
+        let mut spare = std::mem::take(self.attachment_mut::<ResourcesAndEvents>());
+        spare.events.copy_from(&snapshot.resources_and_events.events);
+        spare.copy_resources(snapshot.resources_and_events.resources.iter().map(|stored| PersistentResource {
+            registration: stored.registration,
+            is_next_state: stored.is_next_state,
+            value: stored.value.slice(),
         }));
         let panics = self.commit_import(import, &snapshot.image.bookkeeping, |world, panics| {
             snapshot.progress.import_into(world);
@@ -194,6 +211,7 @@ impl World {
         Ok(())
     }
 
+    /// Fires [`OnRestore`], and then resumes any panic that the import has caught.
     pub(super) fn announce_restore(&mut self, mut panics: Panics) {
         panics.catch(|| self.trigger(OnRestore {}));
         panics.resume();

@@ -4,6 +4,7 @@ mod checksums;
 mod damaged;
 mod kept;
 mod values;
+mod verified;
 
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};

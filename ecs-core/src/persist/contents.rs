@@ -1,0 +1,127 @@
+//! What a save of a world will hold, in any format.
+//!
+//! It borrows the world's values. Gathering it checks that every type has serde's traits, and that a load could give
+//! each entity the transient components that it requires.
+
+use ecs_format::Fault;
+
+use super::header::Header;
+use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
+use crate::component::codec::Codec;
+use crate::component::transients::RestoredComponents;
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::util::erased::ErasedSlice;
+use crate::world::by_id::TableView;
+use crate::world::state::World;
+
+/// Values of one type, under the name that the save gives it. There is at least one.
+#[derive(Clone, Copy)]
+pub(super) struct SavedColumn<'a> {
+    pub(super) name: &'static str,
+    pub(super) codec: Codec,
+    pub(super) values: ErasedSlice<'a>,
+}
+
+impl SavedColumn<'_> {
+    pub(super) fn cannot_write(&self, fault: Fault) -> Error {
+        Error::cannot_write(self.name, fault)
+    }
+}
+
+pub(super) struct SavedTable<'a> {
+    pub(super) entities: &'a [Entity],
+    /// Sorted by name. A table with no entities has no columns.
+    pub(super) columns: Vec<SavedColumn<'a>>,
+}
+
+pub(super) struct SaveContents<'a> {
+    pub(super) header: Header,
+    /// One for each of the header's tables.
+    pub(super) tables: Vec<SavedTable<'a>>,
+    /// Sorted by name, each with one value.
+    pub(super) resources: Vec<SavedColumn<'a>>,
+    /// The states that are about to be entered, each with one value.
+    pub(super) next_states: Vec<SavedColumn<'a>>,
+}
+
+impl<'a> SaveContents<'a> {
+    pub(super) fn of(world: &'a World) -> Result<Self, Error> {
+        let mut contents =
+            Self { header: Header::of(world), tables: Vec::new(), resources: Vec::new(), next_states: Vec::new() };
+        for table in world.tables() {
+            if !table.entities().is_empty() || load_restores_transients(table) {
+                contents.add_table(table)?;
+            }
+        }
+        for resource in persistent_resources(world) {
+            contents.add_resource(resource?)?;
+        }
+        contents.resources.sort_by_key(|column| column.name);
+        Ok(contents)
+    }
+
+    fn add_table(&mut self, table: TableView<'a>) -> Result<(), Error> {
+        let mut persistent: Vec<_> = table.columns().filter(|(info, _)| !info.is_transient()).collect();
+        persistent.sort_by_key(|(info, _)| info.label());
+        self.header.tables.push(persistent.iter().map(|(info, _)| info.label().to_owned()).collect());
+
+        let mut columns = Vec::new();
+        if !table.entities().is_empty() {
+            let types: Vec<_> = persistent.iter().map(|(info, _)| *info).collect();
+            RestoredComponents::of(&types, &[])?;
+            for (info, values) in persistent {
+                let version = info.declaration.save_options.version;
+                if version != 1 {
+                    self.header.versions.insert(info.label().to_owned(), version);
+                }
+                columns.push(SavedColumn { name: info.label(), codec: info.codec()?, values });
+            }
+        }
+        self.tables.push(SavedTable { entities: table.entities(), columns });
+        Ok(())
+    }
+
+    fn add_resource(&mut self, resource: PersistentResource<'a>) -> Result<(), Error> {
+        let PersistentResource { registration, is_next_state, value } = resource;
+        let name = ResourceRegistration::all().label(registration);
+        let version = (registration.info)().save_options.version;
+        if version != 1 {
+            self.header.resource_versions.insert(name.to_owned(), version);
+        }
+        let section = if is_next_state { &mut self.next_states } else { &mut self.resources };
+        section.push(SavedColumn { name, codec: registration.traits.codec(name)?, values: value });
+        Ok(())
+    }
+
+    /// The columns of the tables, then the resources, then the next states.
+    pub(super) fn columns(&self) -> impl Iterator<Item = &SavedColumn<'a>> {
+        self.tables.iter().flat_map(|table| &table.columns).chain(&self.resources).chain(&self.next_states)
+    }
+
+    /// Calls `round_trip` with the first value of each column, to write it and read it back. At little cost, that finds
+    /// most types whose `Deserialize` does not match their `Serialize`.
+    pub(super) fn check_first_values(
+        &self,
+        round_trip: impl Fn(Codec, ErasedSlice<'_>) -> Result<(), Fault>,
+    ) -> Result<(), Error> {
+        for column in self.columns() {
+            round_trip(column.codec, column.values.row(0)).map_err(|fault| column.cannot_write(fault))?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a load would give the table all its transient components again, as defaults. If not, it would be taken for
+/// another table, and change that one's place in the order of iteration.
+fn load_restores_transients(table: TableView<'_>) -> bool {
+    let persistent: Vec<_> = table.columns().map(|(info, _)| info).filter(|info| !info.is_transient()).collect();
+    let transient_count = table.columns().count() - persistent.len();
+    transient_count == 0
+        || RestoredComponents::of(&persistent, &[]).is_ok_and(|restored| restored.defaults.len() == transient_count)
+}
+
+/// The fault for a value that was written, and gave `fault` when it was read back.
+pub(super) fn unreadable(fault: Fault) -> Fault {
+    Fault::new(format_args!("its `Deserialize` cannot read what its `Serialize` writes: {fault}"))
+}

@@ -1,0 +1,71 @@
+//! Spawns the entities of a save in a world that already has others.
+//!
+//! The new ids are chosen before any value is deserialised, so the values already name them. The entities are then
+//! spawned as one group, all or none.
+
+use foldhash::HashMap;
+
+use super::decoded::{DecodedSave, invalid_save};
+use super::header::Header;
+use crate::entity::id::Entity;
+use crate::error::kinds::Error;
+use crate::world::by_id::ErasedValue;
+use crate::world::group::NewEntity;
+use crate::world::loading::LoadedTable;
+use crate::world::state::World;
+use crate::world::transfer::LinkRecords;
+
+/// `ids` has each entity of the save in the order of its tables, with the id that it gets.
+pub(super) fn spawn_save(world: &mut World, save: DecodedSave, ids: &[(Entity, Entity)]) -> Result<(), Error> {
+    save.check_tables()?;
+    let indices = index_by_old_id(ids)?;
+    let mut new_entities = split_into_entities(save.tables);
+    for (info, old_id) in save.header.disabled() {
+        let Some(&index) = indices.get(&old_id) else { continue };
+        let new_entity = &mut new_entities[index];
+        if new_entity.values.iter().any(|value| value.info() == info) {
+            new_entity.disabled.push(info);
+        }
+    }
+    let new_ids: Vec<_> = ids.iter().map(|&(_, new_id)| new_id).collect();
+    // The entities are spawned table by table, which is not the order in which their links were made.
+    let link_order = translated_links(&save.header, |old_id| indices.get(&old_id).map(|&index| new_ids[index]));
+    world.spawn_group(&new_ids, new_entities, &link_order)
+}
+
+/// Refuses an id that the save has twice.
+fn index_by_old_id(ids: &[(Entity, Entity)]) -> Result<HashMap<Entity, usize>, Error> {
+    let mut indices = HashMap::default();
+    for (index, &(old_id, _)) in ids.iter().enumerate() {
+        if indices.insert(old_id, index).is_some() {
+            return Err(invalid_save(format_args!("entity {old_id} repeats the id of another")));
+        }
+    }
+    Ok(indices)
+}
+
+/// Turns columns into rows. Each entity has its values in the components' stable order.
+fn split_into_entities(tables: Vec<LoadedTable>) -> Vec<NewEntity> {
+    let mut new_entities = Vec::with_capacity(tables.iter().map(|table| table.entities.len()).sum());
+    for mut table in tables {
+        let first = new_entities.len();
+        new_entities.resize_with(first + table.entities.len(), NewEntity::default);
+        table.columns.sort_by(|a, b| a.0.stable_order(b.0));
+        for (info, values) in table.columns {
+            for (new_entity, value) in new_entities[first..].iter_mut().zip(ErasedValue::each_of(info, values)) {
+                new_entity.values.push(value);
+            }
+        }
+    }
+    new_entities
+}
+
+/// The header's links under the new ids, without those that have an end outside the save.
+fn translated_links(header: &Header, new_id: impl Fn(Entity) -> Option<Entity>) -> LinkRecords {
+    let mut links = header.bookkeeping().links;
+    for (_, records) in &mut links {
+        let translate = |&(source, field, target): &_| Some((new_id(source)?, field, new_id(target)?));
+        *records = records.iter().filter_map(translate).collect();
+    }
+    links
+}
