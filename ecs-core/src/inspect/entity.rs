@@ -1,4 +1,6 @@
-//! Everything about one entity.
+//! Everything about one entity: its components, its links and its families.
+//!
+//! The component types are not known here, so a value is printed by a function that its derive has left behind.
 
 use std::fmt::{self, Debug};
 
@@ -65,8 +67,8 @@ impl World {
     pub fn inspect(&self, entity: Entity) -> Result<Inspection, Error> {
         let mut components = Vec::new();
         for info in self.components(entity)? {
-            let (value, show) =
-                (self.read_by_id(entity, info)?, info.declaration.extra::<Show>().and_then(|show| show.0));
+            let value = self.read_by_id(entity, info)?;
+            let show = info.declaration.extra::<Show>().and_then(|show| show.0);
             components.push(InspectedComponent {
                 info,
                 value: show.map(|show| show(value)),
@@ -90,8 +92,12 @@ impl fmt::Display for Inspection {
         write!(f, "entity {}", self.entity)?;
         for InspectedComponent { info, value, enabled } in &self.components {
             write!(f, "\n  {}", info.name())?;
-            value.iter().try_for_each(|value| write!(f, ": {value}"))?;
-            f.write_str(if *enabled { "" } else { " (disabled)" })?;
+            if let Some(value) = value {
+                write!(f, ": {value}")?;
+            }
+            if !enabled {
+                f.write_str(" (disabled)")?;
+            }
         }
         for InspectedLink { component, field, other } in &self.links {
             write!(f, "\n  links to {other} by {}.{field}", component.name())?;
@@ -99,6 +105,9 @@ impl fmt::Display for Inspection {
         for InspectedLink { component, field, other } in &self.linked_from {
             write!(f, "\n  linked from {other} by {}.{field}", component.name())?;
         }
-        self.families.iter().try_for_each(|family| write!(f, "\n  in {family}"))
+        for family in &self.families {
+            write!(f, "\n  in {family}")?;
+        }
+        Ok(())
     }
 }

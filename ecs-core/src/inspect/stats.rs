@@ -1,4 +1,6 @@
 //! How much of everything a world holds.
+//!
+//! The counts come from the lengths of tables and lists, so no entity is visited.
 
 use std::fmt;
 
@@ -32,11 +34,7 @@ pub struct Stats {
 impl World {
     /// Counts what the world holds, at a cost for each table and not for each entity.
     pub fn stats(&self) -> Stats {
-        let columns = self.tables().flat_map(TableView::columns).map(|(info, values)| (info, values.len()));
-        let mut components: Vec<_> = columns.filter(|&(_, len)| len > 0).collect();
-        components.sort_by(|a, b| a.0.stable_order(b.0));
-        let sum = |same: &[(&'static ComponentInfo, usize)]| (same[0].0, same.iter().map(|column| column.1).sum());
-        let components: Vec<(_, usize)> = components.chunk_by(|a, b| a.0 == b.0).map(sum).collect();
+        let components = self.component_counts();
         Stats {
             entities: self.len(),
             tables: self.tables().len(),
@@ -47,6 +45,19 @@ impl World {
             observers: self.observer_count(),
             queued_events: self.attachment().map_or(0, EventQueue::waiting),
         }
+    }
+
+    /// Each component that some entity has, in the stable order, with how many have it.
+    fn component_counts(&self) -> Vec<(&'static ComponentInfo, usize)> {
+        let mut columns: Vec<_> = self.tables().flat_map(TableView::columns).collect();
+        columns.retain(|(_, values)| values.len() > 0);
+        columns.sort_by(|(a, _), (b, _)| a.stable_order(b));
+        let mut counts = Vec::new();
+        for same_type in columns.chunk_by(|(a, _), (b, _)| a == b) {
+            let (info, _) = same_type[0];
+            counts.push((info, same_type.iter().map(|(_, values)| values.len()).sum()));
+        }
+        counts
     }
 }
 
@@ -59,6 +70,9 @@ impl fmt::Display for Stats {
             f,
             "resources: {resources}, families: {families}, observers: {observers}, queued events: {queued_events}"
         )?;
-        components.iter().try_for_each(|(info, count)| write!(f, "\n  {}: {count}", info.name()))
+        for (info, count) in components {
+            write!(f, "\n  {}: {count}", info.name())?;
+        }
+        Ok(())
     }
 }
