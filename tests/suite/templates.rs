@@ -257,3 +257,73 @@ fn commands_give_the_root_at_once() {
         world.query::<&Watches>().iter().map(|watches| watches.0.map(|entity| names(&world, entity))).collect();
     assert_eq!((watched, world.len()), (vec![Some(vec!["A", "B"]), None], 5));
 }
+
+#[test]
+fn children_keep_their_order_through_any_mix_of_edits() {
+    let leaf = |number| Template::new().with(A(number));
+    let mut template = Template::new();
+    // Each child's name, its value, and whether it is the template's own.
+    let mut expected: Vec<(String, i32, bool)> = Vec::new();
+    let mut excluded = Vec::new();
+    for step in 0..600 {
+        let name = format!("c{}", step * 7 % 23 + step / 100 * 10);
+        let index = expected.iter().position(|(other, ..)| *other == name);
+        // Additions outnumber removals for a while, and then the reverse.
+        let removes = if step / 50 % 2 == 0 { step % 9 == 0 } else { step % 9 != 0 };
+        if removes {
+            template = template.without_child(&name);
+            expected.retain(|(other, ..)| *other != name);
+            excluded.push(name);
+        } else if step % 2 == 0 {
+            template = template.child(&name, &leaf(step));
+            match index {
+                Some(index) => expected[index] = (name, step, true),
+                None => expected.push((name, step, true)),
+            }
+        } else {
+            template = template.parent(&Template::new().child(&name, &leaf(step)));
+            if !excluded.contains(&name) {
+                let own = index.map(|index| expected.remove(index)).filter(|&(_, _, is_own)| is_own);
+                expected.insert(0, own.unwrap_or((name, step, false)));
+            }
+        }
+        let found = template.children().map(|(name, child)| (name, child.get::<A>().unwrap().0));
+        assert!(found.eq(expected.iter().map(|(name, value, _)| (name.as_str(), *value))), "step {step}");
+        let mut world = World::new();
+        template.spawn(&mut world).unwrap();
+        assert_eq!(world.len(), 1 + expected.len());
+    }
+}
+
+#[test]
+fn a_template_can_spawn_again_once_a_child_too_large_to_count_is_removed() {
+    let huge = (0..80).fold(Template::new(), |half, _| Template::new().child("a", &half).child("b", &half));
+    let template = Template::new().child("small", &Template::new()).child("huge", &huge).child("twin", &huge);
+    let mut world = World::new();
+    assert_error(template.spawn(&mut world), "it expands to over");
+    template.without_child("huge").child("twin", &Template::new()).spawn(&mut world).unwrap();
+    assert_eq!(world.len(), 3);
+}
+
+#[test]
+fn a_tree_that_has_spawned_is_checked_again_after_an_edit_or_with_other_overrides() {
+    let mut world = World::new();
+    let part = Template::new().with((A(1), Needy));
+    let whole = part.clone().child("part", &part);
+    whole.spawn(&mut world).unwrap();
+    assert_error(whole.spawn_with(&mut world, Marker), "excludes");
+    assert_error(whole.child("part", &part.with(Marker)).spawn(&mut world), "excludes");
+    assert_eq!(world.len(), 2);
+}
+
+#[test]
+fn a_root_cannot_be_made_the_child_of_its_own_child() {
+    let template = Template::new().child("part", &Template::new());
+    let mut rehearsal = World::new();
+    let root = template.spawn(&mut rehearsal).unwrap();
+    let part = rehearsal.sources::<ChildOf>(root).next().unwrap();
+
+    let mut world = World::new();
+    assert!(matches!(template.spawn_with(&mut world, ChildOf(part)), Err(Error::LinkCycle { .. })));
+    assert_eq!(world.spawn(()), root);
+}

@@ -36,7 +36,7 @@ pub use crate::system::function::description::Description;
 pub use crate::system::function::method::Method;
 pub use crate::system::param::row::{Injected, Row, RowData};
 pub use crate::template::archetype::{FieldDefault, expect_whole};
-pub use crate::template::original::SkippedFields;
+pub use crate::template::value::SkippedFields;
 pub use crate::util::type_cache::IdCell;
 pub use crate::world::hooks::{Hook, Hooks};
 

@@ -45,7 +45,7 @@ fn index_by_old_id(ids: &[(Entity, Entity)]) -> Result<HashMap<Entity, usize>, E
 }
 
 /// Turns columns into rows. Each entity has its values in the components' stable order.
-fn split_into_entities(tables: Vec<LoadedTable>) -> Vec<NewEntity> {
+fn split_into_entities(tables: Vec<LoadedTable>) -> Vec<NewEntity<'static>> {
     let mut new_entities = Vec::with_capacity(tables.iter().map(|table| table.entities.len()).sum());
     for mut table in tables {
         let first = new_entities.len();

@@ -43,6 +43,10 @@ impl Column {
     }
 
     fn layout(info: &ComponentInfo, rows: usize) -> Option<Layout> {
+        if rows == 1 {
+            // No loop runs over a lone value, and an allocation with its own alignment is far cheaper.
+            return Some(info.layout);
+        }
         Layout::from_size_align(info.layout.size().checked_mul(rows)?, info.layout.align().max(ALIGNMENT)).ok()
     }
 

@@ -1,4 +1,6 @@
-//! Kinds of entity that the compiler checks.
+//! Archetypes: kinds of entity that are defined by a type, so that the compiler checks their rules.
+//!
+//! The items other than the trait `Archetype` are for the code that its derive writes.
 
 use crate::component::bundle::{Bundle, Spawnable};
 use crate::derived::family::matcher::Matcher;

@@ -1,4 +1,6 @@
 //! Bundles whose components can all be cloned, whether or not the bundle itself can.
+//!
+//! The trait solver walks the bundle's type-level set of components, and requires `Clone` of each.
 
 use crate::component::bundle::{Bundle, SetOf};
 use crate::component::info::{Component, ComponentInfo};
@@ -31,7 +33,7 @@ mod sealed {
     impl<B: super::Bundle> Sealed for B {}
 }
 
-/// A set of such components.
+/// A type-level set of components that are all `Clone`.
 pub trait CloneSet {
     fn cloners(_: &mut Cloners) {}
 }

@@ -1,7 +1,9 @@
-//! Templates that are copied from an entity.
+//! Templates that are copied from an entity, and cloning an entity through one.
+//!
+//! The template has clones of the entity's values, so it does not change when the entity does.
 
-use super::original::Original;
 use super::recipe::Template;
+use super::value::TemplateValue;
 use crate::builtin::components::StableId;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
@@ -18,16 +20,17 @@ impl Template {
     /// # Errors
     /// If it is dead, or has a component that is not `Clone`, or is generic and not registered.
     pub fn of(world: &World, entity: Entity) -> Result<Self, Error> {
-        let mut originals = Vec::new();
-        for info in
-            world.components(entity)?.filter(|info| !info.is_transient() && *info != ComponentInfo::of::<StableId>())
-        {
+        let mut values = Vec::new();
+        for info in world.components(entity)? {
+            if info.is_transient() || info == ComponentInfo::of::<StableId>() {
+                continue;
+            }
             let cloner = info.cloner()?;
-            let value = ErasedValue::cloned(info, world.read_by_id(entity, info)?, cloner);
-            originals
-                .push(Original { disabled: world.is_disabled_by_id(entity, info), ..Original::new(value, cloner) });
+            let erased = ErasedValue::cloned(info, world.read_by_id(entity, info)?, cloner);
+            let is_disabled = world.is_disabled_by_id(entity, info);
+            values.push(TemplateValue { is_disabled, ..TemplateValue::new(erased, cloner) });
         }
-        Ok(Self::new().with_originals(originals))
+        Ok(Self::new().with_values(values))
     }
 }
 
@@ -44,9 +47,12 @@ impl World {
 impl Commands<'_> {
     /// Queues [`World::clone_entity`], and gives the copy. If that is refused, the copy never comes alive.
     pub fn clone_entity(&mut self, entity: Entity) -> Entity {
-        self.spawn_pending(move |world, copy| match world.is_alive(entity) {
-            true => Template::of(world, entity)?.0.spawn(world, Vec::new(), Some(copy)),
-            false => Ok(copy),
+        self.spawn_pending(move |world, copy| {
+            if !world.is_alive(entity) {
+                // As with any command about a dead entity, this is no failure.
+                return Ok(copy);
+            }
+            Template::of(world, entity)?.0.spawn(world, Vec::new(), Some(copy))
         })
     }
 }

@@ -1,10 +1,13 @@
-//! Setting a field of a template by its name: the component is written out, changed, and read again.
+//! Setting a field of a template by its name.
+//!
+//! The component is serialised to a tree, one node of that is replaced, and the tree is deserialised. So names and
+//! values mean what they do in a file, and the type's `Deserialize` checks the result.
 
 use ecs_format::{BinaryReader, BinaryWriter, Kind, Node, Place, Purpose, advice};
 use serde::Serialize;
 
-use super::original::Original;
-use super::recipe::{Part, Template};
+use super::recipe::{Template, TemplateComponent};
+use super::value::TemplateValue;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::entity::mapping::EntityMapping;
@@ -22,103 +25,116 @@ impl Template {
     /// If no component has the field, several have, the value does not fit, or the component lacks serde's traits.
     pub fn set(self, field: &str, value: impl Serialize) -> Result<Self, Error> {
         let mut writer = BinaryWriter::new(Purpose::Text);
-        let value = value
-            .serialize(&mut writer)
-            .and_then(|()| BinaryReader::new(&writer.bytes, writer.shapes()).node(&Entity::spell));
-        self.set_node(field, value.map_err(|fault| refusal(field, fault))?)
+        value.serialize(&mut writer).map_err(|fault| invalid_field(field, fault))?;
+        let node = BinaryReader::new(&writer.bytes, writer.shapes()).node(&Entity::spell);
+        self.set_node(field, node.map_err(|fault| invalid_field(field, fault))?)
     }
 
-    fn set_node(self, field: &str, value: Node) -> Result<Self, Error> {
-        let (part, path) = self.find_field(field)?;
-        let incomplete = || refusal(field, format_args!("it inherits only some fields of `{}`", part.info.name()));
-        let (codec, original) = (part.info.codec()?, part.original.as_deref().ok_or_else(incomplete)?);
-        let mut tree = original.tree()?;
-        let place = path.iter().try_fold(&mut tree, |node, name| member(node, name).ok_or(name));
-        *place
-            .map_err(|name| refusal(field, format_args!("this value of `{}` has no `{name}`", part.info.name())))? =
-            value;
+    fn set_node(self, field: &str, new_node: Node) -> Result<Self, Error> {
+        let (component, path) = self.find_field(field)?;
+        let type_name = component.info.name();
+        let codec = component.info.codec()?;
+        let Some(old) = component.value.as_deref() else {
+            return Err(invalid_field(field, format_args!("it inherits only some fields of `{type_name}`")));
+        };
 
-        let (mut mapping, mut read) =
-            (EntityMapping::Placeholders { names: Vec::new(), takes_ids: true }, ErasedVec::default());
-        if let Some(fault) = mapping.apply(|| ecs_format::read_layers(codec, &[&tree], &mut read)).first() {
-            return Err(refusal(field, &fault.message));
+        let mut tree = old.to_tree()?;
+        let mut node = &mut tree;
+        for name in path {
+            node = node_named(node, name)
+                .ok_or_else(|| invalid_field(field, format_args!("this value of `{type_name}` has no `{name}`")))?;
         }
-        let changed =
-            Original { value: original.completed(read), placeholders: mapping.into_placeholders(), ..*original };
-        Ok(self.with_originals([changed]))
+        *node = new_node;
+
+        let mut mapping = EntityMapping::Placeholders { names: Vec::new(), takes_ids: true };
+        let mut deserialized = ErasedVec::default();
+        if let Some(fault) = mapping.apply(|| ecs_format::read_layers(codec, &[&tree], &mut deserialized)).first() {
+            return Err(invalid_field(field, &fault.message));
+        }
+        let erased = old.restore_skipped_fields(deserialized);
+        let changed = TemplateValue { erased, placeholders: mapping.into_placeholders(), ..*old };
+        Ok(self.with_values([changed]))
     }
 
-    /// The component that `field` is in, and the way down to it.
-    fn find_field<'a>(&self, field: &'a str) -> Result<(&Part, Vec<&'a str>), Error> {
+    /// The component that `field` is in, and the names that lead from that component to the field.
+    fn find_field<'a>(&self, field: &'a str) -> Result<(&TemplateComponent, Vec<&'a str>), Error> {
+        let components = &self.0.components;
         let mut path: Vec<_> = field.split('.').collect();
         let first = path[0];
-        let mut found: Vec<_> = self.0.parts.iter().filter(|part| is_named(part.info, first)).collect();
+        let mut found: Vec<_> = components.iter().filter(|component| is_named(component.info, first)).collect();
         if found.is_empty() {
-            found.extend(self.0.parts.iter().filter(|part| field_names(part).iter().any(|name| name == first)));
+            found.extend(components.iter().filter(|component| field_names(component).iter().any(|name| name == first)));
         } else {
             path.remove(0);
         }
         match found[..] {
-            [part] => Ok((part, path)),
-            [] => {
-                let names: Vec<_> = self
-                    .0
-                    .parts
-                    .iter()
-                    .flat_map(|part| [field_names(part), vec![part.info.name().to_owned()]])
-                    .flatten()
-                    .collect();
-                let advice = advice(first, names.iter().map(String::as_str));
-                Err(refusal(field, format_args!("the template has no component or field `{first}`{advice}")))
-            }
-            _ => {
-                let whole: Vec<_> =
-                    found.iter().map(|part| [&[part.info.label()], &path[..]].concat().join(".")).collect();
-                Err(refusal(field, format_args!("it is ambiguous; write `{}`", whole.join("` or `"))))
-            }
+            [component] => Ok((component, path)),
+            [] => Err(self.unknown_field(field, first)),
+            _ => Err(ambiguous_field(field, &found, &path)),
         }
+    }
+
+    /// The error for a `field` whose `first` name is neither a component's nor that of a field in one.
+    fn unknown_field(&self, field: &str, first: &str) -> Error {
+        let mut known = Vec::new();
+        for component in &self.0.components {
+            known.extend(field_names(component));
+            known.push(component.info.name().to_owned());
+        }
+        let advice = advice(first, known.iter().map(String::as_str));
+        invalid_field(field, format_args!("the template has no component or field `{first}`{advice}"))
     }
 }
 
-fn refusal(field: &str, reason: impl ToString) -> Error {
+fn invalid_field(field: &str, reason: impl ToString) -> Error {
     Error::InvalidField { field: field.into(), reason: reason.to_string() }
+}
+
+fn ambiguous_field(field: &str, candidates: &[&TemplateComponent], path: &[&str]) -> Error {
+    let in_full = |component: &&TemplateComponent| [&[component.info.label()], path].concat().join(".");
+    let choices: Vec<_> = candidates.iter().map(in_full).collect();
+    invalid_field(field, format_args!("it is ambiguous; write `{}`", choices.join("` or `")))
 }
 
 fn is_named(info: &ComponentInfo, name: &str) -> bool {
     info.name() == name || info.path() == name || info.aliases().any(|alias| alias == name)
 }
 
-/// The names that it writes, and then those in the source, which cover a field that it leaves out or cannot write.
-fn field_names(part: &Part) -> Vec<String> {
-    let tree = part.original.as_ref().and_then(|original| original.tree().ok());
-    let written = tree.iter().filter_map(|tree| tree.inner().entries()).flatten().filter_map(|(key, _)| key.word());
-    let mut names: Vec<_> = written.map(str::to_owned).collect();
-    let declared = part.info.fields().iter().map(|field| field.name()).filter(|name| !name.contains('.'));
-    if names.len() < declared.clone().count() {
-        names.extend(
-            declared.filter(|name| !names.iter().any(|other| other == name)).map(str::to_owned).collect::<Vec<_>>(),
-        );
+/// The names of the fields that the value serialises. If its type declares more fields than that, the declared names
+/// follow, to cover a field that is skipped or a value that cannot be serialised.
+fn field_names(component: &TemplateComponent) -> Vec<String> {
+    let tree = component.value.as_ref().and_then(|value| value.to_tree().ok());
+    let entries = tree.as_ref().and_then(|tree| tree.inner().entries()).unwrap_or_default();
+    let mut names: Vec<_> = entries.iter().filter_map(|(key, _)| key.word()).collect();
+    let declared = component.info.fields().iter().map(|field| field.name());
+    let mut declared: Vec<_> = declared.filter(|name| !name.contains('.')).collect();
+    if names.len() < declared.len() {
+        declared.retain(|name| !names.contains(name));
+        names.append(&mut declared);
     }
-    names
+    names.into_iter().map(str::to_owned).collect()
 }
 
-/// The part of `node` that has this name or number. An object gains one, which reading then judges.
-fn member<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
+/// The field, item or variant data in `node` that has this name or number. An object that lacks the field gains it,
+/// and deserialising then decides whether the type has such a field.
+fn node_named<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
     match &mut node.kind {
         Kind::Map(entries) | Kind::Struct(entries) => {
-            let place = entries.iter().position(|(key, _)| key.word() == Some(name)).unwrap_or_else(|| {
-                entries.push((Node { place: Place { file: 0, offset: 0 }, ..Node::text(name) }, Node::new(Kind::Unit)));
-                entries.len() - 1
-            });
-            Some(&mut entries[place].1)
+            let index = entries.iter().position(|(key, _)| key.word() == Some(name)).unwrap_or(entries.len());
+            if index == entries.len() {
+                // The key needs a place in a file to count as typed by a person, and so to be reported if unknown.
+                let key = Node { place: Place { file: 0, offset: 0 }, ..Node::text(name) };
+                entries.push((key, Node::new(Kind::Unit)));
+            }
+            Some(&mut entries[index].1)
         }
         Kind::Tuple(items) => match items.len() {
-            1 if name != "0" => member(&mut items[0], name),
+            1 if name != "0" => node_named(&mut items[0], name),
             _ => items.get_mut(name.parse::<usize>().ok()?),
         },
         Kind::List(items) => items.get_mut(name.parse::<usize>().ok()?),
         Kind::Named(variant, data) if **variant == *name => Some(data),
-        Kind::Some(inner) => member(inner, name),
+        Kind::Some(inner) => node_named(inner, name),
         _ => None,
     }
 }

@@ -1,15 +1,19 @@
 //! `Template`: what it holds, and how it inherits.
 //!
-//! A template is flat. Taking a parent shares the parent's values there and then, so spawning walks no chain.
+//! A template is flat: taking a parent shares the parent's values there and then, so spawning walks no chain. Clones
+//! of a template share its data until one is edited, and every edit discards the cached spawn plans.
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use foldhash::HashSet;
+
 use super::cloneable::CloneBundle;
-use super::original::{Original, loose};
+use super::named_list::NamedList;
+use super::value::{TemplateValue, erase_bundle};
 use crate::component::bundle::{Bundle, Unpack};
 use crate::component::info::{Component, ComponentInfo};
-use crate::world::by_id::TransitionRequest;
+use crate::world::group::SpawnPlan;
 
 /// A kind of entity that is made at run time. Every entity gets its own copy of the components.
 ///
@@ -33,76 +37,136 @@ use crate::world::by_id::TransitionRequest;
 /// ```
 #[derive(Clone, Default)]
 #[must_use]
-pub struct Template(pub(super) Arc<Recipe>);
+pub struct Template(pub(super) Arc<TemplateData>);
 
-#[derive(Default)]
-pub(super) struct Recipe {
-    pub(super) parts: Vec<Part>,
-    /// What it does not inherit.
+#[derive(Clone, Default)]
+pub(super) struct TemplateData {
+    pub(super) components: Vec<TemplateComponent>,
+    /// The components that it does not inherit.
     without: Vec<&'static ComponentInfo>,
-    pub(super) children: Vec<Child>,
-    without_children: Vec<Arc<str>>,
+    /// Changed only by this file, which keeps `descendant_count` in step.
+    pub(super) children: NamedList<ChildTemplate>,
+    /// The names of the children that it does not inherit.
+    without_children: HashSet<Arc<str>>,
     /// Its name, if a file has made it `abstract`.
     pub(super) abstract_name: Option<Arc<str>>,
-    /// How many entities its children expand to, at most `usize::MAX`.
-    pub(super) descendants: usize,
-    /// What spawning its parts asks of a world.
-    pub(super) change: OnceLock<TransitionRequest>,
+    /// The sum of its children's entity counts. It is too wide to overflow, so a child's count can be subtracted again.
+    descendant_count: u128,
+    pub(super) plans: CachedPlans,
 }
 
 #[derive(Clone)]
-pub(super) struct Part {
+pub(super) struct TemplateComponent {
     pub(super) info: &'static ComponentInfo,
     /// `None` if an abstract template gives only some of its fields.
-    pub(super) original: Option<Arc<Original>>,
+    pub(super) value: Option<Arc<TemplateValue>>,
+    /// `false` if it is inherited, so that a later parent replaces it.
     pub(super) is_own: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Child {
-    pub(super) name: Arc<str>,
+pub(super) struct ChildTemplate {
     pub(super) template: Template,
-    pub(super) is_own: bool,
+    /// `false` if it is inherited, so that a later parent replaces it.
+    is_own: bool,
 }
 
-impl Clone for Recipe {
+/// How to spawn a template's components as a root and as a child. Each plan is made when it is first needed.
+#[derive(Default)]
+pub(super) struct CachedPlans {
+    pub(super) root: OnceLock<Box<SpawnPlan>>,
+    pub(super) child: OnceLock<Box<SpawnPlan>>,
+}
+
+/// A clone is empty, since a template's data is cloned only to be edited.
+impl Clone for CachedPlans {
     fn clone(&self) -> Self {
-        Self {
-            parts: self.parts.clone(),
-            without: self.without.clone(),
-            children: self.children.clone(),
-            without_children: self.without_children.clone(),
-            abstract_name: self.abstract_name.clone(),
-            descendants: self.descendants,
-            change: OnceLock::new(),
-        }
+        Self::default()
     }
 }
 
-/// As a loop, since children may nest to any depth.
-impl Drop for Recipe {
+/// Drops the descendants in a loop, since they may nest deeper than the stack allows.
+impl Drop for TemplateData {
     fn drop(&mut self) {
-        while let Some(child) = self.children.pop() {
-            Arc::into_inner(child.template.0)
-                .into_iter()
-                .for_each(|mut recipe| self.children.append(&mut recipe.children));
+        let mut descendants: Vec<_> = self.children.take_all().collect();
+        while let Some(child) = descendants.pop() {
+            if let Some(mut unshared) = Arc::into_inner(child.template.0) {
+                descendants.extend(unshared.children.take_all());
+            }
         }
     }
 }
 
-/// Lays `own` over `inherited`. An item that is in both keeps the inherited one's place.
-fn inherit<T>(
-    own: &mut Vec<T>,
-    inherited: impl Iterator<Item = T>,
-    is_same: fn(&T, &T) -> bool,
-    is_own: fn(&T) -> bool,
-) {
-    let mut rest = std::mem::take(own);
-    for item in inherited {
-        let earlier = rest.iter().position(|other| is_same(other, &item)).map(|index| rest.remove(index));
-        own.push(earlier.filter(is_own).unwrap_or(item));
+impl ChildTemplate {
+    fn entity_count(&self) -> u128 {
+        self.template.0.entity_count() as u128
     }
-    own.append(&mut rest);
+}
+
+impl TemplateData {
+    /// How many entities an instance has, or `usize::MAX` if there are more.
+    pub(super) fn entity_count(&self) -> usize {
+        usize::try_from(self.descendant_count + 1).unwrap_or(usize::MAX)
+    }
+
+    /// Puts the parent's components first, in the parent's order. Where it has its own of a type, that value stays.
+    fn inherit_components(&mut self, parent: &Self) {
+        let mut others = std::mem::take(&mut self.components);
+        for inherited in parent.components.iter().filter(|component| !self.without.contains(&component.info)) {
+            let index = others.iter().position(|other| other.info == inherited.info);
+            self.components.push(match index.map(|index| others.remove(index)) {
+                Some(own) if own.is_own => own,
+                _ => TemplateComponent { is_own: false, ..inherited.clone() },
+            });
+        }
+        self.components.append(&mut others);
+    }
+
+    /// Puts the parent's children first, in the parent's order. Where it has its own of a name, that child stays.
+    fn inherit_children(&mut self, parent: &Self) {
+        for (name, inherited) in parent.children.iter().rev() {
+            if self.without_children.contains(name) {
+                continue;
+            }
+            let child = match self.remove_child(name) {
+                Some(own) if own.is_own => own,
+                _ => ChildTemplate { is_own: false, ..inherited.clone() },
+            };
+            self.descendant_count += child.entity_count();
+            self.children.push_front(name.clone(), child);
+        }
+    }
+
+    fn insert_child(&mut self, name: &str, child: ChildTemplate) {
+        self.descendant_count += child.entity_count();
+        if let Some(replaced) = self.children.insert(name.into(), child) {
+            self.descendant_count -= replaced.entity_count();
+        }
+    }
+
+    fn remove_child(&mut self, name: &str) -> Option<ChildTemplate> {
+        let child = self.children.remove(name)?;
+        self.descendant_count -= child.entity_count();
+        Some(child)
+    }
+
+    /// Each value replaces the component of its type where that stands, or else is added at the end.
+    fn insert_values(&mut self, values: impl IntoIterator<Item = TemplateValue>) {
+        let mut inserted = Vec::new();
+        for value in values {
+            let info = value.erased.info();
+            let component = TemplateComponent { info, value: Some(Arc::new(value)), is_own: true };
+            match self.components.iter().position(|other| other.info == info) {
+                Some(index) if !inserted.contains(&info) => {
+                    self.components.retain(|other| other.info != info);
+                    self.components.insert(index, component);
+                }
+                // A type that one bundle has twice stays twice, and is refused when it is spawned.
+                _ => self.components.push(component),
+            }
+            inserted.push(info);
+        }
+    }
 }
 
 impl Template {
@@ -111,23 +175,34 @@ impl Template {
         Self::default()
     }
 
-    pub(super) fn edit(mut self, change: impl FnOnce(&mut Recipe)) -> Self {
-        let recipe = Arc::make_mut(&mut self.0);
-        change(recipe);
-        recipe.change.take();
-        recipe.descendants = recipe.children.iter().map(|child| child.template.0.size()).fold(0, usize::saturating_add);
+    /// A template that has all these as its own. The children's names must differ.
+    #[cfg(feature = "serde")]
+    pub(super) fn from_parts(
+        components: Vec<TemplateComponent>,
+        children: impl Iterator<Item = (Arc<str>, Template)>,
+        abstract_name: Option<Arc<str>>,
+    ) -> Self {
+        Self::new().edit(|data| {
+            let children = children.map(|(name, template)| (name, ChildTemplate { template, is_own: true }));
+            data.children = NamedList::from_distinct(children);
+            data.descendant_count = data.children.iter().map(|(_, child)| child.entity_count()).sum();
+            data.components = components;
+            data.abstract_name = abstract_name;
+        })
+    }
+
+    fn edit(mut self, change: impl FnOnce(&mut TemplateData)) -> Self {
+        let data = Arc::make_mut(&mut self.0);
+        data.plans = CachedPlans::default();
+        change(data);
         self
     }
 
     /// Inherits the components and children of `parent`. Of several parents, the last wins.
     pub fn parent(self, parent: &Template) -> Self {
-        self.edit(|Recipe { parts, without, children, without_children, .. }| {
-            let inherited = parent.0.parts.iter().filter(|part| !without.contains(&part.info));
-            let inherited = inherited.map(|part| Part { is_own: false, ..part.clone() });
-            inherit(parts, inherited, |a, b| a.info == b.info, |part| part.is_own);
-            let inherited = parent.0.children.iter().filter(|child| !without_children.contains(&child.name));
-            let inherited = inherited.map(|child| Child { is_own: false, ..child.clone() });
-            inherit(children, inherited, |a, b| a.name == b.name, |child| child.is_own);
+        self.edit(|data| {
+            data.inherit_components(&parent.0);
+            data.inherit_children(&parent.0);
         })
     }
 
@@ -135,30 +210,15 @@ impl Template {
     pub fn with<B: CloneBundle>(self, bundle: B) -> Self {
         let mut cloners = Vec::new();
         B::cloners(&mut cloners);
-        self.with_originals(loose(bundle).into_iter().map(|value| {
-            let cloner =
-                cloners.iter().find(|(info, _)| *info == value.info()).expect("the bundle lists each of its types").1;
-            Original::new(value, cloner)
+        self.with_values(erase_bundle(bundle).into_iter().map(|value| {
+            let listed = cloners.iter().find(|(info, _)| *info == value.info());
+            let &(_, cloner) = listed.expect("the bundle lists each of its types");
+            TemplateValue::new(value, cloner)
         }))
     }
 
-    pub(super) fn with_originals(self, originals: impl IntoIterator<Item = Original>) -> Self {
-        self.edit(|recipe| {
-            let mut given = Vec::new();
-            for original in originals {
-                let info = original.value.info();
-                let part = Part { info, original: Some(Arc::new(original)), is_own: true };
-                // A type that the bundle has twice stays twice, and is refused when it is spawned.
-                match recipe.parts.iter().position(|part| part.info == info && !given.contains(&info)) {
-                    Some(place) => {
-                        recipe.parts.retain(|part| part.info != info);
-                        recipe.parts.insert(place, part);
-                    }
-                    None => recipe.parts.push(part),
-                }
-                given.push(info);
-            }
-        })
+    pub(super) fn with_values(self, values: impl IntoIterator<Item = TemplateValue>) -> Self {
+        self.edit(|data| data.insert_values(values))
     }
 
     /// [`with`](Self::with) the `Default` of a component or a bundle.
@@ -168,34 +228,31 @@ impl Template {
 
     /// Takes these components away, and keeps it from inheriting them.
     pub fn without<B: Bundle>(self) -> Self {
-        self.edit(|recipe| {
-            let mut gone = Vec::new();
-            B::list(&mut gone);
-            recipe.parts.retain(|part| !gone.contains(&part.info));
-            recipe.without.append(&mut gone);
+        self.edit(|data| {
+            let mut removed = Vec::new();
+            B::list(&mut removed);
+            data.components.retain(|component| !removed.contains(&component.info));
+            data.without.append(&mut removed);
         })
     }
 
     /// Gives each entity a child, which has a [`ChildOf`](crate::ChildOf). It replaces any of this name.
     pub fn child(self, name: &str, template: &Template) -> Self {
-        let child = Child { name: name.into(), template: template.clone(), is_own: true };
-        self.edit(|recipe| match recipe.children.iter_mut().find(|other| other.name == child.name) {
-            Some(other) => *other = child,
-            None => recipe.children.push(child),
-        })
+        let child = ChildTemplate { template: template.clone(), is_own: true };
+        self.edit(|data| data.insert_child(name, child))
     }
 
     /// Takes the child of this name away, and keeps it from inheriting one.
     pub fn without_child(self, name: &str) -> Self {
-        self.edit(|recipe| {
-            recipe.children.retain(|child| *child.name != *name);
-            recipe.without_children.push(name.into());
+        self.edit(|data| {
+            data.remove_child(name);
+            data.without_children.insert(name.into());
         })
     }
 
     /// Its `T`, whether its own or inherited. An `@` name stands there as an entity that is never alive.
     pub fn get<T: Component>(&self) -> Option<&T> {
-        self.0.parts.iter().find_map(|part| part.original.as_ref()?.value.get())
+        self.0.components.iter().find_map(|component| component.value.as_ref()?.erased.get())
     }
 
     /// Whether it has a `T`. A default that `#[required]` will add does not count.
@@ -205,12 +262,12 @@ impl Template {
 
     /// The types of its components, the inherited ones first.
     pub fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        self.0.parts.iter().map(|part| part.info)
+        self.0.components.iter().map(|component| component.info)
     }
 
     /// Its children with their names, in the order in which they spawn.
     pub fn children(&self) -> impl Iterator<Item = (&str, &Template)> {
-        self.0.children.iter().map(|child| (&*child.name, &child.template))
+        self.0.children.iter().map(|(name, child)| (&**name, &child.template))
     }
 
     /// Whether a file has made it `abstract`, so that it can only be inherited from.
@@ -219,17 +276,10 @@ impl Template {
     }
 }
 
-impl Recipe {
-    /// How many entities it expands to.
-    pub(super) fn size(&self) -> usize {
-        self.descendants.saturating_add(1)
-    }
-}
-
 impl fmt::Debug for Template {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (components, children): (Vec<_>, Vec<_>) =
-            (self.components().collect(), self.children().map(|child| child.0).collect());
+        let components: Vec<_> = self.components().collect();
+        let children: Vec<_> = self.children().map(|(name, _)| name).collect();
         f.debug_struct("Template").field("components", &components).field("children", &children).finish()
     }
 }

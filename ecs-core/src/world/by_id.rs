@@ -20,7 +20,6 @@ use crate::util::erased::{ErasedMut, ErasedSlice};
 use crate::util::panics::Panics;
 
 pub(crate) use crate::derived::value_rules::is_unique;
-pub(crate) use crate::storage::transition::TransitionRequest;
 pub(crate) use crate::storage::value::ErasedValue;
 
 /// The entities that have one set of components, to be read.

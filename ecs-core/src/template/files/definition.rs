@@ -1,4 +1,7 @@
 //! What the files say of one template, before anything is inherited.
+//!
+//! A definition borrows the parsed files, and its values are still trees. Reading one never fails: each mistake is
+//! reported, and the definition keeps enough to avoid reporting that mistake's consequences too.
 
 use ecs_format::{Entry, Fault, Kind, Node, Place, advice, clipped, nearest};
 use foldhash::HashMap;
@@ -10,42 +13,47 @@ use crate::error::report::Report;
 
 const KEYS: [&str; 5] = ["abstract", "parent", "without", "components", "children"];
 
-/// Suggestions compare with every name, so a file that is all mistakes gets them for its first few.
+/// The placeholders that name no child.
+pub(super) const BUILT_IN_PLACEHOLDERS: [&str; 2] = ["owner", "root"];
+
+/// Only this many mistakes get a "did you mean", since each compares a name with every known one.
 pub(super) const MAX_ADVISED: usize = 200;
 
-pub(super) struct Given<'a> {
+/// What the files say of one component of a template.
+pub(super) struct ComponentDefinition<'a> {
     pub(super) info: &'static ComponentInfo,
     pub(super) place: Place,
-    /// The last mod's first.
+    /// The value that each file group gives it, the last group's first. There is at least one.
     pub(super) layers: Vec<&'a Node>,
 }
 
 pub(super) struct Definition<'a> {
     pub(super) name: &'a str,
     pub(super) place: Place,
-    /// `Some(None)` if it says that it has none, as a mod may.
+    /// `None` if it says nothing of a parent, and `Some(None)` if it says that it has none, as a mod may.
     pub(super) parent: Option<Option<(&'a str, Place)>>,
     pub(super) is_abstract: Option<bool>,
     pub(super) without: Vec<&'static ComponentInfo>,
-    pub(super) components: Vec<Given<'a>>,
+    pub(super) components: Vec<ComponentDefinition<'a>>,
     pub(super) children: Vec<Self>,
-    /// A child that is `null`.
+    /// Whether it is a child that is `null`, which removes the inherited child of its name.
     pub(super) is_removed: bool,
     /// Whether a mistake hides part of it, so that what it seems to lack is not worth reporting.
-    pub(super) is_doubtful: bool,
-    /// What its unknown components were probably meant to be.
-    pub(super) assumed: Vec<&'static ComponentInfo>,
+    pub(super) is_incomplete: bool,
+    /// The components that it probably means to have, but whose entries were refused. They count as present.
+    pub(super) intended: Vec<&'static ComponentInfo>,
 }
 
-/// A definition that is being read.
-struct Draft<'a, 'r> {
+/// Reads the keys of one definition.
+struct DefinitionReader<'a, 'r> {
     definition: Definition<'a>,
+    /// How mistakes name the template.
     path: &'r str,
     report: &'r mut Report,
 }
 
-/// Looks through RON's `Some(..)`.
-fn present(node: &Node) -> Option<&Node> {
+/// The value inside RON's `Some(..)`, or `None` for a `null`, or else the node itself.
+fn unwrap_option(node: &Node) -> Option<&Node> {
     match &node.kind {
         Kind::Null => None,
         Kind::Some(inner) => Some(inner),
@@ -70,88 +78,120 @@ impl<'a> Definition<'a> {
             components: Vec::new(),
             children: Vec::new(),
             is_removed: owner.is_some() && body.kind == Kind::Null,
-            is_doubtful: false,
-            assumed: Vec::new(),
+            is_incomplete: false,
+            intended: Vec::new(),
         };
-        let mut draft = Draft { definition, path: &path_of(owner, name), report };
-        if name_in(key).is_none() {
-            draft.mistake(key, None, "a template needs a name");
-        } else if owner.is_some() && ["owner", "root"].contains(&name) {
-            draft.mistake(key, None, format_args!("`@{name}` has a meaning of its own; give this child another name"));
+        let mut reader = DefinitionReader { definition, path: &path_of(owner, name), report };
+        let is_child = owner.is_some();
+        reader.check_name(key, is_child);
+        if !reader.definition.is_removed {
+            reader.read_body(body, is_child);
         }
-        let example = match body.kind {
-            Kind::Str(_) if owner.is_some() => "a child, as in `{\"parent\": \"rifle\"}`",
-            Kind::Str(_) => "a template, as in `{\"components\": {..}}`; a comment starts with `//`",
-            _ => "a template, as in `{\"components\": {..}}`",
-        };
-        let body = if let Kind::Named(_, data) = &body.kind { data } else { body };
-        if !draft.definition.is_removed {
-            for entry in draft.object(present(body).unwrap_or(body), example) {
-                draft.read_key(entry, owner.is_some());
-            }
-        }
-        draft.definition
+        reader.definition
     }
 
-    /// Lays a mod's definition over it.
+    /// Applies a mod's definition of the same template. What the mod says wins.
     pub(super) fn patch(&mut self, patch: Self) {
         if self.is_removed || patch.is_removed {
             *self = patch;
             return;
         }
-        (self.parent, self.is_abstract) = (patch.parent.or(self.parent), patch.is_abstract.or(self.is_abstract));
-        self.is_doubtful |= patch.is_doubtful;
-        self.assumed.extend(patch.assumed);
-        self.components.retain(|given| !patch.without.contains(&given.info));
+        self.parent = patch.parent.or(self.parent);
+        self.is_abstract = patch.is_abstract.or(self.is_abstract);
+        self.is_incomplete |= patch.is_incomplete;
+        self.intended.extend(patch.intended);
+        self.components.retain(|component| !patch.without.contains(&component.info));
         self.without.retain(|info| !patch.without.contains(info));
         self.without.extend(patch.without);
-        for mut given in patch.components {
-            match self.components.iter_mut().find(|own| own.info == given.info) {
-                Some(own) => {
-                    given.layers.append(&mut own.layers);
-                    *own = given;
-                }
-                None => self.components.push(given),
-            }
+        for component in patch.components {
+            self.patch_component(component);
         }
-        let places: HashMap<_, _> =
-            self.children.iter().enumerate().map(|(place, child)| (child.name, place)).collect();
-        for child in patch.children {
-            match places.get(child.name) {
-                Some(&place) => self.children[place].patch(child),
-                None => self.children.push(child),
+        self.patch_children(patch.children);
+    }
+
+    fn patch_component(&mut self, mut patch: ComponentDefinition<'a>) {
+        match self.components.iter_mut().find(|own| own.info == patch.info) {
+            Some(own) => {
+                patch.layers.append(&mut own.layers);
+                *own = patch;
+            }
+            None => self.components.push(patch),
+        }
+    }
+
+    fn patch_children(&mut self, patches: Vec<Self>) {
+        let indices: HashMap<_, _> =
+            self.children.iter().enumerate().map(|(index, child)| (child.name, index)).collect();
+        for patch in patches {
+            match indices.get(patch.name) {
+                Some(&index) => self.children[index].patch(patch),
+                None => self.children.push(patch),
             }
         }
     }
+
+    /// What it says of the component itself.
+    pub(super) fn component(&self, info: &ComponentInfo) -> Option<&ComponentDefinition<'a>> {
+        self.components.iter().find(|component| component.info == info)
+    }
 }
 
+/// How mistakes name a template, as in `tank/turret` for a child.
 pub(super) fn path_of(owner: Option<&str>, name: &str) -> String {
     owner.map_or_else(|| clipped(name), |owner| format!("{}/{}", clipped(owner), clipped(name)))
 }
 
-impl<'a> Draft<'a, '_> {
+impl<'a> DefinitionReader<'a, '_> {
     fn mistake(&mut self, node: &Node, component: Option<&str>, message: impl std::fmt::Display) {
         self.report.add(&Fault::new(message), node.place, Some(self.path), component);
     }
 
-    fn hiding_mistake(&mut self, node: &Node, message: impl std::fmt::Display) {
+    /// A mistake that keeps part of the definition from being read.
+    fn mistake_and_skip(&mut self, node: &Node, message: impl std::fmt::Display) {
         self.mistake(node, None, message);
-        self.definition.is_doubtful = true;
+        self.definition.is_incomplete = true;
     }
 
     fn object(&mut self, node: &'a Node, expected: &str) -> &'a [Entry] {
         node.entries().unwrap_or_else(|| {
-            self.hiding_mistake(node, format_args!("expected {expected}"));
+            self.mistake_and_skip(node, format_args!("expected {expected}"));
             &[]
         })
     }
 
+    fn check_name(&mut self, key: &Node, is_child: bool) {
+        match name_in(key) {
+            None => self.mistake(key, None, "a template needs a name"),
+            Some(name) if is_child && BUILT_IN_PLACEHOLDERS.contains(&name) => {
+                self.mistake(
+                    key,
+                    None,
+                    format_args!("`@{name}` has a meaning of its own; give this child another name"),
+                );
+            }
+            Some(_) => {}
+        }
+    }
+
+    fn read_body(&mut self, body: &'a Node, is_child: bool) {
+        let expected = match body.kind {
+            Kind::Str(_) if is_child => "a child, as in `{\"parent\": \"rifle\"}`",
+            Kind::Str(_) => "a template, as in `{\"components\": {..}}`; a comment starts with `//`",
+            _ => "a template, as in `{\"components\": {..}}`",
+        };
+        // RON may put a struct's name before its fields.
+        let body = if let Kind::Named(_, fields) = &body.kind { fields } else { body };
+        for entry in self.object(unwrap_option(body).unwrap_or(body), expected) {
+            self.read_key(entry, is_child);
+        }
+    }
+
     fn read_key(&mut self, (key, value): &'a Entry, is_child: bool) {
-        match (key.word().unwrap_or("?"), present(value)) {
+        match (key.word().unwrap_or("?"), unwrap_option(value)) {
             ("parent", None) => self.definition.parent = Some(None),
             ("parent", Some(value)) => match name_in(value) {
                 Some(parent) => self.definition.parent = Some(Some((parent, value.place))),
-                None => self.hiding_mistake(value, "`parent` is the name of one template, in quotes"),
+                None => self.mistake_and_skip(value, "`parent` is the name of one template, in quotes"),
             },
             (known, None) if KEYS.contains(&known) => {}
             ("abstract", _) if is_child => self.mistake(key, None, "a child cannot be abstract; make its owner so"),
@@ -159,13 +199,12 @@ impl<'a> Draft<'a, '_> {
                 self.definition.is_abstract = Some(*is_abstract)
             }
             ("abstract", _) => {
-                self.hiding_mistake(value, "`abstract` is `true` or `false`, in lower case and without quotes")
+                self.mistake_and_skip(value, "`abstract` is `true` or `false`, in lower case and without quotes")
             }
             ("without", Some(value)) => {
                 for name in value.items().unwrap_or(std::slice::from_ref(value)) {
-                    match self.component(name) {
-                        Ok(info) | Err(Some(info)) => self.definition.without.push(info),
-                        Err(None) => {}
+                    if let Ok(info) | Err(Some(info)) = self.look_up_component(name) {
+                        self.definition.without.push(info);
                     }
                 }
             }
@@ -180,61 +219,63 @@ impl<'a> Draft<'a, '_> {
                 }
             }
             (name, _) if Registry::global().get(name).is_ok() => {
-                self.hiding_mistake(key, format_args!("`{name}` is a component; put it under `components`"));
+                self.mistake_and_skip(key, format_args!("`{name}` is a component; put it under `components`"));
             }
             (name, _) => {
-                self.hiding_mistake(key, format_args!("unknown key `{}`{}", clipped(name), advice(name, KEYS)))
+                self.mistake_and_skip(key, format_args!("unknown key `{}`{}", clipped(name), advice(name, KEYS)))
             }
         }
     }
 
-    /// The component of this name, or else after a mistake, the one that was probably meant.
-    fn component(&mut self, name: &Node) -> Result<&'static ComponentInfo, Option<&'static ComponentInfo>> {
-        let (registry, text) = (Registry::global(), name_in(name));
-        let Some(text) = text else {
-            self.mistake(name, None, "expected the name of a component");
+    /// The component of this name. Otherwise it reports a mistake, and the error has any that was probably meant.
+    fn look_up_component(&mut self, node: &Node) -> Result<&'static ComponentInfo, Option<&'static ComponentInfo>> {
+        let Some(name) = name_in(node) else {
+            self.mistake(node, None, "expected the name of a component");
             return Err(None);
         };
-        let known = registry.names.labels().take(if self.report.len() < MAX_ADVISED { usize::MAX } else { 0 });
-        let (message, meant) = match registry.get(text) {
-            Ok(found) => return Ok(found.info()),
-            Err(Error::UnknownComponent { .. }) => {
-                let generic = if text.contains('<') { "; a generic one needs `register_component!`" } else { "" };
-                (
-                    format!("the program has no such component{}{generic}", advice(text, known.clone())),
-                    nearest(text, known),
-                )
+        match Registry::global().get(name) {
+            Ok(registration) => Ok(registration.info()),
+            Err(Error::UnknownComponent { .. }) => Err(self.report_unknown_component(node, name)),
+            Err(ambiguous) => {
+                self.mistake(node, Some(&clipped(name)), ambiguous);
+                Err(None)
             }
-            Err(ambiguous) => (ambiguous.to_string(), None),
-        };
-        self.mistake(name, Some(&clipped(text)), message);
-        Err(meant.and_then(|meant| registry.get(meant).ok()).map(|meant| meant.info()))
+        }
+    }
+
+    /// Gives the component that was probably meant, if any.
+    fn report_unknown_component(&mut self, node: &Node, name: &str) -> Option<&'static ComponentInfo> {
+        let registry = Registry::global();
+        let known = if self.report.len() < MAX_ADVISED { registry.names.labels().collect() } else { Vec::new() };
+        let advice = advice(name, known.iter().copied());
+        let generic = if name.contains('<') { "; a generic one needs `register_component!`" } else { "" };
+        self.mistake(node, Some(&clipped(name)), format_args!("the program has no such component{advice}{generic}"));
+        let meant = nearest(name, known.iter().copied())?;
+        registry.get(meant).ok().map(Registration::info)
     }
 
     fn read_component(&mut self, (name, value): &'a Entry) {
-        let info = match self.component(name) {
+        let info = match self.look_up_component(name) {
             Ok(info) => info,
-            Err(meant) => return self.definition.assumed.extend(meant),
+            Err(Some(meant)) => return self.definition.intended.push(meant),
+            Err(None) => return,
         };
-        let found = info.registration().ok();
+        let registration = info.registration().ok();
         let missing = MissingTraits {
-            clone: !found.is_some_and(Registration::is_clone),
-            serialize: !found.is_some_and(Registration::is_serialize),
-            deserialize: !found.is_some_and(Registration::is_deserialize),
+            clone: !registration.is_some_and(Registration::is_clone),
+            serialize: !registration.is_some_and(Registration::is_serialize),
+            deserialize: !registration.is_some_and(Registration::is_deserialize),
         };
         if missing != MissingTraits::NONE
             && let Error::MissingTrait { derive, .. } = Error::missing_traits(info.name(), missing)
         {
-            self.mistake(
-                name,
-                Some(info.name()),
-                format_args!("to be used in a file, its type needs `#[derive({derive})]`"),
-            );
-            self.definition.assumed.push(info);
-        } else if self.definition.components.iter().any(|given| given.info == info) {
+            let message = format_args!("to be used in a file, its type needs `#[derive({derive})]`");
+            self.mistake(name, Some(info.name()), message);
+            self.definition.intended.push(info);
+        } else if self.definition.component(info).is_some() {
             self.mistake(name, Some(info.name()), "it is given twice, under two names; remove one");
         } else {
-            self.definition.components.push(Given { info, place: name.place, layers: vec![value] });
+            self.definition.components.push(ComponentDefinition { info, place: name.place, layers: vec![value] });
         }
     }
 }

@@ -1,45 +1,107 @@
-//! Writes definitions out again. Each still says only what it said, so the text inherits as the files do.
+//! Writes definitions out again, with their mods worked in.
+//!
+//! Each definition still gives only the fields that its files gave, so the text inherits as the files do. A value is
+//! spelled from its deserialised form where there is one, since a file's own spelling may suit only its own format.
 
 use ecs_format::{Entry, Kind, Node, Place, SOME_KEY};
 use foldhash::{HashMap, HashSet};
 
-use super::definition::Definition;
-use super::resolved::Resolved;
+use super::definition::{ComponentDefinition, Definition};
+use super::resolved::ResolvedTemplate;
 use crate::error::kinds::Error;
 
-fn object(entries: Vec<Entry>) -> Option<Node> {
-    (!entries.is_empty()).then(|| Node::new(Kind::Map(entries)))
+/// A component's [`merged_keys`](super::resolved::ResolvedComponent::merged_keys). With `None`, every key counts.
+type MergedKeys<'a> = Option<&'a HashSet<Place>>;
+
+pub(super) fn definition_to_tree(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Node, Error> {
+    let mut fields = Vec::new();
+    let mut add = |key, kind| fields.push((Node::text(key), Node::new(kind)));
+    if definition.is_abstract == Some(true) {
+        add("abstract", Kind::Bool(true));
+    }
+    match definition.parent {
+        Some(Some((name, _))) => add("parent", Kind::Str(name.into())),
+        Some(None) => add("parent", Kind::Null),
+        None => {}
+    }
+    if !definition.without.is_empty() {
+        add("without", Kind::List(definition.without.iter().map(|info| Node::text(info.label())).collect()));
+    }
+    if !definition.components.is_empty() {
+        let entries = definition.components.iter().map(|component| component_entry(component, resolved));
+        add("components", Kind::Map(entries.collect::<Result<_, _>>()?));
+    }
+    if !definition.children.is_empty() {
+        add("children", Kind::Map(child_entries(definition, resolved)?));
+    }
+    Ok(Node::new(Kind::Struct(fields)))
 }
 
-pub(super) fn spell(definition: &Definition<'_>, resolved: &Resolved<'_>) -> Result<Node, Error> {
-    let mut components = Vec::new();
-    for given in &definition.components {
-        let layers: Vec<_> = given.layers.iter().copied().filter(|layer| !layer.is_empty()).collect();
-        let held = resolved.components.iter().find(|held| held.info == given.info);
-        // The typed value spells it rightly in either format, which the file's own words may not.
-        let merged = held.and_then(|held| held.merged.as_ref());
-        let value = match (held.and_then(|held| held.original.as_ref()), layers.first()) {
-            (_, None) => Node::new(Kind::Map(Vec::new())),
-            (Some(original), _) => not_bare(original.tree()?, |typed| as_given(typed, &layers, merged)),
-            (None, Some(_)) => as_written(&layers, merged),
-        };
-        components.push((Node::text(given.info.label()), value));
-    }
-    let (named, mut children): (HashMap<_, _>, _) =
-        (resolved.children.iter().map(|(name, child)| (*name, child)).collect(), Vec::new());
+fn child_entries(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Vec<Entry>, Error> {
+    let by_name: HashMap<_, _> = resolved.children.iter().map(|(name, child)| (*name, child)).collect();
+    let mut entries = Vec::new();
     for child in &definition.children {
-        let body = named.get(child.name).map_or(Ok(Node::new(Kind::Null)), |resolved| spell(child, resolved))?;
-        children.push((Node::text(child.name), body));
+        let body = match by_name.get(child.name) {
+            Some(resolved_child) => definition_to_tree(child, resolved_child)?,
+            // The definition removes this child.
+            None => Node::new(Kind::Null),
+        };
+        entries.push((Node::text(child.name), body));
     }
-    let without: Vec<_> = definition.without.iter().map(|info| Node::text(info.label())).collect();
-    let keys = [
-        ("abstract", definition.is_abstract.filter(|&is_abstract| is_abstract).map(|_| Node::new(Kind::Bool(true)))),
-        ("parent", definition.parent.map(|parent| parent.map_or(Node::new(Kind::Null), |(name, _)| Node::text(name)))),
-        ("without", (!without.is_empty()).then(|| Node::new(Kind::List(without)))),
-        ("components", object(components)),
-        ("children", object(children)),
-    ];
-    Ok(Node::new(Kind::Struct(keys.into_iter().filter_map(|(key, value)| Some((Node::text(key), value?))).collect())))
+    Ok(entries)
+}
+
+fn component_entry(own: &ComponentDefinition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Entry, Error> {
+    let layers: Vec<_> = own.layers.iter().copied().filter(|layer| !layer.is_empty()).collect();
+    let component = resolved.components.iter().find(|component| component.info == own.info);
+    let merged_keys = component.and_then(|component| component.merged_keys.as_ref());
+    let tree = if layers.is_empty() {
+        Node::new(Kind::Map(Vec::new()))
+    } else if let Some(value) = component.and_then(|component| component.value.as_ref()) {
+        trim_component(value.to_tree()?, &layers, merged_keys)
+    } else {
+        merge_layers(&layers, merged_keys)
+    };
+    Ok((Node::text(own.info.label()), tree))
+}
+
+/// [`keep_given_fields`] for a whole component, where `{}` would be read as "no change". So an empty map becomes `[]`,
+/// and `Some` of an empty object is spelled out.
+fn trim_component(tree: Node, layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
+    if matches!(&tree.inner().kind, Kind::Map(entries) if entries.is_empty()) {
+        return Node::new(Kind::List(Vec::new()));
+    }
+    let trimmed = keep_given_fields(tree, layers, merged_keys);
+    match &trimmed.inner().kind {
+        Kind::Some(inner) if inner.inner().is_empty() => Node::new(Kind::Named(SOME_KEY.into(), inner.clone())),
+        _ => trimmed,
+    }
+}
+
+/// The tree of a deserialised value, less the fields at any depth that none of `layers` gives.
+fn keep_given_fields(mut tree: Node, layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
+    match &mut tree.kind {
+        Kind::Some(inner) => **inner = keep_given_fields((**inner).clone(), layers, merged_keys),
+        Kind::Tuple(items) if items.len() == 1 => {
+            *items = vec![keep_given_fields(items.remove(0), layers, merged_keys)];
+        }
+        Kind::Struct(entries) | Kind::Map(entries) => {
+            if let Some(given) = given_entries(layers, merged_keys) {
+                keep_given_entries(entries, &given, merged_keys);
+            }
+        }
+        _ => {}
+    }
+    tree
+}
+
+/// The entries of the nearest layer, and those of the others that were merged in. A layer that is no object hides the
+/// layers after it, so if the nearest is none, the result is `None`.
+fn given_entries<'a>(layers: &[&'a Node], merged_keys: MergedKeys<'_>) -> Option<Vec<&'a Entry>> {
+    let mut objects = layers.iter().map_while(|layer| entries_of(layer));
+    let nearest = objects.next()?;
+    let was_merged = |(key, _): &&Entry| merged_keys.is_none_or(|merged| merged.contains(&key.place));
+    Some(nearest.iter().chain(objects.flatten().filter(was_merged)).collect())
 }
 
 /// The entries of a layer, through any wrappers.
@@ -50,59 +112,38 @@ fn entries_of(layer: &Node) -> Option<&[Entry]> {
     }
 }
 
-/// What `trim` makes of `typed`, but never a `{}` that would mean "no change" where it should not.
-fn not_bare(typed: Node, trim: impl FnOnce(Node) -> Node) -> Node {
-    if matches!(&typed.inner().kind, Kind::Map(entries) if entries.is_empty()) {
-        return Node::new(Kind::List(Vec::new()));
+/// Keeps those of `entries` whose key is in `given`, or is no word and so cannot be compared. Adds the rest of `given`.
+fn keep_given_entries(entries: &mut Vec<Entry>, given: &[&Entry], merged_keys: MergedKeys<'_>) {
+    let owned_word = |key: &Node| key.word().map(str::to_owned);
+    let mut layers_by_key: HashMap<_, Vec<&Node>> = HashMap::default();
+    for (key, value) in given {
+        layers_by_key.entry(owned_word(key)).or_default().push(value);
     }
-    let trimmed = trim(typed);
-    match &trimmed.inner().kind {
-        Kind::Some(inner) if inner.inner().is_empty() => Node::new(Kind::Named(SOME_KEY.into(), inner.clone())),
-        _ => trimmed,
-    }
-}
-
-/// `typed`, less the fields that none of `layers` gives.
-fn as_given(mut typed: Node, layers: &[&Node], merged: Option<&HashSet<Place>>) -> Node {
-    let objects: Vec<_> = layers.iter().map_while(|layer| entries_of(layer)).collect();
-    let counting = || {
-        let counts = |(key, _): &&Entry| merged.is_none_or(|merged| merged.contains(&key.place));
-        objects.iter().take(1).copied().flatten().chain(objects.iter().skip(1).copied().flatten().filter(counts))
-    };
-    match &mut typed.kind {
-        Kind::Some(inner) => **inner = as_given((**inner).clone(), layers, merged),
-        Kind::Tuple(items) if items.len() == 1 => *items = vec![as_given(items.remove(0), layers, merged)],
-        Kind::Struct(entries) | Kind::Map(entries) if !objects.is_empty() => {
-            let mut given: HashMap<_, Vec<_>> = HashMap::default();
-            counting().for_each(|(key, value)| given.entry(key.word().map(str::to_owned)).or_default().push(value));
-            // In the file's order, which a hashed map has lost.
-            entries.sort_by_cached_key(|(key, _)| {
-                given.get(&key.inner().word().map(str::to_owned)).map(|values| values[values.len() - 1].place)
-            });
-            entries.retain_mut(|(key, value)| {
-                let layers =
-                    given.remove(&key.inner().word().map(str::to_owned)).filter(|_| key.inner().word().is_some());
-                layers.map(|layers| *value = as_given(value.clone(), &layers, merged)).is_some()
-                    || key.inner().word().is_none()
-            });
-            // An alias, or a field that is not written when it has this value.
-            for (key, _) in counting().filter(|(key, _)| key.word().is_some()) {
-                entries.extend(
-                    given
-                        .remove(&key.word().map(str::to_owned))
-                        .map(|values| (Node::text(key.word().unwrap_or_default()), as_written(&values, merged))),
-                );
-            }
+    // Restores the file's order, which a hashed map has lost.
+    entries.sort_by_cached_key(|(key, _)| Some(layers_by_key.get(&owned_word(key.inner()))?.last()?.place));
+    entries.retain_mut(|(key, value)| {
+        let word = owned_word(key.inner());
+        if word.is_none() {
+            return true;
         }
-        _ => {}
+        let Some(layers) = layers_by_key.remove(&word) else { return false };
+        *value = keep_given_fields(value.clone(), &layers, merged_keys);
+        true
+    });
+    // What is left is an alias, or a field that is not serialised when it has this value.
+    for (key, _) in given {
+        if let Some(word) = key.word()
+            && let Some(layers) = layers_by_key.remove(&owned_word(key))
+        {
+            entries.push((Node::text(word), merge_layers(&layers, merged_keys)));
+        }
     }
-    typed
 }
 
-/// The layers as one, for when there is no typed value to go by.
-fn as_written(layers: &[&Node], merged: Option<&HashSet<Place>>) -> Node {
+/// The layers as one tree in the files' own spelling, for when there is no deserialised value to go by.
+fn merge_layers(layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
     match layers[0].entries() {
-        Some(_) => as_given(Node::new(Kind::Struct(Vec::new())), layers, merged),
+        Some(_) => keep_given_fields(Node::new(Kind::Struct(Vec::new())), layers, merged_keys),
         None => layers[0].clone(),
     }
 }

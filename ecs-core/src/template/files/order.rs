@@ -1,6 +1,9 @@
-//! Gathers the definitions of all the files, and puts each after those that it is made from.
+//! Gathers the definitions of all the files, and sorts each after those that it uses.
+//!
+//! A template uses its parent, and the parents of its children at any depth. The sort is a depth-first search with a
+//! stack of its own, since a chain of parents may be longer than the call stack allows.
 
-use ecs_format::{Fault, Node, Place, clipped};
+use ecs_format::{Entry, Fault, Node, Place, clipped};
 use foldhash::HashMap;
 
 use super::definition::Definition;
@@ -12,106 +15,141 @@ pub(super) struct Definitions<'a> {
     pub(super) all: Vec<Definition<'a>>,
     pub(super) by_name: HashMap<&'a str, usize>,
     /// Whether a file could not be read, so that a parent which seems unknown may be in it.
-    pub(super) is_partial: bool,
+    pub(super) has_unreadable_file: bool,
 }
 
-/// That one template is made from another: as its parent, or as the parent of a child.
-struct Use<'a> {
-    used: usize,
+/// That one template is made from another: as its parent, or as the parent of a descendant.
+struct Dependency<'a> {
+    /// The index of the other.
+    target: usize,
     place: Place,
+    /// The child through which it is used, if it is not the template's own parent.
     child: Option<&'a str>,
 }
 
+/// A template that the search has entered and not yet left.
+struct Frame<'a> {
+    index: usize,
+    /// The dependencies that are left. The last is the one being followed.
+    remaining: Vec<Dependency<'a>>,
+}
+
+#[derive(Clone, Copy)]
+enum Visit {
+    NotStarted,
+    /// With the position of its frame on the stack.
+    InProgress(usize),
+    Done,
+}
+
 impl<'a> Definitions<'a> {
-    /// Adds the files of one source, whose templates patch those of the sources before it.
-    /// `describe` says where a place is.
-    pub(super) fn add(&mut self, files: &'a [Option<Node>], describe: &dyn Fn(Place) -> String, report: &mut Report) {
-        let mut defined = HashMap::default();
+    /// Adds the files of one group, whose templates patch those of the groups before it. A file is `None` if it could
+    /// not be parsed. `file_name` names the file of a place.
+    pub(super) fn add(&mut self, files: &'a [Option<Node>], file_name: &dyn Fn(Place) -> String, report: &mut Report) {
+        let mut first_places = HashMap::default();
         for file in files {
-            let entries = file.as_ref().and_then(Node::entries);
-            if let (Some(file), None) = (file, entries) {
-                report.add(&Fault::new("expected templates by name, as in `{\"unit\": {..}}`"), file.place, None, None);
-            }
-            self.is_partial |= entries.is_none();
-            // Editors use that key to find their help.
-            for entry in entries.into_iter().flatten().filter(|(key, _)| key.word() != Some("$schema")) {
+            for entry @ (key, _) in self.entries_of(file.as_ref(), report) {
+                // Editors use this key to find a JSON schema.
+                if key.word() == Some("$schema") {
+                    continue;
+                }
                 let definition = Definition::read(entry, None, report);
-                let (name, place) = (definition.name, definition.place);
-                let first = *defined.entry(name).or_insert(place);
-                if first != place {
-                    let message = format!("it is also defined in {}; rename or remove one", describe(first));
-                    report.add(&Fault::new(message), place, Some(&clipped(name)), None);
-                } else if let Some(&index) = self.by_name.get(name) {
-                    self.all[index].patch(definition);
+                let first_place = *first_places.entry(definition.name).or_insert(definition.place);
+                if first_place == definition.place {
+                    self.add_or_patch(definition);
                 } else {
-                    self.by_name.insert(name, self.all.len());
-                    self.all.push(definition);
+                    let message = format!("it is also defined in {}; rename or remove one", file_name(first_place));
+                    report.add(&Fault::new(message), definition.place, Some(&clipped(definition.name)), None);
                 }
             }
         }
     }
 
-    fn add_uses(&self, definition: &Definition<'a>, child: Option<&'a str>, uses: &mut Vec<Use<'a>>) {
-        definition.children.iter().rev().for_each(|inner| self.add_uses(inner, child.or(Some(inner.name)), uses));
-        let parent = definition.parent.flatten();
-        uses.extend(parent.and_then(|(name, place)| Some(Use { used: *self.by_name.get(name)?, place, child })));
+    /// The file's templates, or none if it is unreadable.
+    fn entries_of(&mut self, file: Option<&'a Node>, report: &mut Report) -> &'a [Entry] {
+        if let Some(entries) = file.and_then(Node::entries) {
+            return entries;
+        }
+        if let Some(file) = file {
+            report.add(&Fault::new("expected templates by name, as in `{\"unit\": {..}}`"), file.place, None, None);
+        }
+        self.has_unreadable_file = true;
+        &[]
     }
 
-    /// Indices into `all`. Each cycle is reported, and cut where it closes.
-    pub(super) fn in_order(&self, report: &mut Report) -> Vec<usize> {
-        #[derive(Clone, Copy, PartialEq)]
-        enum Visit {
-            Due,
-            /// With its place on the path.
-            Open(usize),
-            Done,
+    fn add_or_patch(&mut self, definition: Definition<'a>) {
+        if let Some(&index) = self.by_name.get(definition.name) {
+            self.all[index].patch(definition);
+        } else {
+            self.by_name.insert(definition.name, self.all.len());
+            self.all.push(definition);
         }
-        let (mut visits, mut order) = (vec![Visit::Due; self.all.len()], Vec::with_capacity(self.all.len()));
-        // Each template, with the uses that are left of it. The last of those is being followed.
-        let mut path: Vec<(usize, Vec<Use<'a>>)> = Vec::new();
+    }
+
+    /// Adds those of `definition` to `found`, in reverse order. `child` is the top-level child that it is in, if any.
+    fn find_dependencies(&self, definition: &Definition<'a>, child: Option<&'a str>, found: &mut Vec<Dependency<'a>>) {
+        for inner in definition.children.iter().rev() {
+            self.find_dependencies(inner, child.or(Some(inner.name)), found);
+        }
+        if let Some((parent, place)) = definition.parent.flatten()
+            && let Some(&target) = self.by_name.get(parent)
+        {
+            found.push(Dependency { target, place, child });
+        }
+    }
+
+    /// Indices into `all`, each after its dependencies. A cycle is reported, and the dependency that closes it ignored.
+    pub(super) fn in_order(&self, report: &mut Report) -> Vec<usize> {
+        let mut visits = vec![Visit::NotStarted; self.all.len()];
+        let mut order = Vec::with_capacity(self.all.len());
+        let mut stack = Vec::new();
         for start in 0..self.all.len() {
-            let mut next = Some(start);
-            while let Some(index) = next {
-                match visits[index] {
-                    Visit::Due => {
-                        visits[index] = Visit::Open(path.len());
-                        let mut uses = Vec::new();
-                        self.add_uses(&self.all[index], None, &mut uses);
-                        path.push((index, uses));
+            if let Visit::NotStarted = visits[start] {
+                self.enter(start, &mut stack, &mut visits);
+            }
+            while let Some(frame) = stack.last() {
+                let Some(&Dependency { target, .. }) = frame.remaining.last() else {
+                    visits[frame.index] = Visit::Done;
+                    order.push(frame.index);
+                    stack.pop();
+                    continue;
+                };
+                match visits[target] {
+                    Visit::NotStarted => {
+                        self.enter(target, &mut stack, &mut visits);
+                        continue;
                     }
-                    visit => {
-                        if let Visit::Open(first) = visit {
-                            self.report_cycle(&path[first..], report);
-                        }
-                        path.last_mut().and_then(|(_, uses)| uses.pop());
-                    }
+                    Visit::InProgress(position) => self.report_cycle(&stack[position..], report),
+                    Visit::Done => {}
                 }
-                while let Some((index, _)) = path.pop_if(|(_, uses)| uses.is_empty()) {
-                    visits[index] = Visit::Done;
-                    order.push(index);
-                }
-                next = path.last().and_then(|(_, uses)| uses.last()).map(|next| next.used);
+                stack.last_mut().expect("it has a frame").remaining.pop();
             }
         }
         order
     }
 
-    fn report_cycle(&self, cycle: &[(usize, Vec<Use<'a>>)], report: &mut Report) {
-        const SHOWN: usize = 20;
+    fn enter(&self, index: usize, stack: &mut Vec<Frame<'a>>, visits: &mut [Visit]) {
+        let mut remaining = Vec::new();
+        self.find_dependencies(&self.all[index], None, &mut remaining);
+        visits[index] = Visit::InProgress(stack.len());
+        stack.push(Frame { index, remaining });
+    }
+
+    /// Each frame of `cycle` is following a dependency on the next, and the last on the first.
+    fn report_cycle(&self, cycle: &[Frame<'a>], report: &mut Report) {
+        const MAX_STEPS_SHOWN: usize = 20;
         let name = |index: usize| clipped(self.all[index].name);
-        let mut steps = cycle.iter().filter_map(|(_, uses)| uses.last()).peekable();
-        let (start, place) = (name(cycle[0].0), steps.peek().map_or(Place::NOWHERE, |step| step.place));
-        let mut told: Vec<_> = steps
-            .take(SHOWN)
-            .map(|step| match step.child {
-                Some(child) => format!("has a child `{}` from `{}`", clipped(child), name(step.used)),
-                None => format!("inherits from `{}`", name(step.used)),
-            })
-            .collect();
-        told.extend(
-            (cycle.len() > SHOWN).then(|| format!("leads back to `{start}` in {} more steps", cycle.len() - SHOWN)),
-        );
-        let message = format!("this is a cycle: `{start}` {}; break it", told.join(", which "));
-        report.add(&Fault::new(message), place, Some(&start), None);
+        let start = name(cycle[0].index);
+        let steps: Vec<_> = cycle.iter().take(MAX_STEPS_SHOWN).filter_map(|frame| frame.remaining.last()).collect();
+        let describe = |step: &&Dependency<'_>| match step.child {
+            Some(child) => format!("has a child `{}` from `{}`", clipped(child), name(step.target)),
+            None => format!("inherits from `{}`", name(step.target)),
+        };
+        let mut clauses: Vec<_> = steps.iter().map(describe).collect();
+        if cycle.len() > MAX_STEPS_SHOWN {
+            clauses.push(format!("leads back to `{start}` in {} more steps", cycle.len() - MAX_STEPS_SHOWN));
+        }
+        let message = format!("this is a cycle: `{start}` {}; break it", clauses.join(", which "));
+        report.add(&Fault::new(message), steps[0].place, Some(&start), None);
     }
 }

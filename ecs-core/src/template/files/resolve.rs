@@ -1,4 +1,8 @@
-//! Makes templates of definitions. Each value is read once, by the template that changes it.
+//! Makes templates of definitions: adds what each inherits, and deserialises its values.
+//!
+//! A definition is resolved after those that it uses. A component's value is deserialised by each template that changes
+//! it, from that template's layers and the inherited ones, and is shared by those that do not. A small file can inherit
+//! a great deal, so the work has limits.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -6,59 +10,62 @@ use std::sync::Arc;
 use ecs_format::{Cause, Fault, Node, Place, advice, clipped};
 use foldhash::HashMap;
 
-use super::definition::{Definition, Given, MAX_ADVISED, path_of};
+use super::definition::{ComponentDefinition, Definition, MAX_ADVISED, path_of};
 use super::order::Definitions;
-use super::resolved::{Held, Resolved};
+use super::resolved::{ResolvedComponent, ResolvedTemplate};
+use crate::component::codec::Codec;
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::id::Entity;
 use crate::entity::mapping::EntityMapping;
 use crate::error::report::Report;
-use crate::template::original::Original;
-use crate::template::recipe::{Child, Part, Template};
-use crate::template::spawn::MAX_ENTITIES;
+use crate::template::instance::MAX_ENTITIES;
+use crate::template::recipe::{Template, TemplateComponent};
+use crate::template::value::TemplateValue;
 use crate::util::erased::ErasedVec;
 use crate::world::by_id::ErasedValue;
 
 /// How long a chain of parents and children may be.
 const MAX_DEPTH: usize = 1_000;
 /// How many components and children a whole set may have, counting each once for every template that inherits it.
-const MAX_WEIGHT: usize = 10_000_000;
+const MAX_ITEMS: usize = 10_000_000;
 /// How many bytes of inherited values a whole set may read again, for the templates that change a part of them.
-const MAX_REREAD: usize = 1 << 30;
+const MAX_REREAD_BYTES: usize = 1 << 30;
 
 struct Resolver<'a, 'r> {
     definitions: &'r Definitions<'a>,
-    done: Vec<Option<Rc<Resolved<'a>>>>,
-    defaults: HashMap<ComponentId, Option<Node>>,
-    weight: usize,
-    reread: usize,
+    /// By the index of its definition, each template that has been resolved.
+    resolved: Vec<Option<Rc<ResolvedTemplate<'a>>>>,
+    /// The tree of each component's `Default`, if it has one.
+    default_trees: HashMap<ComponentId, Option<Node>>,
+    item_count: usize,
+    reread_bytes: usize,
     report: &'r mut Report,
 }
 
-/// The result for each definition, in their order. It is worth nothing if a mistake has been reported.
-pub(super) fn resolve<'a>(definitions: &Definitions<'a>, report: &mut Report) -> Vec<Rc<Resolved<'a>>> {
+/// The result for each definition, in their order. It must not be used if a mistake has been reported.
+pub(super) fn resolve<'a>(definitions: &Definitions<'a>, report: &mut Report) -> Vec<Rc<ResolvedTemplate<'a>>> {
     let order = definitions.in_order(report);
     let mut resolver = Resolver {
         definitions,
-        done: vec![None; order.len()],
-        defaults: HashMap::default(),
-        weight: 0,
-        reread: 0,
+        resolved: vec![None; order.len()],
+        default_trees: HashMap::default(),
+        item_count: 0,
+        reread_bytes: 0,
         report,
     };
     for index in order {
         let definition = &definitions.all[index];
         let resolved = resolver.resolve(definition, None, None);
-        if let Some(message) = resolver.excess() {
+        if let Some(message) = resolver.exceeded_set_limit() {
             resolver.mistake(definition.place, &clipped(definition.name), message);
             break;
         }
         if definition.is_abstract != Some(true) {
-            resolved.report_flaws(definition, resolver.report);
+            resolved.report_mistakes(definition, resolver.report);
         }
-        resolver.done[index] = Some(Rc::new(resolved));
+        resolver.resolved[index] = Some(Rc::new(resolved));
     }
-    resolver.done.into_iter().flatten().collect()
+    resolver.resolved.into_iter().flatten().collect()
 }
 
 impl<'a> Resolver<'a, '_> {
@@ -66,172 +73,220 @@ impl<'a> Resolver<'a, '_> {
         self.report.add(&Fault::new(message), place, Some(path), None);
     }
 
-    /// Says which limit the set has passed, if any.
-    fn excess(&self) -> Option<String> {
-        if self.weight > MAX_WEIGHT {
-            Some(format!("the templates have over {MAX_WEIGHT} components and children, with those that they inherit"))
+    /// The message for a limit that the whole set has passed, if any.
+    fn exceeded_set_limit(&self) -> Option<String> {
+        if self.item_count > MAX_ITEMS {
+            Some(format!("the templates have over {MAX_ITEMS} components and children, with those that they inherit"))
+        } else if self.reread_bytes > MAX_REREAD_BYTES {
+            Some(format!(
+                "the templates change parts of over {} GiB of inherited values; give a large value a component of its own",
+                MAX_REREAD_BYTES >> 30
+            ))
         } else {
-            (self.reread > MAX_REREAD).then(|| {
-                format!("the templates change parts of over {} GiB of inherited values; give a large value a component of its own", MAX_REREAD >> 30)
-            })
+            None
         }
     }
 
-    /// `None` after a mistake.
-    fn parent(&mut self, (name, place): (&str, Place), path: &str) -> Option<Rc<Resolved<'a>>> {
-        let found = self.definitions.by_name.get(name);
-        if found.is_none() && !self.definitions.is_partial {
+    /// The parent that the template at `path` names at `place`. `None` if it is unknown, or closes a cycle.
+    fn find_parent(&mut self, name: &str, place: Place, path: &str) -> Option<Rc<ResolvedTemplate<'a>>> {
+        if let Some(&index) = self.definitions.by_name.get(name) {
+            return self.resolved[index].clone();
+        }
+        if !self.definitions.has_unreadable_file {
             let known = self.definitions.all.iter().map(|definition| definition.name).filter(|&other| other != path);
             let advice = if self.report.len() < MAX_ADVISED { advice(name, known) } else { String::new() };
             self.mistake(place, path, format!("no template is named `{}`{advice}", clipped(name)));
         }
-        self.done[*found?].clone()
+        None
     }
 
-    /// A child with no parent of its own extends `inherited`, the child of its name that its owner inherits.
+    /// For a child, `owner` is its owner's path, and `inherited` is the child of its name that the owner inherits. That
+    /// is its parent unless it says otherwise.
     fn resolve(
         &mut self,
         definition: &Definition<'a>,
         owner: Option<&str>,
-        inherited: Option<Rc<Resolved<'a>>>,
-    ) -> Resolved<'a> {
-        let (path, mut resolved) = (path_of(owner, definition.name), Resolved::default());
-        let parent = definition.parent.map_or(inherited, |parent| self.parent(parent?, &path));
-        resolved.is_doubtful = definition.is_doubtful || (parent.is_none() && definition.parent.flatten().is_some());
-        resolved.assumed.clone_from(&definition.assumed);
-        if let Some(parent) = parent.filter(|_| self.excess().is_none()) {
-            resolved
-                .components
-                .extend(parent.components.iter().filter(|held| !definition.without.contains(&held.info)).cloned());
-            resolved.children.clone_from(&parent.children);
-            resolved.assumed.extend(
-                parent
-                    .assumed
-                    .iter()
-                    .filter(|info| !definition.assumed.contains(info) && !definition.without.contains(info)),
-            );
-            (resolved.is_doubtful, resolved.depth) = (resolved.is_doubtful || parent.is_doubtful, parent.depth + 1);
-        }
-        for given in &definition.components {
-            let place = resolved.components.iter().position(|held| held.info == given.info);
-            let held = Rc::new(self.read(given, place.map(|place| resolved.components[place].clone()), &path));
-            match place {
-                Some(place) => resolved.components[place] = held,
-                None => resolved.components.push(held),
-            }
-        }
-        self.resolve_children(definition, &path, &mut resolved);
-        resolved.find_flaws(definition, owner.is_some());
-        resolved.template = template_of(definition, &resolved);
-        self.weight += resolved.weight();
-
-        let excess = match (resolved.depth > MAX_DEPTH, resolved.template.0.size() > MAX_ENTITIES) {
-            (true, _) => format!("its parents and children are more than {MAX_DEPTH} deep"),
-            (_, true) => format!("it expands to over {MAX_ENTITIES} entities"),
-            _ => return resolved,
+        inherited: Option<Rc<ResolvedTemplate<'a>>>,
+    ) -> ResolvedTemplate<'a> {
+        let path = path_of(owner, definition.name);
+        let parent = match definition.parent {
+            None => inherited,
+            Some(None) => None,
+            Some(Some((name, place))) => self.find_parent(name, place, &path),
         };
-        if !resolved.is_doubtful {
-            self.mistake(definition.place, &path, excess);
+        let lacks_named_parent = parent.is_none() && definition.parent.flatten().is_some();
+
+        let mut resolved = ResolvedTemplate::default();
+        resolved.is_incomplete = definition.is_incomplete || lacks_named_parent;
+        resolved.intended.clone_from(&definition.intended);
+        if let Some(parent) = parent
+            && self.exceeded_set_limit().is_none()
+        {
+            inherit(&mut resolved, definition, &parent);
         }
-        let mut stump = Resolved::default();
-        stump.is_doubtful = true;
-        stump
+        self.resolve_components(definition, &path, &mut resolved);
+        self.resolve_children(definition, &path, &mut resolved);
+        resolved.check(definition, owner.is_some());
+        resolved.template = template_of(definition, &resolved);
+        self.item_count += resolved.item_count();
+
+        let Some(message) = exceeded_template_limit(&resolved) else { return resolved };
+        if !resolved.is_incomplete {
+            self.mistake(definition.place, &path, message);
+        }
+        ResolvedTemplate::incomplete()
     }
 
-    fn resolve_children(&mut self, definition: &Definition<'a>, path: &str, resolved: &mut Resolved<'a>) {
+    /// Each of the definition's components changes the inherited one where that stands, or is added at the end.
+    fn resolve_components(&mut self, definition: &Definition<'a>, path: &str, resolved: &mut ResolvedTemplate<'a>) {
+        let components = &mut resolved.components;
+        for own in &definition.components {
+            match components.iter_mut().find(|inherited| inherited.info == own.info) {
+                Some(inherited) => *inherited = Rc::new(self.resolve_component(own, Some(inherited.clone()), path)),
+                None => components.push(Rc::new(self.resolve_component(own, None, path))),
+            }
+        }
+    }
+
+    /// Each of the definition's children changes or removes the inherited one, or is added at the end.
+    fn resolve_children(&mut self, definition: &Definition<'a>, path: &str, resolved: &mut ResolvedTemplate<'a>) {
         if definition.children.is_empty() {
             return;
         }
-        let places: HashMap<_, _> =
-            resolved.children.iter().enumerate().map(|(place, (name, _))| (*name, place)).collect();
+        let indices: HashMap<_, _> =
+            resolved.children.iter().enumerate().map(|(index, (name, _))| (*name, index)).collect();
         let mut children: Vec<_> = resolved.children.drain(..).map(|(name, child)| (name, Some(child))).collect();
-        for child in &definition.children {
-            let place = places.get(child.name).copied().unwrap_or_else(|| {
-                children.push((child.name, None));
-                children.len() - 1
-            });
-            let inherited = children[place].1.take();
-            if !child.is_removed {
-                let child = self.resolve(child, Some(path), inherited);
-                (resolved.depth, resolved.is_doubtful) =
-                    (resolved.depth.max(child.depth + 1), resolved.is_doubtful || child.is_doubtful);
-                children[place].1 = Some(Rc::new(child));
+        for own in &definition.children {
+            let index = indices.get(own.name).copied().unwrap_or(children.len());
+            if index == children.len() {
+                children.push((own.name, None));
+            }
+            let (_, slot) = &mut children[index];
+            let inherited = slot.take();
+            if !own.is_removed {
+                let child = self.resolve(own, Some(path), inherited);
+                resolved.depth = resolved.depth.max(child.depth + 1);
+                resolved.is_incomplete |= child.is_incomplete;
+                *slot = Some(Rc::new(child));
             }
         }
         resolved.children.extend(children.into_iter().filter_map(|(name, child)| Some((name, child?))));
     }
 
-    fn read(&mut self, given: &Given<'a>, inherited: Option<Rc<Held<'a>>>, path: &str) -> Held<'a> {
-        let Given { info, place, .. } = *given;
-        let below = inherited.as_ref().map_or(0, |held| held.bulk);
-        let bulk = below + given.layers.iter().map(|layer| layer.bulk()).sum::<usize>();
-        self.reread = self.reread.saturating_add(below);
-        let mut held = Held {
-            info,
-            place,
-            layers: given.layers.clone(),
+    fn resolve_component(
+        &mut self,
+        own: &ComponentDefinition<'a>,
+        inherited: Option<Rc<ResolvedComponent<'a>>>,
+        path: &str,
+    ) -> ResolvedComponent<'a> {
+        let inherited_bytes = inherited.as_ref().map_or(0, |inherited| inherited.layer_bytes);
+        self.reread_bytes = self.reread_bytes.saturating_add(inherited_bytes);
+        let mut component = ResolvedComponent {
+            info: own.info,
+            place: own.place,
+            layers: own.layers.clone(),
             inherited,
-            bulk,
-            original: None,
-            gaps: Vec::new(),
-            merged: None,
+            layer_bytes: inherited_bytes + own.layers.iter().map(|layer| layer.bulk()).sum::<usize>(),
+            value: None,
+            missing_fields: Vec::new(),
+            merged_keys: None,
         };
+        self.deserialize(&mut component, path);
+        component
+    }
+
+    /// Makes the component's value from its layers, over its type's `Default` if that has one.
+    fn deserialize(&mut self, component: &mut ResolvedComponent<'a>, path: &str) {
+        let info = component.info;
         let (Ok(codec), Ok(cloner)) = (info.codec(), info.cloner()) else {
             unreachable!("the definition has checked its traits")
         };
-        let default = self.defaults.entry(info.id()).or_insert_with(|| {
-            default_of(info).and_then(|value| codec.encoder.tree(value.slice(), &Entity::spell).ok())
-        });
+        let share = |values, placeholders| {
+            let erased = ErasedValue::each_of(info, values).pop()?;
+            Some(Arc::new(TemplateValue { placeholders, ..TemplateValue::new(erased, cloner) }))
+        };
+        let default_tree = self.default_trees.entry(info.id()).or_insert_with(|| default_tree(info, codec));
 
         // `{}` changes nothing, whatever the type.
-        let mut layers: Vec<_> = held.all_layers().filter(|layer| !layer.is_empty()).collect();
-        let (mut mapping, is_bare) =
-            (EntityMapping::Placeholders { names: Vec::new(), takes_ids: false }, layers.is_empty());
-        let mut values = is_bare.then(|| default_of(info)).flatten().unwrap_or_default();
-        if values.slice().len() == 0 {
-            layers.extend(if is_bare { Some(given.layers[0]) } else { default.as_ref() });
-            for mut fault in mapping.apply(|| ecs_format::read_layers(codec, &layers, &mut values)) {
-                if is_bare && !matches!(fault.cause, Cause::Missing(_)) {
-                    (fault.message, fault.cause) = ("its value is missing".to_owned(), Cause::Missing(""));
-                }
-                match fault.cause {
-                    Cause::Missing(_) => held.gaps.push(fault),
-                    _ => self.report.add(&fault, place, Some(path), Some(info.name())),
-                }
+        let mut layers: Vec<_> = component.all_layers().filter(|layer| !layer.is_empty()).collect();
+        let gives_nothing = layers.is_empty();
+        if gives_nothing {
+            if let Some(default) = default_value(info) {
+                component.value = share(default, Vec::new());
+                return;
             }
-            if given.layers.len() > 1 {
-                held.merged = EntityMapping::Placeholders { names: Vec::new(), takes_ids: false }
-                    .apply(|| ecs_format::merged_keys(codec, &layers));
+            // A type with no fields can be read from `{}`.
+            layers.push(component.layers[0]);
+        } else if let Some(default_tree) = default_tree {
+            layers.push(default_tree);
+        }
+
+        let mut mapping = placeholder_mapping();
+        let mut values = ErasedVec::default();
+        for mut fault in mapping.apply(|| ecs_format::read_layers(codec, &layers, &mut values)) {
+            if matches!(fault.cause, Cause::Missing(_)) {
+                component.missing_fields.push(fault);
+            } else if gives_nothing {
+                fault.message = "its value is missing".to_owned();
+                component.missing_fields.push(fault);
+            } else {
+                self.report.add(&fault, component.place, Some(path), Some(info.name()));
             }
         }
-        let value = ErasedValue::each_of(info, values).pop();
-        held.original = value.map(|value| {
-            Arc::new(Original { placeholders: mapping.into_placeholders(), ..Original::new(value, cloner) })
-        });
-        held
+        let is_patched = component.layers.len() > 1;
+        if is_patched {
+            component.merged_keys = placeholder_mapping().apply(|| ecs_format::merged_keys(codec, &layers));
+        }
+        component.value = share(values, mapping.into_placeholders());
     }
 }
 
-fn default_of(info: &'static ComponentInfo) -> Option<ErasedVec> {
+/// Gives `resolved` what `parent` has, except the components that the definition lists in `without`.
+fn inherit<'a>(resolved: &mut ResolvedTemplate<'a>, definition: &Definition<'a>, parent: &ResolvedTemplate<'a>) {
+    let is_wanted = |info: &&'static ComponentInfo| !definition.without.contains(info);
+    resolved.components.extend(parent.components.iter().filter(|component| is_wanted(&component.info)).cloned());
+    resolved.children.clone_from(&parent.children);
+    let intended = parent.intended.iter().filter(|info| is_wanted(info) && !definition.intended.contains(info));
+    resolved.intended.extend(intended);
+    resolved.is_incomplete |= parent.is_incomplete;
+    resolved.depth = parent.depth + 1;
+}
+
+/// The message for a limit that one template has passed, if any.
+fn exceeded_template_limit(resolved: &ResolvedTemplate<'_>) -> Option<String> {
+    if resolved.depth > MAX_DEPTH {
+        Some(format!("its parents and children are more than {MAX_DEPTH} deep"))
+    } else if resolved.template.0.entity_count() > MAX_ENTITIES {
+        Some(format!("it expands to over {MAX_ENTITIES} entities"))
+    } else {
+        None
+    }
+}
+
+/// A file names an entity only by a placeholder, never by an id.
+fn placeholder_mapping() -> EntityMapping {
+    EntityMapping::Placeholders { names: Vec::new(), takes_ids: false }
+}
+
+/// A vector with the component's `Default`, if it has one.
+fn default_value(info: &'static ComponentInfo) -> Option<ErasedVec> {
+    let push_default = info.registration().ok()?.traits.default?;
     let mut values = ErasedVec::default();
-    info.registration().ok()?.traits.default?(&mut values);
+    push_default(&mut values);
     Some(values)
 }
 
-fn template_of(definition: &Definition<'_>, resolved: &Resolved<'_>) -> Template {
-    Template::new().edit(|recipe| {
-        recipe.abstract_name = (definition.is_abstract == Some(true)).then(|| definition.name.into());
-        let part = |held: &Rc<Held<'_>>| Part {
-            info: held.info,
-            original: held.original.clone().filter(|_| held.gaps.is_empty()),
-            is_own: true,
-        };
-        recipe.parts = resolved.components.iter().map(part).collect();
-        let child = |(name, child): &(&str, Rc<Resolved<'_>>)| Child {
-            name: (*name).into(),
-            template: child.template.clone(),
-            is_own: true,
-        };
-        recipe.children = resolved.children.iter().map(child).collect();
-    })
+fn default_tree(info: &'static ComponentInfo, codec: Codec) -> Option<Node> {
+    codec.encoder.tree(default_value(info)?.slice(), &Entity::spell).ok()
+}
+
+fn template_of(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Template {
+    let components = resolved.components.iter().map(|component| TemplateComponent {
+        info: component.info,
+        value: if component.missing_fields.is_empty() { component.value.clone() } else { None },
+        is_own: true,
+    });
+    let children = resolved.children.iter().map(|(name, child)| (Arc::from(*name), child.template.clone()));
+    let abstract_name = if definition.is_abstract == Some(true) { Some(definition.name.into()) } else { None };
+    Template::from_parts(components.collect(), children, abstract_name)
 }

@@ -1,4 +1,7 @@
 //! `Templates`: a named set, and spawning from it.
+//!
+//! A set keeps the texts of its files, and builds all its templates from them again on each change. It takes the new
+//! templates only if there is no mistake, and its clones keep the old ones.
 
 use std::fmt;
 use std::path::Path;
@@ -9,19 +12,19 @@ use ecs_derive::Resource;
 use ecs_format::{Format, Place, Printer, clipped, nearest};
 use foldhash::HashMap;
 
-use super::export::spell;
+use super::disk::{FileGroup, FileStatus, list, text_only};
+use super::export::definition_to_tree;
 use super::order::Definitions;
 use super::resolve::resolve;
-use super::resolved::Resolved;
-use super::source::{Listed, Source, list, text_only};
+use super::resolved::ResolvedTemplate;
 use crate::component::bundle::Bundle;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::error::report::Report;
 use crate::system::command::commands::Commands;
 use crate::system::command::deferred::{Deferred, Issued};
-use crate::template::original::loose;
 use crate::template::recipe::Template;
+use crate::template::value::erase_bundle;
 use crate::world::resources::missing;
 use crate::world::state::World;
 
@@ -48,35 +51,39 @@ use crate::world::state::World;
 #[derive(Resource, Clone, Default)]
 #[resource(transient, crate = crate)]
 pub struct Templates {
-    loaded: Arc<Loaded>,
-    /// The files of each source that has a path, as of the last try to read them.
-    listings: Arc<Vec<Option<Vec<Listed>>>>,
+    loaded: Arc<LoadedSet>,
+    /// The files of each group that is on disk, as of the last try to read them. `None` if listing them failed.
+    listings: Arc<Vec<Option<Vec<FileStatus>>>>,
 }
 
 #[derive(Default)]
-struct Loaded {
+struct LoadedSet {
     /// The set, and then its mods.
-    sources: Vec<Arc<Source>>,
+    groups: Vec<Arc<FileGroup>>,
+    /// In the order of the files.
     names: Vec<Arc<str>>,
     templates: HashMap<Arc<str>, Template>,
 }
 
-/// Parses and checks `sources`, and lends `finish` the result if there is no mistake.
+/// Parses and checks `groups`, and if there is no mistake, calls `finish` with the definitions and what each resolves
+/// to. Those borrow the parsed files, so they cannot be returned.
 fn build<T>(
-    sources: &[Arc<Source>],
-    finish: impl FnOnce(&Definitions<'_>, &[Rc<Resolved<'_>>]) -> T,
+    groups: &[Arc<FileGroup>],
+    finish: impl FnOnce(&Definitions<'_>, &[Rc<ResolvedTemplate<'_>>]) -> T,
 ) -> Result<T, Error> {
-    let files: Vec<_> = sources.iter().flat_map(|source| &source.files).collect();
+    let files: Vec<_> = groups.iter().flat_map(|group| &group.files).collect();
     let (mut faults, mut report) = (Vec::new(), Report::default());
     let trees: Vec<_> = files.iter().zip(0..).map(|((_, text), number)| text.parse(number, &mut faults)).collect();
-    faults.iter().for_each(|fault| report.add(fault, Place::NOWHERE, None, None));
+    for fault in &faults {
+        report.add(fault, Place::NOWHERE, None, None);
+    }
 
-    let describe = |place: Place| {
+    let file_name = |place: Place| {
         files[place.file as usize].0.as_ref().map_or_else(String::new, |path| path.display().to_string())
     };
     let (mut definitions, mut rest) = (Definitions::default(), &trees[..]);
-    for source in sources {
-        definitions.add(rest.split_off(..source.files.len()).unwrap_or_default(), &describe, &mut report);
+    for group in groups {
+        definitions.add(rest.split_off(..group.files.len()).unwrap_or_default(), &file_name, &mut report);
     }
     let resolved = resolve(&definitions, &mut report);
     report.finish(|number| (files[number as usize].0.as_deref(), &files[number as usize].1))?;
@@ -114,16 +121,16 @@ impl Templates {
     /// # Errors
     /// With every mistake that they have.
     pub fn parse_files<'a>(files: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
-        let (mut set, texts) =
-            (Self::new(), files.into_iter().map(|(name, text)| (Some(Path::new(name)), text, Format::of_path(name))));
-        set.add(Source::of_texts(texts)?).map(|()| set)
+        let texts = files.into_iter().map(|(name, text)| (Some(Path::new(name)), text, Format::of_path(name)));
+        let mut set = Self::new();
+        set.add(FileGroup::of_texts(texts)?).map(|()| set)
     }
 
     /// An empty set that [`reload`](Self::reload) fills from `path`. Unlike a [`load`](Self::load) that
     /// fails, it can go on watching files that have mistakes from the start.
     pub fn unloaded(path: impl AsRef<Path>) -> Self {
-        let sources = vec![Arc::new(Source { root: Some(path.as_ref().to_owned()), files: Vec::new() })];
-        Self { loaded: Arc::new(Loaded { sources, ..Loaded::default() }), listings: Arc::default() }
+        let groups = vec![Arc::new(FileGroup { root: Some(path.as_ref().to_owned()), files: Vec::new() })];
+        Self { loaded: Arc::new(LoadedSet { groups, ..LoadedSet::default() }), listings: Arc::default() }
     }
 
     /// Reads a mod, from a file or a folder. Its templates patch those of the same name field by field,
@@ -133,7 +140,7 @@ impl Templates {
     /// As [`load`](Self::load), and the set stays as it was.
     pub fn overlay(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let listed = list(path.as_ref())?;
-        self.add(Source::read(path.as_ref(), &listed)?)?;
+        self.add(FileGroup::read(path.as_ref(), &listed)?)?;
         Arc::make_mut(&mut self.listings).push(Some(listed));
         Ok(())
     }
@@ -143,26 +150,26 @@ impl Templates {
     /// # Errors
     /// With every mistake that it has, and the set stays as it was.
     pub fn overlay_text(&mut self, text: &str, format: Format) -> Result<(), Error> {
-        self.add(Source::of_texts([(None, text, Some(format))])?)
+        self.add(FileGroup::of_texts([(None, text, Some(format))])?)
     }
 
-    fn add(&mut self, source: Source) -> Result<(), Error> {
-        self.replace(self.loaded.sources.iter().cloned().chain([Arc::new(source)]).collect())
+    fn add(&mut self, group: FileGroup) -> Result<(), Error> {
+        self.rebuild(self.loaded.groups.iter().cloned().chain([Arc::new(group)]).collect())
     }
 
-    fn replace(&mut self, sources: Vec<Arc<Source>>) -> Result<(), Error> {
-        let (names, templates) = build(&sources, |definitions, resolved| {
+    fn rebuild(&mut self, groups: Vec<Arc<FileGroup>>) -> Result<(), Error> {
+        let (names, templates) = build(&groups, |definitions, resolved| {
             let names: Vec<Arc<str>> = definitions.all.iter().map(|definition| definition.name.into()).collect();
             let templates =
                 names.iter().cloned().zip(resolved.iter().map(|resolved| resolved.template.clone())).collect();
             (names, templates)
         })?;
-        self.loaded = Arc::new(Loaded { sources, names, templates });
+        self.loaded = Arc::new(LoadedSet { groups, names, templates });
         Ok(())
     }
 
     fn roots(&self) -> impl Iterator<Item = &Path> {
-        self.loaded.sources.iter().filter_map(|source| source.root.as_deref())
+        self.loaded.groups.iter().filter_map(|group| group.root.as_deref())
     }
 
     /// Reads the set and its mods again. Entities that have been spawned stay as they are, and so do clones of the set.
@@ -173,11 +180,17 @@ impl Templates {
         let listings: Vec<_> = self.roots().map(list).collect();
         self.listings = Arc::new(listings.iter().map(|listed| listed.clone().ok()).collect());
         let mut listings = listings.into_iter();
-        let read = |source: &Arc<Source>| match source.root.as_ref().and_then(|root| Some((root, listings.next()?))) {
-            Some((root, listed)) => Source::read(root, &listed?).map(Arc::new),
-            None => Ok(source.clone()),
-        };
-        self.replace(self.loaded.sources.iter().map(read).collect::<Result<_, _>>()?)
+        let mut groups = Vec::new();
+        for group in &self.loaded.groups {
+            groups.push(match &group.root {
+                Some(root) => {
+                    let listed = listings.next().expect("each root has been listed")?;
+                    Arc::new(FileGroup::read(root, &listed)?)
+                }
+                None => group.clone(),
+            });
+        }
+        self.rebuild(groups)
     }
 
     /// Whether a file has come, gone, or changed its size or time since the last try to read it. This asks
@@ -230,11 +243,12 @@ impl Templates {
     pub fn to_text(&self, format: Format) -> Result<String, Error> {
         let mut printer = Printer::new(text_only(Some(format), None)?);
         printer.open_object();
-        build(&self.loaded.sources, |definitions, resolved| {
-            definitions.all.iter().zip(resolved).try_for_each(|(definition, resolved)| {
+        build(&self.loaded.groups, |definitions, resolved| {
+            for (definition, resolved) in definitions.all.iter().zip(resolved) {
                 printer.key(definition.name);
-                spell(definition, resolved).map(|body| printer.value(&body))
-            })
+                printer.value(&definition_to_tree(definition, resolved)?);
+            }
+            Ok::<(), Error>(())
         })??;
         printer.close();
         Ok(printer.text)
@@ -265,7 +279,9 @@ impl Commands<'_> {
     /// Queues [`World::spawn_named`], and gives the root. If that is refused, the root never comes alive.
     pub fn spawn_named(&mut self, name: &str, overrides: impl Bundle) -> Entity {
         let name = name.to_owned();
-        self.spawn_pending(move |world, root| world.template_named(&name)?.0.spawn(world, loose(overrides), Some(root)))
+        self.spawn_pending(move |world, root| {
+            world.template_named(&name)?.0.spawn(world, erase_bundle(overrides), Some(root))
+        })
     }
 }
 
