@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::names::saved_component;
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::LinkField;
+use crate::derived::links::transfer::LinkRecord;
 use crate::entity::id::Entity;
 use crate::system::progress::Progress;
 use crate::system::time::resource::Time;
@@ -19,7 +20,7 @@ use crate::util::names::numbered;
 use crate::world::by_id::TableView;
 use crate::world::parts::pending::Removal;
 use crate::world::state::World;
-use crate::world::transfer::{Bookkeeping, LinkRecord, Tick};
+use crate::world::transfer::{Bookkeeping, Tick};
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 
