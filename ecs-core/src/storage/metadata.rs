@@ -56,9 +56,9 @@ impl Stamps {
     pub(crate) fn retain_newer(&self, since: Tick, first_word: usize, words: &mut [u64]) {
         for (bits, stamps) in words.iter_mut().zip(self.rows[first_word * 64..].chunks(64)) {
             *bits = match stamps.first_chunk::<64>() {
-                // Ticks stay below 2⁶³, so the sign of the difference says which is newer, with no branch.
+                // Doubling and adding compiles to a comparison and an add-with-carry, with no branch.
                 Some(all) if *bits == u64::MAX => {
-                    all.iter().fold(0, |newer, stamp| newer >> 1 | since.wrapping_sub(stamp.load(Relaxed)) & 1 << 63)
+                    all.iter().rev().fold(0, |newer, stamp| newer * 2 + u64::from(stamp.load(Relaxed) > since))
                 }
                 _ => crate::util::words::retain_bits(*bits, |row| stamps[row].load(Relaxed) > since),
             };

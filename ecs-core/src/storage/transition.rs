@@ -73,6 +73,8 @@ pub(crate) struct ComponentChanges {
 
 impl ComponentChanges {
     /// The components that get a new value.
+    #[inline(always)]
+
     pub(crate) fn arriving(&self) -> impl Iterator<Item = &'static ComponentInfo> {
         self.added.iter().chain(&self.replaced).copied()
     }

@@ -3,12 +3,18 @@
 //! There are three levels of bits: one for each number, one for each word of those that is not zero, and one for each
 //! block of 64 words that is not empty.
 
+use super::words::word_where;
+
 /// A bit for each of 4,096 numbers.
 #[derive(Clone, Copy)]
 struct Block {
     /// A bit for each word that is not zero.
     occupied: u64,
     words: [u64; 64],
+}
+
+impl Block {
+    const EMPTY: Self = Self { occupied: 0, words: [0; 64] };
 }
 
 #[derive(Clone, Default)]
@@ -44,7 +50,7 @@ impl BitSet {
     #[cold]
     fn occupy_block(&mut self, block: usize) -> &mut Block {
         if block >= self.blocks.len() {
-            self.blocks.resize(block + 1, Block { occupied: 0, words: [0; 64] });
+            self.blocks.resize(block + 1, Block::EMPTY);
             self.occupied.resize(block / 64 + 1, 0);
         }
         self.occupied[block / 64] |= 1 << (block % 64);
@@ -79,6 +85,24 @@ impl BitSet {
         changes
     }
 
+    /// Flips the numbers that `words` have a bit for, from word number `first_word` on. No branch depends on one word.
+    pub(crate) fn flip_words(&mut self, mut first_word: usize, mut words: &[u64]) {
+        while let Some(flips) =
+            words.split_off(..words.len().min(64 - first_word % 64)).filter(|flips| !flips.is_empty())
+        {
+            if flips.iter().fold(0, |any, flips| any | flips) != 0 {
+                let index = first_word / 64;
+                let block = self.occupy_block(index);
+                block.words[first_word % 64..].iter_mut().zip(flips).for_each(|(word, flips)| *word ^= flips);
+                block.occupied = word_where(|word| block.words[word] != 0);
+                if block.occupied == 0 {
+                    self.occupied[index / 64] &= !(1 << (index % 64));
+                }
+            }
+            first_word += flips.len();
+        }
+    }
+
     pub(crate) fn add_all(&mut self, other: &Self) {
         let mut words = other.words();
         while let Some(word) = words.next(other) {
@@ -105,7 +129,9 @@ impl BitSet {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.drain(|_| {});
+        for (group, occupied) in self.occupied.iter_mut().enumerate() {
+            bits(std::mem::take(occupied), group).for_each(|index| self.blocks[index] = Block::EMPTY);
+        }
     }
 
     fn words(&self) -> Words {
@@ -219,6 +245,14 @@ mod tests {
             (0..passed).for_each(|_| _ = rest.next());
             rest.for_each(|number| folded.push(number));
             assert!(folded.iter().eq(model.iter().skip(passed)));
+        }
+
+        let mut flipped = BitSet::default();
+        for _ in 0..2 {
+            assert!(flipped.iter().next().is_none());
+            flipped.flip_words(63, &[1, 0, 6]);
+            assert!(flipped.iter().eq([63 * 64, 65 * 64 + 1, 65 * 64 + 2]));
+            flipped.flip_words(63, &[1, 0, 6]);
         }
 
         let (mut copy, mut drained) = (BitSet::default(), Vec::new());

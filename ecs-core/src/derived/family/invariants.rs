@@ -9,32 +9,30 @@ impl TrackedFamily {
     pub(in crate::derived) fn check_invariants(&self, storage: &Storage) -> Result<(), String> {
         let written = self.membership.unread_slots(storage);
         self.membership.peek(|membership| {
-            let mut members = 0;
-            for (index, rows) in storage.tables().iter().enumerate() {
-                let (table, members_before) = (TableId::new(index), members);
-                for (&entity, row) in rows.entities().iter().zip(0..) {
-                    let (slot, is_member) = (entity.slot(), membership.slots.contains(entity.slot()));
-                    let bits = membership.words(table, row as usize / 64).first().unwrap_or(&0);
-                    if (bits >> (row % 64) & 1 == 1) != is_member {
-                        return Err(format!("the row and the slot of entity {entity} disagree"));
-                    }
-                    if !written.contains(slot)
-                        && self.matcher.test(storage, entity, Location { table, row }) != is_member
+            let (mut members, mut bits, mut unannounced) = (Vec::new(), 0, Vec::new());
+            for table in (0..storage.tables().len()).map(TableId::new) {
+                bits += membership.words(table, 0).iter().map(|word| word.count_ones() as usize).sum::<usize>();
+                for (&entity, row) in storage.table(table).entities().iter().zip(0..) {
+                    let at = Location { table, row };
+                    let standing = membership.standing(at);
+                    if !written.contains(entity.slot()) && self.matcher.test(storage, entity, at) != standing.is_member
                     {
                         return Err(format!("entity {entity} is wrongly in it or out of it"));
                     }
-                    if self.announced.contains(slot) != is_member && !membership.flipped.contains(slot) {
-                        return Err(format!("observers will never be told of entity {entity}"));
-                    }
-                    members += usize::from(is_member);
-                }
-                if membership.words(table, 0).iter().map(|bits| bits.count_ones() as usize).sum::<usize>()
-                    != members - members_before
-                {
-                    return Err("it has a row that is not in use".to_owned());
+                    members.extend(standing.is_member.then_some(entity.slot()));
+                    unannounced.extend((standing.is_member != standing.is_announced).then_some(entity));
                 }
             }
-            if membership.slots.iter().count() == members { Ok(()) } else { Err("it has a dead member".to_owned()) }
+            members.sort_unstable();
+            if bits != members.len() {
+                Err("it has a row that is not in use".to_owned())
+            } else if membership.slots_if_kept().is_some_and(|slots| !slots.iter().eq(members)) {
+                Err("its rows and its slots disagree".to_owned())
+            } else if membership.unannounced(storage).len() != unannounced.len() {
+                Err("observers will never be told of some entity".to_owned())
+            } else {
+                Ok(())
+            }
         })
     }
 }

@@ -175,7 +175,7 @@ impl Matcher {
         table: TableId,
         rows: Range<usize>,
         panics: &mut Panics,
-        mut found: impl FnMut(usize, &[u64]),
+        mut found: impl FnMut(usize, &mut [u64]),
     ) {
         const BATCH: usize = 128;
         let end_word = rows.end.div_ceil(64);

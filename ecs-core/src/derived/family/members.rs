@@ -9,6 +9,7 @@ use crate::entity::id::Entity;
 use crate::storage::store::Storage;
 use crate::util::bit_set::{BitSet, BitSetIter};
 use crate::util::panics::Panics;
+use crate::util::words::for_each_bit;
 
 /// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
 #[derive(Clone)]
@@ -36,7 +37,7 @@ impl<'w> MemberIter<'w> {
             let entities = storage.table(table).entities();
             matcher.test_rows(storage, table, rows, &mut panics, |first_word, words| {
                 for (&bits, word) in words.iter().zip(first_word..) {
-                    crate::util::words::for_each_bit(bits, |bit| members.push(entities[word * 64 + bit]));
+                    for_each_bit(bits, |bit| members.push(entities[word * 64 + bit]));
                 }
             });
         }

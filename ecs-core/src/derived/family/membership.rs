@@ -1,9 +1,12 @@
-//! Who is in one family, kept two ways: by slot, to list the members in order, and by row, for queries and for
-//! comparing 64 rows at a time.
+//! Who is in one family, as a bit for each row, so that written rows are tested and compared 64 at a time.
+//!
+//! Only a family whose members are listed, in the order of their entities, also keeps them by slot.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use super::matcher::{Matcher, MemberTest};
+use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::storage::change_log::history::Written;
 use crate::storage::store::Storage;
@@ -12,40 +15,94 @@ use crate::util::grow::get_or_grow;
 use crate::util::panics::Panics;
 use crate::util::words::{for_each_bit, word_of_range};
 
+/// How one entity stands with a family. The two differ between a plain write and the next sync.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Standing {
+    /// What readers see.
+    pub(super) is_member: bool,
+    /// What observers have been told.
+    pub(super) is_announced: bool,
+}
+
+/// The standing of each row of one table. A row that is not in use has no bit set.
+#[derive(Default)]
+struct TableBits {
+    /// Words past the end are 0.
+    members: Vec<u64>,
+    /// The rows of which observers have been told otherwise.
+    unannounced: BitSet,
+}
+
 #[derive(Default)]
 pub(crate) struct Membership {
-    pub(super) slots: BitSet,
-    /// By table, a bit for each row whose entity is in `slots`. Words past the end are 0.
-    rows: Vec<Vec<u64>>,
-    /// Those that have entered or left by a plain write since the last sync. Some may have gone back since.
-    pub(super) flipped: BitSet,
+    tables: Vec<TableBits>,
+    /// The tables that may have an unannounced row.
+    unannounced_tables: BitSet,
+    /// The members' slots, from when they are first asked for.
+    slots: OnceLock<BitSet>,
 }
 
 impl Membership {
-    /// The words of a table from `first_word` on, which may be fewer than it has rows for.
+    /// The members among a table's rows from `first_word` on, which may be fewer words than it has rows for.
     #[inline]
     pub(super) fn words(&self, table: TableId, first_word: usize) -> &[u64] {
-        self.rows.get(table.index()).and_then(|words| words.get(first_word..)).unwrap_or(&[])
+        self.tables.get(table.index()).and_then(|bits| bits.members.get(first_word..)).unwrap_or(&[])
     }
 
     #[inline]
-    pub(super) fn set_row(&mut self, at: Location, is_member: bool) {
-        let (word, bit) = (at.row as usize / 64, 1 << (at.row % 64));
-        if is_member {
-            *get_or_grow(get_or_grow(&mut self.rows, at.table.index()), word) |= bit;
-        } else if let Some(bits) = self.rows.get_mut(at.table.index()).and_then(|words| words.get_mut(word)) {
-            *bits &= !bit;
+    pub(super) fn slots(&self, storage: &Storage) -> &BitSet {
+        self.slots.get_or_init(|| {
+            let mut slots = BitSet::default();
+            for (bits, table) in self.tables.iter().zip(storage.tables()) {
+                for (word, &members) in bits.members.iter().enumerate() {
+                    for_each_bit(members, |bit| slots.insert(table.entities()[word * 64 + bit].slot()));
+                }
+            }
+            slots
+        })
+    }
+
+    /// The same, unless nobody has asked for them.
+    pub(super) fn slots_if_kept(&self) -> Option<&BitSet> {
+        self.slots.get()
+    }
+
+    #[inline]
+    pub(super) fn standing(&self, at: Location) -> Standing {
+        let Some(bits) = self.tables.get(at.table.index()) else { return Standing::default() };
+        let is_member = bits.members.get(at.row as usize / 64).is_some_and(|word| word >> (at.row % 64) & 1 == 1);
+        Standing { is_member, is_announced: is_member != bits.unannounced.contains(at.row) }
+    }
+
+    /// Gives a row another standing, and gives the one that it had. If the entity has thereby entered or left, the
+    /// caller goes on to [`list`](Self::list).
+    #[inline]
+    pub(super) fn replace(&mut self, at: Location, new: Standing) -> Standing {
+        let old = self.standing(at);
+        if old != new {
+            let bits = get_or_grow(&mut self.tables, at.table.index());
+            *get_or_grow(&mut bits.members, at.row as usize / 64) ^=
+                u64::from(old.is_member != new.is_member) << (at.row % 64);
+            if bits.unannounced.set(at.row, new.is_member != new.is_announced) {
+                self.unannounced_tables.insert(at.table.index() as u32);
+            }
+        }
+        old
+    }
+
+    #[inline]
+    pub(super) fn list(&mut self, entity: Entity, is_member: bool) {
+        if let Some(slots) = self.slots.get_mut() {
+            slots.set(entity.slot(), is_member);
         }
     }
 
-    /// Follows the closing of a row, which the table's last row has filled.
+    /// Follows the closing of a row, which the table's last row has filled. Gives the standing of the entity that left.
     #[inline]
-    pub(super) fn close_row(&mut self, storage: &Storage, at: Location) {
-        let entities = storage.table(at.table).entities();
-        if let Some(moved) = entities.get(at.row as usize) {
-            self.set_row(at, self.slots.contains(moved.slot()));
-        }
-        self.set_row(Location { row: entities.len() as u32, ..at }, false);
+    pub(super) fn close_row(&mut self, storage: &Storage, at: Location) -> Standing {
+        let last_row = storage.table(at.table).len() as u32;
+        let last = self.replace(Location { row: last_row, ..at }, Standing::default());
+        if at.row == last_row { last } else { self.replace(at, last) }
     }
 
     /// Tests the rows that have been written.
@@ -58,9 +115,10 @@ impl Membership {
         let mut test = MemberTest::new(matcher, storage);
         for (entity, at) in written.slots.iter().filter_map(|&slot| storage.occupant(slot)) {
             let is_member = panics.catch(|| test.is_member(entity, at)) == Some(true);
-            if self.slots.set(entity.slot(), is_member) {
-                self.flipped.insert(entity.slot());
-                self.set_row(at, is_member);
+            let standing = self.standing(at);
+            if is_member != standing.is_member {
+                self.replace(at, Standing { is_member, ..standing });
+                self.list(entity, is_member);
             }
         }
     }
@@ -73,38 +131,62 @@ impl Membership {
         rows: Range<usize>,
         panics: &mut Panics,
     ) {
-        let (entities, old) = (storage.table(table).entities(), get_or_grow(&mut self.rows, table.index()));
-        old.resize(old.len().max(rows.end.div_ceil(64)), 0);
-        matcher.test_rows(storage, table, rows.clone(), panics, |first_word, new| {
-            for ((old, &new), word) in old[first_word..].iter_mut().zip(new).zip(first_word..) {
-                if *old == new {
-                    continue;
-                }
-                let flipped = (*old ^ new) & word_of_range(&rows, word);
-                *old ^= flipped;
-                for_each_bit(flipped, |bit| {
-                    let slot = entities[word * 64 + bit].slot();
-                    self.slots.set(slot, new >> bit & 1 == 1);
-                    self.flipped.insert(slot);
-                });
+        let (entities, bits) = (storage.table(table).entities(), get_or_grow(&mut self.tables, table.index()));
+        bits.members.resize(bits.members.len().max(rows.end.div_ceil(64)), 0);
+        self.unannounced_tables.insert(table.index() as u32);
+        matcher.test_rows(storage, table, rows.clone(), panics, |first_word, words| {
+            // `words` become the rows that have entered or left.
+            let members = &mut bits.members[first_word..][..words.len()];
+            words.iter_mut().zip(&*members).for_each(|(new, old)| *new ^= old);
+            for edge in [0, words.len() - 1] {
+                words[edge] &= word_of_range(&rows, first_word + edge);
+            }
+            members.iter_mut().zip(&*words).for_each(|(members, flipped)| *members ^= flipped);
+            bits.unannounced.flip_words(first_word, words);
+
+            let Some(slots) = self.slots.get_mut() else { return };
+            for ((&flipped, &members), word) in words.iter().zip(&*members).zip(first_word..) {
+                for_each_bit(flipped, |bit| _ = slots.set(entities[word * 64 + bit].slot(), members >> bit & 1 == 1));
             }
         });
     }
 
-    /// Starts again from every entity.
+    /// Those that have entered or left since observers were last told, in order, each with whether it is a member.
+    pub(super) fn unannounced(&self, storage: &Storage) -> Vec<(Entity, bool)> {
+        let mut entities = Vec::new();
+        for table in self.unannounced_tables.iter().map(|index| TableId::new(index as usize)) {
+            for row in self.tables[table.index()].unannounced.iter() {
+                let entity = storage.table(table).entities()[row as usize];
+                entities.push((entity, self.standing(Location { table, row }).is_member));
+            }
+        }
+        entities.sort_unstable_by_key(|(entity, _)| entity.slot());
+        entities
+    }
+
+    /// Counts observers as having been told of everything.
+    #[inline]
+    pub(super) fn mark_announced(&mut self) {
+        self.unannounced_tables.drain(|table| self.tables[table as usize].unannounced.clear());
+    }
+
+    /// Starts again from every entity, with none unannounced.
     pub(super) fn rebuild(&mut self, matcher: &Matcher, storage: &Storage, panics: &mut Panics) {
-        self.slots.clear();
-        self.rows.iter_mut().for_each(Vec::clear);
+        *self = Self::default();
         for (table, rows) in matcher.candidates(storage) {
             self.retest(matcher, storage, table, rows, panics);
         }
-        self.flipped.clear();
+        self.mark_announced();
     }
 
-    /// Takes the members of `source`, with none flipped.
+    /// Takes the members of `source`, with none unannounced.
     pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.slots.copy_from(&source.slots);
-        self.rows.clone_from(&source.rows);
-        self.flipped.clear();
+        self.mark_announced();
+        self.tables.resize_with(source.tables.len(), TableBits::default);
+        self.tables.iter_mut().zip(&source.tables).for_each(|(own, source)| own.members.clone_from(&source.members));
+        match (self.slots.get_mut(), source.slots.get()) {
+            (Some(own), Some(source)) => own.copy_from(source),
+            _ => self.slots = source.slots.clone(),
+        }
     }
 }

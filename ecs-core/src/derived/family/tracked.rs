@@ -1,7 +1,7 @@
 //! The families that a world keeps up to date.
 //!
-//! Each has two sets. Its `membership` is what readers see, and catches up with plain writes when it is read. `announced`
-//! is what observers have been told, and moves only at a structural change or a sync, so reading changes no event.
+//! What readers see of a family catches up with plain writes when it is read. What observers have been told moves only at
+//! a structural change or a sync, so reading changes no event.
 
 use std::any::TypeId;
 use std::sync::atomic::AtomicU64;
@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use foldhash::HashMap;
 
 use super::matcher::Matcher;
-use super::membership::Membership;
+use super::membership::{Membership, Standing};
 use super::named::FamilyType;
 use crate::check::term::NamedFamily;
 use crate::entity::id::Entity;
@@ -45,7 +45,6 @@ pub(crate) struct TrackedFamily {
     pub(crate) name: String,
     pub(crate) matcher: Matcher,
     pub(super) membership: Subscriber<Membership>,
-    pub(super) announced: BitSet,
 }
 
 impl TrackedFamily {
@@ -62,66 +61,61 @@ impl TrackedFamily {
     /// The members' slots.
     #[inline]
     pub(crate) fn members<'a>(&'a self, storage: &'a Storage) -> &'a BitSet {
-        &self.membership(storage).slots
+        self.membership(storage).slots(storage)
     }
 
-    /// Follows the closing of a row of a table that it admits.
+    /// Follows an entity out of a row that has been closed, to `to` if it is now in a table that the family admits.
+    /// Tells whether observers have yet to be told that it has left.
     #[inline]
-    pub(crate) fn close_row(&mut self, storage: &Storage, at: Location) {
-        self.membership.get_mut().close_row(storage, at);
-    }
-
-    /// Follows an entity to a new row, by a change that does not concern this family.
-    #[inline]
-    pub(crate) fn follow(&mut self, entity: Entity, at: Location) {
+    pub(crate) fn follow(&mut self, storage: &Storage, entity: Entity, from: Location, to: Option<Location>) -> bool {
         let membership = self.membership.get_mut();
-        membership.set_row(at, membership.slots.contains(entity.slot()));
+        let standing = membership.close_row(storage, from);
+        match to {
+            Some(to) => _ = membership.replace(to, standing),
+            None => membership.list(entity, false),
+        }
+        to.is_none() && standing.is_announced
     }
 
-    /// Tests an entity whose structure has changed. It is at `at`, or with `None`, dead or in a table that the family
-    /// does not admit. Gives whether it is a member, if observers have yet to be told that.
+    /// Tests an entity whose structure has changed. Gives whether it is a member, if observers have yet to be told that.
     #[inline]
     pub(crate) fn review(
         &mut self,
         storage: &Storage,
         entity: Entity,
-        at: Option<Location>,
+        at: Location,
         panics: &mut Panics,
     ) -> Option<bool> {
-        let is_member = at.and_then(|at| panics.catch(|| self.matcher.test(storage, entity, at))) == Some(true);
+        let is_member = panics.catch(|| self.matcher.test(storage, entity, at)) == Some(true);
         let membership = self.membership.get_mut();
-        membership.slots.set(entity.slot(), is_member);
-        if let Some(at) = at {
-            membership.set_row(at, is_member);
-        }
-        self.announced.set(entity.slot(), is_member).then_some(is_member)
+        let old = membership.replace(at, Standing { is_member, is_announced: is_member });
+        membership.list(entity, is_member);
+        (old.is_announced != is_member).then_some(is_member)
     }
 
-    /// Counts the entity as having left, ahead of the change, and tells whether observers have yet to be told that.
+    /// Counts the entity at `at` as having left, ahead of the change, and tells whether observers have yet to be told.
     #[inline]
-    pub(crate) fn announce_exit(&mut self, entity: Entity) -> bool {
-        self.announced.remove(entity.slot())
+    pub(crate) fn announce_exit(&mut self, at: Location) -> bool {
+        let membership = self.membership.get_mut();
+        let standing = membership.standing(at);
+        membership.replace(at, Standing { is_announced: false, ..standing });
+        standing.is_announced
     }
 
-    /// Calls `announce` with the slot of each entity that plain writes have brought in or taken out, in order.
+    /// Catches up with plain writes, which then count as announced. If it `is_observed`, gives each entity that they
+    /// have brought in or taken out, in order, with whether it is a member.
     #[inline]
-    pub(crate) fn sync(&mut self, storage: &Storage, panics: &mut Panics, mut announce: impl FnMut(u32, bool)) {
+    pub(crate) fn sync(&mut self, storage: &Storage, is_observed: bool, panics: &mut Panics) -> Vec<(Entity, bool)> {
         let matcher = &self.matcher;
-        let Membership { slots, flipped, .. } =
-            self.membership.update(storage, |it, written| it.catch_up(matcher, storage, written, panics));
-        flipped.drain(|slot| {
-            let is_member = slots.contains(slot);
-            if self.announced.set(slot, is_member) {
-                announce(slot, is_member);
-            }
-        });
+        let membership = self.membership.update(storage, |it, written| it.catch_up(matcher, storage, written, panics));
+        let changes = if is_observed { membership.unannounced(storage) } else { Vec::new() };
+        membership.mark_announced();
+        changes
     }
 
     /// Those that have entered or left since the last sync.
     fn unannounced(&self, storage: &Storage) -> Vec<Entity> {
-        let Membership { slots, flipped, .. } = self.membership(storage);
-        let unannounced = flipped.iter().filter(|&slot| slots.contains(slot) != self.announced.contains(slot));
-        unannounced.filter_map(|slot| Some(storage.occupant(slot)?.0)).collect()
+        self.membership(storage).unannounced(storage).into_iter().map(|(entity, _)| entity).collect()
     }
 
     /// Starts again after a restore or a load, from a copy of its membership if there is one. Observers count as having
@@ -133,11 +127,10 @@ impl TrackedFamily {
             Some(copy) => membership.copy_from(copy),
             None => membership.rebuild(&self.matcher, storage, panics),
         }
-        self.announced.copy_from(&membership.slots);
-        for &entity in unannounced {
-            if storage.locate(entity).is_some_and(|at| self.matcher.admits(storage, at.table)) {
-                self.announced.set(entity.slot(), !membership.slots.contains(entity.slot()));
-                membership.flipped.insert(entity.slot());
+        for at in unannounced.iter().filter_map(|&entity| storage.locate(entity)) {
+            if self.matcher.admits(storage, at.table) {
+                let is_member = membership.standing(at).is_member;
+                membership.replace(at, Standing { is_member, is_announced: !is_member });
                 storage.changes.request_sync();
             }
         }
@@ -163,12 +156,12 @@ impl Families {
         let (mut membership, mut panics) = (Membership::default(), Panics::default());
         membership.rebuild(&matcher, storage, &mut panics);
         panics.resume();
-        let announced = membership.slots.clone();
+
         let membership = Subscriber::new(storage, &matcher.reads, Aspect::Value, membership);
 
         let index = self.all.iter().position(Option::is_none).unwrap_or(self.all.len());
         let id = FamilyId { index, serial: SERIAL.fetch_add(1, Relaxed) };
-        *get_or_grow(&mut self.all, index) = Some(TrackedFamily { id, name, matcher, membership, announced });
+        *get_or_grow(&mut self.all, index) = Some(TrackedFamily { id, name, matcher, membership });
         self.order.push(id);
         id
     }

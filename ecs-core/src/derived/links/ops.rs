@@ -29,7 +29,12 @@ impl LinkOps {
         Self {
             kind: TypeId::of::<C>(),
             fields: C::LINKS,
-            read: |value, field, named| value.typed::<C>()[0].visit_field(field, &mut |target| named.push(target)),
+            read: |value, field, named| {
+                // Through a local, whose length can stay in a register.
+                let mut local = std::mem::take(named);
+                value.typed::<C>()[0].visit_field(field, &mut |target| local.push(target));
+                *named = local;
+            },
             compare: compare::<C>,
             drop_links: |storage, source, field, targets| {
                 // The link store needs no note of its own write.

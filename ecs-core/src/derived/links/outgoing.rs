@@ -3,6 +3,7 @@
 //! Most sources name at most one entity, which is kept in flat arrays by slot. A source that names more has a list.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::entity::id::Entity;
 use crate::util::cpu::prefetch;
@@ -71,7 +72,27 @@ struct LinkList {
 
 impl LinkList {
     fn position(&self, target: Entity) -> Option<usize> {
-        self.links.binary_search_by_key(&target, |link| link.target).ok().filter(|&index| self.links[index].count > 0)
+        let near = self.likely_range(target);
+        let index = near.start + self.links[near].binary_search_by_key(&target, |link| link.target).ok()?;
+        (self.links[index].count > 0).then_some(index)
+    }
+
+    /// A part of the list outside which `target` cannot be. Slots are mostly spread evenly, so guessing from the slot
+    /// spares a long list the cache misses of a binary search.
+    fn likely_range(&self, target: Entity) -> Range<usize> {
+        let [first, .., last] = &self.links[..] else { return 0..self.links.len() };
+        let (low, high, len) = (first.target.slot(), last.target.slot(), self.links.len());
+        let above_low = u64::from(target.slot().clamp(low, high) - low);
+        let guess = (above_low * len as u64 / (u64::from(high - low) + 1)) as usize;
+        let mut reach = 4;
+        loop {
+            let range = guess.saturating_sub(reach)..len.min(guess + reach);
+            let starts_early = range.start == 0 || self.links[range.start].target <= target;
+            if starts_early && (range.end == len || target < self.links[range.end].target) {
+                return range;
+            }
+            reach *= 8;
+        }
     }
 
     fn remove(&mut self, target: Entity) -> Option<Link> {

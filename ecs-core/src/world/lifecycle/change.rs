@@ -52,10 +52,11 @@ impl World {
                 self.sweep(&mut panics);
                 panics.resume();
             }
-            changes.arriving().try_for_each(|info| {
+            for info in changes.arriving() {
                 self.check_unique(info, entity)?;
-                self.check_acyclic(info, entity)
-            })
+                self.check_acyclic(info, entity)?;
+            }
+            Ok(())
         });
         if !matches!(verdict, Some(Ok(()))) {
             self.storage.unstage(&mut panics);
@@ -104,7 +105,7 @@ impl World {
             self.check_values(&changes, entity)?;
         }
         if target != from.table {
-            self.announce_exits(entity, from.table, Some(target), panics);
+            self.announce_exits(entity, from, Some(target), panics);
         }
         if !changes.removed.is_empty() && self.is_observed(from.table) {
             for info in &changes.removed {

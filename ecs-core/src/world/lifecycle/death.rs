@@ -8,7 +8,7 @@ use crate::component::info::ComponentInfo;
 use crate::component::rules;
 use crate::derived::links::ops::LinkOps;
 use crate::entity::id::Entity;
-use crate::entity::location::{Location, TableId};
+use crate::entity::location::Location;
 use crate::storage::value::ErasedValue;
 use crate::util::panics::Panics;
 use crate::world::parts::pending::DeadTarget;
@@ -20,7 +20,7 @@ impl World {
     #[inline]
     pub(in crate::world) fn kill(&mut self, entity: Entity, panics: &mut Panics) {
         let Some(at) = self.storage.locate(entity) else { return };
-        self.announce_death(entity, at.table, panics);
+        self.announce_death(entity, at, panics);
         self.storage.despawn(at, panics);
         self.forget_entity(entity, at, panics);
     }
@@ -28,7 +28,7 @@ impl World {
     /// [`kill`](Self::kill) that keeps the values, less the links that they would carry out.
     pub(in crate::world) fn extract(&mut self, entity: Entity, panics: &mut Panics) -> Vec<ErasedValue> {
         let Some(at) = self.storage.locate(entity) else { return Vec::new() };
-        self.announce_death(entity, at.table, panics);
+        self.announce_death(entity, at, panics);
 
         let mut still_linked = Vec::new();
         for &info in &self.watches.of(at.table).derived {
@@ -48,15 +48,16 @@ impl World {
     }
 
     #[inline(always)]
-    fn announce_death(&mut self, entity: Entity, table: TableId, panics: &mut Panics) {
+    fn announce_death(&mut self, entity: Entity, at: Location, panics: &mut Panics) {
+        let table = at.table;
         if self.is_observed(table) {
             self.notify(Topic::Despawn, Notice::Entity(entity), panics);
-            self.announce_exits(entity, table, None, panics);
+            self.announce_exits(entity, at, None, panics);
             for column in 0..self.storage.table(table).width() {
                 self.announce_removal(entity, table, self.storage.table(table).component(column), panics);
             }
         } else {
-            self.announce_exits(entity, table, None, panics);
+            self.announce_exits(entity, at, None, panics);
         }
     }
 

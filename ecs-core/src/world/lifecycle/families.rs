@@ -16,19 +16,19 @@ fn topic_of(family: FamilyId, is_member: bool) -> Topic {
 }
 
 impl World {
-    /// Announces that the entity is about to leave the families of `source` that do not admit `target`.
+    /// Announces that the entity is about to leave the families of its table that do not admit `target`.
     #[inline]
     pub(super) fn announce_exits(
         &mut self,
         entity: Entity,
-        source: TableId,
+        from: Location,
         target: Option<TableId>,
         panics: &mut Panics,
     ) {
-        for index in 0..self.watches.of(source).families.len() {
-            let family = self.watches.of(source).families[index];
+        for index in 0..self.watches.of(from.table).families.len() {
+            let family = self.watches.of(from.table).families[index];
             let may_stay = target.is_some_and(|target| family.is_among(&self.watches.of(target).families));
-            if !may_stay && self.derived.families.get_mut(family).announce_exit(entity) {
+            if !may_stay && self.derived.families.get_mut(family).announce_exit(from) {
                 self.notify(Topic::Exit(family), Notice::Entity(entity), panics);
             }
         }
@@ -76,20 +76,15 @@ impl World {
         };
         if let Some(vacated) = vacated {
             for &id in families_at(Some(vacated)) {
-                let family = families.get_mut(id);
-                family.close_row(storage, vacated);
-                if !id.is_among(families_at(at)) {
-                    note(id, family.review(storage, entity, None, panics));
-                }
+                let to = at.filter(|_| id.is_among(families_at(at)));
+                note(id, families.get_mut(id).follow(storage, entity, vacated, to).then_some(false));
             }
         }
         let Some(at) = at else { return changes };
         for &id in families_at(Some(at)) {
             let family = families.get_mut(id);
             if is_changed.is_none_or(|is_changed| family.matcher.components().any(is_changed)) {
-                note(id, family.review(storage, entity, Some(at), panics));
-            } else if vacated.is_some() {
-                family.follow(entity, at);
+                note(id, family.review(storage, entity, at, panics));
             }
         }
         changes
@@ -99,25 +94,25 @@ impl World {
     pub(super) fn sync_families(&mut self, panics: &mut Panics) {
         self.sweep_for_filters(panics);
         // All the changes are gathered before any is announced, so that an observer's reading cannot add to them.
-        let (mut changes, is_observed) = (Vec::new(), self.observers.len() > 0);
+        let mut changes = Vec::new();
         for index in 0..self.derived.families.order.len() {
             let id = self.derived.families.order[index];
-            self.derived.families.get_mut(id).sync(&self.storage, panics, |slot, is_member| {
-                let topic = topic_of(id, is_member);
-                if is_observed
-                    && self.observers.has(topic)
-                    && let Some((entity, _)) = self.storage.occupant(slot)
-                {
-                    changes.push((topic, entity));
-                }
-            });
+            let is_observed = self.observers.has(Topic::Enter(id)) || self.observers.has(Topic::Exit(id));
+            let entities = self.derived.families.get_mut(id).sync(&self.storage, is_observed, panics);
+            changes.extend(entities.into_iter().map(|(entity, is_member)| (topic_of(id, is_member), entity)));
         }
         self.announce_memberships(changes, panics);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(in crate::world) fn announce_memberships(&mut self, changes: Vec<MembershipChange>, panics: &mut Panics) {
-        for (topic, entity) in changes {
+        if !changes.is_empty() {
+            self.announce_each_membership(&changes, panics);
+        }
+    }
+
+    fn announce_each_membership(&mut self, changes: &[MembershipChange], panics: &mut Panics) {
+        for &(topic, entity) in changes {
             self.notify(topic, Notice::Entity(entity), panics);
         }
     }

@@ -31,7 +31,7 @@ impl World {
     }
 
     /// Whether an observer or a hook cares about the entities of the table.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_observed(&mut self, table: TableId) -> bool {
         self.watch_every_table();
         self.watches.is_observed(table, || self.observers.care_about(self.storage.table(table).components()))
