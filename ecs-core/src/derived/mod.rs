@@ -1,7 +1,7 @@
 //! State that is derived from component values: links, families and indexes.
 //!
-//! The world tells it of structural changes at once. Plain writes reach it through the change log, either when
-//! somebody reads it or at the next sync.
+//! The world tells it of structural changes at once. Plain writes reach links and families through the change log,
+//! either when somebody reads them or at the next sync. An indexed component is immutable, so it has no plain writes.
 
 pub(crate) mod by_component;
 pub(crate) mod copy;

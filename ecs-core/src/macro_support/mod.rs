@@ -1,4 +1,4 @@
-//! What the macros' output names. None of it is public API, and any release may change it.
+//! What the macros' output names. Only the three `register_*!` macros are public API; any release may change the rest.
 
 mod probe;
 

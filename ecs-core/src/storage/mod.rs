@@ -1,7 +1,8 @@
 //! Where component values and resources live.
 //!
-//! Nothing here tells anyone of a change, or looks at what a value says. The calls that it offers to other layers
-//! are safe in any order: those that are misused panic.
+//! Nothing here calls an observer, or looks at what a value says: a write is only noted in the change log. The safe
+//! calls that it offers to other layers are sound in any order, and panic if misused. The `unsafe` ones are for those
+//! who have claimed what they borrow, as queries have.
 
 pub(crate) mod change_log;
 pub(crate) mod column;

@@ -1,4 +1,5 @@
-//! Templates: kinds of entity that are defined at run time, in code or in files.
+//! Templates: kinds of entity that are defined at run time, in code or in files. `archetype` has the kinds that are
+//! defined by a struct.
 //!
 //! A template holds component values and named children, which are templates too. Spawning it makes an *instance*:
 //! a *root* entity and one more for each descendant, each with clones of the values. The entity that a child belongs

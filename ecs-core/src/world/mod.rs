@@ -2,7 +2,7 @@
 //!
 //! `state` has the struct, and `parts` the things that it is made of, none of which knows `World`. `lifecycle` is what
 //! happens around a change. The other files are its API: typed calls for users, and for the layers above, `by_id`,
-//! `transfer` and `cell`. No field of a world can be reached from outside this folder.
+//! `group`, `transfer`, `loading` and `cell`. No field of a world can be reached from outside this folder.
 
 pub(crate) mod builder;
 pub(crate) mod by_id;
