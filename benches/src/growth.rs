@@ -100,6 +100,12 @@ const CASES: &[Case] = &[
         collections::map_deaths,
     ),
     case(
+        "growth_collection_set_by_hand",
+        "The same set with no link, and the member removed by hand, for the cost of cache misses",
+        MEMBERS,
+        collections::deaths_by_hand,
+    ),
+    case(
         "growth_collection_push",
         "Pushes to a `Vec` link, with an unrelated despawn after each; a push",
         PUSHES,

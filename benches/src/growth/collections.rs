@@ -18,6 +18,9 @@ struct UnlinkedList(#[entity_link(skip)] Vec<Entity>);
 struct Set(#[entity_link] BTreeSet<Entity>);
 
 #[derive(Component)]
+struct UnlinkedSet(#[entity_link(skip)] BTreeSet<Entity>);
+
+#[derive(Component)]
 struct Map(#[entity_link] BTreeMap<Entity, u32>);
 
 #[derive(Resource)]
@@ -54,8 +57,9 @@ pub fn resource_keys(count: usize) -> f64 {
     nanos
 }
 
-/// Despawns some members of the collection that `collect` makes, at random and one call at a time.
-fn deaths<C: Component>(count: usize, collect: fn(&[Entity]) -> C, length: fn(&C) -> usize) -> f64 {
+/// Despawns some members of the collection that `collect` makes, at random and one call at a time. `after` gets
+/// the holder and the member.
+fn deaths<C: Component>(count: usize, collect: fn(&[Entity]) -> C, length: fn(&C) -> usize, after: impl Fn(&mut World, Entity, Entity)) -> f64 {
     const DEATHS: usize = 500;
     let mut world = World::new();
     let members = shuffled(spawn_members(&mut world, count));
@@ -63,18 +67,24 @@ fn deaths<C: Component>(count: usize, collect: fn(&[Entity]) -> C, length: fn(&C
     let nanos = each(DEATHS, || {
         for &member in &members[..DEATHS] {
             world.despawn(member).unwrap();
-        }
+after(&mut world, holder, member);
+}
     });
     assert_eq!(length(world.get(holder).unwrap()), count - DEATHS);
     nanos
 }
 
 pub fn set_deaths(count: usize) -> f64 {
-    deaths(count, |members| Set(members.iter().copied().collect()), |set| set.0.len())
+    deaths(count, |members| Set(members.iter().copied().collect()), |set| set.0.len(), |_, _, _| {})
 }
 
 pub fn map_deaths(count: usize) -> f64 {
-    deaths(count, |members| Map(members.iter().map(|&member| (member, 0)).collect()), |map| map.0.len())
+    deaths(count, |members| Map(members.iter().map(|&member| (member, 0)).collect()), |map| map.0.len(), |_, _, _| {})
+}
+
+pub fn deaths_by_hand(count: usize) -> f64 {
+    let remove = |world: &mut World, holder, member| _ = world.get_mut::<UnlinkedSet>(holder).unwrap().0.remove(&member);
+    deaths(count, |members| UnlinkedSet(members.iter().copied().collect()), |set| set.0.len(), remove)
 }
 
 /// Calls `push` with a list, a new member for it, and a bystander, which is despawned straight afterwards.

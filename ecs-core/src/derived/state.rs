@@ -6,8 +6,10 @@ use super::index::{Index, IndexOps};
 use super::links::ops::LinkOps;
 use super::links::resources::ResourceLinks;
 use super::links::store::LinkStore;
+use super::value_rules::has_acyclic_link;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
+use crate::error::kinds::Error;
 use crate::storage::store::Storage;
 
 #[derive(Default)]
@@ -74,5 +76,34 @@ impl DerivedState {
     #[inline]
     pub(crate) fn has_links(&self) -> bool {
         !self.linking.is_empty() || !self.resource_links.is_empty()
+    }
+}
+
+impl DerivedState {
+    /// Checks that a staged value may go to `entity`: that it is not another's `unique` value, and closes no loop. Also
+    /// finds its place in its index. This runs the user's `Hash`, `Eq` and `EntityLinks`.
+    #[inline(always)]
+    pub(crate) fn check_staged(
+        &mut self,
+        info: &'static ComponentInfo,
+        entity: Entity,
+        storage: &Storage,
+    ) -> Result<(), Error> {
+        if let Some(index) = self.indexes.get_mut(info.id()) {
+            let value = storage.staged(info.id()).expect("an arriving value is staged");
+            if index.ops.unique
+                && let holder @ Some(_) = index.group(storage, value).find(|&other| other != entity)
+            {
+                return Err(Error::DuplicateValue { component: info.name(), holder });
+            }
+            index.prepare(storage, value);
+        }
+        if has_acyclic_link(info)
+            && let Some(store) = self.links.get_mut(info.id())
+            && let Some(target) = store.find_loop(storage, entity, storage.staged(info.id()).as_ref())
+        {
+            return Err(Error::LinkCycle { entity, target, component: info.name() });
+        }
+        Ok(())
     }
 }

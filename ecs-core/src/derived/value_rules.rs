@@ -32,6 +32,11 @@ pub(crate) fn is_unique(info: &'static ComponentInfo) -> bool {
     IndexOps::find(info).is_some_and(|ops| ops.unique)
 }
 
+#[inline]
+pub(crate) fn has_acyclic_link(component: &ComponentInfo) -> bool {
+    component.declaration.links.iter().any(|field| field.acyclic)
+}
+
 impl ValueRules {
     /// Checks that no `unique` value is in the world that has these indexes, or has been here before.
     pub(crate) fn add_values(

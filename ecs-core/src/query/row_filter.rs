@@ -34,6 +34,15 @@ impl Test {
         }
     }
 
+    /// Whether it may read stamps or values, and not only which rows are disabled.
+    fn reads_rows(&self) -> bool {
+        match self {
+            Self::Enabled(_) | Self::Disabled(_) | Self::Lacks(_) => false,
+            Self::Since(..) | Self::Member(_) => true,
+            Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::reads_rows),
+        }
+    }
+
     fn asks_nothing(&self) -> bool {
         matches!(self, Self::All(tests) if tests.iter().all(Self::asks_nothing))
     }
@@ -75,7 +84,10 @@ impl RowTests {
                     Test::All(inner) => inner,
                     other => vec![other],
                 });
-                Test::All(tests.collect())
+                let mut tests: Vec<_> = tests.collect();
+                // The flags first. They are quick, and the rows that they rule out may be another query's.
+                tests.sort_by_key(Test::reads_rows);
+                Test::All(tests)
             }
             Term::Any(terms) => Test::Any(terms.iter().map(|term| self.compile(term)).collect()),
             Term::Optional(inner) => {
@@ -110,6 +122,9 @@ impl RowTests {
 /// How many words of rows are tested at once, which spreads the cost of walking the tests.
 const BATCH: usize = 16;
 
+/// A run of no more rows than this gains nothing from the loop that vectorises.
+const SHORTEST_RUN: u32 = 3;
+
 /// A query's tests, in a world whose families have caught up. It reads stamps, and for a family that is not tracked,
 /// values, but only of rows that it has yet to give.
 #[derive(Clone, Copy)]
@@ -125,7 +140,7 @@ pub(crate) struct Span {
     pub(crate) table: TableId,
     /// Not empty, and its first row matches.
     pub(crate) rows: Range<usize>,
-    /// 0 if all of `rows` match. Otherwise there are at most 64, and this has a bit for each that does.
+    /// 0 stands for all of `rows`. Otherwise there are at most 64, and this has a bit for each that matches.
     pub(crate) sparse: u64,
 }
 
@@ -145,9 +160,26 @@ pub(super) struct TableScan {
     first_word: usize,
     /// The rows of the batch that pass, and have not been given.
     passing: [u64; BATCH],
-    /// The words of the batch that may still have such rows.
-    next: usize,
-    end: usize,
+    /// A bit for each of those words that is not zero.
+    occupied: u32,
+    /// How many words the batch has.
+    len: usize,
+}
+
+impl TableScan {
+    /// Marks these rows of the first occupied word as given.
+    #[inline(always)]
+    fn take(&mut self, bits: u64) {
+        let index = self.occupied.trailing_zeros() as usize % BATCH;
+        self.passing[index] &= !bits;
+        self.occupied &= !(u32::from(self.passing[index] == 0) << index);
+    }
+}
+
+/// Whether the set bits are anything but one run from bit 0.
+#[inline(always)]
+fn has_holes(bits: u64) -> bool {
+    bits & bits.wrapping_add(1) != 0
 }
 
 impl<'w> RowFilter<'w> {
@@ -163,8 +195,8 @@ impl<'w> RowFilter<'w> {
             table,
             first_word: 0,
             passing: [0; BATCH],
-            next: 0,
-            end: 0,
+            occupied: 0,
+            len: 0,
         })
     }
 
@@ -187,57 +219,54 @@ impl<'w> RowFilter<'w> {
     /// The next span of the table: as many full words as follow each other, or else what passes of one word.
     #[inline]
     pub(super) fn next_span(self, scan: &mut TableScan) -> Option<Span> {
-        let mut bits = self.find_word(scan)?;
-        let word = scan.first_word + scan.next;
+        let (word, mut bits) = self.find_word(scan)?;
         let first = bits.trailing_zeros();
         let later_cuts = self.cuts(scan.table, word) & (u64::MAX << first << 1);
         if later_cuts != 0 {
             bits &= (1 << later_cuts.trailing_zeros()) - 1;
         }
-        scan.passing[scan.next] &= !bits;
+        scan.take(bits);
 
         let (start, sparse) = (word * 64 + first as usize, bits >> first);
         let mut end = word * 64 + 64 - bits.leading_zeros() as usize;
-        let has_holes = sparse & sparse.wrapping_add(1) != 0;
-        while !has_holes
-            && end.is_multiple_of(64)
-            && let Some(bits) = self.find_word(scan)
+        // A few rows count as sparse even with no hole, so that scattered rows always take the same branch.
+        if has_holes(sparse) | (sparse < 1 << SHORTEST_RUN) {
+            return Some(Span { table: scan.table, rows: start..end, sparse });
+        }
+        while end.is_multiple_of(64)
+            && let Some((word, bits)) = self.find_word(scan)
         {
             // The next word goes on with the span only if its rows start where the span ends and have no hole.
-            let goes_on = (scan.first_word + scan.next) * 64 == end && bits & bits.wrapping_add(1) == 0;
-            if !goes_on || self.cuts(scan.table, end / 64) & bits != 0 {
+            if word * 64 != end || has_holes(bits) || self.cuts(scan.table, word) & bits != 0 {
                 break;
             }
-            scan.passing[scan.next] = 0;
+            scan.take(bits);
             end += bits.trailing_ones() as usize;
         }
-        Some(Span { table: scan.table, rows: start..end, sparse: if has_holes { sparse } else { 0 } })
+        Some(Span { table: scan.table, rows: start..end, sparse: 0 })
     }
 
-    /// Moves the scan to the next word in which a row passes, and gives that word.
+    /// The number and the bits of the next word in which a row passes.
     #[inline(always)]
-    fn find_word(self, scan: &mut TableScan) -> Option<u64> {
-        loop {
-            while scan.next < scan.end {
-                if scan.passing[scan.next] != 0 {
-                    return Some(scan.passing[scan.next]);
-                }
-                scan.next += 1;
-            }
+    fn find_word(self, scan: &mut TableScan) -> Option<(usize, u64)> {
+        while scan.occupied == 0 {
             self.test_next_batch(scan)?;
         }
+        let index = scan.occupied.trailing_zeros() as usize % BATCH;
+        Some((scan.first_word + index, scan.passing[index]))
     }
 
     /// `None` at the end of the table.
     fn test_next_batch(self, scan: &mut TableScan) -> Option<()> {
-        let len = self.source.storage.table(scan.table).len();
-        scan.first_word += scan.end;
-        (scan.next, scan.end) = (0, (len.div_ceil(64) - scan.first_word).min(BATCH));
-        let words = &mut scan.passing[..scan.end];
+        let rows = self.source.storage.table(scan.table).len();
+        scan.first_word += scan.len;
+        scan.len = (rows.div_ceil(64) - scan.first_word).min(BATCH);
+        let words = &mut scan.passing[..scan.len];
         words.fill(u64::MAX);
         let last = words.last_mut()?;
-        *last = word_of_range(&(0..len), scan.first_word + scan.end - 1);
+        *last = word_of_range(&(0..rows), scan.first_word + scan.len - 1);
         self.retain(&self.tests.test, scan.table, scan.first_word, words);
+        scan.occupied = words.iter().rev().fold(0, |occupied, &bits| occupied << 1 | u32::from(bits != 0));
         Some(())
     }
 

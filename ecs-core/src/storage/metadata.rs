@@ -12,6 +12,7 @@ use crate::check::term::Stamp;
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::location::{Location, TableId};
 use crate::util::grow::get_or_grow;
+use crate::util::words::retain_bits;
 
 /// A reading of the world's change clock. At 64 bits it cannot wrap.
 pub(crate) type Tick = u64;
@@ -56,11 +57,15 @@ impl Stamps {
     pub(crate) fn retain_newer(&self, since: Tick, first_word: usize, words: &mut [u64]) {
         for (bits, stamps) in words.iter_mut().zip(self.rows[first_word * 64..].chunks(64)) {
             *bits = match stamps.first_chunk::<64>() {
-                // Doubling and adding compiles to a comparison and an add-with-carry, with no branch.
+                // Ticks stay below 2⁶³, so the sign of the difference says which is newer, with no branch. The four
+                // quarters do not wait for each other.
                 Some(all) if *bits == u64::MAX => {
-                    all.iter().rev().fold(0, |newer, stamp| newer * 2 + u64::from(stamp.load(Relaxed) > since))
+                    let sign = |stamp: &AtomicU64| since.wrapping_sub(stamp.load(Relaxed)) & 1 << 63;
+                    let quarter =
+                        |stamps: &[AtomicU64; 16]| stamps.iter().fold(0, |newer, stamp| newer >> 1 | sign(stamp));
+                    all.as_chunks().0.iter().fold(0, |newer, stamps| newer >> 16 | quarter(stamps))
                 }
-                _ => crate::util::words::retain_bits(*bits, |row| stamps[row].load(Relaxed) > since),
+                _ => retain_bits(*bits, |row| stamps[row].load(Relaxed) > since),
             };
         }
     }

@@ -1,7 +1,6 @@
 //! Finds the transition for a change. The first time, that checks the rules and makes the target table.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
 use super::store::Storage;
 use super::transition::{ComponentChanges, TransitionId, TransitionRequest};
@@ -60,8 +59,8 @@ impl Storage {
         self.transitions.get(id).target
     }
 
-    #[inline]
-    pub(crate) fn changes_of(&self, id: TransitionId) -> Arc<ComponentChanges> {
-        self.transitions.get(id).changes.clone()
+    #[inline(always)]
+    pub(crate) fn changes_of(&self, id: TransitionId) -> &ComponentChanges {
+        &self.transitions.get(id).changes
     }
 }

@@ -5,7 +5,6 @@
 //! cache also shows that the change is allowed.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -68,16 +67,9 @@ pub(crate) struct ComponentChanges {
     /// In the order given, and then the defaults. A type may be in `removed` too.
     pub(crate) added: Vec<&'static ComponentInfo>,
     pub(crate) replaced: Vec<&'static ComponentInfo>,
+    /// Those that get a new value: the added, and then the replaced.
+    pub(crate) arriving: Vec<&'static ComponentInfo>,
     pub(crate) removed: Vec<&'static ComponentInfo>,
-}
-
-impl ComponentChanges {
-    /// The components that get a new value.
-    #[inline(always)]
-
-    pub(crate) fn arriving(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        self.added.iter().chain(&self.replaced).copied()
-    }
 }
 
 /// Each column of the target is in exactly one of `given`, `defaults` and `kept`, and each column of the source in
@@ -98,7 +90,7 @@ pub(super) struct Transition {
     pub(super) removed: Box<[usize]>,
     /// Columns of the source whose values are replaced by given ones.
     pub(super) replaced: Box<[usize]>,
-    pub(super) changes: Arc<ComponentChanges>,
+    pub(super) changes: ComponentChanges,
 }
 
 #[derive(Default)]
@@ -155,7 +147,12 @@ impl Transitions {
         added.extend(defaults.iter().map(|rule| rule.component()));
         let id = TransitionId(self.all.len());
         self.all.push(Transition {
-            changes: Arc::new(ComponentChanges { added, replaced, removed: request.removed.clone() }),
+            changes: ComponentChanges {
+                arriving: [&added[..], &replaced].concat(),
+                added,
+                replaced,
+                removed: request.removed.clone(),
+            },
             bundles: request.bundles,
             source: request.source,
             target,

@@ -250,15 +250,15 @@ impl World {
 
         let mut panics = Panics::default();
         let is_quiet = self.is_quiet(location.table) && self.is_quiet(self.storage.target_of(transition));
-        let changes =
-            if is_quiet { None } else { Some(self.before_change(entity, location, transition, &mut panics)?) };
+        if !is_quiet {
+            self.before_change(entity, location, transition, &mut panics)?;
+        }
         let removed = self.storage.exchange_staged::<Removed, Given>(location, &mut panics);
-        match changes {
-            None => panics.resume(),
-            Some(changes) => {
-                self.after_change(entity, Some(location), self.storage.target_of(transition), &changes, &mut panics);
-                self.finish(panics);
-            }
+        if is_quiet {
+            panics.resume();
+        } else {
+            self.after_change(entity, Some(location), transition, &mut panics);
+            self.finish(panics);
         }
         Ok(removed)
     }

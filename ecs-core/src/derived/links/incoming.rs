@@ -2,7 +2,7 @@
 //!
 //! A target's list is one block of an arena that all the lists share, so a death reads its sources without a chain of
 //! cache misses, and a snapshot copies them all at once. A source that leaves makes a gap, and the gaps are closed once
-//! they are half of the list.
+//! they outnumber the sources.
 
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -11,6 +11,9 @@ use crate::entity::id::Entity;
 use crate::util::cpu::prefetch;
 use crate::util::grow::get_or_grow;
 use crate::util::paged::PagedVec;
+
+/// How many more gaps than sources a list may have. Closing them costs a lookup for each source.
+const TOLERATED_GAPS: u32 = 3;
 
 /// A source and the field through which it links, or a gap.
 #[derive(Clone, Copy, Default)]
@@ -142,7 +145,8 @@ impl Incoming {
         let entries = &mut self.arena[list.start as usize..list.entries().end];
         entries[position as usize] = SourceEntry::default();
         list.gaps += 1;
-        if list.gaps * 2 <= list.len {
+        let sources = list.len - list.gaps;
+        if sources > 0 && list.gaps <= sources + TOLERATED_GAPS {
             while entries[list.first as usize].get().is_none() {
                 list.first += 1;
             }

@@ -17,7 +17,7 @@ use crate::util::erased::{ErasedMut, ErasedSlice};
 pub struct LinkOps {
     kind: TypeId,
     pub(crate) fields: &'static [LinkField],
-    read: fn(ErasedSlice<'_>, u16, &mut Vec<Entity>),
+    read: fn(&ErasedSlice<'_>, u16, &mut Vec<Entity>),
     compare: fn(&Storage, &Graph, TableId, Range<usize>, &mut BitSet),
     drop_links: fn(&mut Storage, Entity, u16, &[Entity]) -> bool,
     clear: fn(ErasedMut<'_>, u16) -> bool,
@@ -52,7 +52,7 @@ impl LinkOps {
 
     /// Sets `named` to what one field names, in its own order. With no value, that is nothing.
     #[inline]
-    pub(crate) fn read_field(&self, value: Option<ErasedSlice<'_>>, field: u16, named: &mut Vec<Entity>) {
+    pub(crate) fn read_field(&self, value: Option<&ErasedSlice<'_>>, field: u16, named: &mut Vec<Entity>) {
         named.clear();
         if let Some(value) = value {
             (self.read)(value, field, named);
@@ -65,7 +65,7 @@ impl LinkOps {
         named.clear();
         let mut targets = Vec::new();
         for field in 0..self.fields.len() as u16 {
-            self.read_field(Some(value), field, &mut targets);
+            self.read_field(Some(&value), field, &mut targets);
             named.extend(targets.iter().map(|&target| (field, target)));
         }
         named.sort_unstable();

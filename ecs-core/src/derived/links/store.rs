@@ -77,7 +77,7 @@ struct Comparison {
 impl Comparison {
     /// Compares `value` with the source's links, through the followed fields or through `all_fields`.
     #[inline]
-    fn run(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, value: Option<ErasedSlice<'_>>, all_fields: bool) {
+    fn run(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, value: Option<&ErasedSlice<'_>>, all_fields: bool) {
         self.differences.clear();
         self.named.resize_with(ops.fields.len(), Vec::new);
         for (field, named) in (0..).zip(&mut self.named) {
@@ -131,7 +131,7 @@ impl LinkStore {
         panics.resume();
         // After a panic they are all still unread, and the next reader starts again.
         for (source, _) in unsynced.unread.iter().filter_map(|slot| storage.occupant(slot)) {
-            comparison.run(self.ops, &self.graph, source, storage.value(source, self.info), false);
+            comparison.run(self.ops, &self.graph, source, storage.value(source, self.info).as_ref(), false);
             unsynced.overlay.record(source, &comparison.differences);
         }
         unsynced.unread.clear();
@@ -170,7 +170,8 @@ impl LinkStore {
     #[inline(never)]
     fn check_suspect(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {
         let value = storage.value(source, self.info);
-        let is_readable = panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value, false)).is_some();
+        let is_readable =
+            panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value.as_ref(), false)).is_some();
         if !is_readable || self.comparison.differences.iter().any(Difference::changes_link) {
             return true;
         }
@@ -217,7 +218,7 @@ impl LinkStore {
     ) {
         self.clear_suspect(source);
         let value = storage.value(source, self.info);
-        if panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value, arriving)).is_none() {
+        if panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value.as_ref(), arriving)).is_none() {
             self.comparison.run(self.ops, &self.graph, source, None, arriving);
             outcomes.push(LinkOutcome::Unreadable);
         }

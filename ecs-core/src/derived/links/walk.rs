@@ -56,17 +56,10 @@ impl<'w> LinkReader<'w> {
     ///
     /// It walks up from the target and down from the source by turns, and so takes as long as the
     /// shorter of the two: a long chain can be built from either end.
-    #[inline]
     pub(crate) fn would_loop(self, source: Entity, target: Entity) -> bool {
-        if source == target
-            || (self.store.graph.incoming().sources_of(source).is_empty() && self.overlay.made.is_empty())
-        {
-            return source == target;
+        if source == target {
+            return true;
         }
-        self.search_for_loop(source, target)
-    }
-
-    fn search_for_loop(self, source: Entity, target: Entity) -> bool {
         let (mut down, mut up) = (Descendants::new(Some(self), source), Ancestors::new(Some(self), target));
         loop {
             match (down.next(), up.next()) {
@@ -108,7 +101,11 @@ impl<'w> Sources<'w> {
             Some(reader) if reader.is_plain => {
                 Self { synced: reader.store.graph.incoming().sources_of(target).iter(), corrections: None }
             }
-            Some(reader) => Self::corrected(reader, target),
+            Some(reader) => {
+                // Taken apart and put together again, so that the usual answer need not share this one's place in memory.
+                let Self { synced, corrections } = Self::corrected(reader, target);
+                Self { synced: synced.as_slice().iter(), corrections }
+            }
             None => Self::default(),
         }
     }
@@ -283,11 +280,16 @@ impl LinkStore {
         &mut self,
         storage: &Storage,
         source: Entity,
-        value: Option<ErasedSlice<'_>>,
+        value: Option<&ErasedSlice<'_>>,
     ) -> Option<Entity> {
         let mut targets = std::mem::take(&mut self.spare_targets);
         let found = (0..).zip(self.ops.fields).filter(|(_, options)| options.acyclic).find_map(|(field, options)| {
             self.ops.read_field(value, field, &mut targets);
+            // Nothing leads to a leaf, so only a link to itself can close a loop.
+            if self.graph.incoming().sources_of(source).is_empty() && self.overlay(storage).made.is_empty() {
+                return targets.contains(&source).then_some(source);
+            }
+
             let reader = LinkReader::new(self, storage, Some(options.name)).only(|field| field.acyclic);
             // The lowest, so that the order within a hashed container decides nothing.
             targets.iter().copied().filter(|&target| reader.would_loop(source, target)).min()

@@ -164,7 +164,9 @@ impl SystemInstance {
     /// Moves its commands and failures to the world, which applies the commands later. Observers end in this way.
     #[inline]
     pub(crate) fn leave_output_with(&mut self, world: &mut World) {
-        world.failures().append(&mut self.outbox.failures);
+        if !self.outbox.failures.is_empty() {
+            world.failures().append(&mut self.outbox.failures);
+        }
         world.adopt_commands(self.outbox.queue.get_mut(), self.name);
     }
 }

@@ -178,7 +178,7 @@ impl World {
 fn callback(deliver: Deliver, mut system: SystemInstance) -> Unshared<Callback<World>> {
     Unshared::new(Box::new(move |world, notice, panics| {
         let time = Time::of(world);
-        panics.catch(|| deliver(notice, &mut |event| _ = system.run(world, &time, Workers::global(), event)));
+        panics.catch(|| deliver(*notice, &mut |event| _ = system.run(world, &time, Workers::global(), event)));
         system.leave_output_with(world);
     }))
 }

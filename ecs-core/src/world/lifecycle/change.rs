@@ -1,9 +1,9 @@
 //! The steps around a spawn, an insert or a removal, whose new values are staged.
 
-use std::sync::Arc;
-
+use super::families::Changed;
 use super::links::LinkReactions;
 use crate::component::info::ComponentInfo;
+use crate::derived::value_rules::has_acyclic_link;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::error::kinds::Error;
@@ -15,6 +15,20 @@ use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
 impl World {
+    /// Calls `visit` with each component in one of a transition's lists. It goes by index, so that `visit` can have the
+    /// world; nothing that runs in the middle of a change removes a transition.
+    #[inline(always)]
+    fn for_each_changed(
+        &mut self,
+        transition: TransitionId,
+        list: impl Fn(&ComponentChanges) -> &[&'static ComponentInfo],
+        mut visit: impl FnMut(&mut Self, &'static ComponentInfo),
+    ) {
+        for index in 0..list(self.storage.changes_of(transition)).len() {
+            visit(self, list(self.storage.changes_of(transition))[index]);
+        }
+    }
+
     /// Spawns what is staged, as `pending` if there is one, with some of it disabled from the start.
     pub(in crate::world) fn spawn_watched(
         &mut self,
@@ -22,11 +36,11 @@ impl World {
         pending: Option<Entity>,
         disabled: &[&ComponentInfo],
     ) -> Result<Entity, Error> {
-        let (table, changes) = (self.storage.target_of(transition), self.storage.changes_of(transition));
+        let table = self.storage.target_of(transition);
         self.watch_every_table();
         if !self.watches.of(table).derived.is_empty() {
             let entity = pending.or_else(|| self.storage.upcoming().next()).expect("there is always a next");
-            self.check_values(&changes, entity)?;
+            self.check_values(transition, entity)?;
         }
         let entity = self.storage.spawn_staged(pending);
         for info in disabled {
@@ -34,7 +48,7 @@ impl World {
         }
 
         let mut panics = Panics::default();
-        self.after_change(entity, None, table, &changes, &mut panics);
+        self.after_change(entity, None, transition, &mut panics);
         if pending.is_some() {
             self.announce_links_to(entity, &mut panics);
         }
@@ -43,76 +57,57 @@ impl World {
     }
 
     /// Checks the rules that depend on the staged values. If one is broken, the values are dropped.
-    fn check_values(&mut self, changes: &ComponentChanges, entity: Entity) -> Result<(), Error> {
-        let mut panics = Panics::default();
-        let verdict = panics.catch(|| {
-            // The search for a loop must not meet a link that a sweep is about to drop.
-            if !self.unswept.fields.is_empty() && changes.arriving().any(has_acyclic_link) {
-                let mut panics = Panics::default();
-                self.sweep(&mut panics);
-                panics.resume();
+    #[inline]
+    fn check_values(&mut self, transition: TransitionId, entity: Entity) -> Result<(), Error> {
+        let (mut refusal, mut panics) = (None, Panics::default());
+        // The search for a loop must not meet a link that a sweep is about to drop.
+        if !self.unswept.fields.is_empty()
+            && self.storage.changes_of(transition).arriving.iter().any(|info| has_acyclic_link(info))
+        {
+            self.sweep(&mut panics);
+        }
+        let (storage, derived) = (&self.storage, &mut self.derived);
+        panics.catch(|| {
+            for info in &storage.changes_of(transition).arriving {
+                if let Err(error) = derived.check_staged(info, entity, storage) {
+                    return refusal = Some(error);
+                }
             }
-            for info in changes.arriving() {
-                self.check_unique(info, entity)?;
-                self.check_acyclic(info, entity)?;
-            }
-            Ok(())
         });
-        if !matches!(verdict, Some(Ok(()))) {
+        if refusal.is_some() || panics.any() {
             self.storage.unstage(&mut panics);
         }
         panics.resume();
-        verdict.unwrap_or(Ok(()))
-    }
-
-    /// Also finds the staged value's place in its index, unique or not.
-    #[inline]
-    fn check_unique(&mut self, info: &'static ComponentInfo, entity: Entity) -> Result<(), Error> {
-        let Some(index) = self.derived.indexes.get_mut(info.id()) else { return Ok(()) };
-        let value = self.storage.staged(info.id()).expect("an arriving value is staged");
-        if index.ops.unique
-            && let holder @ Some(_) = index.group(&self.storage, value).find(|&other| other != entity)
-        {
-            return Err(Error::DuplicateValue { component: info.name(), holder });
-        }
-        index.prepare(&self.storage, value);
-        Ok(())
-    }
-
-    #[inline]
-    fn check_acyclic(&mut self, info: &'static ComponentInfo, entity: Entity) -> Result<(), Error> {
-        let Some(store) = self.derived.links.get_mut(info.id()).filter(|_| has_acyclic_link(info)) else {
-            return Ok(());
-        };
-        match store.find_loop(&self.storage, entity, self.storage.staged(info.id())) {
-            Some(target) => Err(Error::LinkCycle { entity, target, component: info.name() }),
+        match refusal {
+            Some(error) => Err(error),
             None => Ok(()),
         }
     }
 
-    /// Checks a change to the entity, and announces what it is about to lose while that can be read. Gives what
-    /// [`after_change`](Self::after_change) needs.
+    /// Checks a change to the entity, and announces what it is about to lose while that can be read.
     pub(in crate::world) fn before_change(
         &mut self,
         entity: Entity,
         from: Location,
         transition: TransitionId,
         panics: &mut Panics,
-    ) -> Result<Arc<ComponentChanges>, Error> {
-        let (target, changes) = (self.storage.target_of(transition), self.storage.changes_of(transition));
+    ) -> Result<(), Error> {
+        let target = self.storage.target_of(transition);
         self.watch_every_table();
         if !self.watches.of(target).derived.is_empty() {
-            self.check_values(&changes, entity)?;
+            self.check_values(transition, entity)?;
         }
         if target != from.table {
             self.announce_exits(entity, from, Some(target), panics);
         }
-        if !changes.removed.is_empty() && self.is_observed(from.table) {
-            for info in &changes.removed {
-                self.announce_removal(entity, from.table, info, panics);
-            }
+        if !self.storage.changes_of(transition).removed.is_empty() && self.observed(from.table).departures {
+            self.for_each_changed(
+                transition,
+                |changes| &changes.removed,
+                |world, info| world.announce_removal(entity, from.table, info, panics),
+            );
         }
-        Ok(changes)
+        Ok(())
     }
 
     /// [`exchange`](Self::exchange) for types that are known only at run time. It drops what it removes, and the caller
@@ -129,9 +124,9 @@ impl World {
             TransitionRequest::listed(Some(from.table), removed, given.iter().map(ErasedValue::info).collect());
         let transition = self.storage.plan_listed(&request, Some(entity))?;
         self.storage.stage_erased(transition, given);
-        let changes = self.before_change(entity, from, transition, panics)?;
+        self.before_change(entity, from, transition, panics)?;
         self.storage.discard_staged(from, panics);
-        self.after_change(entity, Some(from), self.storage.target_of(transition), &changes, panics);
+        self.after_change(entity, Some(from), transition, panics);
         Ok(())
     }
 
@@ -165,37 +160,37 @@ impl World {
         }
     }
 
-    /// Brings all derived state up to the change, and only then announces it. The entity is now in `table`, and was at
-    /// `from` unless it is new.
+    /// Brings all derived state up to the change, and only then announces it. The entity was at `from`, unless it is new.
     pub(in crate::world) fn after_change(
         &mut self,
         entity: Entity,
         from: Option<Location>,
-        table: TableId,
-        changes: &ComponentChanges,
+        transition: TransitionId,
         panics: &mut Panics,
     ) {
-        for info in &changes.removed {
-            self.forget_value(entity, info);
-        }
+        let table = self.storage.target_of(transition);
+        self.for_each_changed(transition, |changes| &changes.removed, |world, info| world.forget_value(entity, info));
         let mut reactions = LinkReactions::default();
         if !self.watches.of(table).derived.is_empty() {
-            for info in changes.arriving() {
-                if let Some(index) = self.derived.indexes.get_mut(info.id()) {
-                    index.arrive(entity);
-                }
-                if self.derived.links.get(info.id()).is_some() {
-                    self.reconcile(info, entity, true, &mut reactions, panics);
-                }
-            }
+            self.for_each_changed(
+                transition,
+                |changes| &changes.arriving,
+                |world, info| {
+                    if let Some(index) = world.derived.indexes.get_mut(info.id()) {
+                        index.arrive(entity);
+                    }
+                    if world.derived.links.get(info.id()).is_some() {
+                        world.reconcile(info, entity, true, &mut reactions, panics);
+                    }
+                },
+            );
         }
-        let is_changed =
-            |info: &ComponentInfo| changes.arriving().chain(changes.removed.iter().copied()).any(|other| other == info);
-        let memberships = self.review_families(entity, from, from.map(|_| &is_changed as _), panics);
+        let changed = if from.is_some() { Changed::By(transition) } else { Changed::Everything };
+        let memberships = self.review_families(entity, from, changed, panics);
         self.displace(entity, &reactions, panics);
 
-        if self.is_observed(table) && self.is_alive(entity) {
-            self.announce_arrivals(entity, from.is_none(), table, changes, panics);
+        if self.observed(table).arrivals && self.is_alive(entity) {
+            self.announce_arrivals(entity, from.is_none(), transition, panics);
         }
         self.announce_links(entity, &reactions, panics);
         self.announce_memberships(memberships, panics);
@@ -203,33 +198,29 @@ impl World {
     }
 
     #[inline]
-    fn announce_arrivals(
-        &mut self,
-        entity: Entity,
-        is_new: bool,
-        table: TableId,
-        changes: &ComponentChanges,
-        panics: &mut Panics,
-    ) {
-        if self.watches.of(table).has_hooks {
-            for info in &changes.added {
-                self.run_hook(info, Moment::Added, entity, panics);
-            }
+    fn announce_arrivals(&mut self, entity: Entity, is_new: bool, transition: TransitionId, panics: &mut Panics) {
+        if self.watches.of(self.storage.target_of(transition)).has_hooks {
+            self.for_each_changed(
+                transition,
+                |changes| &changes.added,
+                |world, info| world.run_hook(info, Moment::Added, entity, panics),
+            );
         }
         if is_new {
             self.notify(Topic::Spawn, Notice::Entity(entity), panics);
         }
-        for info in &changes.added {
-            self.notify(Topic::Add(info.id()), Notice::Entity(entity), panics);
-            self.notify(Topic::AnyAdd, Notice::Component(entity, info), panics);
-        }
-        for info in &changes.replaced {
-            self.notify(Topic::Replace(info.id()), Notice::Entity(entity), panics);
-        }
+        self.for_each_changed(
+            transition,
+            |changes| &changes.added,
+            |world, info| {
+                world.notify(Topic::Add(info.id()), Notice::Entity(entity), panics);
+                world.notify(Topic::AnyAdd, Notice::Component(entity, info), panics);
+            },
+        );
+        self.for_each_changed(
+            transition,
+            |changes| &changes.replaced,
+            |world, info| world.notify(Topic::Replace(info.id()), Notice::Entity(entity), panics),
+        );
     }
-}
-
-#[inline]
-fn has_acyclic_link(component: &ComponentInfo) -> bool {
-    component.declaration.links.iter().any(|field| field.acyclic)
 }

@@ -3,6 +3,7 @@
 //! A death only queues its lists of sources. *Reaping* then visits each source and does what its field asks for. That
 //! may cause more deaths, which join the queue, so a chain of any depth is one loop.
 
+use super::families::Changed;
 use super::links::LinkReactions;
 use crate::component::info::ComponentInfo;
 use crate::component::rules;
@@ -25,7 +26,7 @@ impl World {
         self.forget_entity(entity, at, panics);
     }
 
-    /// [`kill`](Self::kill) that keeps the values, less the links that they would carry out.
+    /// [`kill`](Self::kill) that keeps the values, with their followed links emptied.
     pub(in crate::world) fn extract(&mut self, entity: Entity, panics: &mut Panics) -> Vec<ErasedValue> {
         let Some(at) = self.storage.locate(entity) else { return Vec::new() };
         self.announce_death(entity, at, panics);
@@ -50,7 +51,7 @@ impl World {
     #[inline(always)]
     fn announce_death(&mut self, entity: Entity, at: Location, panics: &mut Panics) {
         let table = at.table;
-        if self.is_observed(table) {
+        if self.observed(table).departures {
             self.notify(Topic::Despawn, Notice::Entity(entity), panics);
             self.announce_exits(entity, at, None, panics);
             for column in 0..self.storage.table(table).width() {
@@ -68,7 +69,7 @@ impl World {
             self.forget_value(entity, self.watches.of(from.table).derived[index]);
         }
         if !self.watches.of(from.table).families.is_empty() {
-            self.review_families(entity, Some(from), None, panics);
+            self.review_families(entity, Some(from), Changed::Everything, panics);
         }
         self.queue_sources(entity);
     }
@@ -107,7 +108,8 @@ impl World {
         self.sweep_for_filters(panics);
     }
 
-    /// Deals with all of the source's fields that name `dead` at once, so that the strongest action wins.
+    /// Deals with all of the source's fields that name `dead` at once, so that the strongest action wins: despawn,
+    /// then remove, then clear.
     #[inline(always)]
     fn reap_source(&mut self, info: &'static ComponentInfo, source: Entity, dead: Entity, panics: &mut Panics) {
         if !self.is_alive(source) {

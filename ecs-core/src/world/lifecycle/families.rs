@@ -1,15 +1,39 @@
 //! Keeping families in step with structural changes, and announcing who enters and leaves.
 
-use crate::component::info::ComponentInfo;
+use crate::component::info::ComponentId;
+use crate::derived::family::matcher::Matcher;
 use crate::derived::family::tracked::FamilyId;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
+use crate::storage::store::Storage;
+use crate::storage::transition::TransitionId;
 use crate::util::panics::Panics;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
 /// That an entity has entered a family or left it, as an observer is to be told.
 pub(in crate::world) type MembershipChange = (Topic, Entity);
+
+/// Which of an entity's components have changed. Only the families that depend on one of them test it again.
+#[derive(Clone, Copy)]
+pub(in crate::world) enum Changed {
+    Everything,
+    One(ComponentId),
+    By(TransitionId),
+}
+
+impl Changed {
+    fn concerns(self, matcher: &Matcher, storage: &Storage) -> bool {
+        match self {
+            Self::Everything => true,
+            Self::One(component) => matcher.components().any(|info| info.id() == component),
+            Self::By(transition) => {
+                let changes = storage.changes_of(transition);
+                matcher.components().any(|info| changes.arriving.contains(&info) || changes.removed.contains(&info))
+            }
+        }
+    }
+}
 
 fn topic_of(family: FamilyId, is_member: bool) -> Topic {
     if is_member { Topic::Enter(family) } else { Topic::Exit(family) }
@@ -35,19 +59,19 @@ impl World {
     }
 
     /// Brings the families up to an entity that has changed or died, and that was at `from` unless it is new or has not
-    /// moved. They test it again if they depend on a component that `is_changed`, or with `None`, in any case.
-    #[inline]
+    /// moved.
+    #[inline(always)]
     pub(in crate::world) fn review_families(
         &mut self,
         entity: Entity,
         from: Option<Location>,
-        is_changed: Option<&dyn Fn(&ComponentInfo) -> bool>,
+        changed: Changed,
         panics: &mut Panics,
     ) -> Vec<MembershipChange> {
         if self.derived.families.order.is_empty() {
             Vec::new()
         } else {
-            self.review_each_family(entity, from, is_changed, panics)
+            self.review_each_family(entity, from, changed, panics)
         }
     }
 
@@ -55,7 +79,7 @@ impl World {
         &mut self,
         entity: Entity,
         from: Option<Location>,
-        is_changed: Option<&dyn Fn(&ComponentInfo) -> bool>,
+        changed: Changed,
         panics: &mut Panics,
     ) -> Vec<MembershipChange> {
         let at = self.storage.locate(entity);
@@ -83,7 +107,7 @@ impl World {
         let Some(at) = at else { return changes };
         for &id in families_at(Some(at)) {
             let family = families.get_mut(id);
-            if is_changed.is_none_or(|is_changed| family.matcher.components().any(is_changed)) {
+            if changed.concerns(&family.matcher, storage) {
                 note(id, family.review(storage, entity, at, panics));
             }
         }

@@ -8,8 +8,9 @@ use crate::entity::location::TableId;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
 use crate::world::hooks::{Hooks, MidChange, Moment};
-use crate::world::parts::observers::{InstalledObserver, ObserverId};
+use crate::world::parts::observers::{InstalledObserver, ListId, ObserverId};
 use crate::world::parts::topic::{Notice, Topic};
+use crate::world::parts::watches::Observed;
 use crate::world::state::World;
 
 impl World {
@@ -30,22 +31,23 @@ impl World {
         self.watches.push(components, self.derived.families.admitting(&self.storage, table), has_hooks);
     }
 
-    /// Whether an observer or a hook cares about the entities of the table.
+    /// What observers and hooks want to hear of the entities of the table.
     #[inline(always)]
-    pub(super) fn is_observed(&mut self, table: TableId) -> bool {
+    pub(super) fn observed(&mut self, table: TableId) -> Observed {
         self.watch_every_table();
-        self.watches.is_observed(table, || self.observers.care_about(self.storage.table(table).components()))
+        self.watches.observed(table, || self.observers.interest_in(self.storage.table(table)))
     }
 
     /// Whether nobody at all cares about the entities of the table, so that a change to them is only the move.
     #[inline(always)]
     pub(in crate::world) fn is_quiet(&mut self, table: TableId) -> bool {
-        self.watches.is_quiet(table) || self.has_become_quiet(table)
+        self.watches.is_quiet(table) || (!self.watches.is_current(table) && self.has_become_quiet(table))
     }
 
     #[inline(never)]
     fn has_become_quiet(&mut self, table: TableId) -> bool {
-        !self.is_observed(table) && self.watches.is_quiet(table)
+        self.observed(table);
+        self.watches.is_quiet(table)
     }
 
     /// Whether a notice of the topic would reach anyone.
@@ -57,27 +59,27 @@ impl World {
     /// Runs the topic's observers. Their commands wait for [`finish`](Self::finish).
     #[inline(always)]
     pub(crate) fn notify(&mut self, topic: Topic, notice: Notice<'_>, panics: &mut Panics) {
-        if self.observers.has(topic) {
-            self.run_observers(topic, notice, panics);
+        if let Some(list) = self.observers.listening_to(topic) {
+            self.run_observers(list, &notice, panics);
         }
     }
 
-    fn run_observers(&mut self, topic: Topic, notice: Notice<'_>, panics: &mut Panics) {
+    fn run_observers(&mut self, list: ListId, notice: &Notice<'_>, panics: &mut Panics) {
         self.sweep(panics);
-        self.for_each_observer(topic, |world, observer| observer.notify(world, notice, panics));
+        self.for_each_observer(list, |world, observer| observer.notify(world, notice, panics));
     }
 
     /// `visit` must not panic.
     #[inline]
-    fn for_each_observer(&mut self, topic: Topic, mut visit: impl FnMut(&mut Self, &mut InstalledObserver<Self>)) {
+    fn for_each_observer(&mut self, list: ListId, mut visit: impl FnMut(&mut Self, &mut InstalledObserver<Self>)) {
         // Out of the world while they borrow it. None of them can add or remove an observer.
-        let mut entries = self.observers.take(topic);
+        let mut entries = self.observers.take(list);
         self.cascade.observers_running += 1;
         for observer in entries.iter_mut().filter_map(|(_, observer)| observer.as_mut()) {
             visit(self, observer);
         }
         self.cascade.observers_running -= 1;
-        self.observers.put_back(topic, entries);
+        self.observers.put_back(list, entries);
     }
 
     /// Tells one observer of every component that there is, in the order of the entities.
@@ -86,15 +88,15 @@ impl World {
         entities.sort_unstable();
         for entity in entities {
             for component in self.components(entity).into_iter().flatten().collect::<Vec<_>>() {
-                observer.notify(self, Notice::Component(entity, component), panics);
+                observer.notify(self, &Notice::Component(entity, component), panics);
             }
         }
     }
 
     /// Does that for each observer of the topic that must hear of a restore, as a transient handler's `register` must.
     pub(in crate::world) fn notify_of_restore(&mut self, topic: Topic, panics: &mut Panics) {
-        if self.observers.has(topic) {
-            self.for_each_observer(topic, |world, observer| {
+        if let Some(list) = self.observers.listening_to(topic) {
+            self.for_each_observer(list, |world, observer| {
                 if observer.interest.restores {
                     world.notify_of_every_component(observer, panics);
                 }

@@ -8,7 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use foldhash::HashMap;
 
 use super::topic::{Notice, Topic};
+use super::watches::Observed;
 use crate::component::info::ComponentInfo;
+use crate::storage::table::Table;
 use crate::util::grow::get_or_grow;
 use crate::util::panics::Panics;
 use crate::util::unshared::Unshared;
@@ -18,7 +20,7 @@ use crate::util::unshared::Unshared;
 pub struct ObserverId(u64);
 
 /// Runs an observer. It holds any panic, and leaves its commands with the world.
-pub(crate) type Callback<W> = Box<dyn FnMut(&mut W, Notice<'_>, &mut Panics) + Send>;
+pub(crate) type Callback<W> = Box<dyn FnMut(&mut W, &Notice<'_>, &mut Panics) + Send>;
 
 /// Which notices of its topic an observer wants.
 #[derive(Default)]
@@ -47,8 +49,8 @@ pub(crate) struct InstalledObserver<W> {
 impl<W> InstalledObserver<W> {
     /// Runs it, if the notice is one that it wants.
     #[inline]
-    pub(crate) fn notify(&mut self, world: &mut W, notice: Notice<'_>, panics: &mut Panics) {
-        let is_wanted = match notice {
+    pub(crate) fn notify(&mut self, world: &mut W, notice: &Notice<'_>, panics: &mut Panics) {
+        let is_wanted = match *notice {
             Notice::Link(_, field, _) => self.interest.field.is_none_or(|wanted| wanted == field),
             Notice::Component(_, component) => self.interest.includes(component),
             Notice::Entity(_) | Notice::Custom(_) => true,
@@ -69,17 +71,17 @@ struct TopicList<W> {
     count: usize,
 }
 
-impl<W> Default for TopicList<W> {
-    fn default() -> Self {
-        Self { entries: Vec::new(), count: 0 }
-    }
-}
+/// The place of a topic's list, for as long as the topic has an observer.
+#[derive(Clone, Copy)]
+pub(crate) struct ListId(usize);
 
 pub(crate) struct Observers<W> {
+    lists: Vec<TopicList<W>>,
+    unused_lists: Vec<ListId>,
     /// The topics that every structural change asks about, at [`Topic::dense_index`].
-    dense: Vec<TopicList<W>>,
+    dense: Vec<Option<ListId>>,
     /// Those of families and of users' events.
-    hashed: HashMap<Topic, TopicList<W>>,
+    hashed: HashMap<Topic, ListId>,
     topics: HashMap<ObserverId, Topic>,
     by_name: HashMap<TypeId, ObserverId>,
     /// While it is set, no topic seems to have an observer.
@@ -89,6 +91,8 @@ pub(crate) struct Observers<W> {
 impl<W> Default for Observers<W> {
     fn default() -> Self {
         Self {
+            lists: Vec::new(),
+            unused_lists: Vec::new(),
             dense: Vec::new(),
             hashed: HashMap::default(),
             topics: HashMap::default(),
@@ -103,45 +107,56 @@ impl<W> Observers<W> {
         self.topics.len()
     }
 
-    /// The topic's list, unless it has no observer.
+    /// The topic's list, if it has an observer.
     #[inline(always)]
-    fn list(&self, topic: Topic) -> Option<&TopicList<W>> {
-        let list = match topic.dense_index() {
-            Some(index) => self.dense.get(index),
-            None => self.hashed.get(&topic),
-        };
-        list.filter(|list| list.count > 0)
+    fn list_of(&self, topic: Topic) -> Option<ListId> {
+        match topic.dense_index() {
+            Some(index) => *self.dense.get(index)?,
+            None => self.hashed.get(&topic).copied(),
+        }
     }
 
-    #[inline]
-    fn list_mut(&mut self, topic: Topic) -> &mut TopicList<W> {
-        match topic.dense_index() {
-            Some(index) => get_or_grow(&mut self.dense, index),
-            None => self.hashed.entry(topic).or_default(),
+    fn set_list(&mut self, topic: Topic, list: Option<ListId>) {
+        match (topic.dense_index(), list) {
+            (Some(index), _) => *get_or_grow(&mut self.dense, index) = list,
+            (None, Some(list)) => _ = self.hashed.insert(topic, list),
+            (None, None) => _ = self.hashed.remove(&topic),
         }
+    }
+
+    /// The list of those whom a notice of the topic would reach, if there are any.
+    #[inline(always)]
+    pub(crate) fn listening_to(&self, topic: Topic) -> Option<ListId> {
+        self.list_of(topic).filter(|_| !self.is_muted)
     }
 
     /// Whether a notice of the topic would reach anyone.
     #[inline(always)]
     pub(crate) fn has(&self, topic: Topic) -> bool {
-        self.list(topic).is_some() && !self.is_muted
+        self.listening_to(topic).is_some()
     }
 
-    /// Whether any wants to hear of an entity that has these components.
-    pub(crate) fn care_about(&self, mut components: impl Iterator<Item = &'static ComponentInfo>) -> bool {
-        let is_observed = |topic| self.list(topic).is_some();
-        // Those that are running are out of their list, and count as wanting everything.
-        let wants = |list: &TopicList<W>, info| {
-            let mut observers = list.entries.iter().filter_map(|(_, observer)| observer.as_ref());
-            list.entries.is_empty() || observers.any(|observer| observer.interest.includes(info))
+    /// What they want to hear of the entities of a table.
+    #[cold]
+    pub(crate) fn interest_in(&self, table: &Table) -> Observed {
+        let is_observed = |topic| self.list_of(topic).is_some();
+        let is_wanted = |topic, info| {
+            self.list_of(topic).is_some_and(|ListId(list)| {
+                let entries = &self.lists[list].entries;
+                let mut observers = entries.iter().filter_map(|(_, observer)| observer.as_ref());
+                // Those that are running are out of their list, and count as wanting everything.
+                entries.is_empty() || observers.any(|observer| observer.interest.includes(info))
+            })
         };
-        let cares_about = |info: &'static ComponentInfo| {
-            [Topic::Add, Topic::Replace, Topic::Remove, Topic::Link].iter().any(|topic| is_observed(topic(info.id())))
-                || [Topic::AnyAdd, Topic::AnyRemove]
-                    .iter()
-                    .any(|&topic| self.list(topic).is_some_and(|list| wants(list, info)))
-        };
-        is_observed(Topic::Spawn) || is_observed(Topic::Despawn) || components.any(cares_about)
+        let mut observed = Observed { arrivals: is_observed(Topic::Spawn), departures: is_observed(Topic::Despawn) };
+        for info in table.components() {
+            let id = info.id();
+            observed.arrivals |=
+                is_observed(Topic::Add(id)) || is_observed(Topic::Replace(id)) || is_wanted(Topic::AnyAdd, info);
+            observed.departures |=
+                is_observed(Topic::Remove(id)) || is_observed(Topic::Link(id)) || is_wanted(Topic::AnyRemove, info);
+        }
+        observed
     }
 
     pub(crate) fn find(&self, name: TypeId) -> Option<ObserverId> {
@@ -156,7 +171,12 @@ impl<W> Observers<W> {
         if let Some(name) = observer.name {
             self.by_name.insert(name, id);
         }
-        let list = self.list_mut(topic);
+        let list = self.list_of(topic).or_else(|| self.unused_lists.pop()).unwrap_or_else(|| {
+            self.lists.push(TopicList { entries: Vec::new(), count: 0 });
+            ListId(self.lists.len() - 1)
+        });
+        self.set_list(topic, Some(list));
+        let list = &mut self.lists[list.0];
         list.entries.push((id, Some(observer)));
         list.count += 1;
         id
@@ -164,7 +184,8 @@ impl<W> Observers<W> {
 
     pub(crate) fn remove(&mut self, id: ObserverId) -> Option<InstalledObserver<W>> {
         let topic = self.topics.remove(&id)?;
-        let list = self.list_mut(topic);
+        let place = self.list_of(topic)?;
+        let list = &mut self.lists[place.0];
         let position = list.entries.binary_search_by_key(&id.0, |(its, _)| its.0).ok()?;
         let observer = list.entries[position].1.take()?;
         list.count -= 1;
@@ -172,7 +193,8 @@ impl<W> Observers<W> {
             list.entries.retain(|(_, observer)| observer.is_some());
         }
         if list.count == 0 {
-            self.hashed.remove(&topic);
+            self.set_list(topic, None);
+            self.unused_lists.push(place);
         }
         if let Some(name) = observer.name {
             self.by_name.remove(&name);
@@ -182,18 +204,19 @@ impl<W> Observers<W> {
 
     /// Removes every observer of the topic.
     pub(crate) fn remove_topic(&mut self, topic: Topic) -> Vec<InstalledObserver<W>> {
-        let ids: Vec<_> = self.list(topic).iter().flat_map(|list| &list.entries).map(|(id, _)| *id).collect();
+        let ids: Vec<_> =
+            self.list_of(topic).iter().flat_map(|list| &self.lists[list.0].entries).map(|(id, _)| *id).collect();
         ids.into_iter().filter_map(|id| self.remove(id)).collect()
     }
 
-    /// Takes the topic's observers out, so that they can borrow the world. [`Self::put_back`] follows.
+    /// Takes a list's observers out, so that they can borrow the world. [`Self::put_back`] follows.
     #[inline]
-    pub(crate) fn take(&mut self, topic: Topic) -> ObserverEntries<W> {
-        mem::take(&mut self.list_mut(topic).entries)
+    pub(crate) fn take(&mut self, list: ListId) -> ObserverEntries<W> {
+        mem::take(&mut self.lists[list.0].entries)
     }
 
     #[inline]
-    pub(crate) fn put_back(&mut self, topic: Topic, entries: ObserverEntries<W>) {
-        self.list_mut(topic).entries = entries;
+    pub(crate) fn put_back(&mut self, list: ListId, entries: ObserverEntries<W>) {
+        self.lists[list.0].entries = entries;
     }
 }

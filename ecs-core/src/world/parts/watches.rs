@@ -6,14 +6,24 @@ use crate::component::info::ComponentInfo;
 use crate::derived::family::tracked::FamilyId;
 use crate::entity::location::TableId;
 
+/// What observers and hooks want to hear of the entities of a table.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Observed {
+    /// Spawns, and components that are added or replaced.
+    pub(crate) arrivals: bool,
+    /// Despawns, and components that are removed, with their links.
+    pub(crate) departures: bool,
+}
+
 pub(crate) struct Watch {
     /// Its components that have links or an index.
     pub(crate) derived: Vec<&'static ComponentInfo>,
     /// The families that its entities can be in, in the order added.
     pub(crate) families: Vec<FamilyId>,
     pub(crate) has_hooks: bool,
-    /// Whether an observer or a hook cares, and the `version` as of which that is known.
-    observed: (bool, u64),
+    observed: Observed,
+    /// The `version` as of which that is known.
+    observed_in: u64,
 }
 
 pub(crate) struct Watches {
@@ -40,14 +50,20 @@ impl Watches {
 
     /// Adds the watch of the next table.
     pub(crate) fn push(&mut self, derived: Vec<&'static ComponentInfo>, families: Vec<FamilyId>, has_hooks: bool) {
-        self.tables.push(Watch { derived, families, has_hooks, observed: (false, 0) });
+        self.tables.push(Watch { derived, families, has_hooks, observed: Observed::default(), observed_in: 0 });
         self.quiet_in.push(0);
     }
 
-    /// Whether the table is known to be quiet. [`Self::is_observed`] is what finds that out.
+    /// Whether the table is known to be quiet. [`Self::observed`] is what finds that out.
     #[inline(always)]
     pub(crate) fn is_quiet(&self, table: TableId) -> bool {
         self.quiet_in.get(table.index()) == Some(&self.version)
+    }
+
+    /// Whether the table has been looked at since observers or families last changed.
+    #[inline(always)]
+    pub(crate) fn is_current(&self, table: TableId) -> bool {
+        self.tables.get(table.index()).is_some_and(|watch| watch.observed_in == self.version)
     }
 
     #[inline]
@@ -55,18 +71,20 @@ impl Watches {
         &self.tables[table.index()]
     }
 
-    /// Whether a hook or an observer cares about the table. `ask_observers` is called if they may have changed.
-    #[inline]
-    pub(crate) fn is_observed(&mut self, table: TableId, ask_observers: impl FnOnce() -> bool) -> bool {
+    /// What hooks and observers want to hear of the table. `ask_observers` is called if they may have changed.
+    #[inline(always)]
+    pub(crate) fn observed(&mut self, table: TableId, ask_observers: impl FnOnce() -> Observed) -> Observed {
         let watch = &mut self.tables[table.index()];
-        if watch.observed.1 != self.version {
+        if watch.observed_in != self.version {
             std::hint::cold_path();
-            watch.observed = (watch.has_hooks || ask_observers(), self.version);
-            if !watch.observed.0 && watch.derived.is_empty() && watch.families.is_empty() {
+            let observed =
+                if watch.has_hooks { Observed { arrivals: true, departures: true } } else { ask_observers() };
+            (watch.observed, watch.observed_in) = (observed, self.version);
+            if !observed.arrivals && !observed.departures && watch.derived.is_empty() && watch.families.is_empty() {
                 self.quiet_in[table.index()] = self.version;
             }
         }
-        watch.observed.0
+        watch.observed
     }
 
     pub(crate) fn observers_changed(&mut self) {
