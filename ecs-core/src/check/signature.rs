@@ -157,7 +157,7 @@ impl<'a> Signature<'a> {
                 return self.refuse(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
             }
             Need::Refused(reason) => return self.refuse(&["`", name, "` ", reason]),
-            Need::OneOf(members) => const_for!(member in members => {
+            Need::Each(members) => const_for!(member in members => {
                 if let Some(message) = self.check_alone(name, member, is_loop) {
                     return Some(message);
                 }
@@ -195,7 +195,7 @@ pub(crate) const fn can_be_shared(need: &Need) -> bool {
         Need::Query(term) => find_written(term, WriteFilter::Any).is_none(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
         Need::Commands | Need::Private | Need::MainThread => false,
-        Need::OneOf(members) => {
+        Need::Each(members) => {
             const_for!(member in members => {
                 if !can_be_shared(member) {
                     return false;
@@ -209,12 +209,12 @@ pub(crate) const fn can_be_shared(need: &Need) -> bool {
 /// A type that `writer` borrows mutably and that `other` can reach at the same time.
 const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) -> Option<&'static Key> {
     match (writer, other) {
-        (Need::OneOf(members), _) => const_for!(member in members => {
+        (Need::Each(members), _) => const_for!(member in members => {
             if let Some(key) = written_while_borrowed(member, other, rows) {
                 return Some(key);
             }
         }),
-        (_, Need::OneOf(members)) => const_for!(member in members => {
+        (_, Need::Each(members)) => const_for!(member in members => {
             if let Some(key) = written_while_borrowed(writer, member, rows) {
                 return Some(key);
             }

@@ -153,7 +153,7 @@ pub enum Need {
     /// Something that no system can have. The text says why, and follows the parameter's name in the message.
     Refused(&'static str),
     /// All of these. They are not checked against each other, since they never conflict or are used one at a time.
-    OneOf(&'static [Need]),
+    Each(&'static [Need]),
 }
 
 /// Whether a function with these needs is called for each entity.

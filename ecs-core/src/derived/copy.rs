@@ -5,7 +5,7 @@
 
 use super::family::membership::Membership;
 use super::family::tracked::{FamilyId, Unannounced};
-use super::index::Groups;
+use super::groups::Groups;
 use super::links::transfer::{LinkRecord, LinksCopy};
 use super::state::DerivedState;
 use crate::component::info::ComponentInfo;

@@ -1,26 +1,19 @@
 //! Finds entities by the value of a component.
 //!
-//! The entities that have one value are a *group*. A group keeps the value's hash but no copy of it: to compare, the
-//! index reads the value of the group's first member. So it is plain data, which a snapshot copies without running any
-//! of the user's code, and the user's `Hash` and `Eq` run only to find a group, before anything changes.
+//! To compare a value with a group's, the index reads that of the group's first member. The user's `Hash` and `Eq` run
+//! only to find a group, before anything changes.
 
-use std::fmt;
 use std::hash::{BuildHasher, Hash};
-use std::iter::FusedIterator;
-use std::num::NonZeroU32;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::groups::{Group, Groups, Placement};
 use crate::component::info::{Component, ComponentInfo};
 use crate::entity::id::Entity;
 use crate::storage::store::Storage;
 use crate::util::erased::ErasedSlice;
-use crate::util::grow::get_or_grow;
-use crate::util::paged::PagedVec;
 use crate::util::panics::Panics;
-use crate::util::revision::Revision;
-use crate::util::sorted_set::{SortedIter, SortedSet};
 
 /// How to index one component type.
 pub struct IndexOps {
@@ -80,125 +73,6 @@ fn new_value_set<T: Component + IndexKey>() -> ValueSet {
     })
 }
 
-/// A place in a list, plus one, so that an `Option` of it takes no more room.
-type Number = NonZeroU32;
-
-fn number(index: usize) -> Number {
-    Number::MIN.saturating_add(index as u32)
-}
-
-fn index(number: Number) -> usize {
-    number.get() as usize - 1
-}
-
-#[derive(Clone, Copy)]
-struct GroupRecord {
-    hash: u64,
-    /// The first member. Most groups have no other, and then need no allocation.
-    lowest: Entity,
-    /// The set of the rest.
-    others: Option<Number>,
-    /// Another group with the same hash.
-    next: Option<Number>,
-}
-
-/// All the groups of one component.
-#[derive(Default)]
-pub(crate) struct Groups {
-    by_hash: HashMap<u64, Number>,
-    records: Vec<GroupRecord>,
-    unused_records: Vec<Number>,
-    sets: Vec<SortedSet<Entity>>,
-    unused_sets: Vec<Number>,
-    /// By slot.
-    group_of: PagedVec<Option<Number>>,
-    revision: Revision,
-}
-
-/// Where a value belongs: its hash, and its group if an entity has the value already.
-#[derive(Clone, Copy)]
-pub(crate) struct Placement {
-    hash: u64,
-    group: Option<Number>,
-}
-
-impl Groups {
-    fn add(&mut self, entity: Entity, Placement { hash, group }: Placement) {
-        self.revision.note_change();
-        let group = match group {
-            Some(group) => {
-                let record = &mut self.records[index(group)];
-                let others =
-                    *record.others.get_or_insert_with(|| self.unused_sets.pop().unwrap_or(number(self.sets.len())));
-                get_or_grow(&mut self.sets, index(others)).insert(entity.max(record.lowest));
-                record.lowest = entity.min(record.lowest);
-                group
-            }
-            None => {
-                let group = self.unused_records.pop().unwrap_or(number(self.records.len()));
-                let record = GroupRecord { hash, lowest: entity, others: None, next: self.by_hash.insert(hash, group) };
-                match self.records.get_mut(index(group)) {
-                    Some(unused) => *unused = record,
-                    None => self.records.push(record),
-                }
-                group
-            }
-        };
-        *self.group_of.get_mut(entity.slot()) = Some(group);
-    }
-
-    /// Takes the entity out of its group, if it is in one. Gives that group if it has thereby ended.
-    fn remove(&mut self, entity: Entity) -> Option<Number> {
-        let group = self.group_of.find_mut(entity.slot())?.take()?;
-        self.revision.note_change();
-        let record = &mut self.records[index(group)];
-        let Some(others) = record.others else {
-            self.end(group);
-            return Some(group);
-        };
-        let set = &mut self.sets[index(others)];
-        if entity == record.lowest {
-            record.lowest = set.pop_first().expect("a set that is in use is not empty");
-        } else {
-            set.remove(entity);
-        }
-        if set.len() == 0 {
-            record.others = None;
-            self.unused_sets.push(others);
-        }
-        None
-    }
-
-    fn end(&mut self, group: Number) {
-        let GroupRecord { hash, next, .. } = self.records[index(group)];
-        let earlier = self.with_hash(hash).take_while(|&other| other != group).last();
-        match (earlier, next) {
-            (Some(earlier), _) => self.records[index(earlier)].next = next,
-            (None, Some(next)) => _ = self.by_hash.insert(hash, next),
-            (None, None) => _ = self.by_hash.remove(&hash),
-        }
-        self.unused_records.push(group);
-    }
-
-    #[inline]
-    fn with_hash(&self, hash: u64) -> impl Iterator<Item = Number> {
-        std::iter::successors(self.by_hash.get(&hash).copied(), |&group| self.records[index(group)].next)
-    }
-
-    /// Becomes like `source`, at no cost if neither has changed since it last did.
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        if self.revision.follow(&source.revision) {
-            self.by_hash.clone_from(&source.by_hash);
-            self.records.clone_from(&source.records);
-            self.unused_records.clone_from(&source.unused_records);
-            self.unused_sets.clone_from(&source.unused_sets);
-            self.group_of.copy_from(&source.group_of);
-            self.sets.resize_with(source.sets.len(), SortedSet::default);
-            self.sets.iter_mut().zip(&source.sets).for_each(|(set, source)| set.copy_from(source));
-        }
-    }
-}
-
 pub(crate) struct Index {
     pub(crate) info: &'static ComponentInfo,
     pub(crate) ops: &'static IndexOps,
@@ -215,23 +89,14 @@ impl Index {
     /// This runs the user's `Hash` and `Eq`.
     #[inline]
     fn place_of(&self, storage: &Storage, value: ErasedSlice<'_>) -> Placement {
-        let hash = (self.ops.hash)(value);
-        let has_value = |&group: &Number| {
-            let member = self.groups.records[index(group)].lowest;
-            storage.value(member, self.info).is_some_and(|its| (self.ops.are_equal)(value, its))
-        };
-        Placement { hash, group: self.groups.with_hash(hash).find(has_value) }
+        let has_value = |member| storage.value(member, self.info).is_some_and(|its| (self.ops.are_equal)(value, its));
+        self.groups.place((self.ops.hash)(value), has_value)
     }
 
     /// The entities that have the value.
     #[inline]
     pub(crate) fn group(&self, storage: &Storage, value: ErasedSlice<'_>) -> Group<'_> {
-        let Some(group) = self.place_of(storage, value).group else { return Group::default() };
-        let GroupRecord { lowest, others, .. } = self.groups.records[index(group)];
-        match others.map(|others| &self.groups.sets[index(others)]) {
-            Some(others) => Group { lowest: Some(lowest), others: others.iter(), len: others.len() + 1 },
-            None => Group { lowest: Some(lowest), others: SortedIter::default(), len: 1 },
-        }
+        self.place_of(storage, value).group.map_or_else(Group::default, |group| self.groups.members(group))
     }
 
     /// Finds the group for a value that is about to arrive.
@@ -243,7 +108,7 @@ impl Index {
     /// Moves the entity to the group that [`prepare`](Self::prepare) found.
     #[inline]
     pub(crate) fn arrive(&mut self, entity: Entity) {
-        let group = self.groups.group_of.get(entity.slot());
+        let group = self.groups.group_of(entity);
         if group.is_none() || self.arriving.is_none_or(|placement| placement.group != group) {
             self.remove(entity);
             self.groups.add(entity, self.arriving.expect("the value has been prepared"));
@@ -281,14 +146,12 @@ impl Index {
     /// Describes the first way in which it disagrees with the values.
     pub(super) fn check_invariants(&self, storage: &Storage) -> Result<(), String> {
         let mut grouped = 0;
-        for group in self.groups.by_hash.keys().flat_map(|&hash| self.groups.with_hash(hash)) {
-            let GroupRecord { hash, lowest, others, .. } = self.groups.records[index(group)];
-            let others = others.iter().flat_map(|&others| self.groups.sets[index(others)].iter().copied());
-            let members: Vec<_> = [lowest].into_iter().chain(others).collect();
+        for group in self.groups.iter() {
+            let members: Vec<_> = self.groups.members(group).collect();
+            let lowest = members[0];
             let is_filed_rightly = |&member: &Entity| {
-                let placement = storage.value(member, self.info).map(|value| self.place_of(storage, value));
-                placement.is_some_and(|it| (it.hash, it.group) == (hash, Some(group)))
-                    && self.groups.group_of.get(member.slot()) == Some(group)
+                let by_value = storage.value(member, self.info).and_then(|value| self.place_of(storage, value).group);
+                by_value == Some(group) && self.groups.group_of(member) == Some(group)
             };
             if !members.is_sorted_by(|a, b| a < b) || !members.iter().all(is_filed_rightly) {
                 return Err(format!("the group of entity {lowest} has a wrong member"));
@@ -303,38 +166,5 @@ impl Index {
         } else {
             Err("an entity is in no group".to_owned())
         }
-    }
-}
-
-/// The entities that have one value, in order. See [`World::lookup`](crate::World::lookup).
-#[derive(Clone, Default)]
-#[must_use]
-pub struct Group<'w> {
-    lowest: Option<Entity>,
-    others: SortedIter<'w, Entity>,
-    len: usize,
-}
-
-impl Iterator for Group<'_> {
-    type Item = Entity;
-
-    #[inline]
-    fn next(&mut self) -> Option<Entity> {
-        self.len = self.len.checked_sub(1)?;
-        self.lowest.take().or_else(|| self.others.next().copied())
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.len, Some(self.len))
-    }
-}
-
-impl ExactSizeIterator for Group<'_> {}
-
-impl FusedIterator for Group<'_> {}
-
-impl fmt::Debug for Group<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.clone()).finish()
     }
 }

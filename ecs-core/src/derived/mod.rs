@@ -6,6 +6,7 @@
 pub(crate) mod by_component;
 pub(crate) mod copy;
 pub(crate) mod family;
+pub(crate) mod groups;
 pub(crate) mod index;
 pub(crate) mod links;
 pub(crate) mod state;

@@ -10,7 +10,7 @@ pub(super) const TABLE_BITS: u32 = 20;
 pub struct TableId(pub(super) u32);
 
 impl TableId {
-    /// Every id is below this. The allocator uses the number itself to mark a pending entity.
+    /// Every id is below this. The allocator uses `LIMIT` itself to mark a pending entity.
     pub(crate) const LIMIT: usize = (1 << TABLE_BITS) - 1;
 
     pub(crate) fn new(index: usize) -> Self {
@@ -32,11 +32,11 @@ pub struct Location {
 }
 
 impl Location {
-    /// Calls `find` in a cold function that is not inlined. The result comes back packed in a `u64`. An
+    /// For the slow path of a lookup: calls `find` in a cold function that is not inlined. The result comes back packed in a `u64`. An
     /// `Option<Location>` would come back through memory, and make the caller's fast path store its own result there
     /// too.
     #[inline(always)]
-    pub(crate) fn out_of_line(find: impl FnOnce() -> Option<Self>) -> Option<Self> {
+    pub(crate) fn find_cold(find: impl FnOnce() -> Option<Self>) -> Option<Self> {
         #[cold]
         #[inline(never)]
         fn packed(find: impl FnOnce() -> Option<Location>) -> Option<u64> {

@@ -80,7 +80,7 @@ impl Access {
             Need::World(mode) => self.0.push(Claim::World(*mode)),
             Need::Commands => self.0.extend([Claim::Commands, Claim::EntityIds]),
             Need::Deferred => self.0.push(Claim::Commands),
-            Need::OneOf(members) => members.iter().for_each(|member| self.add(member, rows)),
+            Need::Each(members) => members.iter().for_each(|member| self.add(member, rows)),
             Need::MainThread => self.0.push(Claim::MainThread),
             Need::Private | Need::Refused(_) => {}
         }

@@ -126,11 +126,11 @@ pub unsafe trait Fetch: Sealed + 'static {
     unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a>;
 
     /// # Safety
-    /// As `item`, for the first `len` rows.
+    /// The first `len` rows are within the span, and the borrows of `TERM` on them are the caller's for `'a`.
     unsafe fn slices<'a>(columns: Self::Columns, len: usize) -> Self::Slices<'a>;
 
     /// # Safety
-    /// As `view`, for the first `len` rows.
+    /// The first `len` rows are within the span, and nothing writes what `TERM` borrows of them for `'a`.
     unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a>;
 
     /// How many link fields its `&mut T`s have, counting only the types whose fields each name at most one entity.
@@ -140,7 +140,7 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// several entities after all is left as it is.
     ///
     /// # Safety
-    /// As `view`.
+    /// `row` is within the span, and no item that could write it is in use.
     #[inline(always)]
     unsafe fn read_links(_columns: Self::Columns, _row: usize, _links: &mut [u64]) {}
 
@@ -148,7 +148,7 @@ pub unsafe trait Fetch: Sealed + 'static {
     type Unaliased<'a>;
 
     /// # Safety
-    /// As `slices`.
+    /// The first `len` rows are within the span, and the borrows of `TERM` on them are the caller's for `'a`.
     unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a>;
 
     /// `columns` again, reached through the `unaliased` that was made from them.
@@ -157,13 +157,13 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// Calls `visit` with each row of a span, and the columns from which to take its item.
     ///
     /// # Safety
-    /// As `slices`.
+    /// The first `len` rows are within the span, and the borrows of `TERM` on them are the caller's.
     #[inline(always)]
     unsafe fn each(columns: Self::Columns, len: usize, mut visit: impl FnMut(&Self::Columns, usize))
     where
         Self: Sized,
     {
-        // SAFETY: the same contract.
+        // SAFETY: a tuple of one has the columns and the borrows of its element.
         unsafe {
             <(Self,)>::each(
                 (columns,),
@@ -237,7 +237,7 @@ pub(super) unsafe fn nth<T>(start: NonNull<T>, row: usize) -> *mut T {
     // In a debug build, `add` calls a check that costs more than the rest of a row.
     #[cfg(debug_assertions)]
     return start.as_ptr().wrapping_add(row);
-    // SAFETY: the caller's promise.
+    // SAFETY: the row is within the column, which is one allocation.
     #[cfg(not(debug_assertions))]
     unsafe {
         start.as_ptr().add(row)
@@ -317,7 +317,7 @@ macro_rules! unborrowed_methods {
 
         #[inline(always)]
         unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a> {
-            // SAFETY: as in `view`.
+            // SAFETY: the rows are within the span, and there are no borrows to have.
             unsafe { Self::slices(columns, len) }
         }
 

@@ -193,7 +193,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn par_for_each<'a>(&'a mut self, visit: impl Fn(Item<'a, D>) + Sync) {
         let (this, pieces) = (&*self, SplitSpans::new(self.spans()));
         this.system.unwrap_or(Workers::global()).split(pieces.positions(), &|positions| {
-            // SAFETY: as in `for_each`, since the pieces share no row.
+            // SAFETY: `&mut self` has the borrows for `'a`, and the pieces share no row, so each is visited once.
             unsafe {
                 run_loop::<D::Fetch, _, false>(
                     #[inline(always)]
@@ -228,7 +228,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
         let (source, plan, since) = (self.source, self.plan, self.since);
 
-        Location::out_of_line(move || source.storage.locate(entity).filter(|&at| row_passes(source, plan, since, at)))
+        Location::find_cold(move || source.storage.locate(entity).filter(|&at| row_passes(source, plan, since, at)))
     }
 
     #[inline(always)]

@@ -125,7 +125,7 @@ macro_rules! row_iterator {
 
             #[inline]
             fn fold<B, G: FnMut(B, $Item) -> B>(self, start: B, mut step: G) -> B {
-                // SAFETY: as in `next`.
+                // SAFETY: the cursor gives each row once, and its maker has the borrows.
                 self.0.fold_rows($open, start, |value, columns, row| step(value, unsafe { $get(columns, row) }))
             }
 
@@ -196,7 +196,8 @@ impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let (columns, len) = self.0.next(Open::Read)?;
-        // SAFETY: as in `shared_item`, for the whole span.
+        // SAFETY: the rows match and are in use. The query is shared, so nothing writes them, and a read-only slice needs no
+        // more than a view does.
         Some(unsafe {
             <D::Fetch as Fetch>::Writes::pick(|| D::Fetch::slices(columns, len), || D::Fetch::slice_views(columns, len))
         })

@@ -24,5 +24,5 @@ pub use self::data::{Chunk, Item, SharedChunk, SharedItem};
 pub use self::iter::{Chunks, ChunksMut, Iter, IterMut};
 // Only re-exported: nothing in this layer uses the one above it.
 pub use crate::derived::family::members::MemberIter;
-pub use crate::derived::index::Group;
+pub use crate::derived::groups::Group;
 pub use crate::derived::links::walk::{Ancestors, Descendants, Sources};

@@ -33,7 +33,8 @@ macro_rules! tuple_getter {
 
         #[inline(always)]
         unsafe fn $getter<'a>(($($t,)*): Self::Columns, at: usize) -> Self::$Output<'a> {
-            // SAFETY: the same contract, which covers every element.
+            // SAFETY: each element gets its own columns. `TERM` lists the borrows of all, which have been checked not to
+            // overlap.
             unsafe { ($($T::$getter($t, at),)*) }
         }
     };
@@ -84,7 +85,7 @@ macro_rules! tuple_fetch {
 
             #[inline(always)]
             unsafe fn columns(($($t,)*): Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
-                // SAFETY: the same contract, which covers every element.
+                // SAFETY: `TERM` asks for every element, so the table matches each, and the caller has each one's claims.
                 unsafe { ($($T::columns($t, table, rows, open),)*) }
             }
 
@@ -109,7 +110,7 @@ macro_rules! tuple_fetch {
                 // Called through a pointer so that LLVM inlines it, which keeps those metadata, and
                 // not rustc, which drops them.
                 let over_slices: fn($($T::Unaliased<'_>,)* _, usize, _) = over_slices::<$($T),*>;
-                // SAFETY: the same contract, which covers every element.
+                // SAFETY: all `len` rows are the caller's, and the elements' borrows have been checked not to overlap.
                 unsafe { over_slices($($T::unaliased($t, len),)* ($($t,)*), len, visit) }
             }
         }

@@ -47,7 +47,7 @@ macro_rules! named_getters {
 
                 #[inline(always)]
                 unsafe fn $getter<'a>(columns: Self::Columns, at: usize) -> Self::$Output<'a> {
-                    // SAFETY: the same contract.
+                    // SAFETY: the columns are the fields' own, so the caller has their rows and borrows.
                     N::$getter(unsafe { N::Fields::$getter(columns, at) })
                 }
             )*
@@ -64,13 +64,13 @@ macro_rules! named_getters {
 
             #[inline(always)]
             unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
-                // SAFETY: the same contract.
+                // SAFETY: `TERM` is the fields' own, so the table matches them and the caller has their claims.
                 unsafe { N::Fields::columns(state, table, rows, open) }
             }
 
             #[inline(always)]
             unsafe fn unaliased<'a>(columns: Self::Columns, len: usize) -> Self::Unaliased<'a> {
-                // SAFETY: the same contract.
+                // SAFETY: the columns are the fields' own, so the caller has the borrows on all `len` rows.
                 unsafe { N::Fields::unaliased(columns, len) }
             }
 
@@ -81,7 +81,7 @@ macro_rules! named_getters {
 
             #[inline(always)]
             unsafe fn each(columns: Self::Columns, len: usize, visit: impl FnMut(&Self::Columns, usize)) {
-                // SAFETY: the same contract.
+                // SAFETY: the columns are the fields' own, so the caller has the borrows on all `len` rows.
                 unsafe { N::Fields::each(columns, len, visit) }
             }
         }
@@ -107,7 +107,7 @@ macro_rules! same_getters {
 
         #[inline(always)]
         unsafe fn $getter<'a>(columns: F::Columns, at: usize) -> Self::$Output<'a> {
-            // SAFETY: the same contract.
+            // SAFETY: `TERM` borrows what `F` does, so the caller has the borrows of `F` on these rows.
             unsafe { F::$getter(columns, at) }
         }
     )*};
@@ -165,7 +165,7 @@ macro_rules! optional_getters {
         #[inline(always)]
         unsafe fn $getter<'a>(columns: Self::Columns, at: usize) -> Self::$Output<'a> {
             match columns {
-                // SAFETY: the same contract.
+                // SAFETY: there are columns only where the table matches `F`, whose borrows `TERM` includes.
                 Some(columns) => Some(unsafe { F::$getter(columns, at) }),
                 None => None,
             }

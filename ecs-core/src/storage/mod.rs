@@ -13,6 +13,7 @@ pub(crate) mod moves;
 pub(crate) mod planning;
 pub(crate) mod regroup;
 pub(crate) mod resources;
+pub(crate) mod room;
 pub(crate) mod rows;
 pub(crate) mod staging;
 pub(crate) mod store;

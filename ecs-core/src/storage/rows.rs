@@ -142,7 +142,7 @@ impl Rows {
     pub(super) unsafe fn drop_row(&mut self, row: usize, panics: &mut Panics) {
         if self.needs_drop {
             for column in &self.columns {
-                // SAFETY: the caller's promise; `&mut self` rules out borrows.
+                // SAFETY: the row is in use and will not be read again, and `&mut self` rules out borrows.
                 unsafe { column.drop_row(row, panics) };
             }
         }

@@ -21,22 +21,19 @@ use crate::entity::location::{Location, TableId};
 use crate::util::erased::{ErasedMut, ErasedSlice};
 use crate::util::grow::get_or_grow;
 
-/// The size in bytes from which a table's spare room is worth taking back.
-const LARGE_TABLE: usize = 64 << 10;
-
 /// Where a column starts, if the table has it.
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
-struct Start(Option<NonNull<u8>>);
+struct ColumnStart(Option<NonNull<u8>>);
 
 // SAFETY: it leads only into a column, which is `Send + Sync`.
-unsafe impl Send for Start {}
-// SAFETY: as above.
-unsafe impl Sync for Start {}
+unsafe impl Send for ColumnStart {}
+// SAFETY: it is only a pointer to be copied, and the column that it leads into is `Sync`.
+unsafe impl Sync for ColumnStart {}
 
 /// For one component, where its column starts in each table that has one.
 #[derive(Clone, Copy)]
-pub struct ColumnStarts<'w>(&'w [Start]);
+pub struct ColumnStarts<'w>(&'w [ColumnStart]);
 
 impl ColumnStarts<'_> {
     pub(crate) const NONE: Self = Self(&[]);
@@ -77,7 +74,7 @@ pub struct Storage {
     /// Moves when a table's id comes to stand for another table.
     pub(crate) layout_version: u64,
     /// By component and then by table, a copy of each column's start.
-    starts: Vec<Vec<Start>>,
+    starts: Vec<Vec<ColumnStart>>,
 }
 
 impl Storage {
@@ -175,7 +172,8 @@ impl Storage {
         let id = ComponentId::of::<T>();
         let start = self.starts(id).get(at.table)?.cast::<T>();
         let is_there = (at.row as usize) < self.table(at.table).len() && !self.metadata.is_disabled(id, at);
-        // SAFETY: as in `get`, since the row is in use.
+        // SAFETY: the column holds `T`s, and the row is in use. Whoever writes through a shared `Storage` has ruled out
+        // readers of what it writes.
         is_there.then(|| unsafe { start.add(at.row as usize).as_ref() })
     }
 
@@ -236,7 +234,7 @@ impl Storage {
     /// set then. The flags are the caller's for as long as the rows are.
     ///
     /// # Safety
-    /// As `note_rows`.
+    /// The caller may write the component on these rows, so nobody is reading state that is derived from it.
     #[inline(never)]
     pub(crate) unsafe fn note_flagged_rows(
         &self,
@@ -264,7 +262,7 @@ impl Storage {
 
     /// Whether the entity is alive or pending, so that a link to it holds.
     #[inline]
-    pub(crate) fn exists(&mut self, entity: Entity) -> bool {
+    pub(crate) fn is_alive_or_pending(&mut self, entity: Entity) -> bool {
         self.locate(entity).is_some() || self.is_pending(entity)
     }
 
@@ -285,7 +283,7 @@ impl Storage {
     /// [`set_disabled`](Self::set_disabled) for a row that has a flag already, and tells whether it had.
     /// Only a column that exists has flags, so this checks that too.
     #[inline(always)]
-    pub(crate) fn try_set_disabled(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
+    pub(crate) fn set_disabled_if_flagged(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
         self.metadata.flip(&mut self.tables, component, at, disabled).is_some()
     }
 
@@ -334,47 +332,10 @@ impl Storage {
         }
     }
 
-    /// Makes room for `additional` rows in `table`. The columns of any table may move, and nothing may be staged.
-    #[inline]
-    pub(super) fn make_room(&mut self, table: TableId, additional: usize) {
-        if self.table(table).room() < additional {
-            self.grow(table, additional);
-        }
-    }
-
-    #[cold]
-    fn grow(&mut self, table: TableId, additional: usize) {
-        let rows = &mut self.tables[table.index()];
-        rows.grow(additional);
-        let is_large = rows.bytes_for(rows.capacity()) >= LARGE_TABLE;
-        self.record_starts(table);
-        if is_large {
-            self.shrink_tables_but(table);
-        }
-    }
-
-    /// Takes back the room that entities have left behind, as when they gain one component after another.
-    ///
-    /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the tables
-    /// have much more of that than they have values.
-    fn shrink_tables_but(&mut self, growing: TableId) {
-        let used: usize = self.tables.iter().map(|table| table.bytes_for(table.len())).sum();
-        let allocated: usize = self.tables.iter().map(|table| table.bytes_for(table.capacity())).sum();
-        let is_wasteful = allocated > 4 * used + 64 * LARGE_TABLE;
-        for index in (0..self.tables.len()).filter(|&index| index != growing.index()) {
-            let table = &mut self.tables[index];
-            let is_half_empty = table.len() <= table.capacity() / 2 && table.bytes_for(table.capacity()) >= LARGE_TABLE;
-            if is_half_empty && (is_wasteful || !table.has_regrown()) {
-                table.shrink();
-                self.record_starts(TableId::new(index));
-            }
-        }
-    }
-
-    fn record_starts(&mut self, table: TableId) {
+    pub(super) fn record_starts(&mut self, table: TableId) {
         for column in &self.tables[table.index()].columns {
             let starts = get_or_grow(&mut self.starts, column.info.id().index());
-            *get_or_grow(starts, table.index()) = Start(Some(column.start()));
+            *get_or_grow(starts, table.index()) = ColumnStart(Some(column.start()));
         }
     }
 

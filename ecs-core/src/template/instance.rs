@@ -129,8 +129,8 @@ impl TemplateData {
         Ok(())
     }
 
-    /// Whether an instance is one entity, whose values are all enabled and are plain clones.
-    pub(super) fn is_plain(&self) -> bool {
+    /// Whether an instance is one entity, each of whose components has a value that is enabled and a plain clone.
+    pub(super) fn can_be_copied_by_columns(&self) -> bool {
         let is_plain = |value: &TemplateValue| value.placeholders.is_empty() && !value.is_disabled;
         self.children.is_empty()
             && self.components.iter().all(|component| component.value.as_deref().is_some_and(is_plain))
@@ -159,7 +159,7 @@ impl TemplateData {
         pending: Option<Entity>,
     ) -> Result<Entity, Error> {
         self.check_spawnable()?;
-        if self.is_plain() {
+        if self.can_be_copied_by_columns() {
             let root = self.new_root(overrides, |_| unreachable!("a plain template has no placeholders"))?;
             return world.spawn_built_as(EntityBuilder::from_values(root.values), pending);
         }

@@ -1,6 +1,7 @@
 //! The calls that spawn a template, at once or through commands.
 //!
-//! `spawn` and `spawn_batch` clone a template with no children column by column, where nothing has to see each entity.
+//! `spawn` and `spawn_batch` clone a template with no children column by column, if no observer, link, index
+//! or family concerns its table.
 //! Otherwise instances are spawned one at a time, with the same result.
 
 use super::instance::invalid_template;
@@ -18,7 +19,7 @@ use crate::world::state::World;
 impl TemplateData {
     /// Spawns `count` instances by whole columns, or gives `None` if they must be spawned one at a time.
     fn spawn_by_columns(&self, world: &mut World, count: usize) -> Result<Option<Entities>, Error> {
-        if !self.is_plain() {
+        if !self.can_be_copied_by_columns() {
             return Ok(None);
         }
         let values = self.components.iter().filter_map(|component| component.value.as_deref());

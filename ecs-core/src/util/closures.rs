@@ -17,12 +17,15 @@ struct VTable<Target, Output> {
 
 const HEADER: usize = size_of::<&()>();
 
+/// Holds no value of either type, and is invariant in `Target`.
+type Signature<Target, Output> = fn(&mut Target) -> (Target, Output);
+
 /// A list of `FnOnce(&mut Target) -> Output` that allocates nothing for each.
 pub(crate) struct Closures<Target: 'static, Output: 'static> {
     /// Holds `len` whole entries.
     bytes: Vec<MaybeUninit<u8>>,
     len: usize,
-    signature: PhantomData<fn(&mut Target) -> (Target, Output)>,
+    signature: PhantomData<Signature<Target, Output>>,
 }
 
 /// A closure that has left the list. Dropping this leaks the closure.

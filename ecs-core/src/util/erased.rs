@@ -249,7 +249,6 @@ impl<'a> ErasedMut<'a> {
     /// # Panics
     /// If the value is of another type.
     #[inline]
-
     pub(crate) fn typed<T: 'static>(self) -> &'a mut T {
         assert!(self.kind == TypeId::of::<T>());
         // SAFETY: `from_parts` was given sole access to a value of the type `kind`, which is `T`.

@@ -14,7 +14,7 @@ use crate::component::info::{Component, Indexed};
 use crate::component::resource::Resource;
 use crate::derived::family::members::MemberIter;
 use crate::derived::family::named::{Family, FamilyType};
-use crate::derived::index::Group;
+use crate::derived::groups::Group;
 use crate::derived::links::walk::LinkReader;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
@@ -32,7 +32,7 @@ pub struct WorldCell<'w>(NonNull<World>, PhantomData<&'w mut World>);
 
 // SAFETY: `World` is `Send + Sync`, and the methods that could race are `unsafe`.
 unsafe impl Send for WorldCell<'_> {}
-// SAFETY: as for `Send`, since the cell is `Copy`.
+// SAFETY: the cell is `Copy`, so sharing it allows nothing that sending it does not.
 unsafe impl Sync for WorldCell<'_> {}
 
 impl<'w> WorldCell<'w> {

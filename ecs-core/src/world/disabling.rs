@@ -39,7 +39,7 @@ impl World {
         let (component, storage) = (ComponentId::of::<T>(), &mut self.storage);
         if let Some(at) = storage.locate(entity)
             && (self.derived.families.order.is_empty() || self.watches.is_quiet(at.table))
-            && storage.try_set_disabled(component, at, disabled)
+            && storage.set_disabled_if_flagged(component, at, disabled)
         {
             return Ok(());
         }

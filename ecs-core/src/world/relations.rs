@@ -2,7 +2,7 @@
 
 use super::state::World;
 use crate::component::info::{Component, ComponentId, ComponentInfo, Indexed};
-use crate::derived::index::Group;
+use crate::derived::groups::Group;
 use crate::derived::links::walk::{Ancestors, Descendants, LinkReader, Sources};
 use crate::entity::id::Entity;
 use crate::util::erased::ErasedSlice;

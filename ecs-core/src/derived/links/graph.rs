@@ -5,7 +5,8 @@
 //! entity that is alive or pending.
 
 use super::incoming::{DetachedList, Incoming, SourceEntry};
-use super::outgoing::{Link, Outgoing};
+use super::link_list::Link;
+use super::outgoing::Outgoing;
 use crate::component::link_fields::LinkField;
 use crate::entity::id::Entity;
 use crate::util::revision::Revision;

@@ -5,12 +5,15 @@
 //! `walk` the graph together with an `overlay` of the plain writes since, so they are never stale and change nothing.
 
 pub(crate) mod change;
+pub(crate) mod comparison;
 pub(crate) mod graph;
 pub(crate) mod incoming;
 pub(crate) mod invariants;
+pub(crate) mod link_list;
 pub(crate) mod ops;
 pub(crate) mod outgoing;
 mod overlay;
+pub(crate) mod reconcile;
 pub(crate) mod resources;
 pub(crate) mod store;
 pub(crate) mod transfer;

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::graph::{FieldTarget, Graph};
 use super::incoming::SourceEntry;
-use super::outgoing::Difference;
+use super::link_list::Difference;
 use crate::entity::id::Entity;
 
 #[derive(Default)]

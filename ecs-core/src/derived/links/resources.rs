@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use foldhash::HashSet;
 
-use super::outgoing::trim_common_ends;
+use super::link_list::trim_common_ends;
 use crate::component::link_fields::{OnDead, drop_links};
 use crate::component::resource::Resource;
 use crate::entity::id::Entity;
@@ -43,7 +43,7 @@ impl Holder {
             self.named.clear();
         }
         for &target in trim_common_ends(&self.named, &named).1 {
-            if storage.exists(target) {
+            if storage.is_alive_or_pending(target) {
                 self.targets.insert(target);
             } else {
                 self.dead.push(target);

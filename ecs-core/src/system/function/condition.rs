@@ -4,7 +4,7 @@
 //! enforce, so they cannot conflict with each other.
 
 use super::call_once::{ConditionFunction, ConditionRunner};
-use super::runner::Start;
+use super::runner::Prepare;
 use crate::check::term::Need;
 use crate::system::param::source::{ParamSource, ReadOnlyParams, ReadOnlySource, SystemParam};
 use crate::util::tuples::for_each_tuple;
@@ -22,7 +22,7 @@ pub trait IntoCondition<Params> {
 /// A condition that belongs to no world yet.
 pub struct Condition {
     pub(super) needs: &'static [Need],
-    pub(super) start: Start<dyn ConditionRunner>,
+    pub(super) start: Prepare<dyn ConditionRunner>,
 }
 
 impl Condition {

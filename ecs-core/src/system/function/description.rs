@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::condition::{Condition, IntoCondition};
 use super::output::SystemOutput;
-use super::runner::{Function, Runner, Start};
+use super::runner::{Function, Prepare, Runner};
 use super::validate::{Params, flaw_in_need};
 use crate::check::order::{Edge, Ordered};
 use crate::check::signature::{NOT_FOR_OBSERVERS, suits_an_observer};
@@ -67,7 +67,7 @@ pub struct Description {
     /// Whether it is a method of a handler whose resource is `transient`.
     pub(crate) is_transient: bool,
     pub(super) conditions: Vec<Condition>,
-    pub(super) start: Start<dyn Runner>,
+    pub(super) start: Prepare<dyn Runner>,
 }
 
 /// The system's name, with its generic arguments.

@@ -22,7 +22,7 @@ use crate::util::panics::Panics;
 use crate::world::state::World;
 
 /// Gives a function its state in a world.
-pub(super) type Start<T> = Box<dyn FnOnce(&mut World) -> Box<T> + Send>;
+pub(super) type Prepare<T> = Box<dyn FnOnce(&mut World) -> Box<T> + Send>;
 
 /// One run of a system, or of one piece of its loop.
 pub(super) struct Run<'w> {
@@ -39,7 +39,7 @@ pub(super) trait Runner: Send {
     /// If the function could not be called. Its own failures go to `run`.
     ///
     /// # Safety
-    /// The env's world is the one that the runner was made for. The needs of its parameters have
+    /// The world of `run` is the one that the runner was made for. The needs of its parameters have
     /// passed `validate`, and are the caller's until this returns. `rows` are from a current plan of
     /// [`Self::rows`] in that world.
     unsafe fn run(&mut self, run: &mut Run<'_>, rows: Option<&mut Spans<'_>>) -> Result<(), Error>;
@@ -47,7 +47,7 @@ pub(super) trait Runner: Send {
     /// Notes that a condition has held it off.
     ///
     /// # Safety
-    /// As `run`.
+    /// The context's world is the one that the runner was made for, and the needs of its parameters are the caller's.
     unsafe fn skip(&mut self, context: ParamContext<'_>);
 }
 
@@ -72,7 +72,8 @@ where
     /// Runs the loop over the spans that `open` gives.
     ///
     /// # Safety
-    /// As `run`, after refreshing. No other thread has any of these rows.
+    /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed.
+    /// No other thread has any of these rows.
     #[inline(always)]
     unsafe fn visit<'w, S: Iterator<Item = Span>>(
         &self,
@@ -102,7 +103,7 @@ where
     /// Runs the loop in pieces, each with parameters of its own.
     ///
     /// # Safety
-    /// As `run`, after refreshing.
+    /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed.
     unsafe fn visit_in_pieces(&self, run: &mut Run<'_>, rows: &Spans<'_>) -> Result<(), Error> {
         struct Shared<T>(T);
         // SAFETY: `validate` lets a parallel loop take only parameters whose state threads can share.
@@ -178,7 +179,7 @@ where
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
             let Some(rows) = rows else { return Ok(()) };
-            // SAFETY: the caller's promise, and everything has been refreshed.
+            // SAFETY: the caller has the needs, the rows are from this runner's plan, and the state has just been refreshed.
             unsafe {
                 if PARALLEL {
                     self.visit_in_pieces(run, rows)
@@ -191,7 +192,7 @@ where
                 }
             }
         } else {
-            // SAFETY: the caller's promise. No parameter takes anything from a row.
+            // SAFETY: the caller has the needs, and the state has just been refreshed. No parameter takes anything from a row.
             let output = unsafe {
                 let mut held = P::hold(&self.state, run.context)?;
                 (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))

@@ -100,7 +100,7 @@ pub(super) fn flaw_in_need(need: &Need) -> Option<String> {
             Some(format!("writes `{}`, which is read-only; take `Res`", resource.key.name))
         }
         Need::Refused(reason) => Some((*reason).to_owned()),
-        Need::OneOf(members) => members.iter().find_map(flaw_in_need),
+        Need::Each(members) => members.iter().find_map(flaw_in_need),
         _ => None,
     }
 }

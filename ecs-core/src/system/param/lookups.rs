@@ -12,7 +12,7 @@ use crate::check::term::{NamedComponent, Need, Term};
 use crate::component::info::{Component, Indexed};
 use crate::derived::family::members::MemberIter;
 use crate::derived::family::named::{Family, FamilyType};
-use crate::derived::index::Group;
+use crate::derived::groups::Group;
 use crate::derived::links::walk::{Ancestors, Descendants, LinkReader, Sources};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;

@@ -100,7 +100,7 @@ impl<Rest: Iterator> Iterator for Unread<'_, Rest> {
 }
 
 /// A system parameter that queues events, as [`World::send`] does. Later systems' readers see them
-/// in the same env.
+/// in the same frame.
 pub struct EventWriter<'w, E> {
     events: &'w mut Events<E>,
     deferred: Deferred<'w>,
@@ -140,7 +140,7 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
     const NEED: Need = if E::IS_BUILT_IN {
         Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
     } else {
-        Need::OneOf(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private])
+        Need::Each(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private])
     };
     type Row = ();
     type State = (ReaderPosition, PhantomData<E>);
@@ -153,12 +153,8 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
 
     unsafe fn hold<'w>((position, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the caller has claimed the events.
-        Ok(EventReader {
-            events: unsafe { context.env.world.attachment::<EventQueue>() }
-                .and_then(|queue| queue.by_type.get())
-                .expect(PREPARED),
-            position,
-        })
+        let queue = unsafe { context.env.world.attachment::<EventQueue>() };
+        Ok(EventReader { events: queue.and_then(|queue| queue.by_type.get()).expect(PREPARED), position })
     }
 
     unsafe fn skip(state: &Self::State, context: ParamContext<'_>) {

@@ -92,7 +92,7 @@ macro_rules! non_send_param {
         // SAFETY: it reaches only the `T`, which the need claims in the same mode. `Need::MainThread` cannot be shared,
         // and `find` checks the thread. The state's type names the parameter, so it differs for each need.
         unsafe impl<T: 'static> ParamSource for $Param<'_, T> {
-            const NEED: Need = Need::OneOf(&[Need::Resource(NamedResource::of::<NonSendValue<T>>(), $mode), Need::MainThread]);
+            const NEED: Need = Need::Each(&[Need::Resource(NamedResource::of::<NonSendValue<T>>(), $mode), Need::MainThread]);
             type Row = ();
             type State = PhantomData<fn() -> $Param<'static, T>>;
             type Held<'w> = $Param<'w, T>;

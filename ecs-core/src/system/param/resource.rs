@@ -109,6 +109,7 @@ unsafe impl<R: Resource> ParamSource for Res<'_, R> {
 unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
     const NEED: Need = Need::Resource(NamedResource::of::<R>(), Mode::Write);
     type Row = ();
+    // Only to differ from the state of `Res`, since a `ParamSet` finds states by their type.
     type State = PhantomData<fn(R)>;
     type Held<'w> = ResMut<'w, R>;
     type Item<'a> = ResMut<'a, R>;

@@ -64,7 +64,7 @@ macro_rules! param_set {
         // SAFETY: the need lists that of every member, and the set reaches nothing but its members, one at a time.
         // Threads can share it only if they can share each member.
         unsafe impl<$($T: SystemParam<Source: Standalone>),*> ParamSource for ParamSet<'_, ($($T,)*)> {
-            const NEED: Need = Need::OneOf(<$ParamList>::NEEDS);
+            const NEED: Need = Need::Each(<$ParamList>::NEEDS);
             type Row = ();
             type State = <$ParamList as ParamSource>::State;
             type Held<'w> = (&'w dyn Any, ParamContext<'w>);

@@ -12,4 +12,5 @@ pub(crate) mod death;
 pub(crate) mod families;
 mod links;
 pub(crate) mod notify;
+pub(crate) mod sweeps;
 pub(crate) mod sync;
