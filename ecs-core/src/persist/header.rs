@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use super::names::saved_component;
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::LinkField;
-use crate::derived::links::transfer::LinkRecord;
 use crate::entity::id::Entity;
 use crate::system::progress::Progress;
 use crate::system::time::resource::Time;
@@ -20,7 +19,7 @@ use crate::util::names::numbered;
 use crate::world::by_id::TableView;
 use crate::world::parts::pending::Removal;
 use crate::world::state::World;
-use crate::world::transfer::{Bookkeeping, Tick};
+use crate::world::transfer::{Bookkeeping, LinkRecord, Tick};
 
 pub(super) const FORMAT_VERSION: u32 = 1;
 

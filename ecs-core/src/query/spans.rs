@@ -225,15 +225,17 @@ pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>, const SHOR
                 // row's links are read only while no item of it is in use.
                 unsafe {
                     if const { SHORT_BORROWS && D::SINGLE_LINKS > 0 && D::SINGLE_LINKS <= MAX_COMPARED_LINKS } {
-                        let (log_links, mut changed) = (LogLinks::<D>(state, &span), false);
                         let columns = D::columns(state, span.table, &span.rows, Open::WriteComparingLinks);
+                        let (log_links, mut changed) = (LogLinks::<D>(state, &span), false);
                         visit_span::<D>(
                             columns,
                             &span,
                             #[inline(always)]
                             |columns, row| {
-                                // They start unequal, so that a field which cannot be compared counts as changed.
-                                let (mut before, mut after) = ([0; MAX_COMPARED_LINKS], [1; MAX_COMPARED_LINKS]);
+                                // They start unequal, and as the bits of no entity, so that a field which cannot be
+                                // compared counts as changed.
+                                let mut before = [1 << 32; MAX_COMPARED_LINKS];
+                                let mut after = [2 << 32; MAX_COMPARED_LINKS];
                                 D::read_links(*columns, row, &mut before);
                                 visit(columns, row, first);
                                 D::read_links(*columns, row, &mut after);

@@ -52,7 +52,7 @@ impl Commands<'_> {
                 // As with any command about a dead entity, this is no failure.
                 return Ok(copy);
             }
-            Template::of(world, entity)?.0.spawn(world, Vec::new(), Some(copy))
+            world.run_user_command(|world| Template::of(world, entity))?.0.spawn(world, Vec::new(), Some(copy))
         })
     }
 }

@@ -19,6 +19,7 @@ use crate::storage::regroup::Regrouping;
 use crate::util::panics::Panics;
 
 pub(crate) use crate::derived::copy::LinkRecords;
+pub(crate) use crate::derived::links::transfer::LinkRecord;
 pub(crate) use crate::storage::metadata::Tick;
 
 /// What decides how a world goes on, and cannot be worked out from its values.

@@ -134,12 +134,6 @@ impl LinkStore {
         changed
     }
 
-    /// Whether a plain write has changed the source's links.
-    #[inline(always)]
-    pub(crate) fn has_changed(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {
-        self.suspects(storage, panics).contains(source.slot()) && self.check_suspect(storage, source, panics)
-    }
-
     /// Tells whether a link has begun or ended. If none has, the source is no longer a suspect.
     #[inline(never)]
     fn check_suspect(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {

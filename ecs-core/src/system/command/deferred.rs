@@ -89,7 +89,7 @@ impl<'w> Deferred<'w> {
         entity: Entity,
         command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static,
     ) -> Issued<'_> {
-        self.push(move |world| if world.is_alive(entity) { command(world).map(drop) } else { Ok(()) })
+        self.push(move |world| world.run_entity_command(entity, |world| command(world).map(drop)).unwrap_or(Ok(())))
     }
 
     /// Queues [`World::spawn`].

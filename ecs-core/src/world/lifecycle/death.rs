@@ -21,6 +21,8 @@ impl World {
     #[inline]
     pub(in crate::world) fn kill(&mut self, entity: Entity, panics: &mut Panics) {
         let Some(at) = self.storage.locate(entity) else { return };
+        self.sweep_source(entity, panics);
+
         self.announce_death(entity, at, panics);
         self.storage.despawn(at, panics);
         self.forget_entity(entity, at, panics);
@@ -117,7 +119,7 @@ impl World {
         }
         let store = self.derived.link_store(info);
         // An observer may have written to it since the death, and then only its value can tell.
-        if store.has_changed(&self.storage, source, panics) {
+        if store.suspects(&self.storage, panics).contains(source.slot()) {
             return self.sync_source(info, source, panics);
         }
         let mut reactions = LinkReactions::default();

@@ -47,16 +47,45 @@ impl World {
 
     fn sweep_now(&mut self, panics: &mut Panics) {
         self.unswept.is_filtered_on = false;
-        for (info, source, field) in self.unswept.fields.drain(..) {
-            let store = self.derived.link_store(info);
-            if self.storage.locate(source).is_some()
-                && panics.catch(|| store.sweep(&mut self.storage, source, field)) != Some(true)
-            {
-                self.unswept.failed.push((info, source));
-                self.storage.changes.request_sync();
+        for index in 0..self.unswept.fields.len() {
+            let (info, source, field) = self.unswept.fields[index];
+            if self.is_alive(source) {
+                self.sweep_field(info, source, field, panics);
             }
         }
+        self.unswept.fields.clear();
         self.derived.resource_links.sweep_postponed(&mut self.resources, &mut self.storage, panics);
+    }
+
+    /// Sweeps only the collections of one living entity, whose values are about to be dropped or moved. A sweep of all
+    /// would read a long list again for each entity.
+    #[inline(always)]
+    pub(super) fn sweep_source(&mut self, source: Entity, panics: &mut Panics) {
+        if !self.unswept.fields.is_empty() {
+            self.sweep_each_field(source, panics);
+        }
+    }
+
+    fn sweep_each_field(&mut self, source: Entity, panics: &mut Panics) {
+        for index in 0..self.derived.linking.len() {
+            let info = self.derived.linking[index];
+            for field in self.derived.link_store(info).ops.followed() {
+                if info.declaration.links[usize::from(field)].is_sequence()
+                    && self.derived.link_store(info).cut_count(source, field).is_some_and(|cut| cut > 0)
+                {
+                    self.sweep_field(info, source, field, panics);
+                }
+            }
+        }
+    }
+
+    fn sweep_field(&mut self, info: &'static ComponentInfo, source: Entity, field: u16, panics: &mut Panics) {
+        let store = self.derived.link_store(info);
+        if panics.catch(|| store.sweep(&mut self.storage, source, field)) != Some(true) {
+            self.unswept.failed.push((info, source));
+            self.cascade.owes_sync = true;
+            self.storage.changes.request_sync();
+        }
     }
 
     /// Drops links from their field, and tells whether that could be done. `targets` are in order.

@@ -5,6 +5,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
 use crate::world::state::{CommandQueue, World};
@@ -71,6 +72,19 @@ impl World {
             self.sync(&mut panics);
         }
         let result = command(self);
+        panics.resume();
+        result
+    }
+
+    /// Runs a command that changes `entity`, unless that is dead, after any sweep that its own values wait for.
+    #[inline]
+    pub(crate) fn run_entity_command<R>(&mut self, entity: Entity, command: impl FnOnce(&mut Self) -> R) -> Option<R> {
+        let mut panics = Panics::default();
+        if !self.unswept.fields.is_empty() && self.is_alive(entity) {
+            self.sweep_source(entity, &mut panics);
+            self.sync_but_for_sweeps(&mut panics);
+        }
+        let result = self.is_alive(entity).then(|| command(self));
         panics.resume();
         result
     }
