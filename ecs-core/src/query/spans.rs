@@ -86,9 +86,12 @@ impl Iterator for Spans<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Span> {
-        // SAFETY: `new` took `whole` from a current plan, and the tables have been borrowed since.
-        if let Some(span) = unsafe { next_whole(self.storage.tables(), &mut self.whole) } {
-            return Some(span);
+        for &table in &mut self.whole {
+            // SAFETY: `new` took `whole` from a current plan, and the tables have been borrowed since.
+            let span = unsafe { whole_table(self.storage.tables(), table) };
+            if span.rows.end != 0 {
+                return Some(span);
+            }
         }
         // Through a copy. If the call were given the iterator's address, all of it would have to stay in memory.
         let mut filtered = self.filtered?;
@@ -98,6 +101,8 @@ impl Iterator for Spans<'_> {
     }
 }
 
+/// It gives empty tables too. Skipping those here would be one more loop beside the user's, and the optimiser spends less
+/// on each loop the more there are.
 pub(crate) struct LoopSpans<'a, 'w> {
     tables: &'w [Table],
     whole: slice::Iter<'w, TableId>,
@@ -110,9 +115,9 @@ impl Iterator for LoopSpans<'_, '_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Span> {
-        // SAFETY: `Spans::new` took `whole` from a current plan, and the tables have been borrowed since.
-        if let Some(span) = unsafe { next_whole(self.tables, &mut self.whole) } {
-            return Some(span);
+        if let Some(&table) = self.whole.next() {
+            // SAFETY: `Spans::new` took `whole` from a current plan, and the tables have been borrowed since.
+            return Some(unsafe { whole_table(self.tables, table) });
         }
         // Taken apart and put together again, so that the usual answer need not share this one's place in memory.
         let Span { table, rows: Range { start, end }, sparse } = self.filtered.as_mut()?.next()?;
@@ -120,20 +125,12 @@ impl Iterator for LoopSpans<'_, '_> {
     }
 }
 
-/// The next table that is not empty, as one span.
-///
 /// # Safety
-/// `whole` is from a plan that is current for `tables`.
+/// `table` is from a plan that is current for `tables`.
 #[inline(always)]
-unsafe fn next_whole(tables: &[Table], whole: &mut slice::Iter<'_, TableId>) -> Option<Span> {
-    for &table in whole {
-        // SAFETY: the plan is current, so its tables exist.
-        let len = unsafe { tables.get_unchecked(table.index()) }.len();
-        if len != 0 {
-            return Some(Span { table, rows: 0..len, sparse: 0 });
-        }
-    }
-    None
+unsafe fn whole_table(tables: &[Table], table: TableId) -> Span {
+    // SAFETY: the plan is current, so its tables exist.
+    Span { table, rows: 0..unsafe { tables.get_unchecked(table.index()) }.len(), sparse: 0 }
 }
 
 impl<'w> FilteredTables<'w> {
@@ -173,7 +170,7 @@ pub(crate) struct SplitSpans {
 impl SplitSpans {
     pub(crate) fn new(mut spans: Spans<'_>) -> Self {
         let mut split = Self { spans: Vec::new(), positions: 0 };
-        for span in spans.for_loop() {
+        for span in spans.for_loop().filter(|span| !span.rows.is_empty()) {
             let start = split.positions;
             split.positions += span.rows.len();
             split.spans.push((start, span));
@@ -220,6 +217,9 @@ pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>, const SHOR
         move || {
             let (state, spans) = open();
             for span in spans {
+                if span.rows.start == span.rows.end {
+                    continue;
+                }
                 let first = &Location { table: span.table, row: span.rows.start as u32 };
                 // SAFETY: the plan's tables match `D`, the span's rows are in use, and the caller has the borrows. A
                 // row's links are read only while no item of it is in use.

@@ -241,23 +241,32 @@ impl Storage {
     }
 
     /// The columns that have a staged value, and the row.
+    #[inline(always)]
     fn staged_columns(&self) -> impl Iterator<Item = (&Column, usize)> {
-        self.staged.into_iter().flat_map(|Staged { id, row, with_defaults }| {
-            let transition = self.transitions.get(id);
-            let table = self.table(transition.target);
-            assert!(table.len() == row);
-            let defaults = if with_defaults { &transition.defaults[..] } else { &[] };
-            let defaults = defaults.iter().map(|(column, _)| column);
-            transition.given.iter().chain(defaults).map(move |&column| (&table.columns[column], row))
-        })
+        let (columns, given, defaults, row) = match self.staged {
+            Some(Staged { id, row, with_defaults }) => {
+                let transition = self.transitions.get(id);
+                let table = self.table(transition.target);
+                assert!(table.len() == row);
+                let defaults = if with_defaults { &transition.defaults[..] } else { &[] };
+                (&table.columns[..], &transition.given[..], defaults, row)
+            }
+            None => Default::default(),
+        };
+        given.iter().chain(defaults.iter().map(|(column, _)| column)).map(move |&column| (&columns[column], row))
     }
 
     /// The component's value that is staged, if one is.
+    #[inline]
     pub(crate) fn staged(&self, component: ComponentId) -> Option<ErasedSlice<'_>> {
-        let (column, row) = self.staged_columns().find(|(column, _)| column.info.id() == component)?;
-        // SAFETY: `staged_columns` gives only columns that have a value in the row, and changing that takes
-        // `&mut self`.
-        Some(unsafe { column.slice(row, 1) })
+        for (column, row) in self.staged_columns() {
+            if column.info.id() == component {
+                // SAFETY: `staged_columns` gives only columns that have a value in the row, and changing that takes
+                // `&mut self`.
+                return Some(unsafe { column.slice(row, 1) });
+            }
+        }
+        None
     }
 
     /// Drops what is staged.

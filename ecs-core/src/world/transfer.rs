@@ -19,6 +19,7 @@ use crate::storage::regroup::Regrouping;
 use crate::util::panics::Panics;
 
 pub(crate) use crate::derived::copy::LinkRecords;
+#[cfg(feature = "serde")]
 pub(crate) use crate::derived::links::transfer::LinkRecord;
 pub(crate) use crate::storage::metadata::Tick;
 

@@ -67,11 +67,16 @@ impl Membership {
         self.slots.get()
     }
 
+    #[inline(always)]
+    fn is_member(&self, at: Location) -> bool {
+        let word = self.tables.get(at.table.index()).and_then(|bits| bits.members.get(at.row as usize / 64));
+        word.is_some_and(|word| word >> (at.row % 64) & 1 == 1)
+    }
+
     #[inline]
     pub(super) fn standing(&self, at: Location) -> Standing {
-        let Some(bits) = self.tables.get(at.table.index()) else { return Standing::default() };
-        let is_member = bits.members.get(at.row as usize / 64).is_some_and(|word| word >> (at.row % 64) & 1 == 1);
-        Standing { is_member, is_announced: is_member != bits.unannounced.contains(at.row) }
+        let is_unannounced = self.tables.get(at.table.index()).is_some_and(|bits| bits.unannounced.contains(at.row));
+        Standing { is_member: self.is_member(at), is_announced: self.is_member(at) != is_unannounced }
     }
 
     /// Gives a row another standing, and gives the one that it had. If the entity has thereby entered or left, the
@@ -115,9 +120,8 @@ impl Membership {
         let mut test = MemberTest::new(matcher, storage);
         for (entity, at) in written.slots.iter().filter_map(|&slot| storage.occupant(slot)) {
             let is_member = panics.catch(|| test.is_member(entity, at)) == Some(true);
-            let standing = self.standing(at);
-            if is_member != standing.is_member {
-                self.replace(at, Standing { is_member, ..standing });
+            if is_member != self.is_member(at) {
+                self.replace(at, Standing { is_member, ..self.standing(at) });
                 self.list(entity, is_member);
             }
         }

@@ -16,23 +16,32 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    /// Compares `value` with the source's links, through the followed fields or through `all_fields`.
-    #[inline]
-    pub(super) fn run(
-        &mut self,
-        ops: &LinkOps,
-        graph: &Graph,
-        source: Entity,
-        value: Option<&ErasedSlice<'_>>,
-        all_fields: bool,
-    ) {
-        self.differences.clear();
-        self.named.resize_with(ops.fields.len(), Vec::new);
+    /// Reads the followed fields of `value`, or `all_fields`. With no value, they name nothing. This runs user code.
+    #[inline(always)]
+    pub(super) fn read(&mut self, ops: &LinkOps, value: Option<&ErasedSlice<'_>>, all_fields: bool) {
+        if self.named.len() != ops.fields.len() {
+            self.named.resize_with(ops.fields.len(), Vec::new);
+        }
         for (field, named) in (0..).zip(&mut self.named) {
             if all_fields || ops.field(field).on_dead.is_some() {
                 ops.read_field(value, field, named);
+            }
+        }
+    }
+
+    /// Finds how the fields that have been read differ from the source's links.
+    pub(super) fn compare(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, all_fields: bool) {
+        self.differences.clear();
+        for (field, named) in (0..).zip(&self.named) {
+            if all_fields || ops.field(field).on_dead.is_some() {
                 graph.outgoing(field).differences(source, field, named, &mut self.differences);
             }
         }
+    }
+
+    /// Both steps, for the followed fields.
+    pub(super) fn run(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, value: Option<&ErasedSlice<'_>>) {
+        self.read(ops, value, false);
+        self.compare(ops, graph, source, false);
     }
 }

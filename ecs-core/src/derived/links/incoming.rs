@@ -147,8 +147,11 @@ impl Incoming {
         list.gaps += 1;
         let sources = list.len - list.gaps;
         if sources > 0 && list.gaps <= sources + TOLERATED_GAPS {
-            while entries[list.first as usize].get().is_none() {
+            if position == list.first {
                 list.first += 1;
+                while entries[list.first as usize].get().is_none() {
+                    list.first += 1;
+                }
             }
             return;
         }

@@ -36,7 +36,7 @@ impl Outgoing {
 
     /// The source's link, if it has one and no list.
     #[inline]
-    fn only(&self, source: Entity) -> Option<Link> {
+    pub(super) fn only(&self, source: Entity) -> Option<Link> {
         Some(Link::unpack(Entity::from_bits(self.targets.get(source.slot()))?, self.details.get(source.slot())))
     }
 

@@ -14,6 +14,7 @@ use crate::util::panics::Panics;
 impl LinkStore {
     /// Brings the source's links up to its value, and adds to `outcomes` first the links that have ended, and then those
     /// that have begun or dangle. Fields that do not follow their targets are looked at only when the value is `arriving`.
+    #[inline]
     pub(crate) fn reconcile(
         &mut self,
         storage: &mut Storage,
@@ -24,10 +25,45 @@ impl LinkStore {
     ) {
         self.clear_suspect(source);
         let value = storage.value(source, self.info);
-        if panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value.as_ref(), arriving)).is_none() {
-            self.comparison.run(self.ops, &self.graph, source, None, arriving);
+        if panics.catch(|| self.comparison.read(self.ops, value.as_ref(), arriving)).is_none() {
+            self.comparison.read(self.ops, None, arriving);
             outcomes.push(LinkOutcome::Unreadable);
         }
+        if let Some(change) = self.retarget(storage, source) {
+            outcomes.push(LinkOutcome::Changed(0, change));
+        } else {
+            self.reconcile_each_field(storage, source, arriving, outcomes);
+        }
+    }
+
+    /// The most common case, without the lists that the others need: the component's one link, such as a `ChildOf`, has
+    /// come to name another living entity. In any other case it does nothing.
+    #[inline(always)]
+    fn retarget(&mut self, storage: &Storage, source: Entity) -> Option<LinkChange> {
+        let [LinkField { single: true, exclusive: false, on_dead: Some(_), .. }] = self.ops.fields else { return None };
+        let [new] = self.comparison.named[0][..] else { return None };
+        let outgoing = self.graph.outgoing(0);
+        storage.locate(new)?;
+        let change = if outgoing.is_empty(source) {
+            LinkChange::Established { target: new }
+        } else {
+            let is_replaced = |old: &Link| old.target != new && old.announced && storage.locate(old.target).is_some();
+            let old = outgoing.only(source).filter(is_replaced)?.target;
+            self.graph.disconnect(source, (0, old));
+            LinkChange::Changed { old, new }
+        };
+        self.graph.connect(source, (0, new), 1, true);
+        Some(change)
+    }
+
+    fn reconcile_each_field(
+        &mut self,
+        storage: &mut Storage,
+        source: Entity,
+        arriving: bool,
+        outcomes: &mut Vec<LinkOutcome>,
+    ) {
+        self.comparison.compare(self.ops, &self.graph, source, arriving);
         let is_looked_at = |ops: &LinkOps, field| arriving || ops.field(field).on_dead.is_some();
         for (field, named) in (0..).zip(&self.comparison.named) {
             if is_looked_at(self.ops, field) {

@@ -105,7 +105,7 @@ impl LinkStore {
         panics.resume();
         // After a panic they are all still unread, and the next reader starts again.
         for (source, _) in unsynced.unread.iter().filter_map(|slot| storage.occupant(slot)) {
-            comparison.run(self.ops, &self.graph, source, storage.value(source, self.info).as_ref(), false);
+            comparison.run(self.ops, &self.graph, source, storage.value(source, self.info).as_ref());
             unsynced.overlay.record(source, &comparison.differences);
         }
         unsynced.unread.clear();
@@ -138,8 +138,7 @@ impl LinkStore {
     #[inline(never)]
     fn check_suspect(&mut self, storage: &Storage, source: Entity, panics: &mut Panics) -> bool {
         let value = storage.value(source, self.info);
-        let is_readable =
-            panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value.as_ref(), false)).is_some();
+        let is_readable = panics.catch(|| self.comparison.run(self.ops, &self.graph, source, value.as_ref())).is_some();
         if !is_readable || self.comparison.differences.iter().any(Difference::changes_link) {
             return true;
         }

@@ -9,6 +9,7 @@ use crate::component::resource::Resource;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::system::event::definition::Event;
+use crate::util::panics::Panics;
 use crate::world::builder::EntityBuilder;
 use crate::world::state::{CommandQueue, World};
 use crate::world::structure::gather;
@@ -89,7 +90,18 @@ impl<'w> Deferred<'w> {
         entity: Entity,
         command: impl FnOnce(&mut World) -> Result<T, Error> + Send + 'static,
     ) -> Issued<'_> {
-        self.push(move |world| world.run_entity_command(entity, |world| command(world).map(drop)).unwrap_or(Ok(())))
+        self.push(move |world| {
+            let mut panics = Panics::default();
+            world.sweep_before_command(entity, &mut panics);
+            if world.is_alive(entity)
+                && let Err(error) = command(world)
+            {
+                panics.resume();
+                return Err(error);
+            }
+            panics.resume();
+            Ok(())
+        })
     }
 
     /// Queues [`World::spawn`].

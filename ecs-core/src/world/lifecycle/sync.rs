@@ -76,17 +76,14 @@ impl World {
         result
     }
 
-    /// Runs a command that changes `entity`, unless that is dead, after any sweep that its own values wait for.
-    #[inline]
-    pub(crate) fn run_entity_command<R>(&mut self, entity: Entity, command: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        let mut panics = Panics::default();
+    /// Comes before a command that changes `entity`: does any sweep that its values wait for.
+    #[inline(always)]
+    pub(crate) fn sweep_before_command(&mut self, entity: Entity, panics: &mut Panics) {
         if !self.unswept.fields.is_empty() && self.is_alive(entity) {
-            self.sweep_source(entity, &mut panics);
-            self.sync_but_for_sweeps(&mut panics);
+            std::hint::cold_path();
+            self.sweep_source(entity, panics);
+            self.sync_but_for_sweeps(panics);
         }
-        let result = self.is_alive(entity).then(|| command(self));
-        panics.resume();
-        result
     }
 
     fn sync_writes(&mut self, panics: &mut Panics) {
