@@ -74,15 +74,21 @@ pub(crate) fn single_link<Of>(value: &impl LinkFields<Of>, field: u16) -> Option
     (count <= 1).then_some(bits)
 }
 
-/// Drops a field's links to `targets`, which are in order. Tells whether it could.
+/// Drops a field's links to `targets`, which are in order. Gives how many it met, or `None` if it could not drop them.
 #[inline(always)]
-pub(crate) fn drop_links<Of, T: LinkFields<Of>>(value: &mut T, field: u16, targets: &[Entity]) -> bool {
+pub(crate) fn drop_links<Of, T: LinkFields<Of>>(value: &mut T, field: u16, targets: &[Entity]) -> Option<usize> {
     if T::LINKS[usize::from(field)].keyed {
         targets.iter().for_each(|&target| value.remove_field_key(field, target));
-        return true;
+        return Some(targets.len());
     }
-    match *targets {
-        [only] => value.update_field(field, &mut |named| (named != only).then_some(named)),
-        _ => value.update_field(field, &mut |named| targets.binary_search(&named).is_err().then_some(named)),
-    }
+    let mut dropped = 0;
+    let mut keep_unless = |named, is_target: bool| {
+        dropped += usize::from(is_target);
+        (!is_target).then_some(named)
+    };
+    let is_done = match *targets {
+        [only] => value.update_field(field, &mut |named| keep_unless(named, named == only)),
+        _ => value.update_field(field, &mut |named| keep_unless(named, targets.binary_search(&named).is_ok())),
+    };
+    is_done.then_some(dropped)
 }

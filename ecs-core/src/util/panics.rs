@@ -26,7 +26,7 @@ impl Panics {
     }
 
     /// Whether a panic has been caught.
-    #[cfg(feature = "parallel")]
+    #[inline]
     pub(crate) fn any(&self) -> bool {
         self.0.is_some()
     }

@@ -36,11 +36,7 @@ impl LinkOps {
                 *named = local;
             },
             compare: compare::<C>,
-            drop_links: |storage, source, field, targets| {
-                // The link store needs no note of its own write.
-                let value = storage.get_mut_noting::<C>(source, &[Aspect::Value]);
-                value.is_none_or(|value| drop_links(value, field, targets))
-            },
+            drop_links: drop_from_component::<C>,
             clear: |value, field| value.typed::<C>().update_field(field, &mut |_| None),
         }
     }
@@ -86,7 +82,7 @@ impl LinkOps {
 
     /// Drops the field's links to `targets`, which are in order, and tells whether it could.
     #[inline]
-    pub(super) fn drop_links(&self, storage: &mut Storage, source: Entity, field: u16, targets: &[Entity]) -> bool {
+    pub(crate) fn drop_links(&self, storage: &mut Storage, source: Entity, field: u16, targets: &[Entity]) -> bool {
         (self.drop_links)(storage, source, field, targets)
     }
 
@@ -105,6 +101,26 @@ impl LinkOps {
     pub(crate) fn followed(&self) -> impl Iterator<Item = u16> + use<> {
         (0..).zip(self.fields).filter(|(_, field)| field.on_dead.is_some()).map(|(number, _)| number)
     }
+}
+
+fn drop_from_component<C: Component>(storage: &mut Storage, source: Entity, field: u16, targets: &[Entity]) -> bool {
+    // The link store needs no note of its own write.
+    let Some(value) = storage.get_mut_noting::<C>(source, &[Aspect::Value]) else { return true };
+    if !C::LINKS[usize::from(field)].is_sequence() {
+        return drop_links(value, field, targets).is_some();
+    }
+    let count_links = |value: &C| {
+        let mut count = 0_usize;
+        value.visit_field(field, &mut |_| count += 1);
+        count
+    };
+    let before = count_links(value);
+    let Some(dropped) = drop_links(value, field, targets) else { return false };
+    // An element that is dropped whole takes its other links along, which counts as a plain write.
+    if count_links(value) + dropped != before {
+        storage.get_mut_noting::<C>(source, &[Aspect::Links]);
+    }
+    true
 }
 
 fn compare<C: Component>(storage: &Storage, graph: &Graph, table: TableId, rows: Range<usize>, sources: &mut BitSet) {

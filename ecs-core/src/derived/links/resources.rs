@@ -63,7 +63,7 @@ impl Holder {
         self.named.clear();
         followed::<R>().all(|(field, on_dead)| {
             if on_dead == OnDead::Clear {
-                return drop_links(resource, field, &dead);
+                return drop_links(resource, field, &dead).is_some();
             }
             let mut names_the_dead = false;
             resource.visit_field(field, &mut |target| names_the_dead |= dead.binary_search(&target).is_ok());

@@ -192,22 +192,6 @@ impl LinkStore {
         self.graph.remove_source(source);
     }
 
-    /// Drops the field's links to `targets`, which are in order, from the value alone. Tells whether it could.
-    #[inline(always)]
-    pub(crate) fn drop_from_value(
-        &mut self,
-        storage: &mut Storage,
-        source: Entity,
-        field: u16,
-        targets: &[Entity],
-    ) -> bool {
-        if self.ops.field(field).is_sequence() {
-            // An element that is dropped whole takes its other links along, which counts as a plain write.
-            storage.changes.note_entity(self.info.id(), &[Aspect::Links], source);
-        }
-        self.ops.drop_links(storage, source, field, targets)
-    }
-
     /// How many dead targets have been cut from the field's list and are still in the value. `None` if it has no list.
     #[inline]
     pub(crate) fn cut_count(&self, source: Entity, field: u16) -> Option<usize> {
@@ -218,7 +202,7 @@ impl LinkStore {
     pub(crate) fn sweep(&mut self, storage: &mut Storage, source: Entity, field: u16) -> bool {
         let mut dead = Vec::new();
         self.graph.outgoing_mut(field).take_cut(source, &mut dead);
-        dead.is_empty() || self.drop_from_value(storage, source, field, &dead)
+        dead.is_empty() || self.ops.drop_links(storage, source, field, &dead)
     }
 
     /// Starts to load what the death of a target needs of its first sources, so that those cache misses overlap.

@@ -100,7 +100,7 @@ impl World {
     ) -> bool {
         let (storage, store) = (&mut self.storage, self.derived.links.get_mut(info.id()).expect("the type has links"));
         let mut empty = |storage: &mut Storage| {
-            panics.catch(|| store.drop_from_value(storage, source, field, targets)) == Some(true)
+            panics.catch(|| store.ops.drop_links(storage, source, field, targets)) == Some(true)
         };
         match self.derived.indexes.get_mut(info.id()) {
             None => empty(storage),
