@@ -59,7 +59,12 @@ pub fn resource_keys(count: usize) -> f64 {
 
 /// Despawns some members of the collection that `collect` makes, at random and one call at a time. `after` gets
 /// the holder and the member.
-fn deaths<C: Component>(count: usize, collect: fn(&[Entity]) -> C, length: fn(&C) -> usize, after: impl Fn(&mut World, Entity, Entity)) -> f64 {
+fn deaths<C: Component>(
+    count: usize,
+    collect: fn(&[Entity]) -> C,
+    length: fn(&C) -> usize,
+    after: impl Fn(&mut World, Entity, Entity),
+) -> f64 {
     const DEATHS: usize = 500;
     let mut world = World::new();
     let members = shuffled(spawn_members(&mut world, count));
@@ -67,8 +72,8 @@ fn deaths<C: Component>(count: usize, collect: fn(&[Entity]) -> C, length: fn(&C
     let nanos = each(DEATHS, || {
         for &member in &members[..DEATHS] {
             world.despawn(member).unwrap();
-after(&mut world, holder, member);
-}
+            after(&mut world, holder, member);
+        }
     });
     assert_eq!(length(world.get(holder).unwrap()), count - DEATHS);
     nanos
@@ -83,7 +88,8 @@ pub fn map_deaths(count: usize) -> f64 {
 }
 
 pub fn deaths_by_hand(count: usize) -> f64 {
-    let remove = |world: &mut World, holder, member| _ = world.get_mut::<UnlinkedSet>(holder).unwrap().0.remove(&member);
+    let remove =
+        |world: &mut World, holder, member| _ = world.get_mut::<UnlinkedSet>(holder).unwrap().0.remove(&member);
     deaths(count, |members| UnlinkedSet(members.iter().copied().collect()), |set| set.0.len(), remove)
 }
 

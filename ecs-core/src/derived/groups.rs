@@ -1,7 +1,7 @@
 //! The entities of one index, in *groups* that each have one value.
 //!
-//! A group keeps its value's hash but no copy of it. So this is plain data, which a snapshot copies without running any of
-//! the user's code.
+//! A group keeps its value's hash but no copy of it. So this is plain data, which a snapshot copies without running any
+//! of the user's code.
 
 use std::fmt;
 

@@ -32,9 +32,9 @@ pub struct Location {
 }
 
 impl Location {
-    /// For the slow path of a lookup: calls `find` in a cold function that is not inlined. The result comes back packed in a `u64`. An
-    /// `Option<Location>` would come back through memory, and make the caller's fast path store its own result there
-    /// too.
+    /// For the slow path of a lookup: calls `find` in a cold function that is not inlined. The result comes back packed
+    /// in a `u64`. An `Option<Location>` would come back through memory, and make the caller's fast path store its own
+    /// result there too.
     #[inline(always)]
     pub(crate) fn find_cold(find: impl FnOnce() -> Option<Self>) -> Option<Self> {
         #[cold]

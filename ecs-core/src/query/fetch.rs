@@ -39,8 +39,9 @@ pub struct Ids<'a> {
     pub(super) heed_disabled: bool,
 }
 
-/// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data, [`Has<T>`](crate::Has), a tuple of up
-/// to 16 of these, or a struct with [`#[derive(QueryData)]`](macro@crate::QueryData).
+/// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data,
+/// [`Has<T>`](crate::Has), a tuple of up to 16 of these, or a struct with
+/// [`#[derive(QueryData)]`](macro@crate::QueryData).
 ///
 /// # Safety
 /// Do not implement it by hand. Types that differ only in lifetimes must fetch alike.
@@ -113,8 +114,8 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// Opens `rows` of `table`, for the use that `open` says.
     ///
     /// # Safety
-    /// `table` matches, and `rows` are in use. Unless it only reads, the caller has the claims of `TERM`. An `Option` goes
-    /// by the first of the rows.
+    /// `table` matches, and `rows` are in use. Unless it only reads, the caller has the claims of `TERM`. An `Option`
+    /// goes by the first of the rows.
     unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns;
 
     /// # Safety

@@ -196,8 +196,8 @@ impl<'w, 'a, D: QueryData> Iterator for Chunks<'w, 'a, D> {
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         let (columns, len) = self.0.next(Open::Read)?;
-        // SAFETY: the rows match and are in use. The query is shared, so nothing writes them, and a read-only slice needs no
-        // more than a view does.
+        // SAFETY: the rows match and are in use. The query is shared, so nothing writes them, and a read-only slice
+        // needs no more than a view does.
         Some(unsafe {
             <D::Fetch as Fetch>::Writes::pick(|| D::Fetch::slices(columns, len), || D::Fetch::slice_views(columns, len))
         })

@@ -101,8 +101,8 @@ impl Iterator for Spans<'_> {
     }
 }
 
-/// It gives empty tables too. Skipping those here would be one more loop beside the user's, and the optimiser spends less
-/// on each loop the more there are.
+/// It gives empty tables too. Skipping those here would be one more loop beside the user's, and the optimiser spends
+/// less on each loop the more there are.
 pub(crate) struct LoopSpans<'a, 'w> {
     tables: &'w [Table],
     whole: slice::Iter<'w, TableId>,

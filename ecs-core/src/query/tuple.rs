@@ -33,8 +33,8 @@ macro_rules! tuple_getter {
 
         #[inline(always)]
         unsafe fn $getter<'a>(($($t,)*): Self::Columns, at: usize) -> Self::$Output<'a> {
-            // SAFETY: each element gets its own columns. `TERM` lists the borrows of all, which have been checked not to
-            // overlap.
+            // SAFETY: each element gets its own columns. `TERM` lists the borrows of all, which have been checked not
+            // to overlap.
             unsafe { ($($T::$getter($t, at),)*) }
         }
     };
@@ -85,7 +85,8 @@ macro_rules! tuple_fetch {
 
             #[inline(always)]
             unsafe fn columns(($($t,)*): Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns {
-                // SAFETY: `TERM` asks for every element, so the table matches each, and the caller has each one's claims.
+                // SAFETY: `TERM` asks for every element, so the table matches each, and the caller has each one's
+                // claims.
                 unsafe { ($($T::columns($t, table, rows, open),)*) }
             }
 

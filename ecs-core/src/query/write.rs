@@ -20,7 +20,8 @@ use crate::util::sealed::Sealed;
 /// Query data that borrows a component mutably, and counts as a change only if it is written through.
 ///
 /// A plain `&mut T` counts as a change of every entity that it visits. The difference shows in
-/// [`Changed`](crate::Changed), and in what links and families have to look at again. In chunks, it gives a plain slice.
+/// [`Changed`](crate::Changed), and in what links and families have to look at again. In chunks, it gives a plain
+/// slice.
 pub struct Mut<'a, T> {
     value: &'a mut T,
     /// The row's stamp and the present tick, if `T` is tracked.

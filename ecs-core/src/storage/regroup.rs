@@ -118,7 +118,8 @@ impl Storage {
         tables_differ
     }
 
-    /// A storage of the rows of `contents`, with what they keep and gain. Both that and `self` are left with no entities.
+    /// A storage of the rows of `contents`, with what they keep and gain. Both that and `self` are left with no
+    /// entities.
     fn regroup(&mut self, contents: &mut StorageContents, mut plan: Regrouping, panics: &mut Panics) -> Self {
         let mut old = StorageContents::empty();
         self.swap_contents(&mut old);
@@ -166,7 +167,8 @@ impl Storage {
         new
     }
 
-    /// Adds a row for `entity`. Each value comes from the row that `source_of` names, or if that has none, from `defaults`.
+    /// Adds a row for `entity`. Each value comes from the row that `source_of` names, or if that has none, from
+    /// `defaults`.
     ///
     /// # Safety
     /// The rows that `source_of` names have their values, and the caller gives up those that are taken.

@@ -31,8 +31,8 @@ impl Storage {
 
     /// Takes back the room that entities have left behind, as when they gain one component after another.
     ///
-    /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the tables
-    /// have much more of that than they have values.
+    /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the
+    /// tables have much more of that than they have values.
     fn shrink_tables_but(&mut self, growing: TableId) {
         let used: usize = self.tables.iter().map(|table| table.bytes_for(table.len())).sum();
         let allocated: usize = self.tables.iter().map(|table| table.bytes_for(table.capacity())).sum();

@@ -205,8 +205,8 @@ impl Storage {
     pub(crate) fn column<T: Component>(&self, table: TableId, rows: Range<usize>) -> Option<&[T]> {
         let start = self.starts(ComponentId::of::<T>()).get(table)?.cast::<T>();
         assert!(rows.start <= rows.end && rows.end <= self.table(table).len());
-        // SAFETY: the column holds `T`s, and the rows are in use. Whoever writes through a shared `Storage` has ruled out
-        // readers of what it writes.
+        // SAFETY: the column holds `T`s, and the rows are in use. Whoever writes through a shared `Storage` has ruled
+        // out readers of what it writes.
         Some(unsafe { NonNull::slice_from_raw_parts(start.add(rows.start), rows.len()).as_ref() })
     }
 
@@ -274,7 +274,8 @@ impl Storage {
         if component.declaration.tracked {
             self.metadata.stamp_changed(component.id(), at);
         }
-        // SAFETY: the column holds values of this type, a living entity's row is in use, and `&mut self` rules out other borrows.
+        // SAFETY: the column holds values of this type, a living entity's row is in use, and `&mut self` rules out
+        // other borrows.
         Some(unsafe {
             ErasedMut::from_parts(start.add(at.row as usize * component.layout.size()).as_ptr(), component.kind)
         })

@@ -103,8 +103,8 @@ impl<'w> WorldCell<'w> {
     /// A system's query.
     ///
     /// # Safety
-    /// `plan` is that of `D` and `F`, and has just been refreshed. `D` does not alias itself, and the caller has claimed
-    /// what the query borrows.
+    /// `plan` is that of `D` and `F`, and has just been refreshed. `D` does not alias itself, and the caller has
+    /// claimed what the query borrows.
     #[inline(always)]
     pub(crate) unsafe fn query<D: QueryData, F: QueryFilter>(
         self,

@@ -1,4 +1,5 @@
-//! Makes an [`Import`] of what a save says, if that keeps every rule. A save may have been edited, so nothing is trusted.
+//! Makes an [`Import`] of what a save says, if that keeps every rule. A save may have been edited, so nothing is
+//! trusted.
 
 use std::sync::Arc;
 

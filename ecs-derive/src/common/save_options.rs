@@ -118,7 +118,8 @@ impl SaveOptions {
         }
     }
 
-    /// A constant expression of the library's type `SaveOptions`. It names `Self`, so it belongs in an impl for `type_name`.
+    /// A constant expression of the library's type `SaveOptions`. It names `Self`, so it belongs in an impl for
+    /// `type_name`.
     pub(crate) fn expand(&self, library: &Library, type_name: &Ident) -> TokenStream {
         let private = library.private();
         let name = match &self.name {

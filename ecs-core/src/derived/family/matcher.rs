@@ -141,8 +141,8 @@ impl Matcher {
         self.filters.iter().all(|filter| (filter.passes)(storage, entity, at))
     }
 
-    /// Clears the bits of the rows that do not match. `words` stand for rows of the table, from word number `first_word`
-    /// on. This runs user code, but on no row whose bit is clear.
+    /// Clears the bits of the rows that do not match. `words` stand for rows of the table, from word number
+    /// `first_word` on. This runs user code, but on no row whose bit is clear.
     pub(super) fn retain(&self, storage: &Storage, table: TableId, first_word: usize, words: &mut [u64]) {
         if !self.admits(storage, table) {
             return words.fill(0);
@@ -167,8 +167,8 @@ impl Matcher {
         }
     }
 
-    /// Tests `rows` a batch at a time, and gives `found` the number of each batch's first word, and the rows that match.
-    /// A row whose filter panics counts as failing.
+    /// Tests `rows` a batch at a time, and gives `found` the number of each batch's first word, and the rows that
+    /// match. A row whose filter panics counts as failing.
     pub(super) fn test_rows(
         &self,
         storage: &Storage,

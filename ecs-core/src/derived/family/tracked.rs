@@ -1,7 +1,7 @@
 //! The families that a world keeps up to date.
 //!
-//! What readers see of a family catches up with plain writes when it is read. What observers have been told moves only at
-//! a structural change or a sync, so reading changes no event.
+//! What readers see of a family catches up with plain writes when it is read. What observers have been told moves only
+//! at a structural change or a sync, so reading changes no event.
 
 use std::any::TypeId;
 use std::sync::atomic::AtomicU64;
@@ -77,7 +77,8 @@ impl TrackedFamily {
         to.is_none() && standing.is_announced
     }
 
-    /// Tests an entity whose structure has changed. Gives whether it is a member, if observers have yet to be told that.
+    /// Tests an entity whose structure has changed. Gives whether it is a member, if observers have yet to be told
+    /// that.
     #[inline]
     pub(crate) fn review(
         &mut self,

@@ -1,8 +1,8 @@
 //! One component type's links as of the last sync, from both sides.
 //!
-//! Each link of a field that follows its targets is in both halves: `outgoing` knows its position in `incoming`. The one
-//! exception is a dead target, whose list is detached until each source has been cut from it. A link is made only to an
-//! entity that is alive or pending.
+//! Each link of a field that follows its targets is in both halves: `outgoing` knows its position in `incoming`. The
+//! one exception is a dead target, whose list is detached until each source has been cut from it. A link is made only
+//! to an entity that is alive or pending.
 
 use super::incoming::{DetachedList, Incoming, SourceEntry};
 use super::link_list::Link;

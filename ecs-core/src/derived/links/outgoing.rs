@@ -128,8 +128,8 @@ impl Outgoing {
         }
     }
 
-    /// Adds how `now`, which is what the field names in its own order, differs from the links. They come in the order of
-    /// their targets.
+    /// Adds how `now`, which is what the field names in its own order, differs from the links. They come in the order
+    /// of their targets.
     #[inline]
     pub(super) fn differences(&self, source: Entity, field: u16, now: &[Entity], found: &mut Vec<Difference>) {
         if let Some(list) = self.list(source) {

@@ -12,8 +12,9 @@ use crate::storage::store::Storage;
 use crate::util::panics::Panics;
 
 impl LinkStore {
-    /// Brings the source's links up to its value, and adds to `outcomes` first the links that have ended, and then those
-    /// that have begun or dangle. Fields that do not follow their targets are looked at only when the value is `arriving`.
+    /// Brings the source's links up to its value, and adds to `outcomes` first the links that have ended, and then
+    /// those that have begun or dangle. Fields that do not follow their targets are looked at only when the value is
+    /// `arriving`.
     #[inline]
     pub(crate) fn reconcile(
         &mut self,

@@ -102,7 +102,8 @@ impl<'w> Sources<'w> {
                 Self { synced: reader.store.graph.incoming().sources_of(target).iter(), corrections: None }
             }
             Some(reader) => {
-                // Taken apart and put together again, so that the usual answer need not share this one's place in memory.
+                // Taken apart and put together again, so that the usual answer need not share this one's place in
+                // memory.
                 let Self { synced, corrections } = Self::corrected(reader, target);
                 Self { synced: synced.as_slice().iter(), corrections }
             }

@@ -1,7 +1,7 @@
 //! The notes about one component that its subscribers have yet to read.
 //!
-//! New notes gather in a set, which merges repeats. When somebody reads, they move to a list that all subscribers share,
-//! each with its own position in it. So neither a note nor a read costs more for there being other subscribers.
+//! New notes gather in a set, which merges repeats. When somebody reads, they move to a list that all subscribers
+//! share, each with its own position in it. So neither a note nor a read costs more for there being other subscribers.
 
 use std::ops::Range;
 

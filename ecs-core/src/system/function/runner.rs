@@ -179,7 +179,8 @@ where
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
             let Some(rows) = rows else { return Ok(()) };
-            // SAFETY: the caller has the needs, the rows are from this runner's plan, and the state has just been refreshed.
+            // SAFETY: the caller has the needs, the rows are from this runner's plan, and the state has just been
+            // refreshed.
             unsafe {
                 if PARALLEL {
                     self.visit_in_pieces(run, rows)
@@ -192,7 +193,8 @@ where
                 }
             }
         } else {
-            // SAFETY: the caller has the needs, and the state has just been refreshed. No parameter takes anything from a row.
+            // SAFETY: the caller has the needs, and the state has just been refreshed. No parameter takes anything from
+            // a row.
             let output = unsafe {
                 let mut held = P::hold(&self.state, run.context)?;
                 (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))

@@ -160,7 +160,8 @@ impl World {
         }
     }
 
-    /// Brings all derived state up to the change, and only then announces it. The entity was at `from`, unless it is new.
+    /// Brings all derived state up to the change, and only then announces it. The entity was at `from`, unless it is
+    /// new.
     pub(in crate::world) fn after_change(
         &mut self,
         entity: Entity,

@@ -1,7 +1,7 @@
 //! Dropping dead links from the values that hold them.
 //!
-//! Dropping one from a list means reading the list whole. So that is put off while no user code can look, and one *sweep*
-//! then drops all that have died meanwhile.
+//! Dropping one from a list means reading the list whole. So that is put off while no user code can look, and one
+//! *sweep* then drops all that have died meanwhile.
 
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
@@ -10,7 +10,8 @@ use crate::util::panics::Panics;
 use crate::world::state::World;
 
 impl World {
-    /// Leaves a collection's dead links for a sweep, and tells whether it could. An index must see a value change at once.
+    /// Leaves a collection's dead links for a sweep, and tells whether it could. An index must see a value change at
+    /// once.
     pub(super) fn postpone_emptying(&mut self, info: &'static ComponentInfo, source: Entity, field: u16) -> bool {
         let Some(cut) = self.derived.link_store(info).cut_count(source, field) else { return false };
         if self.derived.indexes.get(info.id()).is_some() {

@@ -17,8 +17,8 @@ type Repeatable<W> = fn(&mut W, usize);
 
 pub struct CommandBuffer<W: 'static> {
     commands: Closures<W, Result<(), Error>>,
-    /// The last command, if it is one that counts how many times it has been asked for in a row. It joins the others when
-    /// another follows.
+    /// The last command, if it is one that counts how many times it has been asked for in a row. It joins the others
+    /// when another follows.
     repeated: Option<Repeatable<W>>,
     repeats: usize,
     /// Each with the position of the command whose refusal it handles.
