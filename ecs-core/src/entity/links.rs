@@ -135,33 +135,27 @@ impl<T: EntityLinks, const N: usize> EntityLinks for [T; N] {
     }
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: EntityLinks> EntityLinks for Vec<T> {
-    #[inline]
-    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
-        self.iter().for_each(|element| element.for_each_link(visit));
-    }
+/// Implements the trait for a list, which drops an element whose link cannot be emptied.
+macro_rules! list_links {
+    ($List:ident) => {
+        #[diagnostic::do_not_recommend]
+        impl<T: EntityLinks> EntityLinks for $List<T> {
+            #[inline]
+            fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
+                self.iter().for_each(|element| element.for_each_link(visit));
+            }
 
-    #[inline]
-    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
-        self.retain_mut(|element| element.update_links(update));
-        true
-    }
+            #[inline]
+            fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
+                self.retain_mut(|element| element.update_links(update));
+                true
+            }
+        }
+    };
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: EntityLinks> EntityLinks for VecDeque<T> {
-    #[inline]
-    fn for_each_link(&self, visit: &mut dyn FnMut(Entity)) {
-        self.iter().for_each(|element| element.for_each_link(visit));
-    }
-
-    #[inline]
-    fn update_links(&mut self, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
-        self.retain_mut(|element| element.update_links(update));
-        true
-    }
-}
+list_links!(Vec);
+list_links!(VecDeque);
 
 /// Implements the trait for a set or a map, given how to list its keys, take out some entries, and give one a new key.
 macro_rules! keyed_links {

@@ -1,6 +1,6 @@
 //! The world's calls that switch a component off and on.
 
-use super::lifecycle::families::Changed;
+use super::lifecycle::families::ChangedComponents;
 use super::state::World;
 use crate::component::info::{Component, ComponentId, ComponentInfo};
 use crate::entity::id::Entity;
@@ -60,7 +60,7 @@ impl World {
         }
         if self.storage.set_disabled(component, at, disabled) && !self.is_quiet(at.table) {
             let mut panics = Panics::default();
-            let changes = self.review_families(entity, None, Changed::One(component), &mut panics);
+            let changes = self.review_families(entity, None, ChangedComponents::One(component), &mut panics);
             self.announce_memberships(changes, &mut panics);
             self.finish(panics);
         }

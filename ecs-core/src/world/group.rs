@@ -9,7 +9,7 @@ use super::state::World;
 use crate::component::info::ComponentInfo;
 use crate::component::rules;
 use crate::derived::links::transfer::LinkRecord;
-use crate::derived::value_rules::{ValueRules, is_unique};
+use crate::derived::value_rules::{ValueRules, has_acyclic_link, is_unique};
 use crate::entity::id::Entity;
 use crate::entity::list::Entities;
 use crate::error::kinds::Error;
@@ -60,7 +60,7 @@ fn spawn_request(types: Vec<&'static ComponentInfo>) -> TransitionRequest {
 
 /// Whether the component is `unique`, or has an `acyclic` link.
 fn has_value_rule(info: &'static ComponentInfo) -> bool {
-    is_unique(info) || info.declaration.links.iter().any(|field| field.acyclic)
+    is_unique(info) || has_acyclic_link(info)
 }
 
 /// An entity that is about to be spawned.

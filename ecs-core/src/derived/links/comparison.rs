@@ -23,7 +23,7 @@ impl Comparison {
             self.named.resize_with(ops.fields.len(), Vec::new);
         }
         for (field, named) in (0..).zip(&mut self.named) {
-            if all_fields || ops.field(field).on_dead.is_some() {
+            if ops.is_compared(field, all_fields) {
                 ops.read_field(value, field, named);
             }
         }
@@ -33,7 +33,7 @@ impl Comparison {
     pub(super) fn compare(&mut self, ops: &LinkOps, graph: &Graph, source: Entity, all_fields: bool) {
         self.differences.clear();
         for (field, named) in (0..).zip(&self.named) {
-            if all_fields || ops.field(field).on_dead.is_some() {
+            if ops.is_compared(field, all_fields) {
                 graph.outgoing(field).differences(source, field, named, &mut self.differences);
             }
         }

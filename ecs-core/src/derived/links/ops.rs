@@ -96,6 +96,12 @@ impl LinkOps {
         &self.fields[usize::from(field)]
     }
 
+    /// Whether a comparison covers the field. One that does not follow its targets is read only with `all_fields`.
+    #[inline(always)]
+    pub(super) fn is_compared(&self, field: u16, all_fields: bool) -> bool {
+        all_fields || self.field(field).on_dead.is_some()
+    }
+
     /// The fields whose targets are followed.
     #[inline]
     pub(crate) fn followed(&self) -> impl Iterator<Item = u16> + use<> {

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::change::{LinkChange, LinkOutcome};
 use super::link_list::{Difference, Link};
-use super::ops::LinkOps;
 use super::store::LinkStore;
 use crate::component::link_fields::LinkField;
 use crate::entity::id::Entity;
@@ -65,9 +64,9 @@ impl LinkStore {
         outcomes: &mut Vec<LinkOutcome>,
     ) {
         self.comparison.compare(self.ops, &self.graph, source, arriving);
-        let is_looked_at = |ops: &LinkOps, field| arriving || ops.field(field).on_dead.is_some();
+
         for (field, named) in (0..).zip(&self.comparison.named) {
-            if is_looked_at(self.ops, field) {
+            if self.ops.is_compared(field, arriving) {
                 self.graph.outgoing_mut(field).begin_update(source, named.len());
             }
         }
@@ -79,7 +78,7 @@ impl LinkStore {
         self.end_links(storage, source, outcomes);
         let endings = first_outcome..outcomes.len();
         for field in 0..self.ops.fields.len() as u16 {
-            if is_looked_at(self.ops, field) {
+            if self.ops.is_compared(field, arriving) {
                 self.begin_links(storage, source, field, endings.clone(), outcomes);
             }
         }

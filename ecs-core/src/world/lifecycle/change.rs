@@ -1,6 +1,6 @@
 //! The steps around a spawn, an insert or a removal, whose new values are staged.
 
-use super::families::Changed;
+use super::families::ChangedComponents;
 use super::links::LinkReactions;
 use crate::component::info::ComponentInfo;
 use crate::derived::value_rules::has_acyclic_link;
@@ -186,7 +186,7 @@ impl World {
                 },
             );
         }
-        let changed = if from.is_some() { Changed::By(transition) } else { Changed::Everything };
+        let changed = if from.is_some() { ChangedComponents::By(transition) } else { ChangedComponents::Everything };
         let memberships = self.review_families(entity, from, changed, panics);
         self.displace(entity, &reactions, panics);
 

@@ -3,7 +3,7 @@
 //! A death only queues its lists of sources. *Reaping* then visits each source and does what its field asks for. That
 //! may cause more deaths, which join the queue, so a chain of any depth is one loop.
 
-use super::families::Changed;
+use super::families::ChangedComponents;
 use super::links::LinkReactions;
 use crate::component::info::ComponentInfo;
 use crate::component::rules;
@@ -71,7 +71,7 @@ impl World {
             self.forget_value(entity, self.watches.of(from.table).derived[index]);
         }
         if !self.watches.of(from.table).families.is_empty() {
-            self.review_families(entity, Some(from), Changed::Everything, panics);
+            self.review_families(entity, Some(from), ChangedComponents::Everything, panics);
         }
         self.queue_sources(entity);
     }

@@ -16,13 +16,13 @@ pub(in crate::world) type MembershipChange = (Topic, Entity);
 
 /// Which of an entity's components have changed. Only the families that depend on one of them test it again.
 #[derive(Clone, Copy)]
-pub(in crate::world) enum Changed {
+pub(in crate::world) enum ChangedComponents {
     Everything,
     One(ComponentId),
     By(TransitionId),
 }
 
-impl Changed {
+impl ChangedComponents {
     fn concerns(self, matcher: &Matcher, storage: &Storage) -> bool {
         match self {
             Self::Everything => true,
@@ -65,7 +65,7 @@ impl World {
         &mut self,
         entity: Entity,
         from: Option<Location>,
-        changed: Changed,
+        changed: ChangedComponents,
         panics: &mut Panics,
     ) -> Vec<MembershipChange> {
         if self.derived.families.order.is_empty() {
@@ -79,7 +79,7 @@ impl World {
         &mut self,
         entity: Entity,
         from: Option<Location>,
-        changed: Changed,
+        changed: ChangedComponents,
         panics: &mut Panics,
     ) -> Vec<MembershipChange> {
         let at = self.storage.locate(entity);

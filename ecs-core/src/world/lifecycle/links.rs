@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::families::Changed;
+use super::families::ChangedComponents;
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::{LinkField, OnDead};
 use crate::component::rules;
@@ -139,7 +139,7 @@ impl World {
                 if fields.iter().all(|&field| self.empty_links(info, rival, field, &[target], panics)) {
                     self.sync_source(info, rival, panics);
                     // A family may filter on the emptied field.
-                    let changes = self.review_families(rival, None, Changed::One(info.id()), panics);
+                    let changes = self.review_families(rival, None, ChangedComponents::One(info.id()), panics);
                     self.announce_memberships(changes, panics);
                 } else {
                     self.remove_with_dependents(rival, &[info], panics);
