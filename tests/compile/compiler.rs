@@ -16,10 +16,9 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 static LIBRARIES: LazyLock<[(&str, PathBuf); 2]> = LazyLock::new(|| {
     // Under `cargo test` this builds nothing, and only lists what was built.
     let arguments = ["test", "--no-run", "--test", "compile", "--message-format=json"];
-    let output = Command::new(env!("CARGO")).current_dir(ROOT).args(arguments).output().unwrap();
-    assert!(output.status.success(), "{}", errors_of(&output));
+    let output = output_of(Command::new(env!("CARGO")).current_dir(ROOT).args(arguments));
     let messages: Vec<serde_json::Value> =
-        serde_json::Deserializer::from_slice(&output.stdout).into_iter().map(Result::unwrap).collect();
+        serde_json::Deserializer::from_str(&output).into_iter().map(Result::unwrap).collect();
     ["ecs_core", "serde"].map(|name| {
         let built =
             messages.iter().find(|entry| entry["reason"] == "compiler-artifact" && entry["target"]["name"] == name);
@@ -27,9 +26,9 @@ static LIBRARIES: LazyLock<[(&str, PathBuf); 2]> = LazyLock::new(|| {
     })
 });
 
-/// Where the compiler's output goes.
-pub fn scratch_folder() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile");
+/// A folder for the compiler's output.
+pub fn scratch_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("compile").join(name);
     std::fs::create_dir_all(&folder).unwrap();
     folder
 }
@@ -39,14 +38,21 @@ pub fn rustc() -> Command {
 }
 
 /// A command that compiles `file`, whose path is from the repository's root, as a user's crate.
-pub fn compile(file: &Path) -> Command {
+pub fn compile(file: &Path, output_folder: &Path) -> Command {
     let mut command = rustc();
-    command.current_dir(ROOT).arg(file).args(["--edition=2024", "--out-dir"]).arg(scratch_folder());
+    command.current_dir(ROOT).arg(file).args(["--edition=2024", "--out-dir"]).arg(output_folder);
     for (name, library) in &*LIBRARIES {
         command.arg(format!("--extern={name}={}", library.display()));
         command.arg(format!("-Ldependency={}", library.parent().unwrap().display()));
     }
     command
+}
+
+/// What a command that must succeed prints.
+pub fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}\n{}", errors_of(&output));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 pub fn errors_of(output: &Output) -> String {

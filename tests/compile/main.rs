@@ -4,6 +4,7 @@
 //! with `SNAPSHOTS=overwrite cargo test --test compile`. `CASES=link` runs only the programs with `link` in their names.
 
 mod compiler;
+mod linking;
 mod snapshot;
 
 use std::path::{Path, PathBuf};
@@ -27,7 +28,7 @@ fn is_snapshot_compiler() -> bool {
 /// What `cargo check` would print.
 fn check(program: &Path) -> String {
     let flags = ["--emit=metadata", "--verbose", "--diagnostic-width=140", "--allow=dead_code"];
-    snapshot_of(&errors_of(&compile(program).args(flags).output().unwrap()))
+    snapshot_of(&errors_of(&compile(program, &scratch_folder("checked")).args(flags).output().unwrap()))
 }
 
 fn compare_with_snapshot(program: &Path, found: &str, compare_whole: bool) -> Result<(), String> {
@@ -73,11 +74,12 @@ fn each_mistake_gives_its_one_error_on_the_users_line_under_cargo_check() {
 #[test]
 fn sound_programs_compile_without_a_warning_and_run() {
     test_each(&programs("pass"), |program| {
-        let built = compile(program).output().unwrap();
+        let folder = scratch_folder("pass");
+        let built = compile(program, &folder).output().unwrap();
         if !built.status.success() || !built.stderr.is_empty() {
             return Err(errors_of(&built));
         }
-        let ran = Command::new(scratch_folder().join(program.file_stem().unwrap())).output().unwrap();
+        let ran = Command::new(folder.join(program.file_stem().unwrap())).output().unwrap();
         if ran.status.success() { Ok(()) } else { Err(errors_of(&ran)) }
     });
 }

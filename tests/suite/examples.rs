@@ -93,24 +93,6 @@ fn menu_changes_scene() {
 }
 
 #[test]
-fn a_plugin_in_another_crate_is_discovered_in_every_kind_of_build() {
-    for profile in ["dev", "release", "fat-lto"] {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args([
-            "run",
-            "--quiet",
-            "--package",
-            "plugin-host",
-            "--profile",
-            profile,
-        ]);
-        let output = cargo.output().unwrap();
-        let (printed, errors) = (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
-        assert_eq!(printed, "cloud sun wind rain sun sun wind rain\n", "{profile}: {errors}");
-    }
-}
-
-#[test]
 fn swarm_names_a_bad_argument() {
     let output = run("swarm", &["--threads", "two"]);
     assert!(!output.status.success());

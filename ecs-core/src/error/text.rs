@@ -97,7 +97,8 @@ impl fmt::Display for Error {
             Self::NothingDiscovered { path } => write!(
                 f,
                 "no system to discover under `{path}`; check the module path, add `manual` and generic systems \
-                 by name, and link a crate that nothing else names with `use the_crate as _;`"
+                 by name, link a crate that nothing else names with `use the_crate as _;`, and link a `staticlib` \
+                 with `--whole-archive` or its like"
             ),
             Self::InvalidSetting { setting, reason } => write!(f, "cannot use this `{setting}`: {reason}"),
             Self::WrongWorld => f.write_str("this schedule was built for another world; build one for each world"),

@@ -1,0 +1,6 @@
+void print_systems(void);
+
+int main(void) {
+    print_systems();
+    return 0;
+}
