@@ -1,4 +1,4 @@
-//! The program that wrote `tests/files/saves`, which `suite/saves/kept.rs` reads with other types. It is also
+//! The program that wrote `tests/files/saves/version_*`, which `suite/saves/kept.rs` reads with other types. It is also
 //! the process that is killed while it saves.
 
 use std::path::{Path, PathBuf};
@@ -54,7 +54,7 @@ fn game() -> Result<(World, Schedule), Error> {
 }
 
 fn kept(extension: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/saves/version_1").with_extension(extension)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files/saves/version_2").with_extension(extension)
 }
 
 /// So the kept files are what this program writes, and a change to the format cannot pass unseen.

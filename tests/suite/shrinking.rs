@@ -66,3 +66,62 @@ fn a_table_that_has_shrunk_takes_replacements_spawns_and_a_restore() {
         }
     }
 }
+
+#[test]
+fn a_dead_id_stays_dead_after_its_slot_is_given_back() {
+    let (mut world, mut dead) = (World::new(), std::collections::BTreeSet::new());
+    let kept = world.spawn(A(1));
+    for round in 0..6 {
+        let mut burst: Vec<_> = world.spawn_batch([B(0); 40]).collect();
+        burst.extend((0..40).map(|_| world.spawn(B(0))));
+        assert!(burst.iter().all(|&entity| dead.insert(entity) && world.is_alive(entity)));
+        burst.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+        world.shrink_to_fit();
+        if round % 2 == 0 {
+            let mut save = Vec::new();
+            world.save(&mut save, Format::Ron).unwrap();
+            world = World::new();
+            world.load(&save[..], Format::Ron).unwrap();
+        }
+        assert!(dead.iter().all(|&entity| !world.is_alive(entity)) && world.is_alive(kept));
+    }
+}
+
+#[test]
+fn the_ids_to_come_are_in_the_checksum_and_in_a_snapshot() {
+    let [mut fresh, mut shrunk] = [(); 2].map(|()| World::new());
+    let gone = shrunk.spawn(());
+    shrunk.despawn(gone).unwrap();
+    shrunk.shrink_to_fit();
+    assert_ne!(shrunk.checksum(), fresh.checksum());
+    fresh.restore(&shrunk.snapshot().unwrap()).unwrap();
+    assert_eq!((fresh.checksum(), fresh.spawn(()).to_string()), (shrunk.checksum(), "0v2".into()));
+}
+
+#[test]
+fn one_busy_slot_does_not_age_the_others() {
+    let mut world = World::new();
+    let burst: Vec<_> = world.spawn_batch([(); 100]).collect();
+    burst.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    for _ in 0..5000 {
+        let bullet = world.spawn(());
+        world.despawn(bullet).unwrap();
+    }
+    world.shrink_to_fit();
+    assert!(world.spawn_batch([(); 64]).all(|entity| entity.generation() == 2));
+}
+
+#[test]
+fn an_entity_that_is_promised_keeps_its_slot() {
+    #[system(manual)]
+    fn promise(mut commands: Commands) {
+        commands.queue(World::shrink_to_fit);
+        let parent = commands.spawn(A(1));
+        commands.spawn(ChildOf(parent));
+    }
+    let mut world = World::new();
+    let burst: Vec<_> = world.spawn_batch([(); 10]).collect();
+    burst.into_iter().for_each(|entity| world.despawn(entity).unwrap());
+    world.run_system::<promise>().unwrap();
+    assert_eq!((world.len(), world.__check_invariants()), (2, Ok(())));
+}

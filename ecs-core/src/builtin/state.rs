@@ -56,31 +56,35 @@ pub struct DespawnOnExit<S>(pub S);
 impl World {
     /// Moves to `state` at the next [`update`](Self::update), with [`OnStateExit`] and then
     /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
-    /// does nothing, and moving to the first has no exit.
+    /// does nothing, and moving to the first has no exit. If several states change, all the exits come before the entries.
     pub fn set_state<S: State>(&mut self, state: S) {
         let info = ResourceInfo::of::<S>();
         let mut next = ErasedVec::default();
         next.typed().push(state);
-        let apply = |world: &mut Self, mut next: ErasedVec| {
-            if let Some(state) = next.typed::<S>().pop() {
-                world.move_to(state);
-            }
+        let change = StateChange {
+            info,
+            state: next,
+            exit: |world, next| world.exit_for(&next.typed::<S>()[0]),
+            install: |world, next| world.insert_resource(next.typed::<S>()[0].clone()),
+            announce_entry: |world, mut next| {
+                if let Some(state) = next.typed::<S>().pop() {
+                    world.trigger(OnStateEnter { state });
+                }
+            },
         };
         self.attachment_mut::<StateChanges>().0.retain(|change| change.info != info);
-        self.attachment_mut::<StateChanges>().0.push(StateChange { info, state: next, apply });
+        self.attachment_mut::<StateChanges>().0.push(change);
     }
 
-    fn move_to<S: State>(&mut self, state: S) {
-        match self.resource::<S>().cloned() {
-            Some(old) if old == state => return,
-            Some(old) => {
-                self.trigger(OnStateExit { state: old.clone() });
-                self.despawn_on_exit_from(&old);
-            }
-            None => {}
+    /// Leaves the present state, if there is one and it is not `next`. Tells whether `next` is to be entered.
+    fn exit_for<S: State>(&mut self, next: &S) -> bool {
+        let Some(old) = self.resource::<S>().cloned() else { return true };
+        if old == *next {
+            return false;
         }
-        self.insert_resource(state.clone());
-        self.trigger(OnStateEnter { state });
+        self.trigger(OnStateExit { state: old.clone() });
+        self.despawn_on_exit_from(&old);
+        true
     }
 
     fn despawn_on_exit_from<S: State>(&mut self, state: &S) {

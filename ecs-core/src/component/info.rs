@@ -4,7 +4,7 @@
 //! drop function are taken from the type itself, never from what an impl declares, so storage can trust them.
 
 use std::alloc::Layout;
-use std::any::{TypeId, type_name};
+use std::any::TypeId;
 use std::cmp::Ordering;
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -12,9 +12,9 @@ use std::num::NonZeroUsize;
 use super::bundle::Bundle;
 use super::declaration::{Declaration, Field, Requirement};
 use super::link_fields::LinkFields;
+use super::type_names::TypeNames;
 use super::type_set::set::Identified;
 use crate::util::erased::{DropFn, drop_fn};
-use crate::util::names::with_arguments;
 use crate::util::type_cache::{IdCell, TypeCache};
 
 /// Data that an entity can have. Implement it with [`#[derive(Component)]`](macro@crate::Component).
@@ -76,8 +76,7 @@ impl ComponentId {
 /// A component type's name, fields and rules. Two are equal if they describe the same type.
 pub struct ComponentInfo {
     number: NonZeroUsize,
-    name: String,
-    path: &'static str,
+    pub(crate) names: TypeNames,
     pub(crate) kind: TypeId,
     pub(crate) layout: Layout,
     pub(crate) drop: Option<DropFn>,
@@ -93,20 +92,16 @@ impl ComponentInfo {
             declaration.tracked = T::TYPE_KEY.tracked;
             declaration.immutable = T::TYPE_KEY.immutable;
             declaration.links = T::LINKS;
-            Self::new(number, type_name::<T>(), TypeId::of::<T>(), Layout::new::<T>(), drop_fn::<T>(), declaration)
+            let names = TypeNames::of::<T>(&T::TYPE_KEY, &declaration.save_options);
+            Self {
+                number,
+                names,
+                kind: TypeId::of::<T>(),
+                layout: Layout::new::<T>(),
+                drop: drop_fn::<T>(),
+                declaration,
+            }
         })
-    }
-
-    fn new(
-        number: NonZeroUsize,
-        path: &'static str,
-        kind: TypeId,
-        layout: Layout,
-        drop: Option<DropFn>,
-        declaration: Declaration,
-    ) -> Self {
-        let name = with_arguments(declaration.save_options.name, path);
-        Self { number, name, path, kind, layout, drop, declaration }
     }
 
     #[inline]
@@ -116,17 +111,17 @@ impl ComponentInfo {
 
     /// The short name, such as `Handle<Mesh>`, or the one that `#[component(name = "..")]` gives.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.names.short
     }
 
-    /// The full path of the type, such as `my_game::combat::Health`.
+    /// The full path of the type as the compiler spells it, such as `my_game::combat::Health`.
     pub fn path(&self) -> &'static str {
-        self.path
+        self.names.compiler_path
     }
 
     /// The other names that `#[component(alias = "..")]` gives.
     pub fn aliases(&self) -> impl Iterator<Item = String> {
-        self.declaration.save_options.aliases.iter().map(|alias| with_arguments(alias, self.path))
+        self.names.aliases.iter().cloned()
     }
 
     /// Whether `#[component(transient)]` keeps it out of snapshots, saves and checksums.
@@ -169,9 +164,9 @@ impl ComponentInfo {
         found
     }
 
-    /// Orders by path and then by position in the source. Unlike the order of the ids, it is the same in every run.
+    /// Orders by module and name. Unlike the order of the ids, it is the same in every run.
     pub(crate) fn stable_order(&self, other: &Self) -> Ordering {
-        (self.path, self.declaration.site).cmp(&(other.path, other.declaration.site))
+        self.names.order(self.declaration.site, &other.names, other.declaration.site)
     }
 }
 
@@ -185,6 +180,6 @@ impl Eq for ComponentInfo {}
 
 impl fmt::Debug for ComponentInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.name)
+        f.pad(self.name())
     }
 }

@@ -11,4 +11,5 @@ pub(crate) mod registry;
 pub(crate) mod resource;
 pub(crate) mod rules;
 pub(crate) mod transients;
+pub(crate) mod type_names;
 pub(crate) mod type_set;

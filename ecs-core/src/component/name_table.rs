@@ -5,28 +5,32 @@
 
 use std::collections::BTreeMap;
 
+use super::type_names::TypeNames;
 use crate::util::grow::get_or_grow;
 
 /// A registered type.
 pub(crate) trait NamedType: 'static {
     /// Its dense number.
     fn number(&self) -> usize;
-    fn name(&self) -> &str;
-    fn path(&self) -> &'static str;
-    fn aliases(&self) -> impl Iterator<Item = String>;
+    fn names(&self) -> &'static TypeNames;
+
+    fn name(&self) -> &'static str {
+        &self.names().short
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct NameTable<T: 'static> {
-    /// Each type once, in the stable order.
+    /// Each type once, ordered by the compiler's path.
     pub(super) types: Vec<&'static T>,
     by_name: BTreeMap<String, Vec<&'static T>>,
     by_number: Vec<Option<&'static T>>,
 }
 
 impl<T: NamedType> NameTable<T> {
-    /// `types` are in their stable order. Of a type that is there twice, the first entry is kept.
+    /// Of a type that is there twice, the first entry is kept.
     pub(crate) fn new(mut types: Vec<&'static T>) -> Self {
+        types.sort_by_key(|listed| listed.names().compiler_path);
         let mut by_number: Vec<Option<&T>> = Vec::new();
         types.retain(|&listed| {
             let previous = get_or_grow(&mut by_number, listed.number()).replace(listed);
@@ -34,14 +38,20 @@ impl<T: NamedType> NameTable<T> {
         });
         let mut by_name: BTreeMap<String, Vec<&T>> = BTreeMap::new();
         for &listed in &types {
-            for name in listed.aliases().chain([listed.name().to_owned(), listed.path().to_owned()]) {
-                let entries = by_name.entry(name).or_default();
+            for name in listed.names().all() {
+                let entries = by_name.entry(name.to_owned()).or_default();
                 if entries.last().is_none_or(|last| last.number() != listed.number()) {
                     entries.push(listed);
                 }
             }
         }
-        Self { types, by_name, by_number }
+        // With the `name` option, one of these can be spelled like the compiler's path of another type. That one keeps it.
+        let mut with_modules: BTreeMap<String, Vec<&T>> = BTreeMap::new();
+        for &listed in &types {
+            with_modules.entry(listed.names().with_module()).or_default().push(listed);
+        }
+        with_modules.append(&mut by_name);
+        Self { types, by_name: with_modules, by_number }
     }
 
     /// The types that have this name, alias or path.
@@ -54,10 +64,21 @@ impl<T: NamedType> NameTable<T> {
         *self.by_number.get(number)?
     }
 
-    /// The name under which to write the type to a file: its short name, or its path if another type shares that name.
+    /// The name that tells the type from others of its short name: that name after its module. If even the module is
+    /// shared, as by two types inside functions, it is the compiler's path.
     #[cfg(feature = "serde")]
-    pub(crate) fn label(&self, listed: &'static T) -> &'static str {
-        if self.named(listed.name()).len() > 1 { listed.path() } else { listed.name() }
+    pub(crate) fn path(&'static self, listed: &T) -> &'static str {
+        match self.by_name.get_key_value(&listed.names().with_module()) {
+            Some((path, types)) if types.iter().all(|named| named.number() == listed.number()) => path,
+            _ => listed.names().compiler_path,
+        }
+    }
+
+    /// The name by which this program can read the type from a file that says nothing else about it: its short name, or
+    /// its path if another type shares that name.
+    #[cfg(feature = "serde")]
+    pub(crate) fn label(&'static self, listed: &T) -> &'static str {
+        if self.named(listed.name()).len() > 1 { self.path(listed) } else { listed.name() }
     }
 
     /// The short name of each type.

@@ -14,6 +14,7 @@ use super::info::{Component, ComponentInfo};
 use super::link_fields::OnDead;
 use super::name_table::{NameTable, NamedType};
 use super::optional_traits::OptionalTraits;
+use super::type_names::TypeNames;
 use crate::error::kinds::{Error, MissingTraits};
 use crate::util::erased::{Cloner, ErasedVec};
 use crate::util::names::mermaid_label;
@@ -75,16 +76,8 @@ impl NamedType for Registration {
         self.id().index()
     }
 
-    fn name(&self) -> &str {
-        self.info().name()
-    }
-
-    fn path(&self) -> &'static str {
-        self.info().path()
-    }
-
-    fn aliases(&self) -> impl Iterator<Item = String> {
-        self.info().aliases()
+    fn names(&self) -> &'static TypeNames {
+        &self.info().names
     }
 }
 
@@ -104,7 +97,7 @@ impl ComponentInfo {
         self.registration()?.traits.codec(self.name())
     }
 
-    /// The name by which files know it.
+    /// The name by which template files know it.
     #[cfg(feature = "serde")]
     pub(crate) fn label(&'static self) -> &'static str {
         self.registration().map_or(self.name(), |registration| Registry::global().names.label(registration))

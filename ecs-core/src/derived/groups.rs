@@ -59,6 +59,17 @@ pub(crate) struct Placement {
 }
 
 impl Groups {
+    pub(super) fn shrink_to_fit(&mut self) {
+        let old = std::mem::take(self);
+        for group in old.iter() {
+            let mut placement = Placement { hash: old.records[index(group)].hash, group: None };
+            for entity in old.members(group) {
+                self.add(entity, placement);
+                placement.group = self.group_of(entity);
+            }
+        }
+    }
+
     pub(super) fn add(&mut self, entity: Entity, Placement { hash, group }: Placement) {
         self.revision.note_change();
         let group = match group {

@@ -58,6 +58,13 @@ impl DerivedState {
             .for_each(|store| store.graph.incoming().prefetch(target));
     }
 
+    pub(crate) fn shrink_to_fit(&mut self, storage: &mut Storage) {
+        self.links.iter_mut().for_each(|store| store.shrink_to_fit(storage));
+        self.resource_links.shrink_to_fit();
+        self.indexes.iter_mut().for_each(|index| index.groups.shrink_to_fit());
+        self.families.shrink_to_fit();
+    }
+
     /// Describes the first way in which it disagrees with the values.
     pub(crate) fn check_invariants(&self, storage: &Storage) -> Result<(), String> {
         for (info, store) in self.link_stores() {
@@ -67,7 +74,7 @@ impl DerivedState {
             index.check_invariants(storage).map_err(|flaw| format!("the index of `{:?}`: {flaw}", index.info))?;
         }
         for family in self.families.iter() {
-            family.check_invariants(storage).map_err(|flaw| format!("the family `{}`: {flaw}", family.name))?;
+            family.check_invariants(storage).map_err(|flaw| format!("the family `{}`: {flaw}", family.name.current))?;
         }
         Ok(())
     }

@@ -24,6 +24,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use foldhash::HashSet;
 
+use super::first_generations::FirstGenerations;
 use super::id::Entity;
 use super::list::Entities;
 use super::location::{Location, TABLE_BITS, TableId};
@@ -84,6 +85,7 @@ pub(crate) struct Allocator {
     large_generations: Vec<u32>,
     /// The next entity of each free slot. The last is used first.
     free: Vec<Entity>,
+    first_generations: FirstGenerations,
     /// How many entities `reserve` has promised that `free` and `slots` do not show yet.
     reserved: AtomicUsize,
     alive: usize,
@@ -140,10 +142,16 @@ impl Allocator {
         Some((Entity::new(slot, generation), found.location()))
     }
 
+    /// The first entity of a slot that is yet to be added.
+    #[inline]
+    fn first_in(&self, slot: usize) -> Entity {
+        self.first_generations.first_in(slot_number(slot))
+    }
+
     /// The entities that `take` would give, without end.
     pub(crate) fn upcoming(&mut self) -> impl Iterator<Item = Entity> {
         self.flush_reserved();
-        self.free.iter().rev().copied().chain((self.slots.len()..).map(|slot| Entity::first_in(slot_number(slot))))
+        self.free.iter().rev().copied().chain((self.slots.len()..).map(|slot| self.first_in(slot)))
     }
 
     /// Promises the entity that `take` would give next. It is pending until it is placed or released.
@@ -151,7 +159,7 @@ impl Allocator {
         let earlier = self.reserved.fetch_add(1, Ordering::Relaxed);
         match earlier.checked_sub(self.free.len()) {
             None => self.free[self.free.len() - 1 - earlier],
-            Some(fresh) => Entity::first_in(slot_number(self.slots.len() + fresh)),
+            Some(fresh) => self.first_in(self.slots.len() + fresh),
         }
     }
 
@@ -182,7 +190,7 @@ impl Allocator {
     pub(crate) fn take(&mut self) -> Entity {
         self.flush_reserved();
         self.free.pop().unwrap_or_else(|| {
-            let entity = Entity::first_in(slot_number(self.slots.len()));
+            let entity = self.first_in(self.slots.len());
             self.slots.push(Slot::FREE);
             entity
         })
@@ -221,6 +229,9 @@ impl Allocator {
         list: &mut Entities,
     ) {
         self.flush_reserved();
+        if count > self.free.len() && !self.first_generations.are_all_one() {
+            self.add_free_slots(count - self.free.len());
+        }
         let reused = count.min(self.free.len());
         let fresh = slot_number(self.slots.len())..slot_number(self.slots.len() + count - reused);
 
@@ -237,6 +248,31 @@ impl Allocator {
         rows.extend(fresh.clone().map(Entity::first_in));
         self.alive += fresh.len();
         list.extend_fresh(fresh);
+    }
+
+    /// Adds slots to the free list, to be used after those that are on it.
+    #[cold]
+    fn add_free_slots(&mut self, count: usize) {
+        let added: Vec<_> =
+            (self.slots.len()..self.slots.len() + count).rev().map(|slot| self.first_in(slot)).collect();
+        self.free.splice(..0, added);
+        self.slots.resize(self.slots.len() + count, Slot::FREE);
+    }
+
+    /// Gives back the free slots that are above all others.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.flush_reserved();
+        let mut is_free = vec![false; self.slots.len()];
+        self.free.iter().for_each(|next| is_free[next.slot() as usize] = true);
+        let kept = is_free.iter().rposition(|is_free| !is_free).map_or(0, |highest| highest + 1);
+        for next in self.free.extract_if(.., |next| next.slot() as usize >= kept) {
+            self.first_generations.raise_to(next);
+        }
+        self.slots.truncate(kept);
+        self.large_generations.truncate(kept);
+        self.slots.shrink_to_fit();
+        self.large_generations.shrink_to_fit();
+        self.free.shrink_to_fit();
     }
 
     /// Records that a living entity has moved.
@@ -288,6 +324,7 @@ impl Allocator {
         self.slots.clone_from(&source.slots);
         self.large_generations.clone_from(&source.large_generations);
         self.free.clone_from(&source.free);
+        self.first_generations.0.clone_from(&source.first_generations.0);
         (*self.reserved.get_mut(), self.alive, self.retired) =
             (source.reserved.load(Ordering::Relaxed), source.alive, source.retired);
         if self.has_pending() {
@@ -303,19 +340,29 @@ impl Allocator {
     }
 }
 
+/// The slots that no entity has, once the pending entities have been given up. They decide the ids to come.
+#[cfg(feature = "serde")]
+pub(crate) struct Vacancies {
+    /// How many slots there are, of any state.
+    pub(crate) slots: u32,
+    /// The next id is the last.
+    pub(crate) free: Vec<Entity>,
+    pub(crate) first_generations: FirstGenerations,
+}
+
 #[cfg(feature = "serde")]
 impl Allocator {
     /// How many slots a save may leave unlisted. Each is retired, or is a line that someone has deleted.
     const MAX_GAPS: usize = 1 << 16;
 
-    /// How many slots there are, and the free list, once the pending entities have been given up.
-    pub(crate) fn vacancies(&self) -> (u32, Vec<Entity>) {
+    pub(crate) fn vacancies(&self) -> Vacancies {
         if self.has_pending() {
             let mut copy = Self::default();
             copy.copy_from(self);
-            return (copy.slots.len() as u32, copy.free);
+            return copy.vacancies();
         }
-        (self.slots.len() as u32, self.free.clone())
+        let first_generations = self.first_generations.clone();
+        Vacancies { slots: self.slots.len() as u32, free: self.free.clone(), first_generations }
     }
 
     /// The allocator of a save. A slot that is neither free nor alive is retired, since its generation is not known.
@@ -323,8 +370,7 @@ impl Allocator {
     /// # Safety
     /// As [`relocate`](Self::relocate), for each of the `living`.
     pub(crate) unsafe fn assemble(
-        slots: u32,
-        free: Vec<Entity>,
+        Vacancies { slots, free, first_generations }: Vacancies,
         living: impl Iterator<Item = (Entity, Location)> + Clone,
     ) -> Result<Self, String> {
         let listed = free.iter().copied().chain(living.clone().map(|(entity, _)| entity));
@@ -352,7 +398,7 @@ impl Allocator {
             let clash = if allocator.occupant(entity.slot()).is_some() { "is alive" } else { "is free twice" };
             return Err(format!("the free list has {entity}, but that slot {clash}; take it off the list"));
         }
-        Ok(Self { retired: end as usize - count, free, ..allocator })
+        Ok(Self { retired: end as usize - count, free, first_generations, ..allocator })
     }
 }
 

@@ -181,6 +181,12 @@ pub enum Error {
     /// A schedule was run on a world that it was not built for.
     #[non_exhaustive]
     WrongWorld,
+    /// A schedule was run after another had been built under its name.
+    #[non_exhaustive]
+    ScheduleReplaced {
+        /// The name.
+        name: String,
+    },
     /// A system returned an error.
     #[non_exhaustive]
     SystemFailed {

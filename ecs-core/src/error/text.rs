@@ -102,6 +102,9 @@ impl fmt::Display for Error {
             ),
             Self::InvalidSetting { setting, reason } => write!(f, "cannot use this `{setting}`: {reason}"),
             Self::WrongWorld => f.write_str("this schedule was built for another world; build one for each world"),
+            Self::ScheduleReplaced { name } => {
+                write!(f, "a newer schedule has taken over the name `{name}`; run that one, or give it another name")
+            }
             Self::SystemFailed { system, entity: None, message } => write!(f, "system `{system}` failed: {message}"),
             Self::SystemFailed { system, entity: Some(entity), message } => {
                 write!(f, "system `{system}` failed on entity {entity}: {message}")

@@ -18,6 +18,7 @@ pub use crate::component::declaration::Declaration;
 pub use crate::component::link_fields::{LinkField, LinkFields, OnDead};
 pub use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 pub use crate::component::resource::ResourceInfo;
+pub use crate::component::type_names::WrittenType;
 pub use crate::component::type_set::key::Key;
 pub use crate::component::type_set::set::{Both, Empty, Identified, Is, NoRules, Rules, Set};
 pub use crate::component::type_set::type_hash::{Exact, Generic, Hashed, hash_here};
@@ -31,7 +32,7 @@ pub use crate::persist::resources::ResourceRegistration;
 pub use crate::query::fetch::Fetch;
 pub use crate::query::wrappers::{DerivedFetch, NamedFields};
 pub use crate::schedule::discovery::{Discoverable, discover_set};
-pub use crate::system::event::backlog::EventRegistration;
+pub use crate::system::event::registration::EventRegistration;
 pub use crate::system::function::description::Description;
 pub use crate::system::function::method::Method;
 pub use crate::system::param::row::{Injected, Row, RowData};
@@ -56,8 +57,24 @@ pub mod names {
     pub use crate::{ComponentInfo as __ComponentInfo, Registration as __Registration};
 }
 
+/// Records how a `register_*!` macro's type is spelled, which becomes its name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register_spelling {
+    ($Type:ty) => {
+        $crate::__private::inventory::submit! {
+            $crate::__private::WrittenType {
+                kind: ::core::any::TypeId::of::<$Type>(),
+                text: ::core::stringify!($Type),
+                module: ::core::module_path!(),
+            }
+        }
+    };
+}
+
 /// Adds an instance of a generic component to the [`Registry`](crate::Registry), so that it can be
-/// found by name, copied and saved. Typed calls work without it.
+/// found by name, copied and saved. Typed calls work without it. Its name is the type as it is written here, without
+/// module paths.
 ///
 /// ```
 /// # use ecs_core::prelude::*;
@@ -71,6 +88,7 @@ pub mod names {
 #[macro_export]
 macro_rules! register_component {
     ($($Component:ty),+ $(,)?) => {$(
+        $crate::__register_spelling!($Component);
         $crate::__private::inventory::submit! {{
             use $crate::__private::names::*;
             __Registration::new::<$Component>(
@@ -99,7 +117,7 @@ macro_rules! register_component {
 /// ```
 #[macro_export]
 macro_rules! register_resource {
-    ($($Resource:ty),+ $(,)?) => {$(
+    (@derived $Resource:ty) => {
         $crate::__private::inventory::submit! {{
             use $crate::__private::names::*;
             $crate::__private::ResourceRegistration::new::<$Resource>(
@@ -114,10 +132,14 @@ macro_rules! register_resource {
                 __Probe::<$Resource>::PUT_NEXT,
             )
         }}
+    };
+    ($($Resource:ty),+ $(,)?) => {$(
+        $crate::__register_spelling!($Resource);
+        $crate::register_resource!(@derived $Resource);
     )+};
 }
 
-/// Lets snapshots hold unread instances of a generic event. Sending and reading work without it.
+/// Lets snapshots and saves hold unread instances of a generic event. Sending and reading work without it.
 ///
 /// ```
 /// # use ecs_core::prelude::*;
@@ -132,13 +154,18 @@ macro_rules! register_resource {
 /// ```
 #[macro_export]
 macro_rules! register_event {
-    ($($Event:ty),+ $(,)?) => {$(
+    (@derived $Event:ty) => {
         $crate::__private::inventory::submit! {{
             use $crate::__private::names::*;
-            $crate::__private::EventRegistration {
-                kind: ::core::any::TypeId::of::<$Event>(),
-                clone_to_vec: __Probe::<$Event>::CLONE_TO_VEC,
-            }
+            $crate::__private::EventRegistration::new::<$Event>(
+                __Probe::<$Event>::CLONE_TO_VEC,
+                __Probe::<$Event>::ENCODE,
+                __Probe::<$Event>::DECODE,
+            )
         }}
+    };
+    ($($Event:ty),+ $(,)?) => {$(
+        $crate::__register_spelling!($Event);
+        $crate::register_event!(@derived $Event);
     )+};
 }

@@ -11,8 +11,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::contents::{SaveContents, SavedColumn, SavedTable, unreadable};
 use super::decoded::{DecodedSave, MapEntities, check_format_version, empty_table, invalid_save};
+use super::events::LoadedEvents;
 use super::header::{FORMAT_VERSION, Header};
-use super::names::{TypeLookup, Versions};
+use super::names::{TypeLookup, TypeNotes};
 use super::snapshot::StoredResource;
 use crate::component::codec::Codec;
 use crate::entity::id::Entity;
@@ -46,13 +47,19 @@ pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
     for column in contents.columns() {
         column.codec.encoder.write(column.values, &mut writer).map_err(|fault| column.cannot_write(fault))?;
     }
+    for saved in &contents.events {
+        (saved.name, saved.events.len() as u64).serialize(&mut writer).map_err(cannot_write)?;
+        for &event in &saved.events {
+            saved.codec.encoder.write(event, &mut writer).map_err(|fault| Error::cannot_write(saved.name, fault))?;
+        }
+    }
     let shapes_start = writer.bytes.len();
     writer.shapes().to_vec().serialize(&mut writer).map_err(cannot_write)?;
     Ok(add_preamble_and_checksum(writer.bytes, shapes_start))
 }
 
 /// Writes one value, and reads it back.
-fn round_trip(codec: Codec, value: ErasedSlice<'_>) -> Result<(), Fault> {
+pub(super) fn round_trip(codec: Codec, value: ErasedSlice<'_>) -> Result<(), Fault> {
     let mut writer = BinaryWriter::new(Purpose::Binary);
     codec.encoder.write(value, &mut writer)?;
     read_values(codec, &mut BinaryReader::new(&writer.bytes, writer.shapes()), 1).map(drop).map_err(unreadable)
@@ -155,15 +162,17 @@ fn read_entities(reader: &mut BinaryReader<'_>) -> Result<Vec<Entity>, Fault> {
 fn read_table(
     mut table: LoadedTable,
     names: &[String],
-    versions: &Versions,
+    header: &Header,
     lookup: &mut TypeLookup,
     reader: &mut BinaryReader<'_>,
 ) -> Result<Option<LoadedTable>, Error> {
     if table.entities.is_empty() {
-        return Ok(empty_table(names));
+        return Ok(empty_table(names, header));
     }
     for name in names {
-        if let Some(column) = read_column(name, lookup.component(name, versions), reader, table.entities.len())? {
+        if let Some(column) =
+            read_column(name, lookup.component(name, header.component_notes()), reader, table.entities.len())?
+        {
             table.columns.push(column);
         }
     }
@@ -172,14 +181,14 @@ fn read_table(
 
 fn read_resources(
     [resource_names, next_state_names]: [Vec<&str>; 2],
-    versions: &Versions,
+    notes: TypeNotes<'_>,
     lookup: &mut TypeLookup,
     reader: &mut BinaryReader<'_>,
 ) -> Result<Vec<StoredResource>, Error> {
     let mut resources = Vec::new();
     for (names, is_next_state) in [(resource_names, false), (next_state_names, true)] {
         for name in names {
-            if let Some((registration, value)) = read_column(name, lookup.resource(name, versions), reader, 1)? {
+            if let Some((registration, value)) = read_column(name, lookup.resource(name, notes), reader, 1)? {
                 resources.push(StoredResource { registration, is_next_state, value });
             }
         }
@@ -187,11 +196,35 @@ fn read_resources(
     Ok(resources)
 }
 
+/// Reads the events of one type after another, which are all of `bytes`.
+fn read_events<'a>(
+    bytes: &'a [u8],
+    shapes: &'a [(u32, &'a str)],
+    header: &mut Header,
+    lookup: &mut TypeLookup,
+) -> Result<LoadedEvents, Fault> {
+    let (mut events, mut reader) = (LoadedEvents::default(), BinaryReader::new(bytes, shapes));
+    while reader.left() > 0 {
+        let (name, count) = <(&str, u64)>::deserialize(&mut reader)?;
+        // Each is read apart from the rest, since one that fails leaves its reader anywhere.
+        let mut encoded = Vec::new();
+        for _ in 0..count {
+            let start = bytes.len() - reader.left();
+            reader.skip()?;
+            encoded.push(&bytes[start..bytes.len() - reader.left()]);
+        }
+        events.read(name, &encoded, header, lookup, |codec, event| {
+            read_values(codec, &mut BinaryReader::new(event, shapes), 1).ok()
+        });
+    }
+    Ok(events)
+}
+
 pub(super) fn read(bytes: &[u8], lookup: &mut TypeLookup, map_entities: MapEntities<'_>) -> Result<DecodedSave, Error> {
     let (values, shapes) = check_and_split(bytes)?;
     let shapes = Vec::<(u32, &str)>::deserialize(&mut BinaryReader::new(shapes, &[])).map_err(damaged)?;
     let reader = &mut BinaryReader::new(values, &shapes);
-    let (header, resource_names) = <(Header, [Vec<&str>; 2])>::deserialize(&mut *reader).map_err(damaged)?;
+    let (mut header, resource_names) = <(Header, [Vec<&str>; 2])>::deserialize(&mut *reader).map_err(damaged)?;
     let mut without_columns = Vec::new();
     for _ in &header.tables {
         without_columns.push(LoadedTable { entities: read_entities(reader).map_err(damaged)?, columns: Vec::new() });
@@ -200,14 +233,13 @@ pub(super) fn read(bytes: &[u8], lookup: &mut TypeLookup, map_entities: MapEntit
     map_entities(&without_columns).apply(|| {
         let mut tables = Vec::new();
         for (table, names) in without_columns.into_iter().zip(&header.tables) {
-            if let Some(table) = read_table(table, names, &header.versions, lookup, reader)? {
+            if let Some(table) = read_table(table, names, &header, lookup, reader)? {
                 tables.push(table);
             }
         }
-        let resources = read_resources(resource_names, &header.resource_versions, lookup, reader)?;
-        if reader.left() > 0 {
-            return Err(invalid_save("it is damaged: it has values that belong to nothing"));
-        }
-        Ok(DecodedSave { header, tables, resources })
+        let resources = read_resources(resource_names, header.resource_notes(), lookup, reader)?;
+        let events = read_events(&values[values.len() - reader.left()..], &shapes, &mut header, lookup)
+            .map_err(|_| invalid_save("it is damaged: it has values that belong to nothing"))?;
+        Ok(DecodedSave { header, tables, resources, events })
     })
 }

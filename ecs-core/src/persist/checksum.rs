@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use ecs_format::{BinaryWriter, Purpose};
 use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
+use super::labels::{ComponentLabels, Labels};
 use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
@@ -31,6 +32,8 @@ const BATCH_ROWS: usize = 64;
 struct Sums {
     by_type: BTreeMap<&'static str, u64>,
     writer: BinaryWriter,
+    components: ComponentLabels,
+    resources: Labels<ResourceRegistration>,
 }
 
 impl Sums {
@@ -60,7 +63,7 @@ impl Sums {
         values: ErasedSlice<'_>,
         is_disabled: impl Fn(usize) -> bool,
     ) -> Result<(), Error> {
-        let name = info.label();
+        let name = self.components.of_component(info);
         let encoder = info.registration()?.traits.encode.ok_or_else(|| not_serializable(name))?;
         let mut ends = [0; BATCH_ROWS];
         let mut sum = 0_u64;
@@ -83,7 +86,7 @@ impl Sums {
 
     /// Hashes the value after zeros in place of an entity's bits. The seed is 1 for a next state, and otherwise 0.
     fn add_resource(&mut self, resource: PersistentResource<'_>) -> Result<(), Error> {
-        let name = ResourceRegistration::all().label(resource.registration);
+        let name = self.resources.of(resource.registration);
         let encoder = resource.registration.traits.encode.ok_or_else(|| not_serializable(name))?;
         self.writer.bytes.clear();
         self.writer.bytes.extend(0_u64.to_le_bytes());
@@ -92,14 +95,16 @@ impl Sums {
         Ok(())
     }
 
-    /// Hashes the free list and the pending removals, each in its order.
+    /// Hashes the ids to come and the pending removals, each in its order.
     fn add_free_list_and_removals(&mut self, world: &World) {
-        let (_, free_list) = world.vacancies();
-        self.add(ENTITIES, free_list.into_iter().fold(FREE_LIST_SEED, hash_entity));
+        let vacancies = world.vacancies();
+        let free_list = vacancies.free.into_iter().fold(FREE_LIST_SEED, hash_entity);
+        let first_generations = vacancies.first_generations.0.iter();
+        self.add(ENTITIES, first_generations.fold(free_list, |seed, generation| hash(&generation.to_le_bytes(), seed)));
 
         let mut removals = REMOVALS_SEED;
         for removal in world.pending_removals().iter().filter(|removal| removal.is_lasting()) {
-            let component = removal.component.map_or("", |info| info.label());
+            let component = removal.component.map_or("", |info| info.name());
             removals = hash(component.as_bytes(), hash_entity(removals, removal.entity));
         }
         self.add(ENTITIES, removals);
@@ -120,7 +125,8 @@ impl World {
     /// their components and what is disabled, the resources, the ids to come and the pending removals. It
     /// leaves out `transient` types, the clocks and the order of iteration.
     ///
-    /// All NaNs count alike. A `HashMap` or a `HashSet` with a random seed makes equal worlds differ.
+    /// All NaNs count alike. The order of a map's entries does not count, but serde does not tell a set from a list, so
+    /// a `HashSet` can make equal worlds differ.
     ///
     /// # Errors
     /// If a component or a resource is not `Serialize`, or that fails, or it is generic and not registered.
@@ -138,8 +144,15 @@ impl World {
     /// # Errors
     /// As `checksum`.
     pub fn checksum_by_type(&self) -> Result<BTreeMap<&'static str, u64>, Error> {
-        let mut sums = Sums { by_type: BTreeMap::new(), writer: BinaryWriter::new(Purpose::Sum) };
-        for table in self.tables().filter(|table| !table.entities().is_empty()) {
+        let tables = || self.tables().filter(|table| !table.entities().is_empty());
+        let resources = persistent_resources(self).flatten().map(|resource| resource.registration);
+        let mut sums = Sums {
+            by_type: BTreeMap::new(),
+            writer: BinaryWriter::new(Purpose::Sum),
+            components: Labels::of_components(tables().flat_map(|table| table.columns()).map(|(info, _)| info)),
+            resources: Labels::new(ResourceRegistration::all(), resources),
+        };
+        for table in tables() {
             sums.add_table(table)?;
         }
         for resource in persistent_resources(self) {

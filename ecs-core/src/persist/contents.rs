@@ -5,7 +5,9 @@
 
 use ecs_format::Fault;
 
+use super::events::{RoundTrip, SavedEvents, event_labels, gather_events};
 use super::header::Header;
+use super::labels::{ComponentLabels, Labels};
 use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
 use crate::component::codec::Codec;
 use crate::component::transients::RestoredComponents;
@@ -43,28 +45,40 @@ pub(super) struct SaveContents<'a> {
     pub(super) resources: Vec<SavedColumn<'a>>,
     /// The states that are about to be entered, each with one value.
     pub(super) next_states: Vec<SavedColumn<'a>>,
+    pub(super) events: Vec<SavedEvents<'a>>,
 }
 
 impl<'a> SaveContents<'a> {
-    pub(super) fn of(world: &'a World) -> Result<Self, Error> {
-        let mut contents =
-            Self { header: Header::of(world), tables: Vec::new(), resources: Vec::new(), next_states: Vec::new() };
+    /// `round_trip` decides which events are kept.
+    pub(super) fn of(world: &'a World, round_trip: RoundTrip<'_>) -> Result<Self, Error> {
+        let in_tables = world.tables().flat_map(|table| table.columns()).map(|(info, _)| info);
+        let in_removals = world.pending_removals().iter().filter_map(|removal| removal.component);
+        let components = Labels::of_components(in_tables.chain(in_removals));
+        let present = persistent_resources(world).flatten().map(|resource| resource.registration);
+        let resources = Labels::new(ResourceRegistration::all(), present);
+        let events = event_labels(world);
+
+        let mut header = Header::of(world, &components, &events);
+        header.paths.components = components.paths();
+        header.paths.resources = resources.paths();
+        let events = gather_events(world, &events, &mut header, round_trip);
+        let mut contents = Self { header, tables: Vec::new(), resources: Vec::new(), next_states: Vec::new(), events };
         for table in world.tables() {
             if !table.entities().is_empty() || load_restores_transients(table) {
-                contents.add_table(table)?;
+                contents.add_table(table, &components)?;
             }
         }
         for resource in persistent_resources(world) {
-            contents.add_resource(resource?)?;
+            contents.add_resource(resource?, &resources)?;
         }
         contents.resources.sort_by_key(|column| column.name);
         Ok(contents)
     }
 
-    fn add_table(&mut self, table: TableView<'a>) -> Result<(), Error> {
+    fn add_table(&mut self, table: TableView<'a>, labels: &ComponentLabels) -> Result<(), Error> {
         let mut persistent: Vec<_> = table.columns().filter(|(info, _)| !info.is_transient()).collect();
-        persistent.sort_by_key(|(info, _)| info.label());
-        self.header.tables.push(persistent.iter().map(|(info, _)| info.label().to_owned()).collect());
+        persistent.sort_by_key(|(info, _)| labels.of_component(info));
+        self.header.tables.push(persistent.iter().map(|(info, _)| labels.of_component(info).to_owned()).collect());
 
         let mut columns = Vec::new();
         if !table.entities().is_empty() {
@@ -73,18 +87,22 @@ impl<'a> SaveContents<'a> {
             for (info, values) in persistent {
                 let version = info.declaration.save_options.version;
                 if version != 1 {
-                    self.header.versions.insert(info.label().to_owned(), version);
+                    self.header.versions.insert(labels.of_component(info).to_owned(), version);
                 }
-                columns.push(SavedColumn { name: info.label(), codec: info.codec()?, values });
+                columns.push(SavedColumn { name: labels.of_component(info), codec: info.codec()?, values });
             }
         }
         self.tables.push(SavedTable { entities: table.entities(), columns });
         Ok(())
     }
 
-    fn add_resource(&mut self, resource: PersistentResource<'a>) -> Result<(), Error> {
+    fn add_resource(
+        &mut self,
+        resource: PersistentResource<'a>,
+        labels: &Labels<ResourceRegistration>,
+    ) -> Result<(), Error> {
         let PersistentResource { registration, is_next_state, value } = resource;
-        let name = ResourceRegistration::all().label(registration);
+        let name = labels.of(registration);
         let version = (registration.info)().save_options.version;
         if version != 1 {
             self.header.resource_versions.insert(name.to_owned(), version);

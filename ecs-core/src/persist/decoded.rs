@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
+use super::events::LoadedEvents;
 use super::header::{FORMAT_VERSION, Header};
-use super::names::saved_component;
 use super::snapshot::StoredResource;
 use crate::component::name_table::NamedType;
 use crate::component::transients::RestoredComponents;
@@ -32,8 +32,8 @@ pub(super) fn check_format_version(version: u32) -> Result<(), Error> {
 }
 
 /// A table of these components with no rows, unless the program can no longer have such a table.
-pub(super) fn empty_table(names: &[String]) -> Option<LoadedTable> {
-    let components: Vec<_> = names.iter().map(|name| saved_component(name)).collect::<Option<_>>()?;
+pub(super) fn empty_table(names: &[String], header: &Header) -> Option<LoadedTable> {
+    let components: Vec<_> = names.iter().map(|name| header.component(name)).collect::<Option<_>>()?;
     let distinct: BTreeSet<_> = components.iter().map(|info| info.id()).collect();
     if distinct.len() < components.len() || RestoredComponents::of(&components, &[]).is_err() {
         return None;
@@ -46,6 +46,7 @@ pub(super) struct DecodedSave {
     pub(super) header: Header,
     pub(super) tables: Vec<LoadedTable>,
     pub(super) resources: Vec<StoredResource>,
+    pub(super) events: LoadedEvents,
 }
 
 /// Words a broken rule for someone who has a file to mend. The usual errors advise on how to mend a call.
@@ -91,8 +92,7 @@ impl DecodedSave {
             }
         }
         let entities = LoadedEntities {
-            slots: self.header.slots,
-            free: std::mem::take(&mut self.header.free),
+            vacancies: self.header.take_vacancies(),
             tables: std::mem::take(&mut self.tables),
             now: self.header.now(),
             disabled: self.header.disabled().collect(),

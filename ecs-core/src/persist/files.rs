@@ -7,17 +7,20 @@ use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
-use ecs_format::Format;
+use ecs_format::{Fault, Format};
 
 use super::contents::SaveContents;
 use super::decoded::{DecodedSave, MapEntities};
+use super::events::unsaved_events;
 use super::names::TypeLookup;
 use super::snapshot::ResourcesAndEvents;
 use super::text::verify::Verifier;
 use super::{binary, disk, merge, text};
+use crate::component::codec::Codec;
 use crate::entity::id::Entity;
 use crate::entity::mapping::EntityMapping;
 use crate::error::kinds::Error;
+use crate::util::erased::ErasedSlice;
 use crate::world::loading::LoadedTable;
 use crate::world::state::World;
 
@@ -44,7 +47,8 @@ impl LoadOptions {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadReport {
-    /// The names of the types that were left out, in order: those that are unknown, or have become `transient`.
+    /// The names of the types that were left out, in order: those that are unknown or have become `transient`, and
+    /// events that could not be read.
     pub skipped: Vec<String>,
 }
 
@@ -95,9 +99,36 @@ fn check_loadable(bytes: &[u8], format: Format) -> Result<(), Error> {
     })
 }
 
+/// Writes one value, and reads it back.
+fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<(), Fault> {
+    if format == Format::Binary {
+        binary::round_trip(codec, value)
+    } else {
+        text::verify::round_trip(codec, value, format)
+    }
+}
+
 impl World {
+    fn save_contents(&self, format: Format) -> Result<SaveContents<'_>, Error> {
+        SaveContents::of(self, &|codec, value| round_trip(codec, value, format))
+    }
+
+    /// The names of the event types of which a save would drop some, in order. A save holds each event that an observer or
+    /// a reader still waits for, unless its type lacks `Serialize` or `Deserialize` or is generic and not registered,
+    /// or the event cannot be written and read back. That is tried in every format.
+    ///
+    /// So if this is empty, a save leaves out only what is `transient`, and systems' `Local`s.
+    pub fn unsaved(&self) -> Vec<String> {
+        let formats = [Format::Binary, Format::Json, Format::Ron];
+        let mut names = unsaved_events(self, &|codec, value| {
+            formats.iter().try_for_each(|&format| round_trip(codec, value, format))
+        });
+        names.sort();
+        names
+    }
+
     fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let contents = SaveContents::of(self)?;
+        let contents = self.save_contents(format)?;
         if format == Format::Binary { binary::write(&contents) } else { text::write::write(&contents, format, None) }
     }
 
@@ -110,14 +141,14 @@ impl World {
         }
         // The tree of a whole text takes many times its size, so that is built only to say what is wrong, and where.
         let mut verifier = Verifier::new(format);
-        let bytes = text::write::write(&SaveContents::of(self)?, format, Some(&mut verifier))?;
+        let bytes = text::write::write(&self.save_contents(format)?, format, Some(&mut verifier))?;
         if verifier.has_failed() {
             check_loadable(&bytes, format)?;
         }
         Ok(bytes)
     }
 
-    /// Writes all that a [`snapshot`](Self::snapshot) holds but the unread events. Types go by name.
+    /// Writes all that a [`snapshot`](Self::snapshot) holds, but for the [`unsaved`](Self::unsaved) events. Types go by name.
     ///
     /// # Errors
     /// If the writer fails. Or, before anything is written, if a component or a resource that is not `transient`
@@ -172,10 +203,10 @@ impl World {
 
     fn load_decoded(&mut self, mut save: DecodedSave) -> Result<(), Error> {
         let import = save.prepare_import()?;
-        let mut resources = ResourcesAndEvents::without_events(save.resources);
+        let mut resources = ResourcesAndEvents::new(save.resources, save.events.into_backlog(&save.header));
         let panics = self.commit_import(import, &save.header.bookkeeping(), |world, panics| {
-            save.header.progress().import_into(world);
             resources.import_into(world, panics);
+            save.header.progress().import_into(world);
         });
         self.announce_restore(panics);
         Ok(())
@@ -183,7 +214,7 @@ impl World {
 
     /// Spawns the entities of a save under new ids, with the usual events, and gives the new id of each old one.
     /// Every entity in their components is translated, and one that is not in the save becomes [`Entity::DANGLING`].
-    /// Its resources are left out.
+    /// Its resources and events are left out.
     ///
     /// # Errors
     /// As [`load`](Self::load), or if a `unique` value is taken. Nothing is spawned.

@@ -15,14 +15,23 @@ mod decoded;
 #[cfg(feature = "serde")]
 mod disk;
 #[cfg(feature = "serde")]
+mod events;
+#[cfg(feature = "serde")]
 pub(crate) mod files;
 #[cfg(feature = "serde")]
 mod header;
 #[cfg(feature = "serde")]
+mod labels;
+#[cfg(feature = "serde")]
 mod merge;
 #[cfg(feature = "serde")]
 mod names;
+#[cfg(feature = "serde")]
+mod progress;
 pub(crate) mod resources;
+mod shrinking;
 pub(crate) mod snapshot;
+#[cfg(feature = "serde")]
+mod sparse;
 #[cfg(feature = "serde")]
 mod text;

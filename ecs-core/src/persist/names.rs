@@ -1,23 +1,33 @@
 //! How the names in a save find their types, and the way to read each version of those.
 //!
-//! A name must lead to exactly one type. If that type is `transient`, its values are skipped. If there is none, they
+//! A name must lead to exactly one type, with the help of the path that the save notes for it. If that type is `transient`, its values are skipped. If there is none, they
 //! are skipped only on request.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecs_format::{clipped, nearest};
 
+use super::labels::Paths;
 use super::resources::ResourceRegistration;
 use crate::component::codec::Codec;
 use crate::component::info::ComponentInfo;
 use crate::component::name_table::{NameTable, NamedType};
 use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 use crate::component::registry::{Registration, Registry};
+use crate::system::event::queue::EventType;
+use crate::system::event::registration::EventRegistration;
 
 /// By name, the version of each type in a save that is not at version 1.
 pub(super) type Versions = BTreeMap<String, u32>;
 
-/// The registration of a component or of a resource.
+/// What a save says about its types of one kind, such as components.
+#[derive(Clone, Copy)]
+pub(super) struct TypeNotes<'a> {
+    pub(super) versions: &'a Versions,
+    pub(super) paths: &'a Paths,
+}
+
+/// The registration of a component, a resource or an event.
 trait SavedType: NamedType {
     fn save_options(&self) -> &SaveOptions;
     fn traits(&self) -> &OptionalTraits;
@@ -43,26 +53,56 @@ impl SavedType for ResourceRegistration {
     }
 }
 
-/// The types of this name that could be in a save, or if there is none, all of this name. So a type of the same name
-/// in a new dependency does not make old saves ambiguous, unless it can be saved too.
-fn candidates<T: SavedType>(types: &NameTable<T>, name: &str) -> Vec<&'static T> {
-    let can_be_saved = |named: &&'static T| !named.save_options().transient && named.traits().decode.is_some();
-    let savable: Vec<_> = types.named(name).iter().copied().filter(can_be_saved).collect();
-    if savable.is_empty() { types.named(name).to_vec() } else { savable }
+impl SavedType for EventRegistration {
+    fn save_options(&self) -> &SaveOptions {
+        const PLAIN: SaveOptions = SaveOptions::named("");
+        if self.event.is_transient { &SaveOptions { transient: true, ..PLAIN } } else { &PLAIN }
+    }
+
+    fn traits(&self) -> &OptionalTraits {
+        &self.traits
+    }
+}
+
+/// The types that a name in a save may mean. Of several, it is the one that the save's path names. Failing that, it is
+/// those that could be in a save, so that a type in a new dependency makes no old save ambiguous unless it can be saved.
+fn candidates<T: SavedType>(types: &'static NameTable<T>, name: &str, paths: &Paths) -> Vec<&'static T> {
+    let mut found = types.named(name).to_vec();
+    let mut prefer = |is_preferred: &dyn Fn(&T) -> bool| {
+        if found.len() > 1 && found.iter().any(|named| is_preferred(named)) {
+            found.retain(|named| is_preferred(named));
+        }
+    };
+    if let Some(path) = paths.get(name) {
+        prefer(&|named| types.path(named) == path || named.names().compiler_path == path);
+        // One that has been renamed has the name as an alias.
+        prefer(&|named| format!("{}::{name}", named.names().module) == *path);
+    }
+    prefer(&|named| !named.save_options().transient && named.traits().decode.is_some());
+    found
 }
 
 /// The component that the values of this name become, if they are read.
-pub(super) fn saved_component(name: &str) -> Option<&'static ComponentInfo> {
-    match candidates(&Registry::global().names, name)[..] {
+pub(super) fn saved_component(name: &str, paths: &Paths) -> Option<&'static ComponentInfo> {
+    match candidates(&Registry::global().names, name, paths)[..] {
         [found] if !found.is_transient() => Some(found.info()),
         _ => None,
     }
 }
 
-/// Finds the type for each name in one save. By default it reads resources and refuses unknown names, as a load does.
+/// The event type of this name, whether or not it can be read.
+pub(super) fn saved_event(name: &str, paths: &Paths) -> Option<&'static EventType> {
+    match candidates(EventRegistration::all(), name, paths)[..] {
+        [found] => Some(found.event),
+        _ => None,
+    }
+}
+
+/// Finds the type for each name in one save. By default it reads resources and events, and refuses unknown names, as a load does.
 #[derive(Default)]
 pub(super) struct TypeLookup {
     pub(super) skips_unknown: bool,
+    /// Whether to leave out the resources, and the events with them.
     pub(super) ignores_resources: bool,
     /// The names that were skipped for being unknown or transient.
     pub(super) skipped: BTreeSet<String>,
@@ -72,22 +112,22 @@ pub(super) struct TypeLookup {
 type Found<T> = Result<Option<(&'static T, Codec)>, String>;
 
 impl TypeLookup {
-    pub(super) fn component(&mut self, name: &str, versions: &Versions) -> Found<ComponentInfo> {
-        let found = self.find(&Registry::global().names, name, versions)?;
+    pub(super) fn component(&mut self, name: &str, notes: TypeNotes<'_>) -> Found<ComponentInfo> {
+        let found = self.find(&Registry::global().names, name, notes)?;
         Ok(found.map(|(registration, codec)| (registration.info(), codec)))
     }
 
-    pub(super) fn resource(&mut self, name: &str, versions: &Versions) -> Found<ResourceRegistration> {
+    pub(super) fn resource(&mut self, name: &str, notes: TypeNotes<'_>) -> Found<ResourceRegistration> {
         if self.ignores_resources {
             return Ok(None);
         }
-        self.find(ResourceRegistration::all(), name, versions)
+        self.find(ResourceRegistration::all(), name, notes)
     }
 
-    fn find<T: SavedType>(&mut self, types: &NameTable<T>, name: &str, versions: &Versions) -> Found<T> {
-        match candidates(types, name)[..] {
+    fn find<T: SavedType>(&mut self, types: &'static NameTable<T>, name: &str, notes: TypeNotes<'_>) -> Found<T> {
+        match candidates(types, name, notes.paths)[..] {
             [found] if !found.save_options().transient => {
-                let version = versions.get(name).copied().unwrap_or(1);
+                let version = notes.versions.get(name).copied().unwrap_or(1);
                 Ok(Some((found, codec_for_version(found, name, version)?)))
             }
             [] if !self.skips_unknown => Err(unknown_name(types, name)),
@@ -127,6 +167,6 @@ fn unknown_name<T: SavedType>(types: &NameTable<T>, name: &str) -> String {
 }
 
 fn ambiguous_name<T: SavedType>(types: &[&T], name: &str) -> String {
-    let paths: Vec<_> = types.iter().map(|named| named.path()).collect();
+    let paths: Vec<_> = types.iter().map(|named| named.names().compiler_path).collect();
     format!("several types are named `{}`: `{}`; give the others another `name`", clipped(name), paths.join("`, `"))
 }

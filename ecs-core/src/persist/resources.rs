@@ -9,10 +9,10 @@ use crate::builtin::state::State;
 use crate::component::name_table::{NameTable, NamedType};
 use crate::component::optional_traits::OptionalTraits;
 use crate::component::resource::{Resource, ResourceInfo};
+use crate::component::type_names::TypeNames;
 use crate::error::kinds::Error;
 use crate::system::update::StateChanges;
 use crate::util::erased::{ErasedSlice, ErasedVec};
-use crate::util::names::with_arguments;
 use crate::world::state::World;
 
 /// Moves the vector's one value into the world. A resource that this replaces is left in the vector.
@@ -37,11 +37,7 @@ impl ResourceRegistration {
 
     pub(super) fn all() -> &'static NameTable<Self> {
         static ALL: OnceLock<NameTable<ResourceRegistration>> = OnceLock::new();
-        ALL.get_or_init(|| {
-            let mut all: Vec<_> = inventory::iter::<Self>().collect();
-            all.sort_by_key(|entry| entry.path());
-            NameTable::new(all)
-        })
+        ALL.get_or_init(|| NameTable::new(inventory::iter::<Self>().collect()))
     }
 }
 
@@ -65,16 +61,8 @@ impl NamedType for ResourceRegistration {
         (self.info)().index()
     }
 
-    fn name(&self) -> &str {
-        &(self.info)().name
-    }
-
-    fn path(&self) -> &'static str {
-        (self.info)().path
-    }
-
-    fn aliases(&self) -> impl Iterator<Item = String> {
-        (self.info)().save_options.aliases.iter().map(|alias| with_arguments(alias, self.path()))
+    fn names(&self) -> &'static TypeNames {
+        &(self.info)().names
     }
 }
 
@@ -94,7 +82,7 @@ pub(super) fn persistent_resources(world: &World) -> impl Iterator<Item = Result
     present.chain(next).filter(|(info, ..)| !info.save_options.transient).map(|(info, is_next_state, value)| {
         match ResourceRegistration::all().numbered(info.index()) {
             Some(registration) => Ok(PersistentResource { registration, is_next_state, value }),
-            None => Err(Error::NotRegistered { name: &info.name, kind: "resource" }),
+            None => Err(Error::NotRegistered { name: info.name(), kind: "resource" }),
         }
     })
 }

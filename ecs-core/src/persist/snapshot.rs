@@ -7,9 +7,10 @@ use std::fmt;
 use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
 use crate::component::name_table::NamedType;
 use crate::error::kinds::{Error, MissingTraits};
+use crate::system::event::backlog::Backlog;
 use crate::system::event::definition::Event;
-use crate::system::event::queue::{Backlog, EventQueue};
-use crate::system::progress::Progress;
+use crate::system::event::queue::EventQueue;
+use crate::system::progress::copy::Progress;
 use crate::system::update::StateChanges;
 use crate::util::erased::ErasedVec;
 use crate::util::panics::Panics;
@@ -66,8 +67,8 @@ pub(super) struct StoredResource {
 
 impl ResourcesAndEvents {
     #[cfg(feature = "serde")]
-    pub(super) fn without_events(resources: Vec<StoredResource>) -> Self {
-        Self { resources, events: Backlog::default() }
+    pub(super) fn new(resources: Vec<StoredResource>, events: Backlog) -> Self {
+        Self { resources, events }
     }
 
     /// Moves its resources, next states and events into the world, in place of those that are not transient.
@@ -203,8 +204,8 @@ impl World {
             value: stored.value.slice(),
         }));
         let panics = self.commit_import(import, &snapshot.image.bookkeeping, |world, panics| {
-            snapshot.progress.import_into(world);
             spare.import_into(world, panics);
+            snapshot.progress.import_into(world);
         });
         *self.attachment_mut() = spare;
         self.announce_restore(panics);

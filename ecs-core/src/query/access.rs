@@ -41,6 +41,8 @@ enum Claim {
     Commands,
     /// It reserves entity ids, which would depend on timing if two systems did so at once.
     EntityIds,
+    /// It moves an event cursor or a change mark of its own, which a snapshot or a save would hold.
+    Marks,
 }
 
 impl Claim {
@@ -52,9 +54,9 @@ impl Claim {
             (Self::Component(info, Mode::Write, entities), Self::Component(other_info, _, other_entities)) => {
                 (info == other_info && entities.overlaps(other_entities)).then(|| info.name())
             }
-            (Self::Resource(info, Mode::Write), Self::World(_)) => Some(&info.name),
+            (Self::Resource(info, Mode::Write), Self::World(_)) => Some(info.name()),
             (Self::Resource(info, Mode::Write), Self::Resource(other_info, _)) => {
-                (info == other_info).then_some(&info.name)
+                (info == other_info).then_some(info.name())
             }
             _ => None,
         }
@@ -106,6 +108,10 @@ impl Access {
         self.0.iter().any(|claim| matches!(claim, Claim::Stamps))
     }
 
+    pub(crate) fn claim_marks(&mut self) {
+        self.0.push(Claim::Marks);
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -122,9 +128,15 @@ impl Access {
     /// Whether two systems must not run side by side, for safety or because the result would depend on timing.
     pub(crate) fn conflicts_with(&self, other: &Self) -> bool {
         let reserves_ids = |access: &Self| access.0.iter().any(|claim| matches!(claim, Claim::EntityIds));
+        // A checksum, a snapshot or a save shows the ids to come and the marks.
+        let sees_progress_of = |reader: &Self, other: &Self| {
+            reader.world().is_some() && other.0.iter().any(|claim| matches!(claim, Claim::EntityIds | Claim::Marks))
+        };
         self.world() == Some(Mode::Write)
             || other.world() == Some(Mode::Write)
             || (reserves_ids(self) && reserves_ids(other))
+            || sees_progress_of(self, other)
+            || sees_progress_of(other, self)
             || self.conflicting_write(other).is_some()
             || other.conflicting_write(self).is_some()
     }

@@ -78,6 +78,7 @@ type Checked = (Validated, Option<Rate>);
 /// Makes a [`Schedule`]. Mistakes are reported by [`build`](Self::build).
 #[must_use]
 pub struct ScheduleBuilder {
+    name: Option<String>,
     systems: Vec<Description>,
     plugins: Vec<AddedPlugin>,
     configs: Vec<Configured>,
@@ -91,6 +92,7 @@ impl Schedule {
     /// A builder with no systems.
     pub fn builder() -> ScheduleBuilder {
         ScheduleBuilder {
+            name: None,
             systems: Vec::new(),
             plugins: Vec::new(),
             configs: Vec::new(),
@@ -111,6 +113,33 @@ impl Schedule {
 }
 
 impl ScheduleBuilder {
+    /// Names the schedule. The world keeps its clock, which of its `Startup` systems have run, and what each system has
+    /// read and seen, under this name and the system's. So do snapshots and saves.
+    ///
+    /// A schedule that is built under a name in use takes all that over, and the old one gives an error from then on.
+    /// That is how to add systems to a running game. [`World::forget_schedule`] starts afresh.
+    ///
+    /// ```
+    /// # use ecs_core::prelude::*;
+    /// # use std::time::Duration;
+    /// #[system(stage = Startup)]
+    /// fn spawn_hero(mut commands: Commands) {
+    ///     commands.spawn(());
+    /// }
+    /// # #[system] fn weather() {}
+    ///
+    /// let mut world = World::new();
+    /// let game = || Schedule::builder().name("game").with::<spawn_hero>();
+    /// game().build(&mut world)?.run(&mut world, Duration::ZERO)?;
+    /// game().with::<weather>().build(&mut world)?.run(&mut world, Duration::ZERO)?;
+    /// assert_eq!((world.len(), world.resource::<Time>().unwrap().frame()), (1, 2));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
     /// Adds a system, an observer, a behaviour, a handler, a set's members, or a tuple of these.
     /// One that is added again keeps its first place.
     pub fn with<S: Systems>(mut self) -> Self {
@@ -170,7 +199,7 @@ impl ScheduleBuilder {
     ///
     /// # Errors
     /// If a discovery found nothing, the order is contradictory, a generic system's parameters
-    /// conflict, a handler's resource is missing, or a setting is zero. The world then has only
+    /// conflict, a handler's resource is missing, or a setting is zero or empty. The world then has only
     /// the changes that plugins made.
     pub fn build(mut self, world: &mut World) -> Result<Schedule, Error> {
         self = self.run_plugins(world, &mut HashSet::default());
@@ -191,7 +220,8 @@ impl ScheduleBuilder {
         for (observer, _) in observers {
             world.install_observer(observer)?;
         }
-        let mut schedule = Schedule::new(into_stages(systems, order, world), workers, self.max_catch_up, world);
+        let mut schedule =
+            Schedule::new(self.name, into_stages(systems, order, world), workers, self.max_catch_up, world);
         schedule.non_sends = self.non_sends;
         world.finish(Panics::default());
         Ok(schedule)
@@ -203,6 +233,7 @@ impl ScheduleBuilder {
         let mut own_systems = std::mem::take(&mut self.systems).into_iter();
         let own_configs = std::mem::take(&mut self.configs);
         let own_threads = self.threads;
+        let own_name = self.name.clone();
         let mut put_back = 0;
         for AddedPlugin { position, id, plugin } in std::mem::take(&mut self.plugins) {
             self.systems.extend(own_systems.by_ref().take(position - put_back));
@@ -213,7 +244,7 @@ impl ScheduleBuilder {
         }
         self.systems.extend(own_systems);
         self.configs.extend(own_configs);
-        Self { threads: own_threads.or(self.threads), ..self }
+        Self { threads: own_threads.or(self.threads), name: own_name.or(self.name), ..self }
     }
 
     /// Keeps only the first of a system that was added several times.
@@ -254,6 +285,9 @@ impl ScheduleBuilder {
 
     fn check_settings(&mut self) {
         let is_zero = |setting| Error::InvalidSetting { setting, reason: "it must be at least 1".into() };
+        if self.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
+            self.mistakes.push(Error::InvalidSetting { setting: "name", reason: "it cannot be empty".into() });
+        }
         if self.threads == Some(0) {
             self.mistakes.push(is_zero("threads"));
         }

@@ -4,6 +4,8 @@
 //! system when `run` ends, even if a system has panicked or has replaced the world.
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::scheduled::Pass;
@@ -11,7 +13,8 @@ use super::stage::{StagePlan, flush};
 use crate::error::kinds::Error;
 use crate::system::function::description::Stage;
 use crate::system::param::non_send::NonSends;
-use crate::system::time::clock::{ClockId, Clocks};
+use crate::system::param::setup::DefaultResources;
+use crate::system::progress::record::Lease;
 use crate::system::time::resource::Time;
 use crate::util::panics::Panics;
 use crate::util::workers::Workers;
@@ -42,33 +45,50 @@ use crate::world::state::{World, WorldId};
 /// ```
 pub struct Schedule {
     world: WorldId,
-    clock: ClockId,
+    name: Option<String>,
+    /// Its hold on the world's record of its clock and its systems' marks.
+    lease: Arc<Lease>,
+    defaults: DefaultResources,
     pub(super) stages: Vec<StagePlan>,
     pub(super) non_sends: NonSends,
     workers: Workers,
     max_catch_up: u32,
+    /// The world's count of `shrink_to_fit`, as of the last frame.
+    shrinks: u64,
 }
 
 impl Schedule {
-    pub(super) fn new(stages: Vec<StagePlan>, workers: Workers, max_catch_up: u32, world: &mut World) -> Self {
+    pub(super) fn new(
+        name: Option<String>,
+        stages: Vec<StagePlan>,
+        workers: Workers,
+        max_catch_up: u32,
+        world: &mut World,
+    ) -> Self {
         if world.resource::<Time>().is_none() {
             world.insert_resource(Time::default());
         }
+        let systems = || stages.iter().flat_map(|stage| &stage.systems).map(|scheduled| &scheduled.system);
+        let mut defaults = DefaultResources::default();
+        systems().for_each(|system| defaults.extend(&system.defaults));
         Self {
             world: world.id(),
-            clock: world.attachment_mut::<Clocks>().start(),
+            lease: world.record_schedule(name.clone(), systems().map(|system| (system.full_name(), &system.marks[..]))),
+            name,
+            defaults,
             stages,
             non_sends: NonSends::default(),
             workers,
             max_catch_up,
+            shrinks: world.shrinks(),
         }
     }
 
     /// Runs one frame of length `delta`: [`World::update`], and then each stage.
     ///
     /// # Errors
-    /// At once, for another world than the one that it was built for. Otherwise it finishes the
-    /// frame and then reports every failed system, missing resource and refused command.
+    /// At once, for another world than the one that it was built for, or if another schedule has taken its
+    /// [`name`](crate::ScheduleBuilder::name). Otherwise it finishes the frame and then reports every failed system, missing resource and refused command.
     ///
     /// # Panics
     /// If user code does. The commands issued so far are applied, and the rest of the frame is lost.
@@ -77,8 +97,13 @@ impl Schedule {
         if world.id() != self.world {
             return Err(Error::WrongWorld);
         }
+        let Some((before, now)) = world.advance_clock(&self.lease, delta) else {
+            return Err(Error::ScheduleReplaced { name: self.name.clone().unwrap_or_default() });
+        };
         let mut panics = Panics::default();
-        let panicked = panics.catch(|| self.run_stages(world, delta)).is_none();
+        self.lease.is_in_frame.store(true, Relaxed);
+        let panicked = panics.catch(|| self.run_stages(world, before, now)).is_none();
+        self.lease.is_in_frame.store(false, Relaxed);
         let world_was_replaced = world.id() != self.world;
         if panicked || world_was_replaced {
             // No command may be left for the next frame, or an entity would stay pending.
@@ -89,17 +114,25 @@ impl Schedule {
             world.sync_and_finish(panics);
             world.failures().push(Error::WrongWorld);
         }
+        if std::mem::replace(&mut self.shrinks, world.shrinks()) != self.shrinks {
+            self.stages
+                .iter_mut()
+                .flat_map(|stage| &mut stage.systems)
+                .for_each(|scheduled| scheduled.system.shrink_to_fit());
+        }
         Error::report(std::mem::take(world.failures()))
     }
 
-    fn run_stages(&mut self, world: &mut World, delta: Duration) {
-        let (before, now) = world.attachment_mut::<Clocks>().advance(&self.clock, delta);
+    fn run_stages(&mut self, world: &mut World, before: Time, now: Time) {
+        // Settled before any user code runs, since that may take a snapshot or restore one.
+        let has_startup =
+            self.stages.first_mut().is_some_and(|stage| stage.stage == Stage::Startup && stage.take_startup_turns());
         world.insert_resource(now);
+        self.defaults.insert_into(world);
         world.update_without_reporting();
         for stage in &mut self.stages {
             let is_startup = stage.stage == Stage::Startup;
-            let is_first_frame = before.frame() == 0;
-            if !is_startup || is_first_frame {
+            if !is_startup || has_startup {
                 let passes = stage.plan_frame(&before, &now, self.max_catch_up);
                 for number in 0..passes {
                     if world.id() != self.world {
@@ -109,9 +142,7 @@ impl Schedule {
                 }
             }
             if is_startup {
-                for scheduled in &stage.systems {
-                    scheduled.system.park_event_readers();
-                }
+                stage.park_finished_readers();
             }
         }
     }
@@ -125,6 +156,11 @@ impl Schedule {
     /// The value that [`insert_non_send`](Self::insert_non_send) was given on this thread.
     pub fn non_send_mut<T: 'static>(&mut self) -> Option<&mut T> {
         self.non_sends.get_mut()
+    }
+
+    /// What [`ScheduleBuilder::name`](crate::ScheduleBuilder::name) was given.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
     }
 
     /// The names of the systems, in the order in which they run.

@@ -4,9 +4,11 @@
 //! only. One with a `rate` runs in as many passes, from the first, as it has fixed steps due, which may be none.
 
 use std::borrow::Cow;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::system::function::instance::SystemInstance;
 use crate::system::param::non_send::NonSends;
+use crate::system::progress::marks::{Mark, MarkKind, SharedNumber};
 use crate::system::time::rate::Rate;
 use crate::system::time::resource::Time;
 use crate::util::workers::Workers;
@@ -19,6 +21,10 @@ pub(super) struct ScheduledSystem {
     #[cfg_attr(not(feature = "parallel"), expect(dead_code, reason = "there is only one thread"))]
     pub(super) main_thread: bool,
     pub(super) rate: Option<Rate>,
+    /// For a `Startup` system, its [`MarkKind::Started`].
+    started: Option<SharedNumber>,
+    /// Whether it sits this frame out.
+    is_idle: bool,
     /// How many passes of this frame it runs in.
     passes: u32,
     /// How many fixed steps came before those of this frame, whether they ran or were dropped.
@@ -28,7 +34,26 @@ pub(super) struct ScheduledSystem {
 impl ScheduledSystem {
     pub(super) fn new(system: SystemInstance, follows: Vec<usize>, main_thread: bool, rate: Option<Rate>) -> Self {
         let main_thread = main_thread || system.access().needs_main_thread();
-        Self { system, follows, main_thread, rate, passes: 1, steps_before: 0 }
+        Self { system, follows, main_thread, rate, started: None, is_idle: false, passes: 1, steps_before: 0 }
+    }
+
+    /// Makes it a `Startup` system.
+    pub(super) fn run_only_once(&mut self) {
+        let started = self.started.insert(SharedNumber::default());
+        self.system.marks.push(Mark { kind: MarkKind::Started, number: started.clone() });
+    }
+
+    pub(super) fn has_started(&self) -> bool {
+        self.started.as_ref().is_some_and(|started| started.load(Relaxed) != 0)
+    }
+
+    /// Gives it this frame unless it has had one, and tells whether it did.
+    pub(super) fn take_startup_turn(&mut self) -> bool {
+        self.is_idle = self.has_started();
+        if let Some(started) = &self.started {
+            started.store(1, Relaxed);
+        }
+        !self.is_idle
     }
 
     /// Works out how many times it runs in the frame from `before` to `now`. If more than `limit` steps are due, the
@@ -45,7 +70,7 @@ impl ScheduledSystem {
 
     #[inline]
     pub(super) fn is_due(&self, pass: u32) -> bool {
-        pass < self.passes
+        pass < self.passes && !self.is_idle
     }
 
     /// The time that the system sees in `pass` of the frame `now`: the frame itself, or with a `rate`, its fixed step.

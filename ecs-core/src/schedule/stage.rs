@@ -39,7 +39,10 @@ pub(super) struct StagePlan {
 }
 
 impl StagePlan {
-    pub(super) fn new(stage: Stage, systems: Vec<ScheduledSystem>) -> Self {
+    pub(super) fn new(stage: Stage, mut systems: Vec<ScheduledSystem>) -> Self {
+        if stage == Stage::Startup {
+            systems.iter_mut().for_each(ScheduledSystem::run_only_once);
+        }
         let steps = cut_into_steps(&systems);
         let with_rate = (0..systems.len()).filter(|&position| systems[position].rate.is_some()).collect();
         Self { stage, systems, steps, with_rate }
@@ -60,6 +63,18 @@ impl StagePlan {
     /// more often.
     pub(super) fn plan_frame(&mut self, before: &Time, now: &Time, limit: u32) -> u32 {
         self.with_rate.iter().map(|&position| self.systems[position].plan_frame(before, now, limit)).fold(1, u32::max)
+    }
+
+    /// For `Startup`: gives this frame to the systems that have had none, and tells whether there are any.
+    pub(super) fn take_startup_turns(&mut self) -> bool {
+        self.systems.iter_mut().fold(false, |any, scheduled| scheduled.take_startup_turn() || any)
+    }
+
+    /// For `Startup`: keeps the readers of the systems that have had their frame from holding events.
+    pub(super) fn park_finished_readers(&self) {
+        for scheduled in self.systems.iter().filter(|scheduled| scheduled.has_started()) {
+            scheduled.system.park_event_readers();
+        }
     }
 
     /// Runs one pass. It stops early if a system replaces the world with another.

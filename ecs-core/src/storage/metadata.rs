@@ -242,6 +242,15 @@ impl RowMetadata {
         }
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        for DisabledRows { flags, .. } in self.disabled.iter_mut().flatten() {
+            let end = flags.iter().rposition(|&is_disabled| is_disabled).map_or(0, |last| (last | 63) + 1);
+            flags.truncate(end);
+            flags.shrink_to_fit();
+        }
+        self.stamps.iter_mut().flatten().flatten().for_each(|stamps| stamps.rows.shrink_to_fit());
+    }
+
     /// Whether a column has a stamp for each row if it is tracked, and no flag on a row that is not in use.
     pub(super) fn fits(&self, info: &ComponentInfo, table: TableId, len: usize) -> bool {
         let stamped = |stamp| self.stamps(info.id(), table, stamp).map_or(0, |stamps| stamps.rows.len());

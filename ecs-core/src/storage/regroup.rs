@@ -18,7 +18,7 @@ use crate::component::info::ComponentInfo;
 use crate::component::rules::ValidSet;
 use crate::component::transients::RestoredComponents;
 #[cfg(feature = "serde")]
-use crate::entity::allocator::Allocator;
+use crate::entity::allocator::{Allocator, Vacancies};
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::error::kinds::Error;
@@ -214,13 +214,12 @@ pub(crate) struct LoadedTable {
 #[cfg(feature = "serde")]
 impl Storage {
     /// The storage that a save describes. Each table comes with the components that it will have, its defaults among
-    /// them. `slots` is how many slots there are at least, `free` the free list, and `now` the change clock.
+    /// them. `now` is the change clock.
     ///
     /// # Errors
     /// If a slot is listed twice, or is far beyond the others.
     pub(crate) fn from_loaded(
-        slots: u32,
-        free: Vec<Entity>,
+        vacancies: Vacancies,
         tables: Vec<(LoadedTable, ValidSet)>,
         now: super::metadata::Tick,
     ) -> Result<Self, Error> {
@@ -240,7 +239,7 @@ impl Storage {
                 .map(move |(&entity, row)| (entity, Location { table: TableId::new(index), row }))
         });
         // SAFETY: each location is the entity's place in `tables`, which become the rows below.
-        let allocator = unsafe { Allocator::assemble(slots, free, living) }.map_err(invalid)?;
+        let allocator = unsafe { Allocator::assemble(vacancies, living) }.map_err(invalid)?;
         let store = |(table, components): (LoadedTable, _)| StoredTable {
             rows: Rows::from_columns(table.entities, table.columns),
             components,

@@ -29,6 +29,20 @@ impl Storage {
         }
     }
 
+    /// Gives back all the room that nothing uses. The columns of any table may move.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.staged = None;
+        for index in 0..self.tables.len() {
+            if self.tables[index].room() > 0 {
+                self.tables[index].shrink();
+                self.record_starts(TableId::new(index));
+            }
+        }
+        self.allocator.shrink_to_fit();
+        self.metadata.shrink_to_fit();
+        self.changes.shrink_to_fit(&self.tables);
+    }
+
     /// Takes back the room that entities have left behind, as when they gain one component after another.
     ///
     /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the

@@ -300,7 +300,7 @@ impl Storage {
 
     /// How many slots there are, and the free list, once the pending entities have been given up.
     #[cfg(feature = "serde")]
-    pub(crate) fn vacancies(&self) -> (u32, Vec<Entity>) {
+    pub(crate) fn vacancies(&self) -> crate::entity::allocator::Vacancies {
         self.allocator.vacancies()
     }
 

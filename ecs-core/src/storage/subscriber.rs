@@ -121,6 +121,11 @@ impl<T> Subscriber<T> {
         slots
     }
 
+    /// Gives back the room for notes that it does not use.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.written.get_mut().unwrap_or_else(PoisonError::into_inner).shrink_to_fit();
+    }
+
     /// For when the rows that the notes speak of are gone.
     pub(crate) fn forget_notes(&mut self) {
         self.written.get_mut().unwrap_or_else(PoisonError::into_inner).clear();

@@ -97,7 +97,7 @@ fn ambiguous_field(field: &str, candidates: &[&TemplateComponent], path: &[&str]
 }
 
 fn is_named(info: &ComponentInfo, name: &str) -> bool {
-    info.name() == name || info.path() == name || info.aliases().any(|alias| alias == name)
+    info.names.all().any(|known| known == name) || info.names.with_module() == name
 }
 
 /// The names of the fields that the value serialises. If its type declares more fields than that, the declared names

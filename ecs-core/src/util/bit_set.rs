@@ -110,6 +110,10 @@ impl BitSet {
         }
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        std::mem::take(self).iter().for_each(|number| self.insert(number));
+    }
+
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.blocks.clone_from(&source.blocks);
         self.occupied.clone_from(&source.occupied);

@@ -82,6 +82,9 @@ trait AnyVec: Any + Send + Sync {
     fn slice(&self) -> ErasedSlice<'_>;
     fn clear(&mut self);
     fn forget(&mut self);
+    /// `other` is a vector of the same type.
+    #[cfg(feature = "serde")]
+    fn append(&mut self, other: &mut dyn Any);
 }
 
 impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
@@ -95,6 +98,11 @@ impl<T: Send + Sync + 'static> AnyVec for Vec<T> {
 
     fn forget(&mut self) {
         self.drain(..).for_each(std::mem::forget);
+    }
+
+    #[cfg(feature = "serde")]
+    fn append(&mut self, other: &mut dyn Any) {
+        Vec::append(self, other.downcast_mut().expect("the two are of one type"));
     }
 }
 
@@ -112,6 +120,16 @@ impl ErasedVec {
 
     pub(crate) fn slice(&self) -> ErasedSlice<'_> {
         self.0.as_ref().map_or(ErasedSlice::of::<()>(&[]), |values| values.slice())
+    }
+
+    /// Adds the values of `other`, which are of the same type.
+    #[cfg(feature = "serde")]
+    pub(crate) fn append(&mut self, other: Self) {
+        match (&mut self.0, other.0) {
+            (Some(own), Some(mut other)) => own.append(&mut *other),
+            (own @ None, other) => *own = other,
+            (Some(_), None) => {}
+        }
     }
 
     /// Drops the values, and keeps the buffer.

@@ -1,6 +1,6 @@
 //! Shortens type names for error messages, charts and files.
 //!
-//! These functions work on the text that `std::any::type_name` gives. A short name need not be unique.
+//! These functions work on the text that `std::any::type_name` or `stringify!` gives. A short name need not be unique.
 
 /// The name of `T` without module paths: `Handle<Mesh>` for `game::Handle<game::art::Mesh>`.
 pub(crate) fn short_name_of<T: ?Sized>() -> String {
@@ -13,12 +13,27 @@ pub(crate) fn shorten(path: &str) -> String {
     for (index, piece) in path.split("::").enumerate() {
         if index > 0 {
             // What came just before the `::` is a module, a function or `{{closure}}`.
-            let in_segment = |c: char| c.is_alphanumeric() || "_{}#".contains(c);
+            let in_segment = |c: char| c.is_alphanumeric() || "_{}#$".contains(c);
             short.truncate(short.trim_end_matches(in_segment).len());
         }
         short.push_str(piece);
     }
     short.replace("<'_>", "").replace("'_, ", "")
+}
+
+/// A type as the source spells it, without module paths and `'static`. The spaces are put in afresh, since `stringify!`
+/// promises nothing about them.
+pub(crate) fn tidy_type(source: &str) -> String {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let mut dense = String::new();
+    for piece in source.replace("'static", " ").replace("r#", "").split_whitespace() {
+        if dense.ends_with(is_word) && piece.starts_with(is_word) {
+            dense.push(' ');
+        }
+        dense.push_str(piece);
+    }
+    let short = shorten(&dense.replace("::<", "<")).replace("<,", "<").replace(",>", ">").replace("<>", "");
+    short.replace(',', ", ").replace(", )", ",)").replace(';', "; ").replace('+', " + ").replace("->", " -> ")
 }
 
 /// `name` followed by the generic arguments of the type at `path`, if it has any.
@@ -50,6 +65,15 @@ mod tests {
         assert_eq!(shorten("a::b::Pair<a::Mesh, (u8, &mut c::Ünit)>"), "Pair<Mesh, (u8, &mut Ünit)>");
         assert_eq!(shorten("a::main::{{closure}}::Local"), "Local");
         assert_eq!(shorten("a::Body<'_>"), "Body");
+    }
+
+    #[test]
+    fn a_type_is_tidied_alike_however_it_is_spaced() {
+        for source in ["a::Pair<&'static str, [b::Mesh; 2],>", ":: a :: Pair :: < & 'static str ,\n[$crate::Mesh;2] >"]
+        {
+            assert_eq!(tidy_type(source), "Pair<&str, [Mesh; 2]>");
+        }
+        assert_eq!(tidy_type("Slot<(Box<dyn Any+Send>,)>"), "Slot<(Box<dyn Any + Send>,)>");
     }
 
     #[test]

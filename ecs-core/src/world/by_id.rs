@@ -120,7 +120,7 @@ impl World {
 
     /// The name and the definition of each tracked family, in the order added.
     pub(crate) fn tracked_families(&self) -> impl Iterator<Item = (&str, &Matcher)> {
-        self.derived.families.iter().map(|family| (&*family.name, &family.matcher))
+        self.derived.families.iter().map(|family| (&*family.name.short, &family.matcher))
     }
 
     pub(crate) fn observer_count(&self) -> usize {

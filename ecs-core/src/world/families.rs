@@ -5,6 +5,7 @@ use super::state::World;
 use crate::check::term::Term;
 use crate::derived::family::matcher::Matcher;
 use crate::derived::family::members::MemberIter;
+use crate::derived::family::name::FamilyName;
 use crate::derived::family::named::{Family, FamilyType};
 use crate::derived::family::tracked::{FamilyId, TrackedFamily};
 use crate::entity::id::Entity;
@@ -75,10 +76,10 @@ impl World {
 
     /// Adds a family that is defined at run time. Those who are already in it get no `OnEnter`.
     pub fn add_family(&mut self, matcher: Matcher) -> FamilyId {
-        self.add_named_family(format!("{matcher:?}"), matcher)
+        self.add_named_family(FamilyName::of_matcher(&matcher), matcher)
     }
 
-    fn add_named_family(&mut self, name: String, matcher: Matcher) -> FamilyId {
+    fn add_named_family(&mut self, name: FamilyName, matcher: Matcher) -> FamilyId {
         let id = self.derived.families.add(name, matcher.clone(), &mut self.storage);
         self.watches.add_family(id, |table| matcher.admits(&self.storage, table));
         id

@@ -9,6 +9,7 @@ use crate::component::rules::ValidSet;
 use crate::component::transients::RestoredComponents;
 use crate::derived::copy::DerivedCopy;
 use crate::derived::value_rules::ValueRules;
+use crate::entity::allocator::Vacancies;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::storage::metadata::Tick;
@@ -18,10 +19,8 @@ pub(crate) use crate::storage::regroup::LoadedTable;
 
 /// The entities of a save.
 pub(crate) struct LoadedEntities {
-    /// How many slots there are at least.
-    pub(crate) slots: u32,
-    /// The free list. The next id is the last.
-    pub(crate) free: Vec<Entity>,
+    /// There may be more slots than it says.
+    pub(crate) vacancies: Vacancies,
     pub(crate) tables: Vec<LoadedTable>,
     /// The change clock.
     pub(crate) now: Tick,
@@ -59,8 +58,7 @@ impl LoadedTable {
 impl LoadedEntities {
     pub(crate) fn prepare_import(self) -> Result<Import, BrokenRule> {
         let sets: Vec<_> = self.tables.iter().map(LoadedTable::check).collect::<Result<_, _>>()?;
-        let mut storage =
-            Storage::from_loaded(self.slots, self.free, self.tables.into_iter().zip(sets).collect(), self.now)?;
+        let mut storage = Storage::from_loaded(self.vacancies, self.tables.into_iter().zip(sets).collect(), self.now)?;
 
         // Notes about what is not there are passed over, so that a person can delete an entity or a component.
         let find = |storage: &Storage, info: &ComponentInfo, entity| {

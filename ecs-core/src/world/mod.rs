@@ -18,6 +18,7 @@ pub(crate) mod loading;
 pub(crate) mod parts;
 pub(crate) mod relations;
 pub(crate) mod resources;
+mod shrinking;
 pub(crate) mod state;
 pub(crate) mod structure;
 pub(crate) mod transfer;

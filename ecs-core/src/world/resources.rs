@@ -7,7 +7,7 @@ use crate::util::panics::Panics;
 
 #[cold]
 pub(crate) fn missing<R: Resource>() -> Error {
-    Error::MissingResource { resource: &ResourceInfo::of::<R>().name }
+    Error::MissingResource { resource: ResourceInfo::of::<R>().name() }
 }
 
 impl World {

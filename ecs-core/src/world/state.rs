@@ -81,6 +81,8 @@ pub struct World {
 
     /// How many times a restore or a load has replaced its contents.
     pub(super) imports: u64,
+    /// How many times `shrink_to_fit` has been called, from which a schedule knows to give back its own buffers.
+    pub(super) shrinks: u64,
     /// The buffers that the last restore left, for the next one.
     pub(super) spare: StorageContents,
     attachments: TypeMap,
@@ -186,7 +188,7 @@ impl World {
         self.storage.get_mut(entity)
     }
 
-    /// The types of the entity's components, ordered by path.
+    /// The types of the entity's components, ordered by module and name.
     ///
     /// # Errors
     /// If it is dead.

@@ -12,7 +12,9 @@ use super::state::World;
 use crate::component::info::ComponentInfo;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::derived::copy::DerivedCopy;
-use crate::entity::id::Entity;
+use crate::derived::family::tracked::Unannounced;
+#[cfg(feature = "serde")]
+use crate::entity::allocator::Vacancies;
 use crate::error::kinds::Error;
 use crate::storage::contents::StorageContents;
 use crate::storage::regroup::Regrouping;
@@ -29,7 +31,7 @@ pub(crate) struct Bookkeeping {
     /// Those of a [`WorldImage`] leave out the components whose graphs it has copied.
     pub(crate) links: LinkRecords,
     /// By a family's name, who has entered or left it since the last sync.
-    pub(crate) unannounced: Vec<(String, Vec<Entity>)>,
+    pub(crate) unannounced: Unannounced,
     pub(crate) removals: Vec<Removal>,
     pub(crate) last_update: Tick,
 }
@@ -183,8 +185,7 @@ impl World {
 
 #[cfg(feature = "serde")]
 impl World {
-    /// How many slots there are, and the free list, once the pending entities have been given up.
-    pub(crate) fn vacancies(&self) -> (u32, Vec<Entity>) {
+    pub(crate) fn vacancies(&self) -> Vacancies {
         self.storage.vacancies()
     }
 

@@ -31,7 +31,7 @@ pub(crate) fn type_key_const(input: &DeriveInput, hash: TokenStream, flags: KeyF
     let KeyFlags { immutable, tracked } = flags;
     let name = input.ident.unraw().to_string();
     let generic = is_generic(&input.generics);
-    let mut key = quote!(__Key::new(#hash, #name));
+    let mut key = quote!(__Key::in_module(#hash, #name, ::core::module_path!()));
     if generic || immutable || tracked {
         key = quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
     }

@@ -47,7 +47,7 @@ fn expand(input: &DeriveInput, options: &EventOptions) -> TokenStream {
     let generics = with_send_sync_bounds(input);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let type_key = type_key_const(input, definition_hash(name), KeyFlags::default());
-    let registration = (!is_generic(&generics)).then(|| quote!(#library::register_event!(#name);));
+    let registration = (!is_generic(&generics)).then(|| quote!(#library::register_event!(@derived #name);));
     library.scope(quote! {
         #[automatically_derived]
         impl #impl_generics #library::Event for #name #type_generics #where_clause {

@@ -63,11 +63,13 @@ fn expand(input: &DeriveInput, options: &FamilyOptions) -> TokenStream {
     let none = parts(&options.none);
     let filters: Vec<_> = options.filters.iter().map(|filter| quote!(#private::Filter::new(#filter))).collect();
     let any_term = (!any.is_empty()).then(|| quote!(#private::Term::Any(&[#(#any.with()),*]),));
+    let display_name = to_text(name);
     let const_check = (!is_generic(&generics)).then(|| const_check(library, name));
     quote! {
         const _: () = {
             #[automatically_derived]
             impl #impl_generics #library::Family for #name #type_generics #where_clause {
+                const NAME_AND_MODULE: [&'static str; 2] = [#display_name, ::core::module_path!()];
                 const TERM: #private::Term<'static> =
                     #private::Term::All(&[#(#all.with(),)* #any_term #(#none.without(),)* #(#filters.term(),)*]);
 

@@ -1,10 +1,10 @@
 //! `#[derive(Resource)]`, which implements `Resource` and registers a resource that is not generic.
 //!
-//! `#[derive(State)]` is built on this, so an option that is added here is an option of `#[state(..)]` too.
+//! `#[derive(State)]` is built on this, and shares most of its options.
 
 use proc_macro2::TokenStream;
-use quote::quote;
-use syn::DeriveInput;
+use quote::{quote, quote_spanned};
+use syn::{DeriveInput, Ident};
 
 use crate::common::errors::Errors;
 use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bounds};
@@ -14,7 +14,9 @@ use crate::common::save_options::SaveOptions;
 use crate::common::type_key::{KeyFlags, definition_hash, id_cell_method, type_key_const};
 use crate::links::{Links, OwnerKind, Uniqueness};
 
-const KNOWN_OPTIONS: &[&str] = &["name", "alias", "transient", "version", "from", "crate"];
+const RESOURCE_OPTIONS: &[&str] = &["default", "name", "alias", "transient", "version", "from", "crate"];
+/// A state has no `default`, since its first value must be entered, with an event.
+const STATE_OPTIONS: &[&str] = &["name", "alias", "transient", "version", "from", "crate"];
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     Resource::parse_and_check("resource", input, errors).expand()
@@ -25,6 +27,7 @@ pub(crate) struct Resource<'a> {
     pub(crate) library: Library,
     save_options: SaveOptions,
     links: Links<'a>,
+    default: Option<Ident>,
     /// Not an option: only a state sets it.
     pub(crate) immutable: bool,
 }
@@ -34,10 +37,13 @@ impl<'a> Resource<'a> {
     pub(crate) fn parse_and_check(attribute: &str, input: &'a DeriveInput, errors: &mut Errors) -> Self {
         let mut library = Library::default();
         let mut save_options = SaveOptions::default();
-        let spec = OptionSpec { attribute, known: KNOWN_OPTIONS, repeatable: &["alias"] };
+        let mut default = None;
+        let known = if attribute == "state" { STATE_OPTIONS } else { RESOURCE_OPTIONS };
+        let spec = OptionSpec { attribute, known, repeatable: &["alias"] };
         spec.parse_attributes(&input.attrs, errors, |option| {
             match option.name.to_string().as_str() {
                 "crate" => library = Library::from_option(option)?,
+                "default" => default = Some(option.flag()?),
                 _ => save_options.parse_option(option)?,
             }
             Ok(())
@@ -46,7 +52,7 @@ impl<'a> Resource<'a> {
         save_options.check(errors);
         check_no_lifetimes(input, "a resource", errors);
         let links = Links::parse(input, OwnerKind::Resource, errors);
-        Self { input, library, save_options, links, immutable: false }
+        Self { input, library, save_options, links, default, immutable: false }
     }
 
     pub(crate) fn expand(&self) -> TokenStream {
@@ -55,20 +61,29 @@ impl<'a> Resource<'a> {
         let name = &input.ident;
         let mut generics = with_send_sync_bounds(input);
         links.add_bounds(library, &mut generics);
+        if self.default.is_some() && is_generic(&generics) {
+            generics.make_where_clause().predicates.push(syn::parse_quote!(Self: ::core::default::Default));
+        }
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
         let flags = KeyFlags { immutable: self.immutable, tracked: false };
         let type_key = type_key_const(input, definition_hash(name), flags);
         let saving = self.save_options.expand(library, name);
+        let default_value = self.default.as_ref().map(|option| {
+            // With the option's span, the error for a type that lacks `Default` points at the option.
+            let make = quote_spanned!(option.span()=> <Self as ::core::default::Default>::default);
+            quote!(const DEFAULT_VALUE: __Option<fn() -> Self> = __Option::Some(#make);)
+        });
         let id_cell = id_cell_method(input, quote!(#private::ResourceInfo));
         let link_fields_impl = links.link_fields_impl(library, &generics);
         let link_checks = links.const_checks(library, Uniqueness::NotUnique);
-        let registration = (!is_generic(&generics)).then(|| quote!(#library::register_resource!(#name);));
+        let registration = (!is_generic(&generics)).then(|| quote!(#library::register_resource!(@derived #name);));
         library.scope(quote! {
             #[automatically_derived]
             impl #impl_generics #library::Resource for #name #type_generics #where_clause {
                 #type_key
                 const SAVE_OPTIONS: #private::SaveOptions = #saving;
+                #default_value
                 #id_cell
             }
 

@@ -76,6 +76,7 @@ fn impls(system: &System<'_>, errors: &Errors) -> TokenStream {
 
         impl #impl_generics __Ordered for #type_name #type_generics #where_clause {
             const SYSTEM_NAME: &'static str = #name;
+            const MODULE: &'static str = ::core::module_path!();
             #node_const
         }
 

@@ -5,6 +5,7 @@
 //! is filled in at its end.
 
 use serde::ser::{self, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::writer::{BinaryWriter, Purpose};
 use super::{ENTITY, tag};
@@ -12,6 +13,9 @@ use crate::fault::Fault;
 
 /// Room for a struct's tag and shape.
 const UNFILLED_HEADER: [u8; 4] = [0; 4];
+
+/// In a checksum, a map is its tag and the sum of its entries' hashes, so that their order does not count.
+const SUMMED_MAP_HEADER: [u8; 9] = [tag::MAP, 0, 0, 0, 0, 0, 0, 0, 0];
 
 impl BinaryWriter {
     /// Starts a value that has parts: goes `levels` deeper, and writes its header.
@@ -158,7 +162,7 @@ impl<'a> ser::Serializer for &'a mut BinaryWriter {
 
     #[inline(always)]
     fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>, Fault> {
-        self.open(1, &[tag::MAP])
+        if self.purpose == Purpose::Sum { self.open(1, &SUMMED_MAP_HEADER) } else { self.open(1, &[tag::MAP]) }
     }
 
     #[inline(always)]
@@ -190,7 +194,7 @@ pub struct Compound<'a> {
     shape: u32,
 }
 
-/// Implements the traits for lists, tuples and maps, whose parts are followed by the tag `END`.
+/// Implements the traits for lists and tuples, whose parts are followed by the tag `END`.
 macro_rules! ended_by_tag {
     ($($Trait:ident: $($method:ident)*;)*) => {$(
         impl ser::$Trait for Compound<'_> {
@@ -218,7 +222,41 @@ ended_by_tag! {
     SerializeTuple: serialize_element;
     SerializeTupleStruct: serialize_field;
     SerializeTupleVariant: serialize_field;
-    SerializeMap: serialize_key serialize_value;
+}
+
+impl ser::SerializeMap for Compound<'_> {
+    type Ok = ();
+    type Error = Fault;
+
+    #[inline(always)]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Fault> {
+        key.serialize(&mut *self.writer)
+    }
+
+    #[inline(always)]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
+        value.serialize(&mut *self.writer)?;
+        if self.writer.purpose == Purpose::Sum {
+            self.add_entry_to_sum();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(self) -> Result<(), Fault> {
+        ser::SerializeSeq::end(self)
+    }
+}
+
+impl Compound<'_> {
+    /// Takes the entry that follows a [`SUMMED_MAP_HEADER`] off the bytes, and adds its hash to that header.
+    fn add_entry_to_sum(&mut self) {
+        let entry_start = self.start + SUMMED_MAP_HEADER.len();
+        let (header, entry) = self.writer.bytes.split_at_mut(entry_start);
+        let sum = header.last_chunk_mut().expect("the header ends with the sum");
+        *sum = u64::from_le_bytes(*sum).wrapping_add(xxh3_64(entry)).to_le_bytes();
+        self.writer.bytes.truncate(entry_start);
+    }
 }
 
 /// Implements the traits for structs, whose header is filled in at the end.

@@ -17,7 +17,7 @@ pub enum Purpose {
     Binary,
     /// To be [made into a tree](crate::BinaryReader::node) and printed. Newtypes get a tag, since RON shows them.
     Text,
-    /// To be hashed, and not read: all NaNs are alike, and a value's bytes do not depend on what was written before.
+    /// To be hashed, and not read: all NaNs are alike, a map has no order, and a value's bytes do not depend on what was written before.
     Sum,
 }
 

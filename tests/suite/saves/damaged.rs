@@ -87,9 +87,9 @@ fn a_newer_version_or_another_format_is_named() {
     assert!(refusal(&binary, Format::Ron).contains("use `Format::Binary`"));
     assert!(refusal(&text, Format::Binary).contains("of another format"));
     assert!(refusal(br#"{"unit": {}}"#, Format::Json).contains("it is no save"));
-    binary[8] = 2;
-    assert!(refusal(&binary, Format::Binary).contains("format version 2"));
-    assert!(refusal(br#"{"ecs_core_save": 2, "novel": []}"#, Format::Json).contains("format version 2"));
+    binary[8] = 3;
+    assert!(refusal(&binary, Format::Binary).contains("format version 3"));
+    assert!(refusal(br#"{"ecs_core_save": 3, "novel": []}"#, Format::Json).contains("format version 3"));
 }
 
 #[test]

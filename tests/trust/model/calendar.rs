@@ -34,11 +34,9 @@ impl Calendar {
     pub fn send(&mut self, bell: i32) {
         self.queued.push(bell);
         SCHEDULED.into_iter().for_each(|asker| self.unread.entry(asker).or_default().push(bell));
-    }
-
-    pub fn drop_bells(&mut self) {
-        self.queued.clear();
-        self.unread.clear();
+        if self.since.contains_key(&Asker::Alone) {
+            self.unread.entry(Asker::Alone).or_default().push(bell);
+        }
     }
 }
 
@@ -69,6 +67,9 @@ impl Reference {
     }
 
     pub fn ask(&mut self, asker: Asker) -> News {
+        if asker == Asker::Alone && !self.calendar.since.contains_key(&asker) {
+            self.calendar.unread.insert(asker, self.calendar.queued.clone());
+        }
         let news = News { bells: self.calendar.unread.remove(&asker).unwrap_or_default(), ..self.changes(asker) };
         self.calendar.note_asking(asker);
         news

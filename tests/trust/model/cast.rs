@@ -149,7 +149,7 @@ pub struct Leader(#[entity_link] pub Entity);
 #[resource(transient)]
 pub struct Cursor(#[entity_link] pub Option<Entity>);
 
-#[derive(Event, Clone)]
+#[derive(Event, Clone, Serialize, Deserialize)]
 pub struct Bell(pub i32);
 
 #[derive(Family)]

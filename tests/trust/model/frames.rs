@@ -37,20 +37,20 @@ pub fn look(world: &World) -> News {
 }
 
 macro_rules! askers {
-    ($(#[$options:meta] $name:ident is $asker:ident $(reading $bells:ident)?;)*) => {$(
+    ($(#[$options:meta] $name:ident is $asker:ident reading $bells:ident;)*) => {$(
         #[$options]
         pub fn $name(
             added_masses: Those<Added<Mass>>,
             added_eyes: Those<Added<Eyes>>,
             changed_masses: Those<Changed<Mass>>,
             changed_eyes: Those<Changed<Eyes>>,
-            $(mut $bells: EventReader<Bell>,)?
+            mut $bells: EventReader<Bell>,
             mut notes: ResMut<Notes>,
         ) {
             let news = News {
                 added: listed(added_masses.iter(), added_eyes.iter()),
                 changed: listed(changed_masses.iter(), changed_eyes.iter()),
-                bells: std::iter::empty()$(.chain($bells.read().map(|bell| bell.0)))?.collect(),
+                bells: $bells.read().map(|bell| bell.0).collect(),
             };
             notes.seen.push((Asker::$asker, news));
         }
@@ -58,7 +58,7 @@ macro_rules! askers {
 }
 
 askers! {
-    #[system(manual)] alone is Alone;
+    #[system(manual)] alone is Alone reading bells;
     #[system(manual)] every_frame is EveryFrame reading bells;
     #[system(manual, rate = 1)] slow is Slow reading bells;
     #[system(manual, in_state = Mode::Playing)] in_mode is InMode reading bells;
@@ -69,9 +69,9 @@ fn ring(mut notes: ResMut<Notes>, mut bells: EventWriter<Bell>) {
     notes.to_send.take().into_iter().for_each(|bell| bells.send(Bell(bell)));
 }
 
-pub fn schedule(world: &mut World) -> Schedule {
-    world.insert_resource(Notes::default());
-    Schedule::builder().with::<(every_frame, ring, slow, in_mode)>().threads(1).build(world).unwrap()
+pub fn schedule(world: &mut World, is_named: bool) -> Schedule {
+    let builder = if is_named { Schedule::builder().name("game") } else { Schedule::builder() };
+    builder.with::<(every_frame, ring, slow, in_mode)>().threads(1).build(world).unwrap()
 }
 
 pub fn take_seen(world: &mut World) -> Vec<(Asker, News)> {

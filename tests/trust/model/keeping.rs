@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use ecs_core::prelude::*;
 
+use super::frames;
+use super::ops::Return;
 use super::pair::{Pair, Real, agree};
 use super::reference::{Reference, Row};
 use super::terms::Kind;
@@ -80,12 +82,20 @@ impl Pair {
         self.kept.push(Kept { medium, reference, sums: sums(world), order: order(world) });
     }
 
-    pub fn go_back(&mut self, age: usize, anew: bool) -> Option<()> {
+    pub fn go_back(&mut self, age: usize, way: Return) -> Option<()> {
         let kept = self.kept.iter().rev().nth(age)?;
-        if anew {
-            (self.real, self.reference) = (Real::new(self.watch), Reference::default());
+        let is_named = self.real.is_named;
+        if matches!(way, Return::BuildThenLoad | Return::LoadThenBuild) {
+            (self.real, self.reference) = (Real::new(self.watch, is_named), Reference::default());
         }
-        kept.medium.bring_back(&mut self.real.world);
+        if way == Return::LoadThenBuild {
+            self.real = Real::around(self.watch, is_named, |world| kept.medium.bring_back(world));
+        } else {
+            kept.medium.bring_back(&mut self.real.world);
+        }
+        if way == Return::Rebuilding {
+            self.real.schedule = frames::schedule(&mut self.real.world, is_named);
+        }
         // Such a `Beam` moves its entity to another table, even if a dead link then takes it away again.
         let gains_beam = |&entity: &Entity| kept.reference.rows.get(&entity).is_some_and(|row| !row.has(Kind::Beam));
         let has_moved = self.reference.those(|row| row.has(Kind::Beam)).iter().any(gains_beam);
@@ -93,6 +103,10 @@ impl Pair {
             Medium::Memory(_) => kept.reference.restored_over(&self.reference),
             Medium::File(..) => kept.reference.loaded_over(&self.reference),
         };
+        if way == Return::LoadThenBuild {
+            // Nobody was there to hear of it.
+            self.reference.told.clear();
+        }
         assert_eq!(sums(&self.real.world), kept.sums);
         // An entity that gains or loses a transient component moves to another table.
         let is_same = self.reference.rows.values().map(kinds).eq(kept.reference.rows.values().map(kinds));

@@ -46,7 +46,7 @@ struct Tally {
 fn play(seed: u64, history: &mut Vec<Op>, tally: &mut Tally) {
     let mut dice = Dice(seed);
     let watch = dice.pick(&[Watch::Nobody, Watch::Families, Watch::Observers, Watch::Observers]);
-    let mut pair = Pair::new(watch, !dice.one_in(3));
+    let mut pair = Pair::new(watch, !dice.one_in(3), dice.one_in(2));
     // Few entities meet in every way, and many fill more than one word of a bit set.
     let crowd = if dice.one_in(16) { 150 } else { dice.pick(&[4, 8, 8, 16]) };
     // Reading makes derived state catch up, so most histories leave it alone for a while.
@@ -86,7 +86,7 @@ fn the_world_does_what_a_naive_one_predicts() {
         }
     }
     if operations >= OPERATIONS {
-        assert_eq!((tally.ops.len(), tally.events.len()), (18, 15), "a kind of operation or event never came up");
+        assert_eq!((tally.ops.len(), tally.events.len()), (20, 15), "a kind of operation or event never came up");
         assert!(tally.ops.values().chain(tally.events.values()).all(|&count| count >= 5), "{:?}", tally.ops);
     }
 }

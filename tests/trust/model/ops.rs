@@ -54,6 +54,17 @@ pub enum Handing {
     Scope(Entity),
 }
 
+/// The ways for a program to go back to what it has kept.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Return {
+    InPlace,
+    /// In place, and a newly built schedule then replaces the old.
+    Rebuilding,
+    /// In a new world, that has its schedule, families and observers first.
+    BuildThenLoad,
+    LoadThenBuild,
+}
+
 #[derive(Clone, Debug)]
 pub enum Op {
     Edit(Edit),
@@ -78,8 +89,11 @@ pub enum Op {
     Template(Recipe),
     /// One of the three formats, or a snapshot.
     Keep(usize),
-    /// To one of the kept, counted from the newest; into a new world, or the same.
-    GoBack(usize, bool),
+    /// To one of the kept, counted from the newest.
+    GoBack(usize, Return),
+    /// Builds the schedule again: to take the old one's place if it is named, and otherwise to be dropped.
+    Rebuild,
+    Shrink,
     Merge(u64),
 }
 
@@ -227,7 +241,7 @@ impl Chooser {
         let entity = self.entity();
         match self.dice.below(12) {
             0 => Op::Keep(SNAPSHOT),
-            1 => Op::GoBack(0, false),
+            1 => Op::GoBack(0, Return::InPlace),
             2 | 3 => {
                 let kind = if reference.value(entity, Kind::Beam).is_some() { Kind::Beam } else { Kind::Glow };
                 Op::Edit(Edit::Switch(entity, kind, false))
@@ -261,7 +275,15 @@ impl Chooser {
             92..112 => Op::Commands(self.dice.roll()),
             112..114 => Op::Keep(self.dice.below(6)),
             114 if self.dice.one_in(3) => Op::Clear,
-            115..119 => Op::GoBack(self.dice.below(MOST_KEPT), self.dice.one_in(4)),
+            115..119 => {
+                use Return::*;
+                Op::GoBack(
+                    self.dice.below(MOST_KEPT),
+                    self.dice.pick(&[InPlace, InPlace, InPlace, Rebuilding, BuildThenLoad, LoadThenBuild]),
+                )
+            }
+            396..398 => Op::Rebuild,
+            398..400 => Op::Shrink,
             119 if has_room => Op::Merge(self.dice.roll()),
             120..140 if has_room => Op::Template(self.recipe()),
             140..150 if has_room => {

@@ -35,17 +35,25 @@ pub struct Visitor {
 pub struct Real {
     pub world: World,
     pub schedule: Schedule,
+    pub is_named: bool,
     pub visitor: Option<Visitor>,
     pub free: Option<FamilyId>,
     pub journal: Option<Journal>,
 }
 
 impl Real {
-    pub fn new(watch: Watch) -> Self {
+    pub fn new(watch: Watch, is_named: bool) -> Self {
+        Self::around(watch, is_named, |_| {})
+    }
+
+    /// `load` comes before anything is built, tracked or observed.
+    pub fn around(watch: Watch, is_named: bool, load: impl FnOnce(&mut World)) -> Self {
         let mut world = World::new();
+        world.insert_resource(frames::Notes::default());
         world.insert_resource(Chosen(Vec::new()));
         world.insert_resource(Cursor(None));
-        let schedule = frames::schedule(&mut world);
+        load(&mut world);
+        let schedule = frames::schedule(&mut world, is_named);
         let free = (watch != Watch::Nobody).then(|| {
             world.track_family::<Spent>();
             world.track_family::<Idle>();
@@ -53,7 +61,7 @@ impl Real {
             world.add_family(free())
         });
         let journal = free.filter(|_| watch == Watch::Observers).map(|free| Journal::install(&mut world, free));
-        Self { world, schedule, visitor: None, free, journal }
+        Self { world, schedule, is_named, visitor: None, free, journal }
     }
 }
 
@@ -79,9 +87,9 @@ pub fn failures(result: &Result<(), Error>) -> usize {
 }
 
 impl Pair {
-    pub fn new(watch: Watch, has_transients: bool) -> Self {
+    pub fn new(watch: Watch, has_transients: bool, is_named: bool) -> Self {
         let reference = Reference { has_transients, reacts: watch == Watch::Observers, ..Reference::default() };
-        Self { watch, real: Real::new(watch), reference, kept: Vec::new() }
+        Self { watch, real: Real::new(watch, is_named), reference, kept: Vec::new() }
     }
 
     /// Gives `None` if the operation was refused, or had nothing to work on.
@@ -116,6 +124,9 @@ impl Pair {
             }
             Op::Frame(bell) => self.frame(bell),
             Op::Ask => self.ask(),
+            Op::Rebuild if self.real.is_named => self.real.schedule = frames::schedule(world, true),
+            Op::Rebuild => drop(frames::schedule(world, false)),
+            Op::Shrink => world.shrink_to_fit(),
             Op::Relay(ref bells) => {
                 let mut mediator = Mediator::new();
                 bells.iter().for_each(|&bell| mediator.queue(Bell(bell)));
@@ -134,7 +145,7 @@ impl Pair {
             Op::Commands(seed) => self.commands(seed),
             Op::Template(ref recipe) => self.instantiate(recipe)?,
             Op::Keep(way) => self.keep(way),
-            Op::GoBack(choice, anew) => self.go_back(choice, anew)?,
+            Op::GoBack(choice, way) => self.go_back(choice, way)?,
             Op::Merge(choice) => self.merge(choice)?,
         }
         Some(())

@@ -31,7 +31,6 @@ impl Reference {
     pub fn loaded_over(&self, present: &Reference) -> Self {
         let mut back = self.lasting();
         back.later.retain(|removal| !removal.1.is_some_and(Kind::is_transient));
-        back.calendar.drop_bells();
         back.take_over(present)
     }
 

@@ -35,11 +35,6 @@ fn scan(world: &World) -> Reference {
     Reference { rows: world.query::<Entity>().iter().map(row).collect(), ..Reference::default() }
 }
 
-/// Whether a save holds all that the edit brings about.
-fn is_lasting(edit: &Edit) -> bool {
-    !matches!(edit, Edit::Send(_) | Edit::Trigger(_))
-}
-
 #[derive(Resource, Clone)]
 #[resource(transient)]
 struct Mischief {
@@ -55,8 +50,8 @@ fn stir(seed: u64, mut rows: Query<Writable>, mut commands: Commands) {
     let mut chooser = Chooser::new(seed, &Reference::default());
     chooser.living.extend(rows.iter().map(|row| row.0));
     for _ in 0..chooser.dice.below(3) {
-        let edit = Some(chooser.edit(&Reference::default())).filter(is_lasting);
-        edit.and_then(|edit| queue(&mut commands, &edit)).into_iter().for_each(|promised| chooser.learn_of(promised));
+        let edit = chooser.edit(&Reference::default());
+        queue(&mut commands, &edit).into_iter().for_each(|promised| chooser.learn_of(promised));
     }
     for kind in [Kind::Eyes, Kind::Leash, Kind::Mass] {
         let value = chooser.value(kind);
@@ -93,7 +88,7 @@ struct Twin {
 
 impl Twin {
     fn new(mischief: Mischief, is_read: bool) -> Self {
-        let mut real = Real::new(Watch::Observers);
+        let mut real = Real::new(Watch::Observers, false);
         let (world, free) = (&mut real.world, real.free.unwrap());
         world.insert_resource(mischief);
         world.observe::<meddle<OnLink<Eyes>>>();
@@ -119,7 +114,7 @@ impl Twin {
         let (world, op) = (&mut self.real.world, Chooser::new(seed, &before).op(&before, CROWD));
         let (mut outcome, mut is_sync) = (String::new(), true);
         match op {
-            Op::Edit(ref edit) if is_lasting(edit) => {
+            Op::Edit(ref edit) => {
                 let result = call(world, edit);
                 (outcome, is_sync) = (format!("{result:?}"), result.is_ok() && matches!(edit, Edit::Despawn(_)));
             }
@@ -133,6 +128,10 @@ impl Twin {
             }
             Op::Take(entity) => is_sync = world.take(entity).is_ok(),
             Op::Clear => world.clear(),
+            Op::Shrink => {
+                world.shrink_to_fit();
+                is_sync = false;
+            }
             // The failures that it reports are not compared, since a save does not hold them.
             Op::Update | Op::Frame(_) => {
                 let failures = world.update().err();

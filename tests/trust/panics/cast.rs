@@ -41,7 +41,11 @@ pub struct Engine(pub Probe);
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Fleet(#[entity_link] pub Roster, pub Probe);
 
-#[derive(Event, Clone)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[resource(default)]
+pub struct Harbour(pub Probe);
+
+#[derive(Event, Clone, Serialize, Deserialize)]
 pub struct Signal(pub Probe);
 
 #[derive(Family)]
@@ -58,14 +62,14 @@ impl Engine {
         trip(Code::Hook);
     }
 
-    fn on_removed(&mut self, mut commands: Commands) {
+    fn on_removed(&mut self, mut commands: Commands, _: Res<Harbour>) {
         commands.spawn(Hull(Probe::new(2)));
         trip(Code::Hook);
     }
 }
 
 #[observer(manual)]
-pub fn watch<E: Event>(_: &E, mut commands: Commands) {
+pub fn watch<E: Event>(_: &E, mut commands: Commands, _: Res<Harbour>) {
     let held = Probe::new(3);
     commands.queue(move |_| {
         trip(Code::Command);
@@ -100,7 +104,7 @@ pub fn launch(mut escorts: Query<&mut Escorts>, mut commands: Commands) {
 }
 
 #[system(manual)]
-pub fn signal(mut signals: EventWriter<Signal>) {
+pub fn signal(mut signals: EventWriter<Signal>, _: Res<Harbour>) {
     signals.send(Signal(Probe::new(5)));
     work();
 }

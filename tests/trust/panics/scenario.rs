@@ -123,6 +123,7 @@ pub const ACTS: &[&[Step]] = &[
     ],
     &[
         ("despawn a parent", |s| _ = s.world.despawn(s.ids[1])),
+        ("shrink", |s| s.world.shrink_to_fit()),
         ("take", |s| _ = s.world.take(s.ids[2])),
         ("clear", |s| s.world.clear()),
     ],
@@ -135,6 +136,7 @@ pub const ACTS: &[&[Step]] = &[
         ("checksum", |s| _ = s.world.checksum()),
     ],
     &[
+        ("send", |s| s.world.send(Signal(Probe::new(6)))),
         ("save", |s| _ = s.world.save(&mut s.save, s.format)),
         ("load", |s| _ = s.world.load(&s.save[..], s.format)),
         ("merge", |s| _ = s.world.merge(&s.save[..], s.format)),
@@ -143,6 +145,7 @@ pub const ACTS: &[&[Step]] = &[
     ],
     &[
         ("choose a format", |s| s.format = Format::Json),
+        ("send", |s| s.world.send(Signal(Probe::new(6)))),
         ("save", |s| _ = s.world.save(&mut s.save, s.format)),
         ("load", |s| _ = s.world.load(&s.save[..], s.format)),
     ],

@@ -1,6 +1,7 @@
 //! Random schedules have one result on any number of threads and either CPU path. `SCHEDULES` sets how many.
 
 mod pool;
+mod relaunch;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -34,8 +35,7 @@ macro_rules! entries {
 }
 
 fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
-    let pool =
-        entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull);
+    let pool = entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull audit);
     // Constraints follow the stage and a secret rank, so they have no cycle, and often go against the order of adding.
     let mut chosen = Vec::new();
     for entry in pool {
@@ -59,8 +59,10 @@ fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
             }
         });
     }
-    if dice.one_in(3) { builder } else { builder.with::<(on_link, on_hot, on_spark)>() }
+    builder
 }
+
+type Observers = (on_link, on_hot, on_spark);
 
 /// What a frame leaves behind.
 #[derive(PartialEq)]
@@ -71,16 +73,25 @@ struct Frame {
     outcome: Result<(), Error>,
 }
 
-fn play(seed: u64, threads: usize) -> (Vec<Frame>, Help) {
-    let (mut world, mut dice) = (World::new(), Dice(seed));
-    populate(&mut world, &mut dice);
-    let mut schedule = random_schedule(&mut dice).threads(threads).build(&mut world).unwrap();
-    let frames = (0..FRAMES).map(|_| {
-        let outcome = schedule.run(&mut world, Duration::from_millis(dice.pick(&[3, 16, 17, 30])));
+impl Frame {
+    fn run(schedule: &mut Schedule, world: &mut World, dice: &mut Dice) -> Self {
+        let outcome = schedule.run(world, Duration::from_millis(dice.pick(&[3, 16, 17, 30])));
         let rows: Vec<_> = world.query::<Entity>().iter().collect();
         let links = rows.iter().flat_map(|&target| world.sources::<Aim>(target)).collect();
-        Frame { checksum: world.checksum().unwrap(), rows, links, outcome }
-    });
+        Self { checksum: world.checksum().unwrap(), rows, links, outcome }
+    }
+}
+
+/// With no number of `threads`, it shares the pool that it is called in.
+fn play(seed: u64, threads: Option<usize>) -> (Vec<Frame>, Help) {
+    let (mut world, mut dice) = (World::new(), Dice(seed));
+    populate(&mut world, &mut dice, 1200);
+    let mut builder = random_schedule(&mut dice);
+    if !dice.one_in(3) {
+        builder = builder.with::<Observers>();
+    }
+    let mut schedule = threads.into_iter().fold(builder, ScheduleBuilder::threads).build(&mut world).unwrap();
+    let frames = (0..FRAMES).map(|_| Frame::run(&mut schedule, &mut world, &mut dice));
     (frames.collect(), world.remove_resource().unwrap())
 }
 
@@ -93,7 +104,7 @@ fn a_random_schedule_has_one_result_on_any_threads_and_cpu_path() {
         for (threads, is_baseline) in [1, 2, 8].into_iter().flat_map(|threads| [(threads, true), (threads, false)]) {
             CpuPath::force_baseline(is_baseline);
             assert!(!is_baseline || CpuPath::current() == CpuPath::Baseline);
-            let (frames, help) = play(seed, threads);
+            let (frames, help) = play(seed, Some(threads));
             helped_systems |= help.with_systems.load(Relaxed);
             helped_loops |= help.with_loops.load(Relaxed);
             let Some(first) = &first else {
@@ -105,4 +116,20 @@ fn a_random_schedule_has_one_result_on_any_threads_and_cpu_path() {
         }
     }
     assert!(helped_systems && helped_loops, "the work never left the calling thread");
+}
+
+#[test]
+fn a_random_schedule_has_that_result_in_a_pool_whose_other_threads_wait_for_it() {
+    const BUSY: usize = 3;
+    for seed in 0..setting("SCHEDULES").unwrap_or(2) {
+        let pool = rayon_core::ThreadPoolBuilder::new().num_threads(BUSY + 1).build().unwrap();
+        let barrier = std::sync::Barrier::new(BUSY + 1);
+        let mut results = pool.broadcast(|worker| {
+            barrier.wait();
+            let frames = (worker.index() == 0).then(|| std::panic::catch_unwind(|| play(seed, None).0));
+            barrier.wait();
+            frames
+        });
+        assert!(results.swap_remove(0).unwrap().unwrap() == play(seed, Some(1)).0, "schedule {seed}");
+    }
 }

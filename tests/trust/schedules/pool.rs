@@ -31,8 +31,8 @@ pub struct Frozen;
 #[family(filter = |heat: &Heat| heat.0.is_multiple_of(3))]
 pub struct Hot;
 
-#[derive(Event, Clone)]
-pub struct Spark(u64);
+#[derive(Event, Clone, Serialize, Deserialize)]
+pub struct Spark(pub u64);
 
 /// A digest of what one system has seen, in order. Each has its own, so that they can overlap.
 macro_rules! digests {
@@ -46,7 +46,7 @@ macro_rules! digests {
     };
 }
 
-digests!(Heard Noticed Counted Observed Weighed);
+digests!(Heard Noticed Counted Observed Weighed Audited);
 
 fn mix(digest: &mut u64, number: u64) {
     *digest = Dice(*digest ^ number).roll();
@@ -75,14 +75,14 @@ fn labour(seed: u64) -> u64 {
     dice.0
 }
 
-fn creature(seed: u64) -> (Position, Speed, Genes, Heat) {
+pub fn creature(seed: u64) -> (Position, Speed, Genes, Heat) {
     (Position((seed % 1000) as f32 / 7.0), Speed((seed % 77) as f32 / 3.0), Genes(seed), Heat(seed as u32 % 100))
 }
 
-pub fn populate(world: &mut World, dice: &mut Dice) {
+pub fn populate(world: &mut World, dice: &mut Dice, count: usize) {
     insert_digests(world);
     world.insert_resource(Help::default());
-    let all: Vec<_> = world.spawn_batch((0..1200).map(|_| creature(dice.roll()))).collect();
+    let all: Vec<_> = world.spawn_batch((0..count).map(|_| creature(dice.roll()))).collect();
     for &entity in &all {
         match dice.below(12) {
             0 | 1 => world.insert(entity, Aim(Some(dice.pick(&all)))).unwrap(),
@@ -208,6 +208,22 @@ pub fn hear(mut sparks: EventReader<Spark>, mut digest: ResMut<Heard>) {
 #[system(manual)]
 pub fn kindle(mut sparks: EventReader<Spark>, mut commands: Commands) {
     commands.spawn_batch(sparks.read().filter(|spark| spark.0 % 3 == 0).map(|spark| creature(spark.0)));
+}
+
+/// The ids to come and the readers' cursors show through the world too.
+#[system(manual)]
+pub fn audit(world: &World, mut deferred: Deferred) {
+    let mut copy = World::new();
+    copy.restore(&world.snapshot().unwrap()).unwrap();
+    let next_id = copy.spawn(()).to_bits();
+    copy.clear();
+    let mut save = Vec::new();
+    copy.save(&mut save, Format::Json).unwrap();
+    let unread = &serde_json::from_slice::<serde_json::Value>(&save).unwrap()["events"]["Spark"];
+    let seen = [world.checksum().unwrap(), next_id, unread.as_array().map_or(0, Vec::len) as u64];
+    deferred.queue(move |world| {
+        seen.into_iter().for_each(|number| mix(&mut world.resource_mut::<Audited>().unwrap().0, number))
+    });
 }
 
 #[system(manual)]

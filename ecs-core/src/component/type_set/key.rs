@@ -16,6 +16,8 @@ pub struct Key {
     pub tracked: bool,
     /// Its name in the source.
     pub name: &'static str,
+    /// The module that defines it. It is empty if no derive has said.
+    pub module: &'static str,
 }
 
 impl Key {
@@ -24,7 +26,12 @@ impl Key {
 
     /// For a type that has no generic arguments and no options.
     pub const fn new(hash: u64, name: &'static str) -> Self {
-        Self { hash, generic: false, immutable: false, tracked: false, name }
+        Self::in_module(hash, name, "")
+    }
+
+    /// [`new`](Self::new), with the module that defines the type.
+    pub const fn in_module(hash: u64, name: &'static str, module: &'static str) -> Self {
+        Self { hash, generic: false, immutable: false, tracked: false, name, module }
     }
 
     /// Whether the two are known to be one type. `false` also means that it cannot be told.

@@ -106,9 +106,18 @@ impl Matcher {
         self
     }
 
+    /// The components of `all`, `any` and `none`, and those that the filters read.
+    pub(super) fn lists(&self) -> [&[&'static ComponentInfo]; 4] {
+        [&self.all, &self.any, &self.none, &self.reads]
+    }
+
+    pub(super) fn filter_count(&self) -> usize {
+        self.filters.len()
+    }
+
     /// The components on which the answer depends.
     pub(crate) fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        [&self.all, &self.any, &self.none, &self.reads].into_iter().flatten().copied()
+        self.lists().into_iter().flatten().copied()
     }
 
     #[inline(always)]
@@ -233,7 +242,6 @@ impl<'a> MemberTest<'a> {
     }
 }
 
-// Saves know a run-time family by this text, so it must not change.
 impl fmt::Debug for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Matcher");

@@ -183,6 +183,17 @@ impl Membership {
         self.mark_announced();
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        for TableBits { members, unannounced } in &mut self.tables {
+            members.truncate(members.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1));
+            members.shrink_to_fit();
+            unannounced.shrink_to_fit();
+        }
+        if let Some(slots) = self.slots.get_mut() {
+            slots.shrink_to_fit();
+        }
+    }
+
     /// Takes the members of `source`, with none unannounced.
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.mark_announced();

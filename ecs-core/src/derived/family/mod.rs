@@ -4,6 +4,7 @@ pub(crate) mod invariants;
 pub(crate) mod matcher;
 pub(crate) mod members;
 pub(crate) mod membership;
+pub(crate) mod name;
 pub(crate) mod named;
 pub(crate) mod tracked;
 pub(crate) mod value_filter;

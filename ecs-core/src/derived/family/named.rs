@@ -1,14 +1,15 @@
 //! Families that are named by a type.
 
-use std::any::{Any, TypeId};
+use std::any::{Any, TypeId, type_name};
 use std::marker::PhantomData;
 
 use super::matcher::Matcher;
+use super::name::FamilyName;
 use super::value_filter::ValueFilter;
 use crate::check::term::{FamilyDefinition, NamedComponent, NamedFamily, Term};
 use crate::component::info::{Component, ComponentInfo};
 use crate::query::filter::QueryFilter;
-use crate::util::names::short_name_of;
+use crate::util::names::with_arguments;
 use crate::util::sealed::Sealed;
 use crate::util::type_cache::TypeCache;
 
@@ -21,6 +22,9 @@ pub trait Family: 'static {
     /// Its definition, which can be narrowed further for [`World::add_family`](crate::World::add_family).
     fn matcher() -> Matcher;
 
+    #[doc(hidden)]
+    const NAME_AND_MODULE: [&'static str; 2] = ["", ""];
+
     /// What the compiler can know of the definition.
     #[doc(hidden)]
     const TERM: Term<'static>;
@@ -29,7 +33,7 @@ pub trait Family: 'static {
 /// A family's matcher, built once, so that what a system claims is what its family reads.
 pub(crate) struct FamilyType {
     pub(crate) id: TypeId,
-    pub(crate) name: String,
+    pub(crate) name: FamilyName,
     pub(crate) matcher: Matcher,
 }
 
@@ -39,7 +43,9 @@ impl FamilyType {
         // Built outside the cache, because one family's matcher may start from another's.
         ALL.find(TypeId::of::<F>()).unwrap_or_else(|| {
             let matcher = F::matcher();
-            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), name: short_name_of::<F>(), matcher })
+            let [name, module] = F::NAME_AND_MODULE;
+            let name = FamilyName::derived(with_arguments(name, type_name::<F>()), module);
+            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), name, matcher })
         })
     }
 

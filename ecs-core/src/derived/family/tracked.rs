@@ -11,6 +11,7 @@ use foldhash::HashMap;
 
 use super::matcher::Matcher;
 use super::membership::{Membership, Standing};
+use super::name::FamilyName;
 use super::named::FamilyType;
 use crate::check::term::NamedFamily;
 use crate::entity::id::Entity;
@@ -22,6 +23,7 @@ use crate::storage::store::Storage;
 use crate::storage::subscriber::Subscriber;
 use crate::util::bit_set::BitSet;
 use crate::util::grow::get_or_grow;
+use crate::util::names::numbered;
 use crate::util::panics::Panics;
 
 /// Names a family that [`World::add_family`](crate::World::add_family) has added.
@@ -42,7 +44,7 @@ impl FamilyId {
 
 pub(crate) struct TrackedFamily {
     pub(crate) id: FamilyId,
-    pub(crate) name: String,
+    pub(crate) name: FamilyName,
     pub(crate) matcher: Matcher,
     pub(super) membership: Subscriber<Membership>,
 }
@@ -114,23 +116,23 @@ impl TrackedFamily {
         changes
     }
 
-    /// Those that have entered or left since the last sync.
-    fn unannounced(&self, storage: &Storage) -> Vec<Entity> {
-        self.membership(storage).unannounced(storage).into_iter().map(|(entity, _)| entity).collect()
-    }
-
-    /// Starts again after a restore or a load, from a copy of its membership if there is one. Observers count as having
-    /// been told of all but the `unannounced`.
-    fn restore(&mut self, storage: &Storage, copy: Option<&Membership>, unannounced: &[Entity], panics: &mut Panics) {
+    /// Starts again after a restore or a load, from a copy of its membership if there is one.
+    fn restore(&mut self, storage: &Storage, copy: Option<&Membership>, panics: &mut Panics) {
         self.membership.forget_notes();
         let membership = self.membership.get_mut();
         match copy {
             Some(copy) => membership.copy_from(copy),
             None => membership.rebuild(&self.matcher, storage, panics),
         }
-        for at in unannounced.iter().filter_map(|&entity| storage.locate(entity)) {
-            if self.matcher.admits(storage, at.table) {
-                let is_member = membership.standing(at).is_member;
+    }
+
+    /// Makes the next sync announce the crossings that still hold.
+    fn owe(&mut self, storage: &Storage, crossings: &[Crossing]) {
+        let membership = self.membership.get_mut();
+        for &(entity, has_entered) in crossings {
+            let Some(at) = storage.locate(entity).filter(|at| self.matcher.admits(storage, at.table)) else { continue };
+            let is_member = membership.standing(at).is_member;
+            if has_entered.is_none_or(|has_entered| has_entered == is_member) {
                 membership.replace(at, Standing { is_member, is_announced: !is_member });
                 storage.changes.request_sync();
             }
@@ -138,8 +140,11 @@ impl TrackedFamily {
     }
 }
 
-/// By a family's label, those who have entered or left it since the last sync.
-pub(crate) type Unannounced = Vec<(String, Vec<Entity>)>;
+/// An entity that has entered a family (`true`) or left it since the last sync. Save format 1 does not say which.
+pub(crate) type Crossing = (Entity, Option<bool>);
+
+/// By a family's label, the crossings of which observers have yet to be told.
+pub(crate) type Unannounced = Vec<(String, Vec<Crossing>)>;
 
 #[derive(Default)]
 pub(crate) struct Families {
@@ -148,11 +153,14 @@ pub(crate) struct Families {
     /// In the order added, which is the order of their events.
     pub(crate) order: Vec<FamilyId>,
     pub(crate) by_type: HashMap<TypeId, FamilyId>,
+    /// What the last restore or load had for families that are not tracked yet.
+    unclaimed: Unannounced,
 }
 
 impl Families {
-    /// Starts to keep a family. Observers are not told of those already in it. If a filter panics, nothing changes.
-    pub(crate) fn add(&mut self, name: String, matcher: Matcher, storage: &mut Storage) -> FamilyId {
+    /// Starts to keep a family. Observers are not told of those already in it, unless a restore or a load says that they
+    /// are owed that. If a filter panics, nothing changes.
+    pub(crate) fn add(&mut self, name: FamilyName, matcher: Matcher, storage: &mut Storage) -> FamilyId {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
         let (mut membership, mut panics) = (Membership::default(), Panics::default());
         membership.rebuild(&matcher, storage, &mut panics);
@@ -164,6 +172,7 @@ impl Families {
         let id = FamilyId { index, serial: SERIAL.fetch_add(1, Relaxed) };
         *get_or_grow(&mut self.all, index) = Some(TrackedFamily { id, name, matcher, membership });
         self.order.push(id);
+        self.claim_unannounced(self.order.len() - 1, storage);
         id
     }
 
@@ -196,25 +205,57 @@ impl Families {
         self.get(*self.by_type.get(&family)?).ok()
     }
 
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for family in self.all.iter_mut().flatten() {
+            family.membership.shrink_to_fit();
+            family.membership.get_mut().shrink_to_fit();
+        }
+    }
+
     /// Those that an entity of this table can be in.
     pub(crate) fn admitting(&self, storage: &Storage, table: TableId) -> Vec<FamilyId> {
         self.iter().filter(|family| family.matcher.admits(storage, table)).map(|family| family.id).collect()
     }
 
-    /// The name by which a save knows the family at this place in `order`. The second of a name is `name#2`.
-    fn label(&self, place: usize) -> String {
-        let name = |id: &FamilyId| self.get(*id).map_or("", |family| &family.name);
-        crate::util::names::numbered(name(&self.order[place]), self.order[..place].iter().map(name))
+    /// The label of the family at this place in `order`, by one of its names. The second of a name is `name#2`.
+    fn label(&self, place: usize, spelling: fn(&FamilyName) -> &str) -> String {
+        let name = |id: &FamilyId| self.get(*id).map_or("", |family| spelling(&family.name));
+        numbered(name(&self.order[place]), self.order[..place].iter().map(name))
     }
 
     pub(crate) fn unannounced(&self, storage: &Storage) -> Unannounced {
-        let all = self.iter().map(|family| family.unannounced(storage)).enumerate();
-        all.filter(|(_, entities)| !entities.is_empty())
-            .map(|(place, entities)| (self.label(place), entities))
-            .collect()
+        let mut all = Unannounced::new();
+        for (place, family) in self.iter().enumerate() {
+            let changes = family.membership(storage).unannounced(storage);
+            if !changes.is_empty() {
+                let crossings = changes.into_iter().map(|(entity, is_member)| (entity, Some(is_member)));
+                all.push((self.label(place, |name| &name.current), crossings.collect()));
+            }
+        }
+        for (label, crossings) in &self.unclaimed {
+            let living: Vec<_> =
+                crossings.iter().copied().filter(|&(entity, _)| storage.locate(entity).is_some()).collect();
+            if !living.is_empty() {
+                all.push((label.clone(), living));
+            }
+        }
+        all
     }
 
-    /// Starts each family again after a restore or a load. One that is not among the `copies` is tested anew.
+    /// Hands the family at this place in `order` what waits under its label.
+    fn claim_unannounced(&mut self, place: usize, storage: &Storage) {
+        if self.unclaimed.is_empty() {
+            return;
+        }
+        let labels = [self.label(place, |name| &name.current), self.label(place, |name| &name.short)];
+        let claimed: Vec<_> = self.unclaimed.extract_if(.., |(label, _)| labels.contains(label)).collect();
+        for (_, crossings) in claimed {
+            self.get_mut(self.order[place]).owe(storage, &crossings);
+        }
+    }
+
+    /// Starts each family again after a restore or a load. One that is not among the `copies` is tested anew. Observers
+    /// count as having been told of all but the `unannounced`.
     pub(crate) fn restore(
         &mut self,
         storage: &Storage,
@@ -222,16 +263,13 @@ impl Families {
         unannounced: &Unannounced,
         panics: &mut Panics,
     ) {
+        self.unclaimed.clone_from(unannounced);
         for place in 0..self.order.len() {
             let id = self.order[place];
-            let label = (!unannounced.is_empty()).then(|| self.label(place));
-            let entities = unannounced
-                .iter()
-                .find(|(name, _)| Some(name) == label.as_ref())
-                .map_or(&[][..], |(_, entities)| entities);
             let copy =
                 copies.binary_search_by_key(&id.serial, |(its, _)| its.serial).ok().map(|found| &copies[found].1);
-            self.get_mut(id).restore(storage, copy, entities, panics);
+            self.get_mut(id).restore(storage, copy, panics);
+            self.claim_unannounced(place, storage);
         }
     }
 }

@@ -108,6 +108,14 @@ pub(crate) struct ResourceLinks {
 }
 
 impl ResourceLinks {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        for holder in &mut self.holders {
+            holder.named.shrink_to_fit();
+            holder.targets.shrink_to_fit();
+            holder.dead.shrink_to_fit();
+        }
+    }
+
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.holders.is_empty()

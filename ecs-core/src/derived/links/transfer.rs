@@ -1,8 +1,9 @@
 //! Taking a component's links out of a world and putting them in another: as a copy of the graph, which is quick, or
 //! as a flat list, which any world can give and which saves hold.
 
+use super::comparison::Comparison;
 use super::graph::Graph;
-use super::store::LinkStore;
+use super::store::{LinkStore, Unsynced};
 use crate::entity::id::Entity;
 use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
@@ -61,6 +62,18 @@ impl LinkStore {
             }
         }
         records
+    }
+
+    /// Builds the graph anew at the size that it needs, as a load does. Plain writes still wait for the next sync.
+    pub(crate) fn shrink_to_fit(&mut self, storage: &mut Storage) {
+        if self.can_be_copied() {
+            let records = self.records(storage);
+            *self.unsynced.get_mut() = Unsynced::default();
+            self.rebuild(storage, &records);
+            self.comparison = Comparison::default();
+        }
+        self.unsynced.shrink_to_fit();
+        self.spare_targets = Vec::new();
     }
 
     /// Starts again from `records`, which are distinct. Where a value says otherwise, that counts as a plain write.

@@ -8,7 +8,9 @@ use std::path::Path;
 use ecs_format::{Entry, Fault, Format, Kind, Node, Place, TextFile, advice, clipped, read_whole};
 use foldhash::HashMap;
 
-use super::layout::{ENTITIES_KEY, HEADER_CODEC, HEADER_KEY, KEYS, NEXT_STATES_KEY, RESOURCES_KEY, VERSION_KEY};
+use super::layout::{
+    ENTITIES_KEY, EVENTS_KEY, HEADER_CODEC, HEADER_KEY, KEYS, NEXT_STATES_KEY, RESOURCES_KEY, VERSION_KEY,
+};
 use crate::component::codec::Codec;
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::id::Entity;
@@ -16,8 +18,9 @@ use crate::error::kinds::Error;
 use crate::error::report::Report;
 use crate::persist::binary::MAGIC;
 use crate::persist::decoded::{DecodedSave, MapEntities, check_format_version, empty_table, invalid_save};
+use crate::persist::events::LoadedEvents;
 use crate::persist::header::Header;
-use crate::persist::names::{TypeLookup, Versions};
+use crate::persist::names::{TypeLookup, TypeNotes};
 use crate::persist::snapshot::StoredResource;
 use crate::util::erased::ErasedVec;
 use crate::world::loading::LoadedTable;
@@ -137,7 +140,8 @@ impl SaveReader<'_> {
         check_format_version(format_version(root)?)?;
         self.check_keys(root);
         let header = self.read_header(root);
-        let mut save = DecodedSave { header, tables: Vec::new(), resources: Vec::new() };
+        let mut save =
+            DecodedSave { header, tables: Vec::new(), resources: Vec::new(), events: LoadedEvents::default() };
         if self.report.len() > 0 {
             return Ok(save);
         }
@@ -152,6 +156,7 @@ impl SaveReader<'_> {
             }
             self.read_resources(root, RESOURCES_KEY, &mut save);
             self.read_resources(root, NEXT_STATES_KEY, &mut save);
+            self.read_events(root, &mut save);
         });
         Ok(save)
     }
@@ -182,7 +187,7 @@ impl SaveReader<'_> {
     fn assign_tables<'a>(&mut self, entities: &'a Node, save: &mut DecodedSave) -> Vec<UnreadEntity<'a>> {
         let entities = self.entries(entities, "entities by id, as in `{\"0v1\": {..}}`");
         let mut tables = Tables::default();
-        for table in save.header.tables.iter().filter_map(|names| empty_table(names)) {
+        for table in save.header.tables.iter().filter_map(|names| empty_table(names, &save.header)) {
             tables.index_of(table.columns.iter().map(|(info, _)| *info).collect());
         }
         let mut known = KnownNames::default();
@@ -192,7 +197,7 @@ impl SaveReader<'_> {
                 self.mistake(key, "expected an entity's id, such as \"3v1\"");
                 continue;
             };
-            let values = self.look_up_components(body, &save.header.versions, &mut known);
+            let values = self.look_up_components(body, save.header.component_notes(), &mut known);
             let table = tables.index_of(values.iter().map(|value| value.info).collect());
             tables.all[table].entities.push(entity);
             unread.push(UnreadEntity { table, values });
@@ -205,7 +210,7 @@ impl SaveReader<'_> {
     fn look_up_components<'a>(
         &mut self,
         body: &'a Node,
-        versions: &Versions,
+        notes: TypeNotes<'_>,
         known: &mut KnownNames<'a>,
     ) -> Vec<UnreadValue<'a>> {
         let entries = self.entries(body, "components by name");
@@ -216,7 +221,7 @@ impl SaveReader<'_> {
         for entry @ (key, _) in entries {
             let name = key.word().unwrap_or("?");
             let found = *known.entry(name).or_insert_with(|| {
-                self.lookup.component(name, versions).unwrap_or_else(|reason| {
+                self.lookup.component(name, notes).unwrap_or_else(|reason| {
                     self.mistake(key, reason);
                     None
                 })
@@ -229,12 +234,27 @@ impl SaveReader<'_> {
         values
     }
 
+    /// An event that cannot be read is dropped, and is no mistake.
+    fn read_events(&mut self, root: &Node, save: &mut DecodedSave) {
+        let Some((_, by_type)) = section(root, EVENTS_KEY) else { return };
+        for (key, list) in self.entries(by_type, "lists of events by name") {
+            let Kind::List(nodes) = &list.kind else {
+                self.mistake(list, "expected a list of events");
+                continue;
+            };
+            save.events.read(key.word().unwrap_or("?"), nodes, &mut save.header, self.lookup, |codec, node| {
+                let mut event = ErasedVec::default();
+                ecs_format::read_written(codec, node, &mut event).is_empty().then_some(event)
+            });
+        }
+    }
+
     /// Reads the resources or the next states, if the save has that section.
     fn read_resources(&mut self, root: &Node, section_key: &str, save: &mut DecodedSave) {
         let Some((_, resources)) = section(root, section_key) else { return };
         let is_next_state = section_key == NEXT_STATES_KEY;
         for entry @ (key, _) in self.entries(resources, "resources by name") {
-            match self.lookup.resource(key.word().unwrap_or("?"), &save.header.resource_versions) {
+            match self.lookup.resource(key.word().unwrap_or("?"), save.header.resource_notes()) {
                 Ok(Some((registration, codec))) => {
                     let mut value = ErasedVec::default();
                     self.read_value(codec, entry, &mut value);

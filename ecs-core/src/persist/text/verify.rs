@@ -14,7 +14,7 @@ use crate::persist::names::TypeLookup;
 use crate::util::erased::{ErasedSlice, ErasedVec};
 
 /// Prints one value, and reads it back.
-pub(super) fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<(), Fault> {
+pub(in crate::persist) fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<(), Fault> {
     let mut printer = Printer::new(format);
     printer.value(&codec.encoder.tree(value, &Entity::spell)?);
     let tree = parse(&printer.text, format).map_err(unreadable)?;
@@ -62,7 +62,7 @@ impl Verifier {
     pub(super) fn start_table(&mut self, columns: &[SavedColumn<'_>], header: &Header) {
         self.codecs.clear();
         for column in columns {
-            let found = self.lookup.component(column.name, &header.versions);
+            let found = self.lookup.component(column.name, header.component_notes());
             self.expect_entry(found);
         }
     }
@@ -71,7 +71,7 @@ impl Verifier {
     pub(super) fn start_resources(&mut self, columns: &[SavedColumn<'_>], header: &Header) {
         self.codecs.clear();
         for column in columns {
-            let found = self.lookup.resource(column.name, &header.resource_versions);
+            let found = self.lookup.resource(column.name, header.resource_notes());
             self.expect_entry(found);
         }
     }

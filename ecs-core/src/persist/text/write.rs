@@ -5,11 +5,12 @@
 
 use ecs_format::{BinaryReader, BinaryWriter, Fault, Format, Kind, Node, Printer, Purpose};
 
-use super::layout::{ENTITIES_KEY, HEADER_CODEC, HEADER_KEY, NEXT_STATES_KEY, RESOURCES_KEY, VERSION_KEY};
+use super::layout::{ENTITIES_KEY, EVENTS_KEY, HEADER_CODEC, HEADER_KEY, NEXT_STATES_KEY, RESOURCES_KEY, VERSION_KEY};
 use super::verify::{Verifier, round_trip};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::persist::contents::{SaveContents, SavedColumn, SavedTable};
+use crate::persist::events::SavedEvents;
 use crate::persist::header::{FORMAT_VERSION, Header};
 use crate::util::erased::ErasedSlice;
 
@@ -57,6 +58,7 @@ impl SaveWriter<'_> {
         }
         self.printer.close();
 
+        self.write_events(&contents.events)?;
         self.write_header().map_err(|fault| Error::cannot_write(HEADER_KEY, fault))?;
         self.printer.close();
         Ok(())
@@ -95,6 +97,23 @@ impl SaveWriter<'_> {
         if let Some(verifier) = &mut self.verifier {
             verifier.check_object(&self.printer.text[start..]);
         }
+        Ok(())
+    }
+
+    /// Each event has been read back already.
+    fn write_events(&mut self, by_type: &[SavedEvents<'_>]) -> Result<(), Error> {
+        if by_type.is_empty() {
+            return Ok(());
+        }
+        self.printer.key(EVENTS_KEY);
+        self.printer.open_object();
+        for SavedEvents { name, codec, events } in by_type {
+            let trees = events.iter().map(|&event| codec.encoder.tree_by(&mut self.encoded, event, &Entity::spell));
+            let trees = trees.collect::<Result<_, _>>().map_err(|fault| Error::cannot_write(name, fault))?;
+            self.printer.key(name);
+            self.printer.value(&Node::new(Kind::List(trees)));
+        }
+        self.printer.close();
         Ok(())
     }
 

@@ -5,21 +5,22 @@
 //! that are running never do.
 //!
 //! A helper that finds nothing ready ends, and another is spawned when there is work again. That keeps the pool free
-//! for the systems' own parallel loops.
+//! for the systems' own parallel loops. The caller takes whatever is ready, so it never waits for a helper to begin.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-
-use rayon_core::Scope;
 
 use super::costs::Costs;
 use crate::schedule::graph::Graph;
 use crate::schedule::scheduled::{Pass, ScheduledSystem};
 use crate::system::param::source::SystemEnv;
 use crate::util::panics::Panics;
+use crate::util::workers::scope::Scope;
 use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
@@ -27,7 +28,7 @@ use crate::world::state::World;
 const LONG_SYSTEM: Duration = Duration::from_millis(1);
 
 thread_local! {
-    /// Whether this thread is inside a system. A thread that waits for its system's parallel loop picks up other tasks
+    /// Whether this thread is inside a system. A thread whose system waits for rayon picks up other tasks
     /// of the pool, helpers included. It must not start a second system then, since the first may be holding a lock
     /// that the second wants.
     static IN_SYSTEM: Cell<bool> = const { Cell::new(false) };
@@ -88,9 +89,18 @@ pub(super) fn run(
     let progress = Mutex::new(Progress::new(graph, systems, spare_helpers, costs));
     let env = SystemEnv { world: WorldCell::new(world), time: pass.now, workers: pass.workers, input: pass.non_sends };
     let executor = Executor { graph, env, pass, progress, changed: Condvar::new() };
-    pass.workers.scope(|scope| {
+    // Until it has seen a long system, the watcher is the only helper.
+    let needs_watcher = AtomicBool::new(start == StartHelpers::AfterLongSystem);
+    let help = |scope: &Scope<'_>| {
+        if needs_watcher.swap(false, Relaxed) {
+            executor.watch_for_long_system(scope, helpers);
+        } else {
+            executor.work_as_helper(scope);
+        }
+    };
+    pass.workers.scope(&help, |scope| {
         if start == StartHelpers::AfterLongSystem {
-            scope.spawn(|scope| executor.watch_for_long_system(scope, helpers));
+            scope.ask_for_help();
         }
         executor.work_as_caller(scope);
     });
@@ -127,6 +137,14 @@ impl<'a> Progress<'a> {
         }
     }
 
+    /// Asks for a helper for each ready system, as far as there are helpers to spare.
+    fn ask_for_helpers(&mut self, scope: &Scope<'_>) {
+        for _ in 0..self.spare_helpers.min(self.ready.len()) {
+            self.spare_helpers -= 1;
+            scope.ask_for_help();
+        }
+    }
+
     /// Notes that a system has run or was skipped, and makes ready those that were waiting only for it.
     fn finish(&mut self, index: usize, graph: &Graph) {
         self.unfinished -= 1;
@@ -145,7 +163,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs ready systems, and sleeps while there are none, until every system has finished.
-    fn work_as_caller<'s>(&'s self, scope: &Scope<'s>) {
+    fn work_as_caller(&self, scope: &Scope<'_>) {
         let mut progress = self.lock();
         while progress.unfinished > 0 {
             if let Some(index) = progress.ready_for_caller.pop_first().or_else(|| progress.ready.pop_first()) {
@@ -160,7 +178,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Runs ready systems until there are none.
-    fn work_as_helper<'s>(&'s self, scope: &Scope<'s>) {
+    fn work_as_helper(&self, scope: &Scope<'_>) {
         let mut progress = self.lock();
         if !IN_SYSTEM.get() {
             while let Some(index) = progress.ready.pop_first() {
@@ -172,7 +190,7 @@ impl<'a> Executor<'a> {
     }
 
     /// Sleeps until a system has run for [`LONG_SYSTEM`]. Then it becomes a helper, and lets the others be spawned.
-    fn watch_for_long_system<'s>(&'s self, scope: &Scope<'s>, helpers: usize) {
+    fn watch_for_long_system(&self, scope: &Scope<'_>, helpers: usize) {
         let mut progress = self.lock();
         while progress.unfinished > 0 {
             let unfinished_before = progress.unfinished;
@@ -195,11 +213,11 @@ impl<'a> Executor<'a> {
         &'s self,
         index: usize,
         mut progress: MutexGuard<'s, Progress<'a>>,
-        scope: &Scope<'s>,
+        scope: &Scope<'_>,
     ) -> MutexGuard<'s, Progress<'a>> {
         let scheduled = progress.systems[index].take().expect("a system is ready once");
         if scheduled.is_due(self.pass.number) && !progress.panics.any() {
-            self.spawn_helpers(&mut progress, scope);
+            progress.ask_for_helpers(scope);
             progress.running += 1;
             drop(progress);
 
@@ -226,13 +244,5 @@ impl<'a> Executor<'a> {
             self.changed.notify_all();
         }
         progress
-    }
-
-    /// Spawns a helper for each ready system, as far as there are helpers to spare.
-    fn spawn_helpers<'s>(&'s self, progress: &mut Progress<'a>, scope: &Scope<'s>) {
-        for _ in 0..progress.spare_helpers.min(progress.ready.len()) {
-            progress.spare_helpers -= 1;
-            scope.spawn(|scope| self.work_as_helper(scope));
-        }
     }
 }

@@ -25,6 +25,11 @@ impl Written {
         self.ranges.clear();
     }
 
+    pub(in crate::storage) fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+        self.ranges.shrink_to_fit();
+    }
+
     fn end(&self) -> Position {
         (self.slots.len(), self.ranges.len())
     }
@@ -103,6 +108,12 @@ impl History {
             self.new_ranges.reserve(self.new_ranges.len());
         }
         self.new_ranges.push((table, rows));
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.new_slots.shrink_to_fit();
+        self.new_ranges.shrink_to_fit();
+        self.shared.shrink_to_fit();
     }
 
     #[inline]

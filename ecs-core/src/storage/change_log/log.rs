@@ -156,6 +156,14 @@ impl ChangeLog {
         });
     }
 
+    pub(in crate::storage) fn shrink_to_fit(&mut self, tables: &[Table]) {
+        for notes in self.logs.iter_mut().flatten().map(|log| log.notes_mut()) {
+            notes.collect_flags(tables);
+            notes.spare_flags = Vec::new();
+            notes.histories.iter_mut().for_each(History::shrink_to_fit);
+        }
+    }
+
     #[inline(always)]
     fn log(&self, component: ComponentId) -> Option<&Log> {
         self.logs.get(component.index())?.as_deref()

@@ -3,6 +3,7 @@
 //! An event is *waiting* until it is delivered to the observers, and is then kept until every reader has passed it.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,26 +12,26 @@ use super::definition::Event;
 use crate::component::link_fields::LinkFields;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::component::type_set::key::Key;
-use crate::util::grow::get_or_grow;
+use crate::util::erased::{ErasedSlice, ErasedVec};
+use crate::util::panics::Panics;
 
 /// The number of the next event that a reader will see. The reader is gone once it drops its share.
 pub(crate) type ReaderPosition = Arc<AtomicU64>;
 
-/// The position of a reader that waits for nothing.
+/// The position of a reader that waits for nothing. If it runs, it starts at the events sent since the last `update`.
 pub(crate) const PARKED: u64 = u64::MAX;
 
 /// It counts as a resource, so that readers and writers are scheduled like those of one.
 pub struct Events<E> {
-    pub(super) delivered: VecDeque<E>,
+    delivered: VecDeque<E>,
     /// The number of the first of those.
-    pub(super) first_delivered: u64,
+    first_delivered: u64,
     /// While an event is out being delivered, there is a gap before these, at which readers stop.
-    pub(super) waiting: VecDeque<E>,
-    pub(super) first_waiting: u64,
+    waiting: VecDeque<E>,
+    first_waiting: u64,
     /// The number of the first event that has no place yet in the order of delivery.
     pub(super) first_unordered: u64,
-    /// A snapshot knows a reader by its place here. That of one who is gone is used again.
-    pub(super) readers: Vec<ReaderPosition>,
+    readers: Vec<ReaderPosition>,
 }
 
 impl<E> Default for Events<E> {
@@ -73,7 +74,7 @@ impl<E> Events<E> {
     }
 
     /// The events from number `from` on, less one that is out being delivered.
-    pub(super) fn all_from(&self, from: u64) -> [&[E]; 4] {
+    fn all_from(&self, from: u64) -> [&[E]; 4] {
         let [a, b] = slices_from(&self.delivered, self.first_delivered, from);
         let [c, d] = slices_from(&self.waiting, self.first_waiting, from);
         [a, b, c, d]
@@ -89,14 +90,22 @@ impl<E> Events<E> {
 
     /// A reader of the events that are sent from now on.
     pub(super) fn add_reader(&mut self) -> ReaderPosition {
-        let place = self.readers.iter().position(|reader| Arc::strong_count(reader) == 1).unwrap_or(self.readers.len());
-        let reader = get_or_grow(&mut self.readers, place).clone();
-        reader.store(self.end(), Relaxed);
+        self.readers.retain(|reader| Arc::strong_count(reader) > 1);
+        let reader = ReaderPosition::new(self.end().into());
+        self.readers.push(reader.clone());
         reader
     }
 
+    /// Starts a reader that is about to run, if it is parked.
+    #[inline]
+    pub(crate) fn unpark(&self, position: &AtomicU64) {
+        if position.load(Relaxed) == PARKED {
+            position.store(self.first_waiting, Relaxed);
+        }
+    }
+
     /// The number of the oldest event that an observer or a reader has yet to get.
-    pub(super) fn oldest_wanted(&self) -> u64 {
+    fn oldest_wanted(&self) -> u64 {
         let readers = self.readers.iter().filter(|reader| Arc::strong_count(reader) > 1);
         readers.map(|reader| reader.load(Relaxed)).fold(self.first_waiting, u64::min)
     }
@@ -127,5 +136,78 @@ impl<E> Events<E> {
         self.first_delivered += count;
         let unwanted = self.delivered.drain(..count as usize);
         if std::mem::needs_drop::<E>() { unwanted.collect() } else { Vec::new() }
+    }
+}
+
+/// The events of one type that somebody still waits for. A snapshot or a save numbers them from 0: those are *positions*.
+pub(crate) struct WantedEvents<'a> {
+    pub(crate) slices: [ErasedSlice<'a>; 4],
+    delivered: Range<u64>,
+    waiting: Range<u64>,
+    first_unordered: u64,
+}
+
+impl WantedEvents<'_> {
+    /// How many of them come before the event with this number.
+    pub(crate) fn position(&self, number: u64) -> u64 {
+        let before = |numbers: &Range<u64>| number.clamp(numbers.start, numbers.end) - numbers.start;
+        before(&self.delivered) + before(&self.waiting)
+    }
+
+    pub(crate) fn len(&self) -> u64 {
+        self.position(u64::MAX)
+    }
+
+    /// The position of the first that observers have yet to get.
+    pub(crate) fn first_waiting(&self) -> u64 {
+        self.position(self.waiting.start)
+    }
+
+    /// The position of the first that has no place yet in the order of delivery.
+    pub(crate) fn first_unordered(&self) -> u64 {
+        self.position(self.first_unordered)
+    }
+}
+
+/// Events of one type outside any world, with the positions of [`WantedEvents`].
+#[derive(Default)]
+pub(crate) struct StoredEvents {
+    pub(crate) events: ErasedVec,
+    pub(crate) first_waiting: u64,
+    pub(crate) first_unordered: u64,
+}
+
+impl<E: Event> Events<E> {
+    /// Of a transient type, there are none.
+    pub(super) fn wanted(&self) -> WantedEvents<'_> {
+        let from = if E::TRANSIENT_EVENT { self.end() } else { self.oldest_wanted() };
+        let from_on = |first: u64, len: usize| from.clamp(first, first + len as u64)..first + len as u64;
+        WantedEvents {
+            slices: self.all_from(from).map(ErasedSlice::of),
+            delivered: from_on(self.first_delivered, self.delivered.len()),
+            waiting: from_on(self.first_waiting, self.waiting.len()),
+            first_unordered: self.first_unordered,
+        }
+    }
+
+    /// Takes the stored events in place of its own, so that their positions become their numbers. The caller goes on to
+    /// set every reader.
+    pub(super) fn import(&mut self, stored: &mut StoredEvents, panics: &mut Panics) {
+        for old in self.delivered.drain(..).chain(self.waiting.drain(..)) {
+            panics.catch(|| drop(old));
+        }
+        if stored.events.slice().len() > 0 {
+            let mut events = stored.events.typed::<E>().drain(..);
+            self.delivered.extend(events.by_ref().take(stored.first_waiting as usize));
+            self.waiting.extend(events);
+        }
+        self.first_delivered = 0;
+        self.first_waiting = stored.first_waiting;
+        self.first_unordered = stored.first_unordered;
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.delivered.shrink_to_fit();
+        self.waiting.shrink_to_fit();
     }
 }

@@ -4,7 +4,10 @@ use std::any::{Any, TypeId};
 
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::LinkField;
+use crate::component::optional_traits::SaveOptions;
+use crate::component::type_names::TypeNames;
 use crate::component::type_set::key::Key;
+use crate::util::type_cache::TypeCache;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
 
@@ -38,6 +41,23 @@ pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     fn from_notice(_: Notice) -> Option<Self> {
         None
+    }
+}
+
+/// An event type's names and dense number.
+pub(super) struct EventInfo {
+    pub(super) number: usize,
+    pub(super) names: TypeNames,
+}
+
+impl EventInfo {
+    pub(super) fn of<E: Event>() -> &'static Self {
+        static ALL: TypeCache<EventInfo> = TypeCache::new();
+        ALL.get(TypeId::of::<E>(), |number| {
+            let is_derived = !E::TYPE_KEY.module.is_empty();
+            let options = SaveOptions::named(if is_derived { E::TYPE_KEY.name } else { "" });
+            Self { number: number.get(), names: TypeNames::of::<E>(&E::TYPE_KEY, &options) }
+        })
     }
 }
 

@@ -5,4 +5,5 @@ pub(crate) mod buffer;
 pub(crate) mod definition;
 pub(crate) mod mediator;
 pub(crate) mod queue;
+pub(crate) mod registration;
 mod sending;

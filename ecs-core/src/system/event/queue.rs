@@ -6,10 +6,8 @@
 use std::any::{Any, TypeId};
 use std::collections::VecDeque;
 
-use super::backlog::EventsCopy;
-use super::buffer::{Events, ReaderPosition};
-use super::definition::Event;
-use crate::error::kinds::Error;
+use super::buffer::{Events, ReaderPosition, StoredEvents, WantedEvents};
+use super::definition::{Event, EventInfo};
 use crate::storage::resources::Resources;
 use crate::util::panics::Panics;
 
@@ -26,24 +24,31 @@ pub(super) trait EventHost {
     fn panics(&mut self) -> &mut Panics;
 }
 
-/// The typed code for one type of event.
-struct EventOps {
-    kind: TypeId,
-    is_transient: bool,
+/// One type of event, with the code that must know that type. Two are equal if they are for the same type.
+pub(crate) struct EventType {
+    pub(super) kind: TypeId,
+    pub(crate) is_transient: bool,
+    pub(super) info: fn() -> &'static EventInfo,
     /// Delivers the next event of the first run, or passes over at most so many. Gives how many that was.
     deliver: fn(&mut dyn EventHost, usize) -> usize,
     free: fn(&mut dyn EventHost),
-    check_copyable: fn(&EventQueue) -> Result<(), Error>,
-    export: fn(&EventQueue, &mut EventsCopy),
-    import: fn(&mut EventQueue, &mut EventsCopy, &mut Panics),
+    /// For a queue that has had this type.
+    pub(crate) wanted: fn(&EventQueue) -> WantedEvents<'_>,
+    pub(super) import: fn(&mut EventQueue, &mut StoredEvents, &mut Panics),
+    /// Adds a reader of the events that are sent from now on.
+    pub(crate) add_reader: fn(&mut EventQueue) -> ReaderPosition,
+    /// The number that the next event will get.
+    pub(crate) end: fn(&mut EventQueue) -> u64,
+    shrink_to_fit: fn(&mut EventQueue),
 }
 
-impl EventOps {
-    fn of<E: Event>() -> &'static Self {
+impl EventType {
+    pub(crate) const fn of<E: Event>() -> &'static Self {
         const {
             &Self {
                 kind: TypeId::of::<E>(),
                 is_transient: E::TRANSIENT_EVENT,
+                info: EventInfo::of::<E>,
                 deliver: deliver_from_run::<E>,
                 free: |host| {
                     let mut unwanted = Vec::new();
@@ -52,19 +57,23 @@ impl EventOps {
                         host.panics().catch(|| drop(event));
                     }
                 },
-                check_copyable: |queue| queue.by_type.get().map_or(Ok(()), Events::<E>::check_copyable),
-                export: |queue, copy| {
-                    if let Some(events) = queue.by_type.get::<Events<E>>() {
-                        events.export(copy);
-                    }
-                },
-                import: |queue, copy, panics| {
-                    queue.events::<E>().import(copy, panics);
+                wanted: |queue| queue.by_type.get::<Events<E>>().expect("the queue has had this type").wanted(),
+                import: |queue, stored, panics| {
+                    queue.events::<E>().import(stored, panics);
                     // The commands that were to give these their place in the order are not in a snapshot.
                     queue.order::<E>(usize::MAX);
                 },
+                add_reader: |queue| queue.events::<E>().add_reader(),
+                end: |queue| queue.events::<E>().end(),
+                shrink_to_fit: |queue| queue.events::<E>().shrink_to_fit(),
             }
         }
+    }
+}
+
+impl PartialEq for EventType {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
     }
 }
 
@@ -87,21 +96,19 @@ fn deliver_from_run<E: Event>(host: &mut dyn EventHost, most: usize) -> usize {
 
 /// Events of one type that are delivered one after another.
 #[derive(Clone, Copy)]
-struct Run {
-    ops: &'static EventOps,
-    count: usize,
+pub(crate) struct Run {
+    pub(crate) event: &'static EventType,
+    pub(crate) count: usize,
 }
 
 #[derive(Default)]
 pub(crate) struct EventQueue {
     /// An [`Events`] for each type.
     pub(crate) by_type: Resources,
-    types: Vec<&'static EventOps>,
-    runs: VecDeque<Run>,
+    pub(crate) types: Vec<&'static EventType>,
+    pub(super) runs: VecDeque<Run>,
     /// How many events those have between them.
-    waiting: usize,
-    /// The readers of the system that is being set up.
-    pub(crate) newest_readers: Vec<ReaderPosition>,
+    pub(super) waiting: usize,
 }
 
 impl EventQueue {
@@ -109,16 +116,9 @@ impl EventQueue {
     pub(crate) fn events<E: Event>(&mut self) -> &mut Events<E> {
         if self.by_type.get::<Events<E>>().is_none() {
             self.by_type.insert(Events::<E>::default());
-            self.types.push(EventOps::of::<E>());
+            self.types.push(EventType::of::<E>());
         }
         self.by_type.get_mut().expect("it was inserted above")
-    }
-
-    /// A reader of the events that are sent from now on.
-    pub(crate) fn add_reader<E: Event>(&mut self) -> ReaderPosition {
-        let reader = self.events::<E>().add_reader();
-        self.newest_readers.push(reader.clone());
-        reader
     }
 
     #[inline]
@@ -144,14 +144,14 @@ impl EventQueue {
     fn add_run<E: Event>(&mut self, count: usize) {
         self.waiting += count;
         match self.runs.back_mut() {
-            Some(run) if run.ops.kind == TypeId::of::<E>() => run.count += count,
-            _ => self.runs.push_back(Run { ops: EventOps::of::<E>(), count }),
+            Some(run) if run.event.kind == TypeId::of::<E>() => run.count += count,
+            _ => self.runs.push_back(Run { event: EventType::of::<E>(), count }),
         }
     }
 
     /// Shortens the first run by at most `most` events, if it is of this type, and gives how many.
     fn take_from_first_run(&mut self, kind: TypeId, most: usize) -> usize {
-        let Some(run) = self.runs.front_mut().filter(|run| run.ops.kind == kind) else { return 0 };
+        let Some(run) = self.runs.front_mut().filter(|run| run.event.kind == kind) else { return 0 };
         let count = run.count.min(most);
         run.count -= count;
         self.waiting -= count;
@@ -159,6 +159,18 @@ impl EventQueue {
             self.runs.pop_front();
         }
         count
+    }
+
+    /// The order in which the events that are not transient will be delivered.
+    pub(crate) fn lasting_runs(&self) -> impl Iterator<Item = Run> {
+        self.runs.iter().copied().filter(|run| !run.event.is_transient)
+    }
+
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.runs.shrink_to_fit();
+        for index in 0..self.types.len() {
+            (self.types[index].shrink_to_fit)(self);
+        }
     }
 
     /// How many events have yet to be delivered.
@@ -182,7 +194,7 @@ pub(super) fn deliver<H: EventHost>(host: &mut H, mut go_on: impl FnMut(&mut H) 
         // A listener may restore the world or tick the mediator, so the run can end early.
         let mut left_in_run = run.count.min(left);
         while left_in_run > 0 {
-            let count = (run.ops.deliver)(host, left_in_run);
+            let count = (run.event.deliver)(host, left_in_run);
             left -= count;
             left_in_run = if count == 0 { 0 } else { left_in_run - count };
             if !go_on(host) {
@@ -191,64 +203,9 @@ pub(super) fn deliver<H: EventHost>(host: &mut H, mut go_on: impl FnMut(&mut H) 
         }
     }
     for index in 0.. {
-        let mut ops = None;
-        host.with_queue(&mut |queue| ops = queue.types.get(index).copied());
-        let Some(ops) = ops else { return };
-        (ops.free)(host);
-    }
-}
-
-/// The events that somebody still waits for, as a snapshot holds them.
-#[derive(Default)]
-pub(crate) struct Backlog {
-    by_type: Vec<(&'static EventOps, EventsCopy)>,
-    runs: Vec<Run>,
-}
-
-impl Backlog {
-    /// Makes it have an entry for each of `types`, and keeps the buffers that it has.
-    fn set_types(&mut self, types: impl ExactSizeIterator<Item = &'static EventOps>) {
-        self.by_type.truncate(types.len());
-        for (index, ops) in types.enumerate() {
-            match self.by_type.get_mut(index) {
-                Some(entry) => entry.0 = ops,
-                None => self.by_type.push((ops, EventsCopy::default())),
-            }
-        }
-    }
-
-    pub(crate) fn copy_from(&mut self, source: &Self) {
-        self.runs.clone_from(&source.runs);
-        self.set_types(source.by_type.iter().map(|(ops, _)| *ops));
-        for ((_, copy), (_, source)) in self.by_type.iter_mut().zip(&source.by_type) {
-            copy.copy_from(source);
-        }
-    }
-}
-
-impl EventQueue {
-    pub(crate) fn check_copyable(&self) -> Result<(), Error> {
-        self.types.iter().try_for_each(|ops| (ops.check_copyable)(self))
-    }
-
-    pub(crate) fn export(&self, backlog: &mut Backlog) {
-        backlog.runs.clear();
-        backlog.runs.extend(self.runs.iter().filter(|run| !run.ops.is_transient));
-        backlog.set_types(self.types.iter().copied());
-        backlog.by_type.iter_mut().for_each(|(ops, copy)| (ops.export)(self, copy));
-    }
-
-    /// Takes the backlog's events in place of its own.
-    pub(crate) fn import(&mut self, backlog: &mut Backlog, panics: &mut Panics) {
-        self.runs.clear();
-        self.runs.extend(&backlog.runs);
-        self.waiting = self.runs.iter().map(|run| run.count).sum();
-        for index in 0..self.types.len() {
-            let ops = self.types[index];
-            if backlog.by_type.iter().all(|(stored, _)| stored.kind != ops.kind) {
-                (ops.import)(self, &mut EventsCopy::default(), panics);
-            }
-        }
-        backlog.by_type.iter_mut().for_each(|(ops, copy)| (ops.import)(self, copy, panics));
+        let mut event = None;
+        host.with_queue(&mut |queue| event = queue.types.get(index).copied());
+        let Some(event) = event else { return };
+        (event.free)(host);
     }
 }

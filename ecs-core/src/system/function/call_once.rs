@@ -5,15 +5,19 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use super::last_run::{LastRun, LastRuns};
 use super::validate::Params;
 use crate::check::term::{Mode, Need};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::query::fetch::{Fetch, Open};
 use crate::query::plan::{QueryPlan, QueryType};
+use crate::system::param::setup::{DefaultResources, Setup};
 use crate::system::param::source::{ParamContext, ParamList, ReadOnlyParams, SystemEnv};
+use crate::system::progress::marks::LastRun;
+use crate::system::progress::record::{Lease, ReadersStart};
+use crate::system::progress::roster::SystemName;
 use crate::system::time::resource::Time;
 use crate::util::panics::Panics;
 use crate::util::workers::Workers;
@@ -73,12 +77,15 @@ pub(super) struct EntityCall<P: ParamList> {
     params: P::State,
     plan: QueryPlan,
     since: LastRun,
+    defaults: DefaultResources,
+    _lease: Option<Arc<Lease>>,
     queue: RefCell<CommandQueue>,
 }
 
 impl<P: ParamList> EntityCall<P> {
     pub(super) fn new(
         name: &'static str,
+        module: &'static str,
         param_names: &'static [&'static str],
         world: &mut World,
     ) -> Result<Self, Error> {
@@ -89,12 +96,17 @@ impl<P: ParamList> EntityCall<P> {
         let rows = QueryType::of::<P::Row, ()>();
         let params = Params { names: param_names, needs: P::NEEDS, rows: rows.term, filter: None, parallel: false };
         let access = params.access().map_err(refusal)?;
+        let (params, Setup { mut marks, defaults }) = Setup::of(world, P::init);
+        let since = LastRun::new(access.reads_stamps(), &mut marks);
+        let full_name = SystemName { name: name.into(), module: module.into() };
         Ok(Self {
             name,
             world: world.id(),
-            params: P::init(world),
+            params,
             plan: QueryPlan::new(rows),
-            since: world.attachment_mut::<LastRuns>().register(name, access.reads_stamps()),
+            since,
+            defaults,
+            _lease: world.record_function(full_name, &marks, ReadersStart::AtFirstRun),
             queue: RefCell::default(),
         })
     }
@@ -109,6 +121,7 @@ impl<P: ParamList> EntityCall<P> {
         panics: &mut Panics,
     ) -> Option<Result<R, Error>> {
         assert!(world.id() == self.world);
+        panics.catch(|| self.defaults.insert_into(world))?;
         let time = Time::of(world);
         let env = SystemEnv { world: WorldCell::new(world), time: &time, workers: Workers::global(), input: &() };
         let at = env.world.locate(entity).expect("the entity is alive");

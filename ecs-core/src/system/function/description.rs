@@ -58,6 +58,7 @@ pub struct Description {
     /// The type by which `before`, `after` and `configure` name it.
     pub(crate) id: TypeId,
     pub(crate) name: &'static str,
+    pub(super) module: &'static str,
     pub(crate) placement: Placement,
     pub(super) params: Params,
     /// Its event, if it is an observer.
@@ -87,6 +88,7 @@ impl Description {
         Self {
             id: TypeId::of::<S>(),
             name,
+            module: S::MODULE,
             placement: Placement::default(),
             params: Params {
                 names: param_names,
@@ -124,7 +126,9 @@ impl Description {
 
     /// Makes it part of the handler `H`.
     pub fn of_handler<H: Resource>(mut self) -> Self {
-        self.prerequisite = |world| world.resource::<H>().map(drop).ok_or_else(missing::<H>);
+        if H::DEFAULT_VALUE.is_none() {
+            self.prerequisite = |world| world.resource::<H>().map(drop).ok_or_else(missing::<H>);
+        }
         self.is_transient = H::SAVE_OPTIONS.transient;
         self
     }

@@ -10,18 +10,19 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::call_once::ConditionRunner;
-use super::condition::Condition;
 use super::description::Validated;
-use super::last_run::{LastRun, LastRuns};
 use super::output::Outbox;
 use super::runner::{Run, Runner};
 use crate::error::kinds::Error;
 use crate::query::access::Access;
 use crate::query::plan::QueryPlan;
 use crate::query::spans::Spans;
-use crate::system::event::buffer::{PARKED, ReaderPosition};
-use crate::system::event::queue::EventQueue;
+use crate::system::event::buffer::PARKED;
+use crate::system::param::setup::{DefaultResources, Setup};
 use crate::system::param::source::{ParamContext, SystemEnv};
+use crate::system::progress::marks::{LastRun, Mark, MarkKind};
+use crate::system::progress::record::{Lease, ReadersStart};
+use crate::system::progress::roster::SystemName;
 use crate::system::time::resource::Time;
 use crate::util::panics::Panics;
 use crate::util::workers::Workers;
@@ -30,6 +31,7 @@ use crate::world::state::{World, WorldId};
 
 pub(crate) struct SystemInstance {
     pub(crate) name: &'static str,
+    module: &'static str,
     world: WorldId,
     /// It is shared with the schedule's graph, which recognises the system by it.
     access: Arc<Access>,
@@ -39,34 +41,54 @@ pub(crate) struct SystemInstance {
     runner: (Box<dyn Runner>, LastRun),
     /// The entities that its loop visits, if it has one.
     rows: Option<QueryPlan>,
-    /// The position of each `EventReader` that it or its conditions take.
-    event_readers: Vec<ReaderPosition>,
+    /// Its own, and then its conditions'.
+    pub(crate) marks: Vec<Mark>,
+    /// Whoever runs it inserts these first.
+    pub(crate) defaults: DefaultResources,
+    /// Its hold on the world's record of its marks, unless a schedule has that.
+    _lease: Option<Arc<Lease>>,
     outbox: Outbox,
 }
 
 impl SystemInstance {
-    pub(crate) fn new(Validated { description, access }: Validated, world: &mut World) -> Self {
-        let id = world.id();
-        let name = description.name;
+    /// One for a schedule, which goes on to record its marks.
+    pub(crate) fn new(Validated { description, mut access }: Validated, world: &mut World) -> Self {
         let reads_stamps = access.reads_stamps();
-        // Each `EventReader` adds its position to this list as its state is made.
-        world.attachment_mut::<EventQueue>().newest_readers.clear();
-        let start_condition = |condition: Condition| {
-            let runner = (condition.start)(world);
-            (runner, world.attachment_mut::<LastRuns>().register(name, reads_stamps))
-        };
-        let conditions = description.conditions.into_iter().map(start_condition).collect();
-        let runner = (description.start)(world);
+        let (condition_runners, of_conditions) = Setup::of(world, |world| {
+            description.conditions.into_iter().map(|condition| (condition.start)(world)).collect::<Vec<_>>()
+        });
+        let (runner, Setup { mut marks, mut defaults }) = Setup::of(world, description.start);
+        let last_run = LastRun::new(reads_stamps, &mut marks);
+        marks.extend(of_conditions.marks);
+        defaults.extend(&of_conditions.defaults);
+        let conditions =
+            condition_runners.into_iter().map(|runner| (runner, LastRun::new(reads_stamps, &mut marks))).collect();
+        if !marks.is_empty() {
+            access.claim_marks();
+        }
         Self {
-            name,
-            world: id,
+            name: description.name,
+            module: description.module,
+            world: world.id(),
             access: Arc::new(access),
             conditions,
             rows: runner.rows().map(QueryPlan::new),
-            runner: (runner, world.attachment_mut::<LastRuns>().register(name, reads_stamps)),
-            event_readers: std::mem::take(&mut world.attachment_mut::<EventQueue>().newest_readers),
+            runner: (runner, last_run),
+            marks,
+            defaults,
+            _lease: None,
             outbox: Outbox::default(),
         }
+    }
+
+    /// One that runs outside any schedule.
+    pub(crate) fn standalone(system: Validated, readers_start: ReadersStart, world: &mut World) -> Self {
+        let instance = Self::new(system, world);
+        Self { _lease: world.record_function(instance.full_name(), &instance.marks, readers_start), ..instance }
+    }
+
+    pub(crate) fn full_name(&self) -> SystemName {
+        SystemName { name: self.name.into(), module: self.module.into() }
     }
 
     pub(crate) fn access(&self) -> &Arc<Access> {
@@ -84,6 +106,14 @@ impl SystemInstance {
         // SAFETY: `belongs_to` shows that the world is its own, and `&mut World` keeps anything else from using it.
         self.belongs_to(world)
             && unsafe { self.run_beside_others(SystemEnv { world: WorldCell::new(world), time, workers, input }) }
+    }
+
+    /// [`run`](Self::run) outside a schedule. `input` is an observer's event.
+    #[inline(always)]
+    pub(crate) fn run_standalone(&mut self, world: &mut World, input: &(dyn Any + Sync)) {
+        self.defaults.insert_into(world);
+        let time = Time::of(world);
+        self.run(world, &time, Workers::global(), input);
     }
 
     /// Runs it if its conditions pass and its parameters can be had. Tells whether it ran.
@@ -130,9 +160,15 @@ impl SystemInstance {
     /// Stops its event readers from keeping events alive, for a startup system that has run. Only a restore can make
     /// that run again.
     pub(crate) fn park_event_readers(&self) {
-        for position in &self.event_readers {
-            position.store(PARKED, Relaxed);
+        for mark in self.marks.iter().filter(|mark| matches!(mark.kind, MarkKind::Cursor(_))) {
+            mark.number.store(PARKED, Relaxed);
         }
+    }
+
+    /// Gives back the buffers of its commands and failures.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.outbox.queue.get_mut().release_if_empty();
+        self.outbox.failures.shrink_to_fit();
     }
 
     /// Records why it could not run, and returns `false` for `run_beside_others` to pass on.

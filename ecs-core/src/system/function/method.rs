@@ -82,7 +82,7 @@ impl Method {
         let key = (owner.id(), self.name, TypeId::of::<P>());
         let mut state = match world.attachment_mut::<MethodStates>().0.remove(&key) {
             Some(state) => state.into_inner(),
-            None => Box::new(EntityCall::<P>::new(self.name, self.param_names, world)?),
+            None => Box::new(EntityCall::<P>::new(self.name, owner.names.module, self.param_names, world)?),
         };
         let caller: &mut EntityCall<P> = state.downcast_mut().expect("the key has the type");
         let mut panics = Panics::default();

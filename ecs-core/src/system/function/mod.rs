@@ -7,7 +7,6 @@ pub(crate) mod call_once;
 pub(crate) mod condition;
 pub(crate) mod description;
 pub(crate) mod instance;
-pub(crate) mod last_run;
 pub(crate) mod list;
 pub(crate) mod method;
 pub(crate) mod output;

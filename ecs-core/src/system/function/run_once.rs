@@ -12,10 +12,9 @@ use super::instance::SystemInstance;
 use super::list::System;
 use crate::error::kinds::Error;
 use crate::system::command::deferred::{Deferred, Issued};
-use crate::system::time::resource::Time;
+use crate::system::progress::record::ReadersStart;
 use crate::util::panics::Panics;
 use crate::util::unshared::Unshared;
-use crate::util::workers::Workers;
 use crate::world::state::World;
 
 /// The state of each system that `run_system` has run on a world.
@@ -26,7 +25,8 @@ impl World {
     /// Runs one system now, and applies its commands.
     ///
     /// Its `filter` and `parallel` count; the options that say when to run it do not. It sees the
-    /// [`Time`] of the last frame, and its [`Local`](crate::Local)s last from call to call.
+    /// [`Time`](crate::Time) of the last frame, and its [`Local`](crate::Local)s last from call to call. On the first
+    /// call, an [`EventReader`](crate::EventReader) reads what was sent since the last [`update`](Self::update).
     ///
     /// # Errors
     /// If its parameters conflict, a resource is missing, it fails, or a command is refused.
@@ -34,19 +34,25 @@ impl World {
         self.run_described(TypeId::of::<S>(), S::describe)
     }
 
+    pub(crate) fn shrink_one_off_systems(&mut self) {
+        self.attachment_mut::<OneOffSystems>().0.values_mut().for_each(|system| system.get_mut().shrink_to_fit());
+    }
+
     fn run_described(&mut self, id: TypeId, describe: fn() -> Description) -> Result<(), Error> {
         // The instance is taken out of the world while it runs. If the system runs itself, the inner run gets new
         // state.
         let mut system = match self.attachment_mut::<OneOffSystems>().0.remove(&id) {
             Some(kept) => kept.into_inner(),
-            None => SystemInstance::new(Validated::new(Description { conditions: Vec::new(), ..describe() })?, self),
+            None => {
+                let system = Validated::new(Description { conditions: Vec::new(), ..describe() })?;
+                SystemInstance::standalone(system, ReadersStart::AtFirstRun, self)
+            }
         };
         let world_id = self.id();
-        let time = Time::of(self);
         // Failures from before are set aside, so that only this run's are reported.
         let earlier_failures = std::mem::take(self.failures());
         let mut panics = Panics::default();
-        panics.catch(|| system.run(self, &time, Workers::global(), &()));
+        panics.catch(|| system.run_standalone(self, &()));
         system.flush(self, &mut panics);
         panics.catch(|| self.sync_and_finish(Panics::default()));
         let failures = std::mem::replace(self.failures(), earlier_failures);

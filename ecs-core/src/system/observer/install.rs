@@ -17,10 +17,9 @@ use crate::system::function::description::{Description, Validated};
 use crate::system::function::instance::SystemInstance;
 use crate::system::function::list::Systems;
 use crate::system::param::own::EventRef;
-use crate::system::time::resource::Time;
+use crate::system::progress::record::ReadersStart;
 use crate::util::panics::Panics;
 use crate::util::unshared::Unshared;
-use crate::util::workers::Workers;
 use crate::world::parts::observers::{Callback, InstalledObserver, Interest, ObserverId};
 use crate::world::parts::topic::Topic;
 use crate::world::state::World;
@@ -86,7 +85,7 @@ impl World {
                 components,
                 restores: trigger.hears_of_restores && is_transient,
             },
-            callback: callback(trigger.deliver, SystemInstance::new(observer, self)),
+            callback: callback(trigger.deliver, SystemInstance::standalone(observer, ReadersStart::Now, self)),
         };
         let mut panics = Panics::default();
         if trigger.catches_up {
@@ -168,7 +167,7 @@ impl World {
             },
         );
         let validated = Validated::new(description).expect("these parameters do not conflict");
-        let callback = callback(deliver, SystemInstance::new(validated, self));
+        let callback = callback(deliver, SystemInstance::standalone(validated, ReadersStart::Now, self));
         self.add_observer(topic, InstalledObserver { name: None, interest: Interest::default(), callback })
     }
 }
@@ -177,8 +176,7 @@ impl World {
 /// it.
 fn callback(deliver: Deliver, mut system: SystemInstance) -> Unshared<Callback<World>> {
     Unshared::new(Box::new(move |world, notice, panics| {
-        let time = Time::of(world);
-        panics.catch(|| deliver(*notice, &mut |event| _ = system.run(world, &time, Workers::global(), event)));
+        panics.catch(|| deliver(*notice, &mut |event| system.run_standalone(world, event)));
         system.leave_output_with(world);
     }))
 }

@@ -6,13 +6,15 @@ use std::marker::PhantomData;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::setup::Setup;
 use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
 use crate::check::term::{Mode, NamedResource, Need};
 use crate::error::kinds::Error;
 use crate::system::command::deferred::Deferred;
 use crate::system::event::buffer::{Events, ReaderPosition};
 use crate::system::event::definition::Event;
-use crate::system::event::queue::EventQueue;
+use crate::system::event::queue::{EventQueue, EventType};
+use crate::system::progress::marks::{Mark, MarkKind};
 use crate::util::sealed::Sealed;
 use crate::world::state::World;
 
@@ -21,7 +23,7 @@ const PREPARED: &str = "`init` made the queue for this type";
 /// A system parameter that sees each event of a type exactly once, in order, at any `rate`.
 ///
 /// It waits for events from when its schedule is built until that is dropped, or in `Startup`, until
-/// the stage ends. While `run_if` or `in_state` holds its system off, it skips them.
+/// the stage ends. That of a named schedule waits on for the next of that name. While `run_if` or `in_state` holds its system off, it skips them.
 pub struct EventReader<'w, E> {
     events: &'w Events<E>,
     position: &'w AtomicU64,
@@ -148,13 +150,18 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
     type Item<'a> = EventReader<'a, E>;
 
     fn init(world: &mut World) -> Self::State {
-        (world.attachment_mut::<EventQueue>().add_reader::<E>(), PhantomData)
+        let event = EventType::of::<E>();
+        let position = (event.add_reader)(world.attachment_mut());
+        world.attachment_mut::<Setup>().marks.push(Mark { kind: MarkKind::Cursor(event), number: position.clone() });
+        (position, PhantomData)
     }
 
     unsafe fn hold<'w>((position, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the caller has claimed the events.
         let queue = unsafe { context.env.world.attachment::<EventQueue>() };
-        Ok(EventReader { events: queue.and_then(|queue| queue.by_type.get()).expect(PREPARED), position })
+        let events: &Events<E> = queue.and_then(|queue| queue.by_type.get()).expect(PREPARED);
+        events.unpark(position);
+        Ok(EventReader { events, position })
     }
 
     unsafe fn skip(state: &Self::State, context: ParamContext<'_>) {

@@ -7,5 +7,6 @@ pub(crate) mod own;
 pub(crate) mod resource;
 pub(crate) mod row;
 pub(crate) mod set;
+pub(crate) mod setup;
 pub(crate) mod source;
 pub(crate) mod whole;

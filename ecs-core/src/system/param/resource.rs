@@ -8,6 +8,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use super::row::Optional;
+use super::setup::Setup;
 use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
 use crate::check::term::{Mode, NamedResource, Need};
 use crate::component::resource::Resource;
@@ -19,7 +20,8 @@ use crate::world::state::World;
 
 /// A system parameter that reads a resource.
 ///
-/// If the world lacks it, the system is skipped and that is reported. `Option<Res<R>>` runs anyway.
+/// If the world lacks it, and it has no `#[resource(default)]`, the system is skipped and that is reported.
+/// `Option<Res<R>>` runs anyway.
 pub struct Res<'w, R>(&'w R);
 
 /// A system parameter that writes a resource. See [`Res`].
@@ -87,7 +89,8 @@ unsafe impl<R: Resource> ParamSource for Res<'_, R> {
     type Held<'w> = Res<'w, R>;
     type Item<'a> = Res<'a, R>;
 
-    fn init(_: &mut World) -> PhantomData<R> {
+    fn init(world: &mut World) -> PhantomData<R> {
+        Setup::ask_for::<R>(world);
         PhantomData
     }
 
@@ -114,7 +117,8 @@ unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
     type Held<'w> = ResMut<'w, R>;
     type Item<'a> = ResMut<'a, R>;
 
-    fn init(_: &mut World) -> PhantomData<fn(R)> {
+    fn init(world: &mut World) -> PhantomData<fn(R)> {
+        Setup::ask_for::<R>(world);
         PhantomData
     }
 
@@ -140,7 +144,10 @@ unsafe impl<S: Standalone> ParamSource for Option<S> {
     type Item<'a> = Option<S::Item<'a>>;
 
     fn init(world: &mut World) -> S::State {
-        S::init(world)
+        // An optional resource asks for no default.
+        let (state, mut setup) = Setup::of(world, S::init);
+        world.attachment_mut::<Setup>().marks.append(&mut setup.marks);
+        state
     }
 
     fn refresh(state: &mut S::State, world: WorldCell<'_>) {

@@ -1,5 +1,4 @@
 //! Simulated time. It advances only by what `Schedule::run` is given.
 
-pub(crate) mod clock;
 pub(crate) mod rate;
 pub(crate) mod resource;

@@ -52,7 +52,7 @@ impl Time {
     }
 
     /// The frame after this one.
-    pub(super) fn advanced(&self, delta: Duration) -> Self {
+    pub(crate) fn advanced(&self, delta: Duration) -> Self {
         Self::of_frame(self.frame + 1, self.elapsed.saturating_add(delta), delta)
     }
 

@@ -3,6 +3,8 @@
 #[cfg(feature = "parallel")]
 mod pool;
 #[cfg(feature = "parallel")]
+pub(crate) mod scope;
+#[cfg(feature = "parallel")]
 pub(crate) use pool::{WORTH_A_THREAD, Workers};
 
 #[cfg(not(feature = "parallel"))]

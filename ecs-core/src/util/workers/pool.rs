@@ -8,12 +8,17 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::scope::Scope;
+
 /// Waking a thread and waiting for it takes tens of microseconds, so less work than this stays on the calling thread.
 pub(crate) const WORTH_A_THREAD: Duration = Duration::from_micros(100);
 
 /// A woken helper can be left waiting behind a busy caller before the operating system moves it to
 /// a free core. So the caller of a loop this long leaves it all to the pool, and sleeps.
 const WORTH_A_HANDOVER: Duration = Duration::from_millis(2);
+
+/// That caller takes a share after all if the pool's threads have not begun by then.
+const HANDOVER_PATIENCE: Duration = Duration::from_micros(200);
 
 /// A loop runs on the calling thread for at least this long, to measure its speed.
 const SAMPLE_TIME: Duration = Duration::from_micros(20);
@@ -40,8 +45,7 @@ impl Workers {
         match threads {
             None => Ok(Self::Global),
             Some(1) => Ok(Self::Caller),
-            // With the caller, `threads - 1` would do, but the pool gets one more. A scope ends only once its tasks
-            // have started, so a loop must find a free worker while the others are running long systems.
+            // With the caller, `threads - 1` would do, but the pool gets one more, for when a loop is handed over.
             Some(threads) => rayon_core::ThreadPoolBuilder::new()
                 .num_threads(threads)
                 .thread_name(|index| format!("ecs-worker-{index}"))
@@ -59,12 +63,10 @@ impl Workers {
         }
     }
 
-    /// Runs `work` on the calling thread, and waits for the tasks that it spawns.
-    pub(crate) fn scope<'scope>(&self, work: impl FnOnce(&rayon_core::Scope<'scope>)) {
-        match self {
-            Self::Own(pool) => pool.in_place_scope(work),
-            Self::Global | Self::Caller => rayon_core::in_place_scope(work),
-        }
+    /// See [`Scope::run`].
+    pub(crate) fn scope(&self, help: &(dyn Fn(&Scope<'_>) + Sync), lead: impl FnOnce(&Scope<'_>)) {
+        let pool = if let Self::Own(pool) = self { Some(pool) } else { None };
+        Scope::run(pool, help, lead);
     }
 
     /// Calls `piece` with ranges that cover `0..rows` once, on several threads if that pays.
@@ -108,18 +110,23 @@ impl Workers {
         };
         let next = AtomicUsize::new(rows.start);
         let take_piece = || next.fetch_update(Relaxed, Relaxed, |start| (start < rows.end).then(|| end_of(start)));
+        let working = threads.min(rows.len());
+        // After a handover, one more thread than is wanted may turn up.
+        let places_taken = AtomicUsize::new(0);
         let work = || {
-            while let Ok(start) = take_piece() {
-                piece(start..end_of(start));
+            if places_taken.fetch_add(1, Relaxed) < working {
+                while let Ok(start) = take_piece() {
+                    piece(start..end_of(start));
+                }
             }
         };
-        let working = threads.min(rows.len());
-        let helpers = if caller_works { working.saturating_sub(1) } else { working };
-        self.scope(|scope| {
+        self.scope(&|_| work(), |scope| {
+            let hands_over = !caller_works && scope.pool_keeps_up();
+            let helpers = if hands_over { working } else { working.saturating_sub(1) };
             for _ in 0..helpers {
-                scope.spawn(|_| work());
+                scope.ask_for_help();
             }
-            if caller_works {
+            if !hands_over || !scope.wait_for_helpers(helpers, HANDOVER_PATIENCE) {
                 work();
             }
         });

@@ -53,6 +53,13 @@ impl<W> CommandBuffer<W> {
         self.len() == 0
     }
 
+    /// Gives back its buffers, unless commands are waiting.
+    pub(crate) fn release_if_empty(&mut self) {
+        if self.is_empty() && self.reserved.is_empty() {
+            *self = Self::default();
+        }
+    }
+
     /// Gives the command's position.
     #[inline]
     pub(crate) fn push(&mut self, command: impl FnOnce(&mut W) -> Result<(), Error> + Send + 'static) -> usize {
