@@ -1,16 +1,17 @@
 //! Long runs in flat memory. A program of its own, because it counts every allocation.
 
+#[path = "endurance/burst.rs"]
+mod burst;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use ecs_core::prelude::*;
 
-static IN_USE: AtomicUsize = AtomicUsize::new(0);
-
 thread_local! {
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+    static HELD_HERE: Cell<usize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -18,14 +19,14 @@ struct Counting;
 // SAFETY: every call goes on to the system allocator unchanged.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        IN_USE.fetch_add(layout.size(), Relaxed);
+        HELD_HERE.set(HELD_HERE.get().wrapping_add(layout.size()));
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         // SAFETY: the same contract.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        IN_USE.fetch_sub(layout.size(), Relaxed);
+        HELD_HERE.set(HELD_HERE.get().wrapping_sub(layout.size()));
         // SAFETY: the same contract.
         unsafe { System.dealloc(block, layout) }
     }
@@ -62,10 +63,9 @@ fn a_million_frames_of_events_reach_readers_of_every_rate_in_flat_memory() {
     let mut schedule = readers.threads(1).build(&mut world).unwrap();
     let mut heap_after = |frames| {
         (0..frames).for_each(|_| schedule.run(&mut world, Duration::from_millis(10)).unwrap());
-        IN_USE.load(Relaxed)
+        HELD_HERE.get().cast_signed()
     };
     let (warm, last) = (heap_after(1_000), heap_after(999_000));
-    // The margin is for the test harness, which shares the allocator.
     assert!(last <= warm + 4096, "the heap grew from {warm} to {last} bytes");
     assert_eq!(world.resource::<Heard>().unwrap().0, [1_000_000; 3]);
 }

@@ -15,10 +15,11 @@ const ENTITIES: usize = 1_000_000;
 /// The name that picks some rows, and what measures them.
 type Group = (&'static str, fn() -> Vec<Results>);
 
-const GROUPS: [Group; 3] = [
+const GROUPS: [Group; 4] = [
     ("heap", beside_peers),
     (waste::MARKERS, || vec![waste::markers()]),
     (waste::JSON_SAVE, || vec![waste::json_save()]),
+    (waste::SHRUNK, waste::shrunk),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -38,6 +38,8 @@ pub enum Rivals {
     Unlinked,
     /// Likewise, the same work on ecs-core without the feature that the row times.
     ByHand,
+    /// Likewise, our own world that has never been larger.
+    Fresh,
 }
 
 impl Rivals {
@@ -51,7 +53,9 @@ impl Rivals {
             Self::Hecs => library == Hecs,
             Self::SameEncoding => is_peer && method != Method::Untagged,
             Self::Bevy => library == Bevy && method != Method::View,
-            Self::OneThread | Self::InCode | Self::Copying | Self::Unlinked | Self::ByHand => library == Plain,
+            Self::OneThread | Self::InCode | Self::Copying | Self::Unlinked | Self::ByHand | Self::Fresh => {
+                library == Plain
+            }
         }
     }
 }
@@ -89,6 +93,7 @@ impl fmt::Display for Target {
                     Rivals::Copying => " a plain copy",
                     Rivals::Unlinked => " a world with no link",
                     Rivals::ByHand => " by hand",
+                    Rivals::Fresh => " a fresh world",
                 };
                 write!(f, "{ratio}×{whom}")
             }

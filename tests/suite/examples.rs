@@ -87,6 +87,18 @@ fn mediator_passes_messages_both_ways() {
 }
 
 #[test]
+fn campaign_loses_no_coin_and_gains_no_hero() {
+    let output = output_of("campaign", &[]);
+    for line in [
+        "mountain: frame 25, 1 hero, 20 coins",
+        "relaunch: frame 30, 1 hero, 30 coins",
+        "game: frame 10, 1 hero, 10 coins",
+    ] {
+        assert!(output.contains(line), "{output}");
+    }
+}
+
+#[test]
 fn menu_changes_scene() {
     let menu = "Menu: title, start button\n";
     assert_eq!(output_of("menu", &[]), format!("{menu}{menu}The hero jumps.\nPlaying: hero\nPlaying: hero\n{menu}"));

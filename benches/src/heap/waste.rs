@@ -4,12 +4,14 @@ use ecs_core::prelude::*;
 
 use super::{in_use, peak_of};
 use crate::race::Library::Ours;
+use crate::rows::features::shrinking;
 use crate::rows::saves::our_world;
 use crate::table::{Figure, Results};
 use crate::target::{Method, Target};
 
 pub const MARKERS: &str = "heap_markers";
 pub const JSON_SAVE: &str = "heap_json_save";
+pub const SHRUNK: &str = "heap_shrunk";
 
 const ENTITIES: usize = 100_000;
 
@@ -49,4 +51,19 @@ pub fn json_save() -> Results {
     let file_size = std::fs::metadata(&path).unwrap().len();
     std::fs::remove_file(&path).unwrap();
     row(JSON_SAVE, "times the file", peak, file_size as usize)
+}
+
+pub fn shrunk() -> Vec<Results> {
+    let sizes = |make: fn() -> World| {
+        let before = in_use(Ours);
+        let world = make();
+        [in_use(Ours).wrapping_sub(before), shrinking::saved(&world).len()]
+    };
+    // What the library keeps once for the process does not count.
+    sizes(shrinking::fresh);
+    let (fresh, shrunk) = (sizes(shrinking::fresh), sizes(shrinking::shrunk));
+    vec![
+        row(SHRUNK, "times a fresh world", shrunk[0], fresh[0]),
+        row("heap_shrunk_save", "times a fresh world's save", shrunk[1], fresh[1]),
+    ]
 }

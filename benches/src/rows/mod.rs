@@ -4,7 +4,7 @@ mod access;
 mod add_remove;
 mod cascade;
 mod daily;
-mod features;
+pub mod features;
 mod filter;
 mod fragmented;
 mod game;

@@ -10,6 +10,8 @@ mod index;
 mod mediator;
 mod on_enter;
 mod on_link;
+mod saved_events;
+pub mod shrinking;
 mod templates;
 mod vec_link;
 
@@ -18,7 +20,7 @@ use ecs_core::{Spawnable, World};
 use super::each;
 use super::resources::Roster;
 use crate::race::Row;
-use crate::target::Rivals::ByHand;
+use crate::target::Rivals::{ByHand, Fresh};
 
 /// Two rows, for `$entrants(10_000)` and `$entrants(100_000)`. A round of the second has `$steps` steps.
 macro_rules! at_both_sizes {
@@ -44,6 +46,11 @@ pub static ROWS: &[[Row; 2]] = &[
     at_both_sizes!("feature_mediator", 5, mediator::entrants),
     at_both_sizes!("feature_template", 1, templates::entrants),
     at_both_sizes!("feature_checksum", 2, checksum::entrants),
+    at_both_sizes!("feature_saved_events", 1, saved_events::entrants),
+    [
+        each("shrunk_checksum", shrinking::SURVIVORS, 1000, shrinking::checksum).aim(0.33, Fresh),
+        each("shrunk_save", shrinking::SURVIVORS, 200, shrinking::save).aim(0.33, Fresh),
+    ],
 ];
 
 /// The world, with these entities spawned and put on a `Roster`.
