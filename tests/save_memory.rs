@@ -1,4 +1,4 @@
-//! `save_file` needs little more memory than the text that it writes. A binary of its own, for its allocator.
+//! `save_file` needs little memory beside the size of its file. A binary of its own, for its allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -45,8 +45,35 @@ static ALLOCATOR: Counting = Counting;
 #[component(tracked)]
 struct Health(u32);
 
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "type")]
+enum Item {
+    Coins { count: u32 },
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+enum Level {
+    Loaded(Option<Tiles>, Vec<Item>),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Tiles(Vec<u16>);
+
+/// How much memory `save_file` needs at most, over the size of the file, in JSON, RON and binary.
+fn peaks(world: &World) -> [f64; 3] {
+    let folder = tempfile::tempdir().unwrap();
+    ["a.json", "a.ron", "a.sav"].map(|name| {
+        let before = IN_USE.load(Relaxed);
+        PEAK.store(before, Relaxed);
+        world.save_file(folder.path().join(name)).unwrap();
+        let peak = PEAK.load(Relaxed) - before;
+        peak as f64 / std::fs::metadata(folder.path().join(name)).unwrap().len() as f64
+    })
+}
+
+/// One test, since the counts are those of the whole process.
 #[test]
-fn a_text_save_with_many_links_and_free_ids_peaks_under_three_times_its_size() {
+fn a_save_peaks_under_three_times_its_size_and_text_is_streamed() {
     let mut world = World::new();
     world.update().unwrap();
     let root = world.spawn(());
@@ -54,13 +81,16 @@ fn a_text_save_with_many_links_and_free_ids_peaks_under_three_times_its_size() {
     for entity in world.spawn_batch((0..10_000).map(Health)) {
         world.despawn(entity).unwrap();
     }
-    let folder = tempfile::tempdir().unwrap();
-    for path in ["a.json", "a.ron"].map(|name| folder.path().join(name)) {
-        let before = IN_USE.load(Relaxed);
-        PEAK.store(before, Relaxed);
-        world.save_file(&path).unwrap();
-        let peak = PEAK.load(Relaxed) - before;
-        let file_size = std::fs::metadata(&path).unwrap().len() as usize;
-        assert!(peak <= 3 * file_size, "{peak} bytes for a file of {file_size}");
-    }
+    let with_long_ledger = peaks(&world);
+
+    let mut world = World::new();
+    let items = (0..10_000).map(|count| Item::Coins { count }).collect();
+    world.insert_resource(Level::Loaded(Some(Tiles((0..50_000).collect())), items));
+    let with_one_long_value = peaks(&world);
+
+    let mut world = World::new();
+    world.spawn_batch((0..50_000).map(Health));
+    let [json, ron, binary] = peaks(&world);
+    let all = [with_long_ledger, with_one_long_value, [json, ron, binary]];
+    assert!(all.as_flattened().iter().all(|&peak| peak <= 3.0) && json.max(ron) < 0.25, "{all:.2?}");
 }

@@ -27,11 +27,12 @@
 //! # Ok::<(), ecs_format::Fault>(())
 //! ```
 //!
-//! The crate has its own parser because people type these files. The parser gives the place of each value, keeps
-//! RON's variant names and a number's digits, and goes on after some mistakes. Every error is a [`Fault`].
+//! The parser gives the place of each value, keeps RON's variant names and a number's digits, and goes on after some
+//! mistakes. Every error is a [`Fault`].
 #![forbid(unsafe_code)]
 
 mod binary;
+mod entity;
 mod fault;
 mod format;
 mod forward;
@@ -39,16 +40,19 @@ mod message;
 mod text;
 mod tree;
 
-pub use crate::binary::ENTITY;
+pub use crate::binary::print::LONG_VALUE;
 pub use crate::binary::reader::BinaryReader;
+pub use crate::binary::untyped::Precision;
 pub use crate::binary::writer::{BinaryWriter, Purpose};
+pub use crate::entity::{ENTITY, is_literal_text};
 pub use crate::fault::{Cause, Fault};
 pub use crate::format::Format;
 pub use crate::message::{advice, clipped, nearest};
-pub use crate::text::SOME_KEY;
-pub use crate::text::file::TextFile;
+pub use crate::text::file::{Dialect, TextFile};
 pub use crate::text::number::read_whole;
 pub use crate::text::print::Printer;
-pub use crate::tree::layers::{ValueType, merged_keys, read_layers, read_written};
+pub use crate::tree::compare::{find_change, find_repeated_key, is_same_value};
+pub use crate::tree::exact::ExactType;
+pub use crate::tree::layers::{ValueType, merged_keys, read_layers, read_part, read_written};
 pub use crate::tree::node::{Entry, Kind, Node, Place};
 pub use crate::tree::reader::TreeReader;

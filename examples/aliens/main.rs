@@ -1,4 +1,5 @@
-//! Render, unit and alien templates that inherit from each other: in code, from files, and with a mod.
+//! Render, unit and alien templates that inherit from each other: in code, from files, and with a mod. Then a raid,
+//! whose members the files weigh and the program places.
 
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,12 @@ struct Human;
 struct Gun {
     damage: u32,
     range: u32,
+}
+
+/// What the files say under `meta`. It is no component.
+#[derive(Deserialize)]
+struct Spawning {
+    per_raid: usize,
 }
 
 /// The compiler checks that this is a whole entity.
@@ -52,6 +59,27 @@ fn show(origin: &str, world: &World, alien: Entity) -> Result<(), Error> {
     Ok(())
 }
 
+/// Spawns as many of each template as its `meta` asks for. They take their `Position` as an argument.
+fn raid(templates: &Templates, world: &mut World) -> Result<(), Error> {
+    print!("A raid:");
+    let mut x = 0;
+    for name in templates.names() {
+        let (Some(template), Some(Spawning { per_raid })) = (templates.get(name), templates.meta(name)?) else {
+            continue;
+        };
+        for _ in 0..per_raid {
+            template.spawn_with(world, Position { x, y: 0 })?;
+            print!(" {name} at {x},0;");
+            x += 2;
+        }
+    }
+    println!();
+    if let Err(error) = templates.spawn("raider", world) {
+        println!("A raider with no place is refused: {error}");
+    }
+    Ok(())
+}
+
 fn main() -> Result<(), Error> {
     let mut world = World::new();
     let alien = in_code()?.spawn(&mut world)?;
@@ -65,6 +93,8 @@ fn main() -> Result<(), Error> {
     templates.overlay(folder.join("mod.json"))?;
     let alien = templates.spawn("alien", &mut world)?;
     show("With the mod", &world, alien)?;
+
+    raid(&templates, &mut world)?;
 
     let slip = r#"{ "alien": { "components": { "Position": { "X": 3 }, "Helth": 1 } } }"#;
     if let Err(mistakes) = templates.overlay_text(slip, Format::Json) {

@@ -119,6 +119,8 @@ fn aliens_are_the_same_in_code_and_from_files() {
         output.starts_with(&format!("In code: {}From files: {}With the mod: {}", alien(4), alien(4), alien(9))),
         "{output}"
     );
+    assert!(output.contains("A raid: raider at 0,0; raider at 2,0; captain at 4,0;\n"), "{output}");
+    assert!(output.contains("it takes `Position` as an argument"), "{output}");
     assert!(output.contains("did you mean `x`?") && output.contains("did you mean `Health`?"), "{output}");
 }
 

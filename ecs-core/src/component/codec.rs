@@ -4,7 +4,7 @@
 //! either way.
 
 #[cfg(feature = "serde")]
-use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Purpose, TreeReader, ValueType};
+use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Precision, Purpose, TreeReader, ValueType};
 #[cfg(feature = "serde")]
 use serde::Serialize;
 #[cfg(feature = "serde")]
@@ -98,21 +98,21 @@ impl Encoder {
         (self.write)(values, writer)
     }
 
-    /// The tree of one value. `spell` gives the text for an entity's bits.
+    /// The plain tree of one value. `spell` gives the text for an entity's bits.
     pub(crate) fn tree(self, value: ErasedSlice<'_>, spell: &dyn Fn(u64) -> String) -> Result<Node, Fault> {
-        self.tree_by(&mut BinaryWriter::new(Purpose::Text), value, spell)
+        self.precise_tree(value, Precision::Plain, spell)
     }
 
-    /// [`tree`](Self::tree), with a writer whose buffer is used again.
-    pub(crate) fn tree_by(
+    /// [`tree`](Self::tree) with any precision.
+    pub(crate) fn precise_tree(
         self,
-        writer: &mut BinaryWriter,
         value: ErasedSlice<'_>,
+        precision: Precision,
         spell: &dyn Fn(u64) -> String,
     ) -> Result<Node, Fault> {
-        writer.bytes.clear();
-        self.write(value, writer)?;
-        BinaryReader::new(&writer.bytes, writer.shapes()).node(spell)
+        let mut writer = BinaryWriter::new(Purpose::Text);
+        self.write(value, &mut writer)?;
+        BinaryReader::new(&writer.bytes, writer.shapes()).precise_node(precision, spell)
     }
 }
 
@@ -140,10 +140,13 @@ impl Decoder {
         Self {}
     }
 
-    /// Reads `count` values, and adds them to `values`.
+    /// Reads `count` values, in place of those that `values` has.
     #[cfg(feature = "serde")]
     pub(crate) fn read(self, reader: &mut BinaryReader<'_>, count: usize, values: &mut ErasedVec) -> Result<(), Fault> {
-        (self.from_binary)(reader, count, values)
+        reader.read_with(|reader| {
+            values.clear();
+            (self.from_binary)(reader, count, values)
+        })
     }
 }
 
@@ -162,5 +165,9 @@ impl ValueType for Codec {
     fn last_as_tree(self, values: &ErasedVec) -> Option<Node> {
         let last = self.count(values).checked_sub(1)?;
         self.encoder.tree(values.slice().row(last), &|_| String::new()).ok()
+    }
+
+    fn entity_bits(text: &str) -> Option<u64> {
+        Entity::bits_of_text(text)
     }
 }

@@ -9,6 +9,8 @@ pub(crate) mod name_table;
 pub(crate) mod optional_traits;
 pub(crate) mod registry;
 pub(crate) mod resource;
+#[cfg(feature = "serde")]
+pub(crate) mod round_trip;
 pub(crate) mod rules;
 pub(crate) mod transients;
 pub(crate) mod type_names;

@@ -3,11 +3,12 @@
 //! Serde passes no state to a field, so the current [`EntityMapping`] is kept in a thread-local for the duration of
 //! [`EntityMapping::apply`]. It reaches every entity in a value, whether or not it is a link.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::num::NonZeroU32;
+use std::rc::Rc;
 
-use ecs_format::ENTITY;
+use ecs_format::{ENTITY, is_literal_text};
 use foldhash::HashMap;
 use serde::de::{self, Deserialize, Deserializer, Unexpected, Visitor};
 use serde::{Serialize, Serializer};
@@ -22,12 +23,36 @@ pub(crate) enum EntityMapping {
     #[default]
     Unchanged,
     /// It becomes the entity that the map gives, or `DANGLING` if it is not in the map.
-    Renumbered(HashMap<Entity, Entity>),
+    Renumbered(HashMap<Entity, Entity>, Rc<Outsiders>),
     /// A template's `"@name"` is added to `names`, and becomes a placeholder for its index there. An actual entity
     /// other than `DANGLING` is refused, unless `takes_ids`.
     Placeholders { names: Vec<Box<str>>, takes_ids: bool },
     /// A placeholder becomes the entity at its index.
     Resolved(Vec<Entity>),
+}
+
+/// The entities that a [`Renumbered`](EntityMapping::Renumbered) mapping has met, and does not have.
+#[derive(Default)]
+pub(crate) struct Outsiders {
+    first: Cell<Option<Entity>>,
+    has_second: Cell<bool>,
+}
+
+impl Outsiders {
+    /// Whether two that differed have become the same.
+    pub(crate) fn are_several(&self) -> bool {
+        self.has_second.get()
+    }
+
+    #[cold]
+    fn translate(&self, entity: Entity) -> Entity {
+        match self.first.get() {
+            None => self.first.set(Some(entity)),
+            Some(first) if first != entity => self.has_second.set(true),
+            Some(_) => {}
+        }
+        Entity::DANGLING
+    }
 }
 
 thread_local! {
@@ -50,9 +75,13 @@ impl EntityMapping {
     /// `None` if this mapping refuses the entity.
     fn translate(&mut self, entity: Entity) -> Option<Entity> {
         Some(match self {
+            // An exact spelling has made this placeholder before serde got to the field.
+            Self::Placeholders { names, .. } if entity.placeholder().is_some_and(|index| index < names.len()) => entity,
             Self::Placeholders { takes_ids: false, .. } if entity != Entity::DANGLING => return None,
             Self::Unchanged | Self::Placeholders { .. } => entity,
-            Self::Renumbered(map) => map.get(&entity).copied().unwrap_or(Entity::DANGLING),
+            Self::Renumbered(map, outsiders) => {
+                map.get(&entity).copied().unwrap_or_else(|| outsiders.translate(entity))
+            }
             Self::Resolved(entities) => {
                 entity.placeholder().and_then(|index| entities.get(index).copied()).unwrap_or(entity)
             }
@@ -81,7 +110,22 @@ impl Entity {
         Some(Self::new(slot.parse().ok()?, generation.parse().ok()?))
     }
 
-    /// How a file spells the entity that has these bits.
+    /// The bits that stand for the entity which `text` spells, before they are translated.
+    pub(crate) fn bits_of_text(text: &str) -> Option<u64> {
+        let entity = match text.strip_prefix('@') {
+            Some(name) => MAPPING.with_borrow_mut(|mapping| mapping.new_placeholder(name)),
+            None => Self::parse(text).or_else(|| Self::from_bits(text.parse().ok()?)),
+        };
+        entity.map(Self::to_bits)
+    }
+
+    /// How a template file spells the entity that has these bits. `placeholders` has their names.
+    pub(crate) fn spell_among(bits: u64, placeholders: &[Box<str>]) -> String {
+        let name = Self::from_bits(bits).and_then(|entity| placeholders.get(entity.placeholder()?));
+        name.map_or_else(|| Self::spell(bits), |name| format!("@{name}"))
+    }
+
+    /// How a save spells the entity that has these bits.
     pub(crate) fn spell(bits: u64) -> String {
         Self::from_bits(bits).unwrap_or(Self::DANGLING).to_string()
     }
@@ -102,6 +146,11 @@ impl<'de> Deserialize<'de> for Entity {
     }
 }
 
+#[inline]
+fn translated(bits: u64) -> Option<Entity> {
+    Entity::from_bits(bits).and_then(|entity| MAPPING.with_borrow_mut(|mapping| mapping.translate(entity)))
+}
+
 struct EntityVisitor;
 
 impl<'de> Visitor<'de> for EntityVisitor {
@@ -116,17 +165,18 @@ impl<'de> Visitor<'de> for EntityVisitor {
 
     #[inline]
     fn visit_u64<E: de::Error>(self, bits: u64) -> Result<Entity, E> {
-        let entity =
-            Entity::from_bits(bits).and_then(|entity| MAPPING.with_borrow_mut(|mapping| mapping.translate(entity)));
-        entity.ok_or_else(|| E::invalid_value(Unexpected::Unsigned(bits), &self))
+        translated(bits).ok_or_else(|| E::invalid_value(Unexpected::Unsigned(bits), &self))
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Entity, E> {
-        let entity = MAPPING.with_borrow_mut(|mapping| match text.strip_prefix('@') {
-            Some(name) => mapping.new_placeholder(name),
-            None => mapping.translate(Entity::parse(text).or_else(|| Entity::from_bits(text.parse().ok()?))?),
-        });
+        let bits = if is_literal_text(text) { None } else { Entity::bits_of_text(text) };
+        let entity = bits.and_then(translated);
         entity.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+    }
+
+    /// By default it would go to `visit_str`, where a digit is an entity's bits.
+    fn visit_char<E: de::Error>(self, character: char) -> Result<Entity, E> {
+        Err(E::invalid_type(Unexpected::Char(character), &self))
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(self, inner: D) -> Result<Entity, D::Error> {

@@ -9,7 +9,7 @@ use ecs_format::{BinaryReader, BinaryWriter, Fault, Purpose, clipped};
 use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::contents::{SaveContents, SavedColumn, SavedTable, unreadable};
+use super::contents::{SaveContents, SavedColumn, SavedTable};
 use super::decoded::{DecodedSave, MapEntities, check_format_version, empty_table, invalid_save};
 use super::events::LoadedEvents;
 use super::header::{FORMAT_VERSION, Header};
@@ -18,7 +18,7 @@ use super::snapshot::StoredResource;
 use crate::component::codec::Codec;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::util::erased::{ErasedSlice, ErasedVec};
+use crate::util::erased::ErasedVec;
 use crate::world::loading::LoadedTable;
 
 /// Its line endings and its high bit show whether a transfer has taken the file for text.
@@ -31,7 +31,6 @@ const PREAMBLE_LEN: usize = SHAPES_START_FIELD.end;
 const CHECKSUM_LEN: usize = 8;
 
 pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
-    contents.check_first_values(round_trip)?;
     let cannot_write = |fault| Error::cannot_write("the save's own part", fault);
     let mut writer = BinaryWriter::new(Purpose::Binary);
     writer.bytes.reserve(contents.tables.iter().map(estimated_len).sum::<usize>() + 4096);
@@ -56,13 +55,6 @@ pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
     let shapes_start = writer.bytes.len();
     writer.shapes().to_vec().serialize(&mut writer).map_err(cannot_write)?;
     Ok(add_preamble_and_checksum(writer.bytes, shapes_start))
-}
-
-/// Writes one value, and reads it back.
-pub(super) fn round_trip(codec: Codec, value: ErasedSlice<'_>) -> Result<(), Fault> {
-    let mut writer = BinaryWriter::new(Purpose::Binary);
-    codec.encoder.write(value, &mut writer)?;
-    read_values(codec, &mut BinaryReader::new(&writer.bytes, writer.shapes()), 1).map(drop).map_err(unreadable)
 }
 
 /// About how many bytes a table of plain data takes, so that the buffer need not move as it grows.
@@ -109,7 +101,7 @@ fn check_and_split(bytes: &[u8]) -> Result<(&[u8], &[u8]), Error> {
     }
 }
 
-fn read_values(codec: Codec, reader: &mut BinaryReader<'_>, count: usize) -> Result<ErasedVec, Fault> {
+pub(super) fn read_values(codec: Codec, reader: &mut BinaryReader<'_>, count: usize) -> Result<ErasedVec, Fault> {
     let mut values = ErasedVec::default();
     codec.decoder.read(reader, count, &mut values)?;
     // A type may write a field that it does not read. Any other ignored field has been renamed or removed.

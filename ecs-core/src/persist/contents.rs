@@ -116,18 +116,6 @@ impl<'a> SaveContents<'a> {
     pub(super) fn columns(&self) -> impl Iterator<Item = &SavedColumn<'a>> {
         self.tables.iter().flat_map(|table| &table.columns).chain(&self.resources).chain(&self.next_states)
     }
-
-    /// Calls `round_trip` with the first value of each column, to write it and read it back. At little cost, that finds
-    /// most types whose `Deserialize` does not match their `Serialize`.
-    pub(super) fn check_first_values(
-        &self,
-        round_trip: impl Fn(Codec, ErasedSlice<'_>) -> Result<(), Fault>,
-    ) -> Result<(), Error> {
-        for column in self.columns() {
-            round_trip(column.codec, column.values.row(0)).map_err(|fault| column.cannot_write(fault))?;
-        }
-        Ok(())
-    }
 }
 
 /// Whether a load would give the table all its transient components again, as defaults. If not, it would be taken for
@@ -137,9 +125,4 @@ fn load_restores_transients(table: TableView<'_>) -> bool {
     let transient_count = table.columns().count() - persistent.len();
     transient_count == 0
         || RestoredComponents::of(&persistent, &[]).is_ok_and(|restored| restored.defaults.len() == transient_count)
-}
-
-/// The fault for a value that was written, and gave `fault` when it was read back.
-pub(super) fn unreadable(fault: Fault) -> Fault {
-    Fault::new(format_args!("its `Deserialize` cannot read what its `Serialize` writes: {fault}"))
 }

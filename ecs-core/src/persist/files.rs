@@ -1,24 +1,27 @@
 //! The world's calls that save, load and merge.
 //!
-//! A save is encoded completely before its first byte is written, and decoded and checked completely before the world
-//! changes. So a refusal leaves both the file and the world as they were.
+//! A save is complete before its first byte goes to a writer, or before it replaces a file. It is decoded and checked
+//! completely before the world changes. So a refusal leaves both the file and the world as they were.
 
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
+use std::rc::Rc;
 
 use ecs_format::{Fault, Format};
 
 use super::contents::SaveContents;
 use super::decoded::{DecodedSave, MapEntities};
+use super::disk::Replacement;
 use super::events::unsaved_events;
 use super::names::TypeLookup;
 use super::snapshot::ResourcesAndEvents;
-use super::text::verify::Verifier;
-use super::{binary, disk, merge, text};
+use super::text::values::Speller;
+use super::verify::{Coverage, check_in_binary, check_names};
+use super::{binary, merge, text};
 use crate::component::codec::Codec;
 use crate::entity::id::Entity;
-use crate::entity::mapping::EntityMapping;
+use crate::entity::mapping::{EntityMapping, Outsiders};
 use crate::error::kinds::Error;
 use crate::util::erased::ErasedSlice;
 use crate::world::loading::LoadedTable;
@@ -90,27 +93,27 @@ fn decode_for_load(
     Ok((save, LoadReport { skipped: lookup.skipped.into_iter().collect() }))
 }
 
-/// Decodes a save that has just been written, and refuses it with the error that a load would give.
-fn check_loadable(bytes: &[u8], format: Format) -> Result<(), Error> {
-    decode_for_load(bytes, format, None, &LoadOptions::new()).map(drop).map_err(|error| {
-        let reason =
-            format_args!("a `Deserialize` cannot read what its `Serialize` writes, so loading would say: {error}");
-        Error::cannot_write("the world", reason)
-    })
-}
-
-/// Writes one value, and reads it back.
+/// Writes one value, and refuses it unless it reads back.
 fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<(), Fault> {
     if format == Format::Binary {
-        binary::round_trip(codec, value)
+        check_in_binary(codec, value, Coverage::Every)
     } else {
-        text::verify::round_trip(codec, value, format)
+        Speller::new(format).spell(codec, value).map(drop)
     }
+}
+
+/// Checks and writes a binary save. Its start has its length and its end its checksum, so it is made in memory.
+fn encode_binary(contents: &SaveContents<'_>, coverage: Coverage) -> Result<Vec<u8>, Error> {
+    for column in contents.columns() {
+        check_in_binary(column.codec, column.values, coverage).map_err(|fault| column.cannot_write(fault))?;
+    }
+    binary::write(contents)
 }
 
 impl World {
     fn save_contents(&self, format: Format) -> Result<SaveContents<'_>, Error> {
-        SaveContents::of(self, &|codec, value| round_trip(codec, value, format))
+        let contents = SaveContents::of(self, &|codec, value| round_trip(codec, value, format))?;
+        check_names(&contents).map(|()| contents)
     }
 
     /// The names of the event types of which a save would drop some, in order. A save holds each event that an observer or
@@ -127,34 +130,22 @@ impl World {
         names
     }
 
-    fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
-        let contents = self.save_contents(format)?;
-        if format == Format::Binary { binary::write(&contents) } else { text::write::write(&contents, format, None) }
-    }
-
-    /// [`encode`](Self::encode) that also reads every name and value back.
-    fn encode_verified(&self, format: Format) -> Result<Vec<u8>, Error> {
-        if format == Format::Binary {
-            let bytes = self.encode(format)?;
-            check_loadable(&bytes, format)?;
-            return Ok(bytes);
-        }
-        // The tree of a whole text takes many times its size, so that is built only to say what is wrong, and where.
-        let mut verifier = Verifier::new(format);
-        let bytes = text::write::write(&self.save_contents(format)?, format, Some(&mut verifier))?;
-        if verifier.has_failed() {
-            check_loadable(&bytes, format)?;
-        }
-        Ok(bytes)
-    }
-
     /// Writes all that a [`snapshot`](Self::snapshot) holds, but for the [`unsaved`](Self::unsaved) events. Types go by name.
     ///
     /// # Errors
     /// If the writer fails. Or, before anything is written, if a component or a resource that is not `transient`
-    /// lacks `Serialize` or `Deserialize`, one of those fails, or it is generic and not registered.
+    /// lacks `Serialize` or `Deserialize`, one of those fails, it would load as another value, or it is generic and not
+    /// registered.
     pub fn save(&self, mut writer: impl Write, format: Format) -> Result<(), Error> {
-        let bytes = self.encode(format)?;
+        let contents = self.save_contents(format)?;
+        let mut bytes = Vec::new();
+        if format == Format::Binary {
+            bytes = encode_binary(&contents, Coverage::AsNeeded)?;
+        } else {
+            text::write::write(&contents, format, &mut |text| {
+                bytes.write_all(text).map_err(|error| Error::io(None, &error))
+            })?;
+        }
         writer.write_all(&bytes).and_then(|()| writer.flush()).map_err(|error| Error::io(None, &error))
     }
 
@@ -162,11 +153,21 @@ impl World {
     /// beside the path, syncs it and renames it, so a failure or a crash leaves the old save or the new.
     ///
     /// # Errors
-    /// As `save`, or if any value cannot be read back. `save` tries only the first of each column.
+    /// As `save`, or if the file is read-only. It reads every value back, where a binary `save` may try only the first
+    /// of a column.
     pub fn save_file(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let bytes = self.encode_verified(format_of(path)?)?;
-        disk::replace(path, &bytes).map_err(|error| Error::io(Some(path), &error))
+        let format = format_of(path)?;
+        let contents = self.save_contents(format)?;
+        let at_path = |error| Error::io(Some(path), &error);
+        let mut replacement = Replacement::of(path).map_err(at_path)?;
+        let mut write = |bytes: &[u8]| replacement.file.write_all(bytes).map_err(at_path);
+        if format == Format::Binary {
+            write(&encode_binary(&contents, Coverage::Every)?)?;
+        } else {
+            text::write::write(&contents, format, &mut write)?;
+        }
+        replacement.commit().map_err(at_path)
     }
 
     /// Replaces the entities and resources with those of a save, and goes on exactly as the saved world would
@@ -217,15 +218,20 @@ impl World {
     /// Its resources and events are left out.
     ///
     /// # Errors
-    /// As [`load`](Self::load), or if a `unique` value is taken. Nothing is spawned.
+    /// As [`load`](Self::load), or if a `unique` value is taken, or a map would lose a value because two of its keys
+    /// become `DANGLING`. Nothing is spawned.
     pub fn merge(&mut self, reader: impl Read, format: Format) -> Result<BTreeMap<Entity, Entity>, Error> {
-        let mut ids = Vec::new();
+        let (mut ids, outsiders) = (Vec::new(), Rc::<Outsiders>::default());
         let mut assign_ids = |tables: &[LoadedTable]| {
             ids.extend(tables.iter().flat_map(|table| &table.entities).copied().zip(self.upcoming_entities()));
-            EntityMapping::Renumbered(ids.iter().copied().collect())
+            EntityMapping::Renumbered(ids.iter().copied().collect(), outsiders.clone())
         };
         let mut lookup = TypeLookup { ignores_resources: true, ..TypeLookup::default() };
-        let save = decode(&read_all(reader)?, format, None, &mut lookup, &mut assign_ids)?;
+        let bytes = read_all(reader)?;
+        let save = decode(&bytes, format, None, &mut lookup, &mut assign_ids)?;
+        if outsiders.are_several() {
+            merge::check_keys(decode(&bytes, format, None, &mut lookup, &mut |_| EntityMapping::Unchanged)?)?;
+        }
         merge::spawn_save(self, save, &ids)?;
         Ok(ids.into_iter().collect())
     }

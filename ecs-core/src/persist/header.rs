@@ -118,14 +118,6 @@ fn links_from_save(info: &ComponentInfo, links: &[SavedLink]) -> Vec<LinkRecord>
     records
 }
 
-fn first_item<T: Clone>(list: &[T]) -> Vec<T> {
-    list.iter().take(1).cloned().collect()
-}
-
-fn first_items<T: Clone>(lists: &ByName<Vec<T>>) -> ByName<Vec<T>> {
-    lists.iter().map(|(name, list)| (name.clone(), first_item(list))).collect()
-}
-
 /// Saving.
 impl Header {
     /// Has all but the versions, the paths, the tables and the events.
@@ -228,36 +220,6 @@ impl Header {
             {
                 stamps.push((entity, added, changed));
             }
-        }
-    }
-
-    /// A copy with only the first item of each list that grows with the number of entities. The items of such a list
-    /// differ only in ids, ticks and strings, any of which can be read back.
-    pub(super) fn sample(&self) -> Self {
-        Self {
-            versions: self.versions.clone(),
-            resource_versions: self.resource_versions.clone(),
-            paths: self.paths.clone(),
-            slots: self.slots,
-            free: first_item(&self.free),
-            first_generations: self.first_generations.clone(),
-            tables: self.tables.clone(),
-            disabled: first_items(&self.disabled),
-            links: first_items(&self.links),
-            entered: first_items(&self.entered),
-            left: first_items(&self.left),
-            unannounced: first_items(&self.unannounced),
-            removals: first_item(&self.removals),
-            time: self.time.clone(),
-            schedules: self.schedules.clone(),
-            functions: self.functions.clone(),
-            clocks: self.clocks.clone(),
-            events: EventNotes { delivered: self.events.delivered.clone(), order: first_item(&self.events.order) },
-            changes: Changes {
-                systems: self.changes.systems.clone(),
-                values: first_items(&self.changes.values),
-                ..self.changes
-            },
         }
     }
 }

@@ -3,13 +3,14 @@
 //! The new ids are chosen before any value is deserialised, so the values already name them. The entities are then
 //! spawned as one group, all or none.
 
-use foldhash::HashMap;
+use ecs_format::{Precision, find_repeated_key};
+use foldhash::{HashMap, HashSet};
 
 use super::decoded::{DecodedSave, invalid_save};
 use super::header::Header;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::world::by_id::ErasedValue;
+use crate::world::by_id::{ErasedValue, clear_links};
 use crate::world::group::NewEntity;
 use crate::world::loading::LoadedTable;
 use crate::world::state::World;
@@ -31,6 +32,34 @@ pub(super) fn spawn_save(world: &mut World, save: DecodedSave, ids: &[(Entity, E
     // The entities are spawned table by table, which is not the order in which their links were made.
     let link_order = translated_links(&save.header, |old_id| indices.get(&old_id).map(|&index| new_ids[index]));
     world.spawn_group(&new_ids, new_entities, &link_order)
+}
+
+/// Refuses a map in which two keys would become the same, since every entity from outside the save becomes `DANGLING`.
+/// `save` is under its own ids.
+pub(super) fn check_keys(save: DecodedSave) -> Result<(), Error> {
+    let inside: HashSet<_> = save.tables.iter().flat_map(|table| &table.entities).map(|id| id.to_bits()).collect();
+    let spell = |bits| if inside.contains(&bits) { Entity::spell(bits) } else { Entity::DANGLING.to_string() };
+    for LoadedTable { entities, columns } in save.tables {
+        for (info, values) in columns {
+            let encoder = info.codec()?.encoder;
+            let find_loss = |value: &ErasedValue| {
+                let tree = encoder.precise_tree(value.slice(), Precision::Numbers, &spell);
+                tree.ok().as_ref().and_then(find_repeated_key)
+            };
+            for (entity, mut value) in entities.iter().zip(ErasedValue::each_of(info, values)) {
+                // A link to an entity that is not there is dropped in any case, and its entry with it.
+                clear_links(&mut value);
+                if let Some(fault) = find_loss(&value) {
+                    return Err(invalid_save(format_args!(
+                        "in `{}` of entity {entity}, {fault}, since neither entity is in the save, and a value would be \
+                         lost; remove such entries before saving, or make the field an `#[entity_link]`",
+                        info.name()
+                    )));
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Refuses an id that the save has twice.

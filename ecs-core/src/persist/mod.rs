@@ -35,3 +35,5 @@ pub(crate) mod snapshot;
 mod sparse;
 #[cfg(feature = "serde")]
 mod text;
+#[cfg(feature = "serde")]
+mod verify;

@@ -3,7 +3,7 @@
 //! The component is serialised to a tree, one node of that is replaced, and the tree is deserialised. So names and
 //! values mean what they do in a file, and the type's `Deserialize` checks the result.
 
-use ecs_format::{BinaryReader, BinaryWriter, Kind, Node, Place, Purpose, advice};
+use ecs_format::{BinaryReader, BinaryWriter, Kind, Node, Place, Precision, Purpose, advice, is_same_value};
 use serde::Serialize;
 
 use super::recipe::{Template, TemplateComponent};
@@ -26,34 +26,36 @@ impl Template {
     pub fn set(self, field: &str, value: impl Serialize) -> Result<Self, Error> {
         let mut writer = BinaryWriter::new(Purpose::Text);
         value.serialize(&mut writer).map_err(|fault| invalid_field(field, fault))?;
-        let node = BinaryReader::new(&writer.bytes, writer.shapes()).node(&Entity::spell);
-        self.set_node(field, node.map_err(|fault| invalid_field(field, fault))?)
+        let tree =
+            |precision| BinaryReader::new(&writer.bytes, writer.shapes()).precise_node(precision, &Entity::spell);
+        let [plain, exact, fingerprint] = [Precision::Plain, Precision::Kinds, Precision::Numbers]
+            .map(|precision| tree(precision).map_err(|fault| invalid_field(field, fault)));
+        let changed = self.changed_value(field, plain?, exact?, &fingerprint?)?;
+        Ok(self.with_values([changed]))
     }
 
-    fn set_node(self, field: &str, new_node: Node) -> Result<Self, Error> {
+    /// The component's value with a new node for the field. That is `plain`, unless only `exact` comes through as the
+    /// value whose most precise tree is `given`.
+    fn changed_value(&self, field: &str, plain: Node, exact: Node, given: &Node) -> Result<TemplateValue, Error> {
         let (component, path) = self.find_field(field)?;
-        let type_name = component.info.name();
-        let codec = component.info.codec()?;
         let Some(old) = component.value.as_deref() else {
-            return Err(invalid_field(field, format_args!("it inherits only some fields of `{type_name}`")));
+            let reason = format_args!("it inherits only some fields of `{}`", component.info.name());
+            return Err(invalid_field(field, reason));
         };
-
-        let mut tree = old.to_tree()?;
-        let mut node = &mut tree;
-        for name in path {
-            node = node_named(node, name)
-                .ok_or_else(|| invalid_field(field, format_args!("this value of `{type_name}` has no `{name}`")))?;
+        // Text after `@` is always a placeholder here.
+        let is_placeholder = |node: &Node| node.word().is_some_and(|word| word.starts_with('@'));
+        let has_choice = exact != plain && plain.find(&is_placeholder, &mut Vec::new()).is_none();
+        let has_given = |changed: &TemplateValue| {
+            let tree = changed.round_trip(None).map(|trip| trip.tree(changed.erased.slice(), Precision::Numbers));
+            let Ok(Ok(mut tree)) = tree else { return false };
+            let found = path.iter().try_fold(&mut tree, |node, name| node_named(node, name));
+            found.is_some_and(|found| is_same_value(found.inner(), given.inner()))
+        };
+        let from_plain = with_node(old, field, &path, plain);
+        if !has_choice || from_plain.as_ref().is_ok_and(has_given) {
+            return from_plain;
         }
-        *node = new_node;
-
-        let mut mapping = EntityMapping::Placeholders { names: Vec::new(), takes_ids: true };
-        let mut deserialized = ErasedVec::default();
-        if let Some(fault) = mapping.apply(|| ecs_format::read_layers(codec, &[&tree], &mut deserialized)).first() {
-            return Err(invalid_field(field, &fault.message));
-        }
-        let erased = old.restore_skipped_fields(deserialized);
-        let changed = TemplateValue { erased, placeholders: mapping.into_placeholders(), ..*old };
-        Ok(self.with_values([changed]))
+        with_node(old, field, &path, exact).ok().filter(has_given).map_or(from_plain, Ok)
     }
 
     /// The component that `field` is in, and the names that lead from that component to the field.
@@ -86,6 +88,26 @@ impl Template {
     }
 }
 
+/// `old` with `new_node` at the end of `path`, which is that of `field`.
+fn with_node(old: &TemplateValue, field: &str, path: &[&str], new_node: Node) -> Result<TemplateValue, Error> {
+    let info = old.erased.info();
+    let mut tree = old.to_tree(None)?;
+    let mut node = &mut tree;
+    for name in path {
+        let missing = || invalid_field(field, format_args!("this value of `{}` has no `{name}`", info.name()));
+        node = node_named(node, name).ok_or_else(missing)?;
+    }
+    *node = new_node;
+
+    let (codec, mut deserialized) = (info.codec()?, ErasedVec::default());
+    let mut mapping = EntityMapping::Placeholders { names: Vec::new(), takes_ids: true };
+    if let Some(fault) = mapping.apply(|| ecs_format::read_layers(codec, &[&tree], &[], &mut deserialized)).first() {
+        return Err(invalid_field(field, &fault.message));
+    }
+    let changed = TemplateValue::new(old.restore_skipped_fields(deserialized), old.cloner);
+    Ok(TemplateValue { is_disabled: old.is_disabled, placeholders: mapping.into_placeholders(), ..changed })
+}
+
 fn invalid_field(field: &str, reason: impl ToString) -> Error {
     Error::InvalidField { field: field.into(), reason: reason.to_string() }
 }
@@ -103,7 +125,7 @@ fn is_named(info: &ComponentInfo, name: &str) -> bool {
 /// The names of the fields that the value serialises. If its type declares more fields than that, the declared names
 /// follow, to cover a field that is skipped or a value that cannot be serialised.
 fn field_names(component: &TemplateComponent) -> Vec<String> {
-    let tree = component.value.as_ref().and_then(|value| value.to_tree().ok());
+    let tree = component.value.as_ref().and_then(|value| value.plain_tree().ok());
     let entries = tree.as_ref().and_then(|tree| tree.inner().entries()).unwrap_or_default();
     let mut names: Vec<_> = entries.iter().filter_map(|(key, _)| key.word()).collect();
     let declared = component.info.fields().iter().map(|field| field.name());
@@ -118,6 +140,9 @@ fn field_names(component: &TemplateComponent) -> Vec<String> {
 /// The field, item or variant data in `node` that has this name or number. An object that lacks the field gains it,
 /// and deserialising then decides whether the type has such a field.
 fn node_named<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
+    if let Kind::Bytes(bytes) = &node.plain().kind {
+        node.kind = Kind::List(bytes.iter().map(Node::number).collect());
+    }
     match &mut node.kind {
         Kind::Map(entries) | Kind::Struct(entries) => {
             let index = entries.iter().position(|(key, _)| key.word() == Some(name)).unwrap_or(entries.len());
@@ -132,9 +157,9 @@ fn node_named<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
             1 if name != "0" => node_named(&mut items[0], name),
             _ => items.get_mut(name.parse::<usize>().ok()?),
         },
-        Kind::List(items) => items.get_mut(name.parse::<usize>().ok()?),
+        Kind::List(items) | Kind::ShortTuple(items) => items.get_mut(name.parse::<usize>().ok()?),
         Kind::Named(variant, data) if **variant == *name => Some(data),
-        Kind::Some(inner) => node_named(inner, name),
+        Kind::Some(inner) | Kind::Exact(_, inner) => node_named(inner, name),
         _ => None,
     }
 }

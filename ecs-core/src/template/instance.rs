@@ -129,10 +129,12 @@ impl TemplateData {
         Ok(())
     }
 
-    /// Whether an instance is one entity, each of whose components has a value that is enabled and a plain clone.
+    /// Whether an instance is one entity that takes no arguments, and each of whose components has a value that is
+    /// enabled and a plain clone.
     pub(super) fn can_be_copied_by_columns(&self) -> bool {
         let is_plain = |value: &TemplateValue| value.placeholders.is_empty() && !value.is_disabled;
         self.children.is_empty()
+            && self.arguments.is_empty()
             && self.components.iter().all(|component| component.value.as_deref().is_some_and(is_plain))
     }
 
@@ -189,6 +191,10 @@ impl TemplateData {
         mut overrides: Vec<ErasedValue>,
         resolve: impl Fn(&str) -> Result<Entity, Error>,
     ) -> Result<NewEntity<'_>, Error> {
+        if let Some(absent) = self.arguments.iter().find(|&&info| overrides.iter().all(|value| value.info() != info)) {
+            let name = absent.name();
+            return Err(invalid_template(format!("it takes `{name}` as an argument; give one among the overrides")));
+        }
         let mut root = NewEntity::with_capacity(self.components.len() + overrides.len());
         for component in &self.components {
             match overrides.iter().position(|value| value.info() == component.info) {
@@ -211,6 +217,12 @@ impl TemplateData {
     ) -> Result<NewEntity<'_>, Error> {
         let mut child = NewEntity::with_capacity(self.components.len() + 1);
         let child_of = ComponentInfo::of::<ChildOf>();
+        if let Some(absent) = self.arguments.iter().find(|&&info| info != child_of) {
+            let name = absent.name();
+            return Err(invalid_template(format!(
+                "a child takes `{name}` as an argument; give it one in the template"
+            )));
+        }
         let mut has_link = false;
         for component in &self.components {
             if component.info == child_of && !has_link {

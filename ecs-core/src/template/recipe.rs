@@ -44,6 +44,8 @@ pub(super) struct TemplateData {
     pub(super) components: Vec<TemplateComponent>,
     /// The components that it does not inherit.
     without: Vec<&'static ComponentInfo>,
+    /// The components that a spawn must be given. It has none of them.
+    pub(super) arguments: Vec<&'static ComponentInfo>,
     /// Changed only by this file, which keeps `descendant_count` in step.
     pub(super) children: NamedList<ChildTemplate>,
     /// The names of the children that it does not inherit.
@@ -122,6 +124,18 @@ impl TemplateData {
         self.components.append(&mut others);
     }
 
+    /// Takes over the parent's arguments, in place of inherited values, unless it has its own value or is without one.
+    /// The parent's components must have been inherited, and they stand in for earlier arguments.
+    fn inherit_arguments(&mut self, parent: &Self) {
+        self.components.retain(|component| component.is_own || !parent.arguments.contains(&component.info));
+        for &info in &parent.arguments {
+            if !self.arguments.contains(&info) && !self.without.contains(&info) {
+                self.arguments.push(info);
+            }
+        }
+        self.arguments.retain(|&info| self.components.iter().all(|component| component.info != info));
+    }
+
     /// Puts the parent's children first, in the parent's order. Where it has its own of a name, that child stays.
     fn inherit_children(&mut self, parent: &Self) {
         for (name, inherited) in parent.children.iter().rev() {
@@ -165,6 +179,7 @@ impl TemplateData {
                 _ => self.components.push(component),
             }
             inserted.push(info);
+            self.arguments.retain(|&argument| argument != info);
         }
     }
 }
@@ -179,6 +194,7 @@ impl Template {
     #[cfg(feature = "serde")]
     pub(super) fn from_parts(
         components: Vec<TemplateComponent>,
+        arguments: Vec<&'static ComponentInfo>,
         children: impl Iterator<Item = (Arc<str>, Template)>,
         abstract_name: Option<Arc<str>>,
     ) -> Self {
@@ -187,6 +203,7 @@ impl Template {
             data.children = NamedList::from_distinct(children);
             data.descendant_count = data.children.iter().map(|(_, child)| child.entity_count()).sum();
             data.components = components;
+            data.arguments = arguments;
             data.abstract_name = abstract_name;
         })
     }
@@ -202,6 +219,7 @@ impl Template {
     pub fn parent(self, parent: &Template) -> Self {
         self.edit(|data| {
             data.inherit_components(&parent.0);
+            data.inherit_arguments(&parent.0);
             data.inherit_children(&parent.0);
         })
     }
@@ -232,6 +250,7 @@ impl Template {
             let mut removed = Vec::new();
             B::list(&mut removed);
             data.components.retain(|component| !removed.contains(&component.info));
+            data.arguments.retain(|argument| !removed.contains(argument));
             data.without.append(&mut removed);
         })
     }
@@ -263,6 +282,11 @@ impl Template {
     /// The types of its components, the inherited ones first.
     pub fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
         self.0.components.iter().map(|component| component.info)
+    }
+
+    /// The components that each spawn must be given, since a file has listed them under `arguments`.
+    pub fn arguments(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+        self.0.arguments.iter().copied()
     }
 
     /// Its children with their names, in the order in which they spawn.

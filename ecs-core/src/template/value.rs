@@ -18,11 +18,21 @@ pub(super) struct TemplateValue {
     pub(super) is_disabled: bool,
     /// The placeholder that each stand-in in the value is for, without its `@`.
     pub(super) placeholders: Vec<Box<str>>,
+    /// Once it has been copied with its placeholders resolved: its tree, if the binary encoding would change it.
+    #[cfg(feature = "serde")]
+    pub(super) tree_to_copy: std::sync::OnceLock<Option<Box<ecs_format::Node>>>,
 }
 
 impl TemplateValue {
     pub(super) fn new(erased: ErasedValue, cloner: Cloner) -> Self {
-        Self { erased, cloner, is_disabled: false, placeholders: Vec::new() }
+        Self {
+            erased,
+            cloner,
+            is_disabled: false,
+            placeholders: Vec::new(),
+            #[cfg(feature = "serde")]
+            tree_to_copy: std::sync::OnceLock::new(),
+        }
     }
 
     fn clone_erased(&self) -> ErasedValue {
@@ -74,9 +84,12 @@ impl SkippedFields {
 
 #[cfg(feature = "serde")]
 mod through_serde {
-    use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Purpose};
+    use ecs_format::{BinaryReader, BinaryWriter, Fault, Format, Node, Precision, Purpose, find_repeated_key};
+    use foldhash::HashMap;
 
     use super::*;
+    use crate::component::codec::Codec;
+    use crate::component::round_trip::{Entities, RoundTrip};
     use crate::entity::mapping::EntityMapping;
     use crate::util::erased::ErasedVec;
 
@@ -85,12 +98,21 @@ mod through_serde {
             Error::cannot_write(self.erased.info().name(), fault)
         }
 
-        /// The value as a file would have it, with its placeholders by name.
-        pub(in crate::template) fn to_tree(&self) -> Result<Node, Error> {
-            let placeholder = |bits| self.placeholders.get(Entity::from_bits(bits)?.placeholder()?);
-            let spell = |bits| placeholder(bits).map_or_else(|| Entity::spell(bits), |name| format!("@{name}"));
-            let encoder = self.erased.info().codec()?.encoder;
-            encoder.tree(self.erased.slice(), &spell).map_err(|fault| self.cannot_write(fault))
+        /// The way from the value to a file of this format and back. With `None` it is to a tree that code may edit.
+        pub(in crate::template) fn round_trip(&self, format: Option<Format>) -> Result<RoundTrip<'_>, Error> {
+            let entities = Entities::Placeholders { names: &self.placeholders, takes_ids: format.is_none() };
+            Ok(RoundTrip { codec: self.erased.info().codec()?, format, entities })
+        }
+
+        /// The value's plain tree, with its placeholders by name.
+        pub(in crate::template) fn plain_tree(&self) -> Result<Node, Error> {
+            self.round_trip(None)?.tree(self.erased.slice(), Precision::Plain).map_err(|fault| self.cannot_write(fault))
+        }
+
+        /// The value's tree, as precise as its [round trip](Self::round_trip) needs. If no tree reads back by itself,
+        /// it is plain: the caller may add what the type does not write.
+        pub(in crate::template) fn to_tree(&self, format: Option<Format>) -> Result<Node, Error> {
+            self.round_trip(format)?.faithful_tree(self.erased.slice()).or_else(|_| self.plain_tree())
         }
 
         /// The one value in `deserialized`, with clones of this value's `#[serde(skip)]` fields.
@@ -107,15 +129,54 @@ mod through_serde {
         /// reach every entity in a value.
         pub(super) fn copy_with_entities(&self, entities: Vec<Entity>) -> Result<ErasedValue, Error> {
             let codec = self.erased.info().codec()?;
-            let mut writer = BinaryWriter::new(Purpose::Binary);
-            codec.encoder.write(self.erased.slice(), &mut writer).map_err(|fault| self.cannot_write(fault))?;
+            self.check_keys_stay_distinct(codec, &entities)?;
+            let tree = self.tree_to_copy.get_or_init(|| self.tree_if_bytes_mislead(codec));
+            let copy = EntityMapping::Resolved(entities).apply(|| match tree {
+                Some(tree) => {
+                    let mut copy = ErasedVec::default();
+                    ecs_format::read_written(codec, tree, &[], &mut copy).into_iter().next().map_or(Ok(copy), Err)
+                }
+                None => self.copy_through_bytes(codec),
+            });
+            Ok(self.restore_skipped_fields(copy.map_err(|fault| self.cannot_write(fault))?))
+        }
 
-            let mut reader = BinaryReader::new(&writer.bytes, writer.shapes());
-            let mut deserialized = ErasedVec::default();
-            EntityMapping::Resolved(entities)
-                .apply(|| codec.decoder.read(&mut reader, 1, &mut deserialized))
-                .map_err(|fault| self.cannot_write(fault))?;
-            Ok(self.restore_skipped_fields(deserialized))
+        fn copy_through_bytes(&self, codec: Codec) -> Result<ErasedVec, Fault> {
+            let (mut writer, mut copy) = (BinaryWriter::new(Purpose::Binary), ErasedVec::default());
+            codec.encoder.write(self.erased.slice(), &mut writer)?;
+            codec.decoder.read(&mut BinaryReader::new(&writer.bytes, writer.shapes()), 1, &mut copy)?;
+            Ok(copy)
+        }
+
+        /// In bytes an entity is a number, which an untagged enum may take for one of its other variants.
+        fn tree_if_bytes_mislead(&self, codec: Codec) -> Option<Box<Node>> {
+            let trip = RoundTrip { codec, format: None, entities: Entities::Ids };
+            let copy = EntityMapping::Unchanged.apply(|| self.copy_through_bytes(codec));
+            if copy.and_then(|copy| trip.check_unchanged(self.erased.slice(), copy.slice())).is_ok() {
+                return None;
+            }
+            trip.faithful_tree(self.erased.slice()).ok().map(Box::new)
+        }
+
+        /// Refuses a map that would lose a value, because two of its keys are names for one entity.
+        fn check_keys_stay_distinct(&self, codec: Codec, entities: &[Entity]) -> Result<(), Error> {
+            if entities.len() < 2 {
+                return Ok(());
+            }
+            let mut names = HashMap::default();
+            let mut named = entities.iter().zip(&self.placeholders);
+            if named.all(|(entity, name)| *names.entry(entity).or_insert(name) == name) {
+                return Ok(());
+            }
+            let resolve = |bits| entities.get(Entity::from_bits(bits)?.placeholder()?);
+            let spell = |bits| resolve(bits).map_or_else(|| Entity::spell(bits), Entity::to_string);
+            let tree = codec.encoder.precise_tree(self.erased.slice(), Precision::Numbers, &spell);
+            let Some(fault) = find_repeated_key(&tree.map_err(|fault| self.cannot_write(fault))?) else {
+                return Ok(());
+            };
+            let name = self.erased.info().name();
+            let reason = format!("in `{name}`, {fault}, since their `@` names are of one entity; remove one");
+            Err(Error::InvalidTemplate { reason })
         }
     }
 }

@@ -66,6 +66,13 @@ impl<'a> ErasedSlice<'a> {
         Self { start: self.start.wrapping_add(index * self.stride), len: 1, ..self }
     }
 
+    /// The values in `range`.
+    #[cfg(feature = "serde")]
+    pub(crate) fn rows(self, range: std::ops::Range<usize>) -> Self {
+        assert!(range.start <= range.end && range.end <= self.len);
+        Self { start: self.start.wrapping_add(range.start * self.stride), len: range.len(), ..self }
+    }
+
     /// # Panics
     /// If the values are of another type.
     #[inline]

@@ -59,6 +59,14 @@ impl TableView<'_> {
     }
 }
 
+/// Drops the links of a value that is in no world, from each field that follows its targets and can drop them.
+#[cfg(feature = "serde")]
+pub(crate) fn clear_links(value: &mut ErasedValue) {
+    if let Some(ops) = crate::derived::links::ops::LinkOps::find(value.info()) {
+        ops.followed().for_each(|field| _ = (ops.clear)(value.as_mut(), field));
+    }
+}
+
 /// One end of a link: the component and the field that hold it, and the entity at the other end.
 pub(crate) type LinkEnd = (&'static ComponentInfo, &'static str, Entity);
 

@@ -28,6 +28,9 @@ impl<'de> de::MapAccess<'de> for Elements<'_, 'de> {
     type Error = Fault;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+        if self.reader.text.is_some() && !matches!(self.reader.peek()?, tag::STR | tag::END) {
+            return self.reader.read_quoted_key(seed).map(Some);
+        }
         de::SeqAccess::next_element_seed(self, seed)
     }
 
@@ -97,6 +100,7 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     }
 
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value, Fault> {
+        self.reader.take_newtype()?;
         seed.deserialize(self.reader).map_err(|fault| fault.within(self.name))
     }
 

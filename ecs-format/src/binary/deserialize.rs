@@ -8,8 +8,10 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Visitor};
 
 use super::access::{Elements, FieldsByName, FieldsInOrder, Variant};
+use super::like_text::not_followed;
 use super::reader::{BinaryReader, damaged, too_many_parts};
-use super::{ENTITY, tag};
+use super::tag;
+use crate::entity::ENTITY;
 use crate::fault::Fault;
 use crate::forward::forward_methods;
 
@@ -23,6 +25,7 @@ impl<'a> BinaryReader<'a> {
 
     /// Gives the visitor a map from each name of `shape` to the next value.
     fn visit_by_name<V: Visitor<'a>>(&mut self, shape: usize, visitor: V) -> Result<V::Value, Fault> {
+        self.met_other_fields = true;
         self.nested(|reader| {
             let mut fields = FieldsByName { names: reader.shape_names(shape)?, reader };
             let value = visitor.visit_map(&mut fields)?;
@@ -45,12 +48,21 @@ macro_rules! numbers {
         )*
 
         fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+            self.met_untyped = true;
+            let visitor = match self.text {
+                Some(style) => match self.visit_as_text(style, visitor)? {
+                    Ok(value) => return Ok(value),
+                    Err(visitor) => visitor,
+                },
+                None => visitor,
+            };
             match self.peek()? {
                 $(tag::$TAG => self.$method(visitor),)*
                 tag::UNIT => self.deserialize_unit(visitor),
                 tag::FALSE | tag::TRUE => self.deserialize_bool(visitor),
                 tag::CHAR => self.deserialize_char(visitor),
-                tag::STR | tag::BYTES => self.deserialize_str(visitor),
+                tag::STR => self.deserialize_str(visitor),
+                tag::BYTES => self.deserialize_bytes(visitor),
                 tag::NONE | tag::SOME => self.deserialize_option(visitor),
                 tag::LIST | tag::TUPLE => self.deserialize_seq(visitor),
                 tag::MAP | tag::STRUCT => self.deserialize_map(visitor),
@@ -81,8 +93,7 @@ impl<'de> de::Deserializer<'de> for &mut BinaryReader<'de> {
     }
 
     forward_methods! {
-        deserialize_str: deserialize_string();
-        deserialize_any: deserialize_identifier() deserialize_bytes() deserialize_byte_buf();
+        deserialize_any: deserialize_identifier();
         deserialize_unit: deserialize_unit_struct(&'static str);
         deserialize_seq: deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize);
     }
@@ -103,8 +114,31 @@ impl<'de> de::Deserializer<'de> for &mut BinaryReader<'de> {
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.peek()? {
             tag::STR => visitor.visit_borrowed_str(self.take_str(tag::STR)?),
-            tag::BYTES => visitor.visit_borrowed_bytes(self.take_bytes(tag::BYTES)?),
+            tag::BYTES if self.text.is_none() => visitor.visit_borrowed_bytes(self.take_bytes(tag::BYTES)?),
             _ => Err(self.mismatch(&visitor)),
+        }
+    }
+
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.peek()? {
+            tag::STR => visitor.visit_string(self.take_str(tag::STR)?.to_owned()),
+            _ => self.deserialize_str(visitor),
+        }
+    }
+
+    fn deserialize_bytes<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.peek()? {
+            tag::BYTES => visitor.visit_borrowed_bytes(self.take_bytes(tag::BYTES)?),
+            _ if self.text.is_some() => Err(not_followed()),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_byte_buf<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.peek()? {
+            tag::BYTES => visitor.visit_byte_buf(self.take_bytes(tag::BYTES)?.to_vec()),
+            _ if self.text.is_some() => Err(not_followed()),
+            _ => self.deserialize_any(visitor),
         }
     }
 
@@ -127,6 +161,7 @@ impl<'de> de::Deserializer<'de> for &mut BinaryReader<'de> {
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, name: &'static str, visitor: V) -> Result<V::Value, Fault> {
         if name != ENTITY {
+            self.take_newtype()?;
             return self.nested(|reader| visitor.visit_newtype_struct(reader));
         }
         match self.take(tag::ENTITY) {
@@ -163,12 +198,19 @@ impl<'de> de::Deserializer<'de> for &mut BinaryReader<'de> {
     ) -> Result<V::Value, Fault> {
         match self.take_shape(tag::STRUCT) {
             // The fast path: the type has the fields that were written, so no name has to be looked up.
-            Some(shape) if self.shape_matches(shape, fields) => self.nested(|reader| {
+            Some(shape) if !self.reads_by_name && self.shape_matches(shape, fields) => self.nested(|reader| {
                 let mut in_order = FieldsInOrder { reader, names: fields };
                 let value = visitor.visit_seq(&mut in_order)?;
                 if in_order.names.is_empty() { Ok(value) } else { Err(too_many_parts()) }
             }),
-            Some(shape) => self.visit_by_name(shape, visitor),
+            Some(shape) => {
+                // Text gives a visitor only the fields that it lists.
+                if self.text.is_some() {
+                    self.ignored.extend(self.shape_names(shape)?.into_iter().filter(|name| !fields.contains(name)));
+                }
+                self.visit_by_name(shape, visitor)
+            }
+            None if self.text.is_some() => Err(self.mismatch(&visitor)),
             None => self.deserialize_map(visitor),
         }
     }
@@ -191,7 +233,11 @@ impl<'de> de::Deserializer<'de> for &mut BinaryReader<'de> {
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         self.ignored.insert(self.last_field);
-        self.skip()?;
+        if self.text.is_some() {
+            self.skip_with_newtypes()?
+        } else {
+            self.skip()?
+        }
         visitor.visit_unit()
     }
 }

@@ -16,23 +16,18 @@
 
 mod access;
 mod deserialize;
-mod print;
+mod like_text;
+pub(crate) mod print;
 pub(crate) mod reader;
 mod serialize;
 mod tag;
-mod untyped;
+pub(crate) mod untyped;
 pub(crate) mod writer;
 
 use crate::fault::Fault;
 
 /// How deep values may nest. The readers recurse, so they need a limit; the writer refuses what they would.
 pub(crate) const MAX_DEPTH: usize = 100;
-
-/// The name of the newtype struct, around a `u64`, as which an entity is serialised.
-///
-/// The binary encoding gives such a value a tag of its own, and text spells it as a string. Its visitor must take
-/// both a `u64` and a string.
-pub const ENTITY: &str = "EcsCoreEntity";
 
 #[cold]
 pub(crate) fn too_deep() -> Fault {

@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 
 use serde::de::Expected;
 
+use super::like_text::TextStyle;
 use super::{MAX_DEPTH, tag, too_deep};
+use crate::entity::{LiteralScope, note_literal_text};
 use crate::fault::Fault;
 
 /// Reads values from the binary encoding, one after another. `&mut BinaryReader` is a serde `Deserializer`.
@@ -25,6 +27,14 @@ pub struct BinaryReader<'a> {
     pub ignored: BTreeSet<&'a str>,
     /// The field that was last read by name, which goes into `ignored` if the type skips its value.
     pub(super) last_field: &'a str,
+    /// Whether a visitor has taken a value without saying its type, as under `flatten` and in most tagged enums.
+    pub met_untyped: bool,
+    /// Whether a struct has lacked a field of its type, had another, or had them in another order.
+    pub(super) met_other_fields: bool,
+    /// Whether each struct goes to its visitor as a map, which is slower than as a sequence.
+    pub(super) reads_by_name: bool,
+    /// The text for whose reader it [stands in](Self::like_text), if it does.
+    pub(super) text: Option<TextStyle>,
 }
 
 /// The fault for bytes that are cut short, or that no writer would have written.
@@ -42,7 +52,46 @@ pub(super) fn too_many_parts() -> Fault {
 impl<'a> BinaryReader<'a> {
     /// A reader at the start of `bytes`. `shapes` are the [shapes](crate::BinaryWriter::shapes) of their writer.
     pub fn new(bytes: &'a [u8], shapes: &'a [(u32, &'a str)]) -> Self {
-        Self { rest: bytes, shapes, depth: 0, matching_fields: Vec::new(), ignored: BTreeSet::new(), last_field: "" }
+        Self {
+            rest: bytes,
+            shapes,
+            depth: 0,
+            matching_fields: Vec::new(),
+            ignored: BTreeSet::new(),
+            last_field: "",
+            met_untyped: false,
+            met_other_fields: false,
+            reads_by_name: false,
+            text: None,
+        }
+    }
+
+    /// Calls `read`, which deserialises values from here on, with two things that `Deserializer` cannot provide.
+    ///
+    /// No string is taken for an [entity](crate::is_literal_text). And if `read` fails, it is called once more from the
+    /// same position, and each struct then goes to its visitor as a map: some take no sequence. So `read` must start
+    /// afresh each time.
+    pub fn read_with<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
+        let _scope = LiteralScope::enter();
+        let start = self.rest;
+        if self.text.is_none() {
+            note_literal_text(start);
+        }
+        read(self).or_else(|fault| {
+            if self.reads_by_name {
+                return Err(fault);
+            }
+            (self.rest, self.reads_by_name) = (start, true);
+            let outcome = read(self);
+            self.reads_by_name = false;
+            outcome
+        })
+    }
+
+    /// Whether the values that have been deserialised show all of their type, so that any other value of it is read
+    /// through the same calls. `bytes` are those values. An option, a list, a map or an enum may hide a part.
+    pub fn has_seen_whole_type(&self, bytes: &[u8]) -> bool {
+        !self.met_untyped && !self.met_other_fields && BinaryReader::new(bytes, self.shapes).has_fixed_form()
     }
 
     /// How many bytes have not been read yet.

@@ -7,8 +7,9 @@
 use serde::ser::{self, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::tag;
 use super::writer::{BinaryWriter, Purpose};
-use super::{ENTITY, tag};
+use crate::entity::ENTITY;
 use crate::fault::Fault;
 
 /// Room for a struct's tag and shape.

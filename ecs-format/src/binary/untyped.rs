@@ -4,14 +4,33 @@
 
 use super::reader::{BinaryReader, damaged};
 use super::tag;
+use crate::entity::may_spell_entity;
 use crate::fault::Fault;
 use crate::text::number::{spell_f32, spell_f64};
+use crate::tree::exact::ExactType;
 use crate::tree::node::{Entry, Kind, Node};
 
 /// How many bytes follow each tag from `U8` to `F64`.
 const NUMBER_SIZES: [usize; 12] = [1, 2, 4, 8, 16, 1, 2, 4, 8, 16, 4, 8];
 
-impl BinaryReader<'_> {
+/// The type of each number, in the same order.
+const NUMBER_TYPES: [ExactType; 12] = {
+    use ExactType::*;
+    [U8, U16, U32, U64, U128, I8, I16, I32, I64, I128, F32, F64]
+};
+
+/// Which of the values in a tree [state their type](Kind::Exact).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// None does. That is enough for a type that says what it wants of each part.
+    Plain,
+    /// All that text could confuse with another kind of value.
+    Kinds,
+    /// Those, and every number.
+    Numbers,
+}
+
+impl<'a> BinaryReader<'a> {
     /// Moves past the next value, which must have been written for [`Purpose::Binary`](crate::Purpose::Binary).
     pub fn skip(&mut self) -> Result<(), Fault> {
         self.skip_value::<false>()
@@ -43,12 +62,49 @@ impl BinaryReader<'_> {
         }
     }
 
-    /// Reads the next value as a tree. `spell_entity` gives the text for an [entity](crate::ENTITY)'s bits.
+    /// Whether the bytes that are left have no `None`, no empty list or map, and no variant.
+    pub(super) fn has_fixed_form(mut self) -> bool {
+        let mut has_just_opened = false;
+        while let Ok(tag) = self.peek() {
+            let moved = match tag {
+                tag::NONE | tag::UNIT_VARIANT | tag::VARIANT => return false,
+                tag::END if has_just_opened => return false,
+                tag::END | tag::SOME | tag::LIST | tag::TUPLE | tag::MAP => self.advance(1),
+                tag::STRUCT => self.advance(4),
+                _ => self.skip(),
+            };
+            if moved.is_err() {
+                return false;
+            }
+            has_just_opened = matches!(tag, tag::LIST | tag::MAP);
+        }
+        true
+    }
+
+    /// Whether the next value, a tuple that is not empty, has only one item. It stays unread.
+    pub(super) fn has_one_item(&self) -> Result<bool, Fault> {
+        let mut reader = self.lookahead();
+        reader.advance(1)?;
+        reader.skip_with_newtypes()?;
+        Ok(reader.peek()? == tag::END)
+    }
+
+    /// The name of the next value, a variant with data. It stays unread.
+    pub(super) fn variant_name(&self) -> Result<&'a str, Fault> {
+        Ok(self.split_shape(self.lookahead().take_shape(tag::VARIANT).ok_or_else(damaged)?)?.0)
+    }
+
+    /// Reads the next value as a plain tree. `spell_entity` gives the text for an [entity](crate::ENTITY)'s bits.
     ///
     /// The tree shows newtypes only if the value was written for [`Purpose::Text`](crate::Purpose::Text).
     pub fn node(&mut self, spell_entity: &dyn Fn(u64) -> String) -> Result<Node, Fault> {
+        self.precise_node(Precision::Plain, spell_entity)
+    }
+
+    /// [`node`](Self::node) with any precision.
+    pub fn precise_node(&mut self, precision: Precision, spell_entity: &dyn Fn(u64) -> String) -> Result<Node, Fault> {
         let tag = self.peek()?;
-        let read_node = |reader: &mut Self| reader.node(spell_entity);
+        let read_node = |reader: &mut Self| reader.precise_node(precision, spell_entity);
         let kind = match tag {
             tag::U8..=tag::F64 => Kind::Number(self.spell_number(tag)?.into()),
             tag::ENTITY => {
@@ -56,18 +112,17 @@ impl BinaryReader<'_> {
                 Kind::Str(spell_entity(bits).into())
             }
             tag::UNIT => self.advance(1).map(|()| Kind::Unit)?,
-            tag::NONE => self.advance(1).map(|()| Kind::Null)?,
+            tag::NONE => self.advance(1).map(|()| Kind::None)?,
             tag::FALSE | tag::TRUE => self.advance(1).map(|()| Kind::Bool(tag == tag::TRUE))?,
             tag::CHAR => Kind::Char(self.take_str(tag)?.into()),
             tag::STR => Kind::Str(self.take_str(tag)?.into()),
-            tag::BYTES => Kind::List(self.take_bytes(tag)?.iter().map(Node::number).collect()),
+            tag::BYTES => Kind::Bytes(self.take_bytes(tag)?.into()),
             tag::SOME => Kind::Some(Box::new(self.read_wrapped(read_node)?)),
             tag::NEWTYPE => Kind::Tuple(vec![self.read_wrapped(read_node)?]),
             tag::LIST => Kind::List(self.read_until_end(read_node)?),
             tag::TUPLE => {
                 let items = self.read_until_end(read_node)?;
-                // In RON, a shorter tuple would look like a unit or a newtype.
-                if items.len() < 2 { Kind::List(items) } else { Kind::Tuple(items) }
+                if items.len() < 2 { Kind::ShortTuple(items) } else { Kind::Tuple(items) }
             }
             tag::MAP => Kind::Map(self.read_until_end(|reader| Ok((read_node(reader)?, read_node(reader)?)))?),
             tag::STRUCT => Kind::Struct(self.read_fields(read_node)?),
@@ -75,11 +130,11 @@ impl BinaryReader<'_> {
             tag::VARIANT => Kind::Named(self.read_variant_name(tag)?, Box::new(self.nested(read_node)?)),
             _ => return Err(damaged()),
         };
-        Ok(Node::new(kind))
+        Ok(if precision == Precision::Plain { Node::new(kind) } else { exact_node(tag, kind, precision) })
     }
 
     /// Reads the number that `tag` starts, and gives its text.
-    fn spell_number(&mut self, tag: u8) -> Result<String, Fault> {
+    pub(super) fn spell_number(&mut self, tag: u8) -> Result<String, Fault> {
         macro_rules! read {
             ($Number:ident) => {
                 $Number::from_le_bytes(self.take(tag).ok_or_else(damaged)?)
@@ -135,4 +190,26 @@ impl BinaryReader<'_> {
         let (name, _) = self.split_shape(shape)?;
         Ok(name.into())
     }
+}
+
+/// The node for a value with this tag, in a form that no parser or visitor can take for another kind.
+fn exact_node(tag: u8, kind: Kind, precision: Precision) -> Node {
+    let is_text = |key: &Node| matches!(key.kind, Kind::Str(_) | Kind::Name(_));
+    let exact_type = match kind {
+        // In RON, these would look like a unit, a newtype and an option.
+        Kind::Struct(fields) if fields.is_empty() => return Node::new(Kind::Map(fields)),
+        Kind::ShortTuple(items) => return Node::new(Kind::List(items)),
+        Kind::Named(name, data) if &*name == "Some" => return Node::new(Kind::Map(vec![(Node::text(&name), *data)])),
+
+        Kind::Number(_) if precision == Precision::Numbers => NUMBER_TYPES[usize::from(tag - tag::U8)],
+        Kind::Str(_) if tag == tag::ENTITY => ExactType::Entity,
+        Kind::Str(ref text) if may_spell_entity(text) => ExactType::Text,
+        Kind::Char(_) => ExactType::Char,
+        Kind::Bytes(_) => ExactType::Bytes,
+        Kind::None => ExactType::None,
+        Kind::Some(_) => ExactType::Some,
+        Kind::Map(ref entries) if !entries.iter().all(|(key, _)| is_text(key)) => ExactType::Map,
+        _ => return Node::new(kind),
+    };
+    Node::new(kind).stating(exact_type)
 }

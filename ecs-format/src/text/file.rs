@@ -1,20 +1,28 @@
 //! A text file in memory, and the way from a place in it to a line and a column.
 //!
-//! The text is kept as UTF-8 with plain line feeds. Offsets count bytes of that text, and not of the file on disk.
-
-use std::borrow::Cow;
+//! The text is kept as UTF-8, with a plain line feed for each CR LF. Offsets count bytes of that text, and not of the file on disk.
 
 use super::parse::parse;
+use super::scan::Scanner;
 use crate::fault::Fault;
 use crate::format::Format;
 use crate::tree::node::{Node, Place};
 
+/// How a file is written, as far as its tree does not show that.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Dialect {
+    pub(crate) is_ron: bool,
+    /// RON's `unwrap_newtypes`.
+    pub(crate) unwraps_newtypes: bool,
+    /// RON's `unwrap_variant_newtypes`.
+    pub(crate) unwraps_variants: bool,
+}
+
 /// The decoded text of a JSON or RON file.
 pub struct TextFile {
-    /// With a plain line feed at the end of each line.
     text: String,
     format: Format,
-    /// The offset of the first NUL, or of the first character that could not be decoded.
+    /// The offset of the first stray NUL, or of the first character that could not be decoded.
     first_invalid: Option<usize>,
 }
 
@@ -22,10 +30,16 @@ impl TextFile {
     /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark. [`parse`](Self::parse) reports any failure.
     pub fn decode(bytes: &[u8], format: Format) -> Self {
         let (text, _, failed) = encoding_rs::UTF_8.decode(bytes);
-        let text = if text.contains('\r') { Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n")) } else { text };
+        let text = if text.contains('\r') { with_line_feeds(&text) } else { text.into_owned() };
         // A NUL is the mark of a binary file, or of UTF-16 without a byte-order mark.
-        let first_invalid = text.find(|c| c == '\0' || (failed && c == char::REPLACEMENT_CHARACTER));
-        Self { text: text.into_owned(), format, first_invalid }
+        let nul = text.match_indices('\0').map(|(offset, _)| offset).find(|&offset| !is_character(&text, offset));
+        let undecoded = if failed { text.find(char::REPLACEMENT_CHARACTER) } else { None };
+        Self { first_invalid: nul.into_iter().chain(undecoded).min(), text, format }
+    }
+
+    /// What [`read_layers`](crate::read_layers) must know of the file.
+    pub fn dialect(&self) -> Dialect {
+        Scanner::new(&self.text, self.format, 0).attributes().unwrap_or_default()
     }
 
     /// Parses the text, and adds what is wrong with it to `faults`. Places name it as file `number`.
@@ -54,7 +68,7 @@ impl TextFile {
         let (mut line, mut column) = (1, 1);
         move |offset| {
             while let Some((_, c)) = characters.next_if(|&(index, _)| index < offset as usize) {
-                if c == '\n' {
+                if c == '\n' || c == '\r' {
                     line += 1;
                     column = 1;
                 } else {
@@ -64,4 +78,18 @@ impl TextFile {
             (line, column)
         }
     }
+}
+
+/// Whether the byte at `offset` stands between single quotes. `ron` writes every `char` as it is, even a NUL or a CR.
+fn is_character(text: &str, offset: usize) -> bool {
+    text[..offset].ends_with('\'') && text[offset + 1..].starts_with('\'')
+}
+
+/// Replaces each CR LF. A lone CR is replaced only if the text has no other kind of line ending, since otherwise one in
+/// a RON string is part of that string.
+fn with_line_feeds(text: &str) -> String {
+    if text.contains('\n') {
+        return text.replace("\r\n", "\n");
+    }
+    text.char_indices().map(|(offset, c)| if c == '\r' && !is_character(text, offset) { '\n' } else { c }).collect()
 }

@@ -11,6 +11,8 @@ macro_rules! floats {
         fn $spell_nan(value: $Float) -> String {
             if value.to_bits() == $Float::NAN.to_bits() {
                 "NaN".to_owned()
+            } else if value.to_bits() == (-$Float::NAN).to_bits() {
+                "-NaN".to_owned()
             } else {
                 format!("NaN_{:01$x}", value.to_bits(), $digits)
             }
@@ -51,7 +53,7 @@ pub(crate) fn is_f32_nan(number: &str) -> bool {
 }
 
 /// Whether it is neither `inf` nor a `NaN`.
-pub(super) fn is_finite(number: &str) -> bool {
+pub(crate) fn is_finite(number: &str) -> bool {
     !number.contains(['i', 'N'])
 }
 
@@ -78,12 +80,18 @@ pub fn read_whole<T: FromStr>(text: &str) -> Option<T> {
 
 /// A number as JSON would spell it, from any spelling that RON or a person uses.
 pub(crate) fn normalise(word: &str) -> Option<String> {
+    if is_normal(word) {
+        return Some(word.to_owned());
+    }
     let (sign, body) = match word.strip_prefix('-') {
         Some(body) => ("-", body),
         None => ("", word.strip_prefix('+').unwrap_or(word)),
     };
     if let Some(bits) = word.strip_prefix("NaN_") {
         return ([8, 16].contains(&bits.len()) && bits.bytes().all(|c| c.is_ascii_hexdigit())).then(|| word.to_owned());
+    }
+    if !body.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | 'i' | 'I' | 'N')) {
+        return None;
     }
     let radix = [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().find(|(prefix, _)| body.starts_with(prefix));
     let suffixes = ["u8", "u16", "u32", "u64", "u128", "i8", "i16", "i32", "i64", "i128", "f32", "f64"];
@@ -101,6 +109,14 @@ pub(crate) fn normalise(word: &str) -> Option<String> {
         return u128::from_str_radix(&body[prefix.len()..], radix).ok().map(|value| format!("{sign}{value}"));
     }
     normalise_decimal(sign, &body)
+}
+
+/// Whether it is a decimal number with no exponent and nothing to tidy, as nearly all are.
+fn is_normal(word: &str) -> bool {
+    let are_digits = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_digit());
+    let body = word.strip_prefix('-').unwrap_or(word);
+    let (whole, fraction) = body.split_once('.').unwrap_or((body, "0"));
+    are_digits(whole) && are_digits(fraction) && (whole.len() == 1 || !whole.starts_with('0'))
 }
 
 /// Removes leading zeros, and puts a digit on each side of the point. `None` if `body` is no decimal number.

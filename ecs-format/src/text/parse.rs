@@ -5,7 +5,7 @@
 use foldhash::HashSet;
 
 use super::number::{is_finite, normalise};
-use super::scan::Scanner;
+use super::scan::{LOOKS_LIKE_RON, Scanner, is_identifier};
 use super::{FLOAT_KEY, MAX_NESTING, SOME_KEY};
 use crate::fault::Fault;
 use crate::format::Format;
@@ -35,7 +35,7 @@ struct Parser<'a> {
 
 impl Parser<'_> {
     fn document(&mut self) -> Result<Node, Fault> {
-        self.scanner.extensions()?;
+        self.scanner.attributes()?;
         if self.scanner.peek()?.is_none() {
             return Ok(Node { place: self.scanner.place(), kind: Kind::Unit });
         }
@@ -53,9 +53,9 @@ impl Parser<'_> {
             Some('{') => self.object()?,
             Some('[') => Kind::List(self.enclosed("[", "]", Self::value)?),
             Some('(') if self.scanner.format == Format::Ron => self.parenthesised()?,
-            Some('"') => Kind::Str(self.scanner.quoted('"')?.into()),
-            Some('\'') => match self.scanner.quoted('\'')? {
-                one if one.chars().count() == 1 => Kind::Char(one.into()),
+            Some('"') => Kind::Str(self.scanner.string()?),
+            Some('\'') => match self.scanner.string()? {
+                one if one.chars().count() == 1 => Kind::Char(one),
                 _ => return Err(Fault::new("text stands between double quotes, not single ones").at(place)),
             },
             _ => self.word(place)?,
@@ -63,35 +63,35 @@ impl Parser<'_> {
         Ok(Node { place, kind })
     }
 
+    /// A value that starts with neither a bracket nor a quote.
     fn word(&mut self, place: Place) -> Result<Kind, Fault> {
-        if let Some(text) = self.scanner.raw_string()? {
+        if let Some(text) = self.scanner.raw_string("r")? {
             return Ok(Kind::Str(text.into()));
         }
-        let is_raw = self.scanner.rest.starts_with("r#");
+        if let Some(text) = self.scanner.raw_string("br")? {
+            return Ok(Kind::Bytes(text.as_bytes().into()));
+        }
+        if self.scanner.rest.starts_with("b\"") {
+            return Ok(Kind::Bytes(self.scanner.quoted()?.into()));
+        }
+        if let Some(number_or_range) = self.number_or_range(place)? {
+            return Ok(number_or_range);
+        }
+        let is_raw = self.scanner.eat("r#");
         let word = self.scanner.word();
         if word.is_empty() {
             return Err(self.scanner.unexpected("a value"));
         }
-        if !is_raw {
-            match (word, normalise(word)) {
-                (_, Some(number)) => return Ok(Kind::Number(number.into())),
-                ("true" | "false", _) => return Ok(Kind::Bool(word == "true")),
-                ("null" | "None", _) => return Ok(Kind::Null),
-                ("b", _) if self.scanner.rest.starts_with('"') => {
-                    return Ok(Kind::List(
-                        self.scanner.quoted('"')?.chars().map(|c| Node::number(u32::from(c))).collect(),
-                    ));
-                }
-                _ if !word.starts_with(|c: char| c.is_alphabetic() || c == '_') => {
-                    return Err(
-                        Fault::new(format_args!("`{}` is not a number; text needs quotes", clipped(word))).at(place)
-                    );
-                }
-                _ => {}
-            }
+        if !is_raw && !word.starts_with(|c: char| c.is_alphabetic() || c == '_') && !is_identifier(word) {
+            return Err(Fault::new(format_args!("`{}` is not a number; text needs quotes", clipped(word))).at(place));
         }
-        if self.scanner.peek()? != Some('(') {
-            return Ok(Kind::Name(word.into()));
+        if !self.is_before_parenthesis()? {
+            return Ok(match word {
+                "true" | "false" if !is_raw => Kind::Bool(word == "true"),
+                "null" if !is_raw => Kind::Null,
+                "None" if !is_raw => Kind::None,
+                _ => Kind::Name(word.into()),
+            });
         }
         Ok(match self.value()? {
             Node { kind: Kind::Tuple(mut items), .. } if word == "Some" && !is_raw && items.len() == 1 => {
@@ -99,6 +99,69 @@ impl Parser<'_> {
             }
             data => Kind::Named(word.into(), Box::new(data)),
         })
+    }
+
+    /// Whether the next token is a `(`. It reads nothing.
+    fn is_before_parenthesis(&mut self) -> Result<bool, Fault> {
+        let before = self.scanner.rest;
+        let next = self.scanner.peek()?;
+        self.scanner.rest = before;
+        Ok(next == Some('('))
+    }
+
+    /// Reads a number or a range, if one is next.
+    fn number_or_range(&mut self, place: Place) -> Result<Option<Kind>, Fault> {
+        let before = self.scanner.rest;
+        let start = self.number()?;
+        if self.scanner.eat("..") {
+            if self.scanner.format == Format::Json {
+                return Err(Fault::new(format_args!("JSON has no ranges{LOOKS_LIKE_RON}")).at(place));
+            }
+            return self.rest_of_range(place, start).map(Some);
+        }
+        // A name such as `Infinity` is no number if values follow it.
+        if start.is_none() || (before.starts_with(char::is_alphabetic) && self.is_before_parenthesis()?) {
+            self.scanner.rest = before;
+            return Ok(None);
+        }
+        Ok(start.map(|number| number.kind))
+    }
+
+    /// Reads a number if one is next, and stops before any `..`.
+    fn number(&mut self) -> Result<Option<Node>, Fault> {
+        let (before, place) = (self.scanner.rest, self.scanner.place());
+        let number = if before.starts_with("b'") {
+            match self.scanner.quoted()?[..] {
+                [byte] => Some(byte.to_string()),
+                _ => return Err(Fault::new("`b'..'` holds one ASCII character or one `\\x` escape").at(place)),
+            }
+        } else {
+            let word = self.scanner.word();
+            let word = &word[..word.as_bytes().windows(2).position(|pair| pair == b"..").unwrap_or(word.len())];
+            // An enum may have a variant of this name, so it keeps its spelling.
+            let number = if word == "Infinity" { Some(word.to_owned()) } else { normalise(word) };
+            self.scanner.rest = if number.is_some() { &before[word.len()..] } else { before };
+            number
+        };
+        Ok(number.map(|number| Node { place, kind: Kind::Number(number.into()) }))
+    }
+
+    /// Reads what follows the `..` of a range.
+    fn rest_of_range(&mut self, place: Place, start: Option<Node>) -> Result<Kind, Fault> {
+        let is_inclusive = self.scanner.eat("=");
+        let end = self.number()?;
+        let type_name = match (&start, &end, is_inclusive) {
+            (Some(_), Some(_), false) => "Range",
+            (Some(_), Some(_), true) => "RangeInclusive",
+            (Some(_), None, false) => "RangeFrom",
+            (None, Some(_), false) => "RangeTo",
+            (None, Some(_), true) => "RangeToInclusive",
+            (None, None, false) => "RangeFull",
+            (_, None, true) => return Err(self.scanner.unexpected("the number that ends the range")),
+        };
+        let field = |name, value: Node| (Node { place: value.place, ..Node::text(name) }, value);
+        let fields = [("start", start), ("end", end)].into_iter().filter_map(|(name, value)| Some(field(name, value?)));
+        Ok(Kind::Range(type_name, Box::new(Node { place, kind: Kind::Struct(fields.collect()) })))
     }
 
     /// What `item` reads between two brackets, with commas between.
@@ -162,10 +225,13 @@ impl Parser<'_> {
     fn object(&mut self) -> Result<Kind, Fault> {
         let mut entries = self.enclosed("{", "}", |parser| parser.value().and_then(|key| parser.entry(key)))?;
         if let [(key, value)] = &entries[..] {
-            match (key.word(), value.word().and_then(normalise)) {
-                (Some(FLOAT_KEY), Some(number)) if !is_finite(&number) => return Ok(Kind::Number(number.into())),
-                (Some(SOME_KEY), _) => return Ok(Kind::Some(Box::new(entries.remove(0).1))),
-                _ => {}
+            if key.word() == Some(SOME_KEY) {
+                return Ok(Kind::Some(Box::new(entries.remove(0).1)));
+            }
+            if key.word() == Some(FLOAT_KEY)
+                && let Some(number) = value.word().and_then(normalise).filter(|number| !is_finite(number))
+            {
+                return Ok(Kind::Number(number.into()));
             }
         }
         Ok(Kind::Map(self.without_repeats(entries)))
@@ -175,8 +241,14 @@ impl Parser<'_> {
     fn parenthesised(&mut self) -> Result<Kind, Fault> {
         let (mut items, mut fields) = (Vec::new(), Vec::new());
         self.enclosed("(", ")", |parser| {
-            let first = parser.value()?;
+            let start = parser.scanner.rest;
+            let mut first = parser.value()?;
+            let spelled = &start[..start.len() - parser.scanner.rest.len()];
             if items.is_empty() && (!fields.is_empty() || parser.scanner.peek()? == Some(':')) {
+                // A field may have the name of a value, such as `null` or `inf`.
+                if matches!(first.kind, Kind::Null | Kind::None | Kind::Number(_)) && is_identifier(spelled) {
+                    first.kind = Kind::Name(spelled.into());
+                }
                 fields.push(parser.entry(first)?);
             } else {
                 items.push(first);
@@ -203,6 +275,9 @@ impl Parser<'_> {
             word => word.is_some() && !seen.insert(entries[*index].0.word()),
         };
         let repeats: Vec<_> = entries.iter().enumerate().filter(is_repeat).map(|(_, (key, _))| key.place).collect();
+        if repeats.is_empty() {
+            return entries;
+        }
         for (key, _) in entries.extract_if(.., |(key, _)| repeats.binary_search(&key.place).is_ok()) {
             let message = format!("`{}` is given twice; remove one", clipped(key.word().unwrap_or_default()));
             self.faults.push(Fault::new(message).at(key.place));

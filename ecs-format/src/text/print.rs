@@ -1,17 +1,17 @@
-//! Prints trees for people and for `diff`: on one line what fits there, and otherwise a part on each.
+//! Lays out text for people and for `diff`: on one line what fits there, and otherwise a part on each.
 //!
 //! Each value is first tried on one line. If that gets too long, it is taken back and printed over several lines,
 //! and each of its parts is tried in turn. The text that was there before is never changed.
 
-use std::fmt::Write;
-
-use super::number::{is_finite, normalise};
-use super::{FLOAT_KEY, SOME_KEY};
+use super::MAX_NESTING;
 use crate::format::Format;
-use crate::tree::node::{Entry, Kind, Node};
+use crate::tree::node::Node;
 
 /// A value stays on one line if that line is then shorter than this, in bytes.
 const WIDTH: usize = 120;
+
+/// How many bytes [`Printer::drain_lines`] waits for.
+const DRAINED_AT_ONCE: usize = 1 << 16;
 
 /// Prints trees as JSON or RON.
 ///
@@ -20,7 +20,13 @@ const WIDTH: usize = 120;
 pub struct Printer {
     /// What has been printed.
     pub text: String,
-    is_ron: bool,
+    /// Whether it has printed an exact spelling, which a reader must [resolve](Node::resolve_exact_spellings).
+    pub has_exact_spellings: bool,
+    /// Whether it has nested brackets deeper than the parser allows.
+    pub is_too_deep: bool,
+    pub(crate) is_ron: bool,
+    /// How many brackets are open, those around a single value too.
+    depth: usize,
     /// Outermost first.
     open_brackets: Vec<OpenBracket>,
     /// While a value is being tried on one line, the length of `text` at which it no longer fits.
@@ -41,7 +47,16 @@ impl Printer {
     /// A printer with no text. It prints RON for [`Format::Ron`], and otherwise JSON.
     pub fn new(format: Format) -> Self {
         let is_ron = format == Format::Ron;
-        Self { text: String::new(), is_ron, open_brackets: Vec::new(), limit: None, line_start: 0 }
+        Self {
+            text: String::new(),
+            has_exact_spellings: false,
+            is_too_deep: false,
+            is_ron,
+            depth: 0,
+            open_brackets: Vec::new(),
+            limit: None,
+            line_start: 0,
+        }
     }
 
     /// Starts an object whose entries come one at a time, each on a line.
@@ -50,28 +65,36 @@ impl Printer {
     }
 
     /// Starts a list whose items come one at a time, each on a line and after [`next_part`](Self::next_part).
-    pub(crate) fn open_list(&mut self) {
+    pub fn open_list(&mut self) {
         self.open_bracket("[]");
     }
 
-    /// Starts a struct whose fields come one at a time, each on a line and after [`field`](Self::field).
-    pub(crate) fn open_struct(&mut self) {
-        self.open_bracket(if self.is_ron { "()" } else { "{}" });
-    }
-
-    /// Starts the next field of the open struct. RON must be able to write `name` without quotes.
-    pub(crate) fn field(&mut self, name: &str) {
-        if self.is_ron {
-            self.next_part();
-            _ = write!(self.text, "{name}: ");
-        } else {
-            self.key(name);
+    /// Removes the complete lines from [`text`](Self::text) once there are many, and gives them to `write`.
+    pub fn drain_lines<E>(&mut self, write: impl FnOnce(&str) -> Result<(), E>) -> Result<(), E> {
+        if self.line_start >= DRAINED_AT_ONCE {
+            write(&self.text[..self.line_start])?;
+            self.text.drain(..self.line_start);
+            self.line_start = 0;
         }
+        Ok(())
     }
 
-    /// `pair` is the opening and the closing bracket.
-    fn open_bracket(&mut self, pair: &str) {
-        self.text.push_str(&pair[..1]);
+    /// Prints text that opens a bracket.
+    pub(crate) fn enter(&mut self, opening: &str) {
+        self.text.push_str(opening);
+        self.depth += 1;
+        self.is_too_deep |= self.depth > MAX_NESTING;
+    }
+
+    /// Prints text that closes what [`enter`](Self::enter) has opened.
+    pub(crate) fn leave(&mut self, closing: &str) {
+        self.text.push_str(closing);
+        self.depth -= 1;
+    }
+
+    /// `pair` is the opening and the closing bracket. Each part must follow a [`next_part`](Self::next_part).
+    pub(crate) fn open_bracket(&mut self, pair: &str) {
+        self.enter(&pair[..1]);
         let closing = pair.as_bytes()[1].into();
         self.open_brackets.push(OpenBracket { closing, has_parts: false, is_multiline: self.limit.is_none() });
     }
@@ -89,7 +112,7 @@ impl Printer {
             }
             self.new_line();
         }
-        self.text.push(bracket.closing);
+        self.leave(bracket.closing.encode_utf8(&mut [0; 4]));
         if self.open_brackets.is_empty() && bracket.is_multiline {
             self.text.push('\n');
         }
@@ -113,7 +136,11 @@ impl Printer {
     }
 
     /// Prints what goes before a part of the innermost bracket: a comma, a space or a new line.
-    pub(crate) fn next_part(&mut self) {
+    ///
+    /// # Panics
+    ///
+    /// If no bracket is open.
+    pub fn next_part(&mut self) {
         self.reserve();
         let bracket = self.open_brackets.last_mut().expect("a bracket is open");
         let is_first = !bracket.has_parts;
@@ -162,7 +189,7 @@ impl Printer {
     }
 
     /// Calls `print` for each part, between a pair of brackets. It gives up as soon as a try at one line has failed.
-    fn parts<T>(&mut self, pair: &str, parts: &[T], print: impl Fn(&mut Self, &T)) {
+    pub(super) fn parts<T>(&mut self, pair: &str, parts: &[T], print: impl Fn(&mut Self, &T)) {
         self.open_bracket(pair);
         for part in parts {
             if self.limit.is_some_and(|limit| self.text.len() >= limit) {
@@ -171,127 +198,5 @@ impl Printer {
             print(self, part);
         }
         self.close();
-    }
-
-    fn list(&mut self, pair: &str, items: &[Node]) {
-        self.parts(pair, items, |printer, item| {
-            printer.next_part();
-            printer.value(item);
-        });
-    }
-
-    /// Prints an object of one entry.
-    fn single_entry(&mut self, key: &str, value: &Node) {
-        self.parts("{}", &[value], |printer, value| {
-            printer.key(key);
-            printer.value(value);
-        });
-    }
-
-    fn in_parentheses(&mut self, inner: &Node) {
-        self.text.push('(');
-        self.value(inner);
-        self.text.push(')');
-    }
-
-    /// Prints the node as the format spells its kind.
-    fn spell(&mut self, node: &Node) {
-        match (&node.kind, self.is_ron) {
-            (Kind::Unit | Kind::Blank, true) => self.text.push_str("()"),
-            (Kind::Null, true) => self.text.push_str("None"),
-            (Kind::Unit | Kind::Blank | Kind::Null, false) => self.text.push_str("null"),
-            (Kind::Bool(value), _) => _ = write!(self.text, "{value}"),
-            (Kind::Number(number), is_ron) if is_finite(number) || (is_ron && !number.contains('_')) => {
-                self.text.push_str(number);
-            }
-            (Kind::Number(number), _) => self.single_entry(FLOAT_KEY, &Node::text(number)),
-            (Kind::Char(text), true) => self.quoted(text, '\''),
-            (Kind::Name(name), true) if is_name(name) => self.text.push_str(name),
-            (Kind::Str(text) | Kind::Char(text) | Kind::Name(text), _) => self.quoted(text, '"'),
-            (Kind::Some(inner), true) => {
-                self.text.push_str("Some");
-                self.in_parentheses(inner);
-            }
-            (Kind::Some(inner), false) if looks_like_none(inner) => self.single_entry(SOME_KEY, inner),
-            (Kind::Some(inner), false) => self.spell(inner),
-            (Kind::Tuple(items), true) if items.len() == 1 => self.in_parentheses(&items[0]),
-            (Kind::Tuple(items), false) if items.len() == 1 => self.spell(&items[0]),
-            (Kind::Tuple(items), true) => self.list("()", items),
-            (Kind::Tuple(items) | Kind::List(items), _) => self.list("[]", items),
-            (Kind::Named(name, data), true) if is_name(name) && is_parenthesised(data) => {
-                self.text.push_str(name);
-                self.spell(data);
-            }
-            (Kind::Named(name, data), _) => self.single_entry(name, data),
-            (Kind::Struct(fields), true) if is_parenthesised(node) => {
-                self.parts("()", fields, |printer, (name, value)| {
-                    printer.field(name.word().unwrap_or_default());
-                    printer.value(value);
-                })
-            }
-            (Kind::Struct(entries) | Kind::Map(entries), _) => self.map(entries),
-        }
-    }
-
-    /// Prints an object, or a list of pairs if the keys cannot be those of an object.
-    fn map(&mut self, entries: &[Entry]) {
-        // As an object, this would be read back as a float or as `Some`.
-        let is_reserved = matches!(entries, [(key, _)] if matches!(key.word(), Some(FLOAT_KEY | SOME_KEY)));
-        let has_words = || entries.iter().all(|(key, _)| key.inner().word().is_some());
-        if is_reserved || !(self.is_ron || has_words()) {
-            return self.parts("[]", entries, |printer, (key, value)| {
-                printer.next_part();
-                printer.value(&Node::new(Kind::List(vec![key.clone(), value.clone()])));
-            });
-        }
-        self.parts("{}", entries, |printer, (key, value)| {
-            if printer.is_ron {
-                printer.next_part();
-                printer.value(key);
-                printer.text.push_str(": ");
-            } else {
-                printer.key(key.inner().word().unwrap_or_default());
-            }
-            printer.value(value);
-        });
-    }
-
-    fn quoted(&mut self, text: &str, quote: char) {
-        self.text.push(quote);
-        for c in text.chars() {
-            match c {
-                '\n' => self.text.push_str("\\n"),
-                '\t' => self.text.push_str("\\t"),
-                _ if c == quote || c == '\\' => self.text.extend(['\\', c]),
-                _ if c.is_control() && self.is_ron => self.text.extend(c.escape_unicode()),
-                _ if c.is_control() => _ = write!(self.text, "\\u{:04x}", u32::from(c)),
-                _ => self.text.push(c),
-            }
-        }
-        self.text.push(quote);
-    }
-}
-
-/// Whether RON can write it without quotes.
-pub(crate) fn is_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-        && !["true", "false", "null", "None", "Some"].contains(&name)
-        && normalise(name).is_none()
-}
-
-/// Whether RON writes it between `(` and `)`.
-fn is_parenthesised(node: &Node) -> bool {
-    match &node.kind {
-        Kind::Struct(fields) => !fields.is_empty() && fields.iter().all(|(name, _)| name.word().is_some_and(is_name)),
-        kind => matches!(kind, Kind::Tuple(_)),
-    }
-}
-
-/// Whether it is `null` in JSON, apart from any `Some`s around that. `Some` of it then needs [`SOME_KEY`].
-fn looks_like_none(node: &Node) -> bool {
-    match &node.inner().kind {
-        Kind::Some(inner) => looks_like_none(inner),
-        kind => matches!(kind, Kind::Null | Kind::Unit),
     }
 }

@@ -1,7 +1,10 @@
-//! The small parts of a text: whitespace, comments, words and strings.
+//! The small parts of a text: whitespace, comments, attributes and words.
 //!
 //! The scanner holds the unread end of the text, and only moves forward. Its place follows from how much is left.
 
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::file::Dialect;
 use crate::fault::Fault;
 use crate::format::Format;
 use crate::message::clipped;
@@ -34,13 +37,13 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+    pub(super) fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(self.rest.find(|c| !belongs(c)).unwrap_or(self.rest.len()));
         taken
     }
 
-    fn next_char(&mut self) -> Option<char> {
+    pub(super) fn next_char(&mut self) -> Option<char> {
         let mut characters = self.rest.chars();
         let next = characters.next()?;
         self.rest = characters.as_str();
@@ -50,11 +53,18 @@ impl<'a> Scanner<'a> {
     /// Skips whitespace and comments, and gives the character after them.
     pub(super) fn peek(&mut self) -> Result<Option<char>, Fault> {
         loop {
-            // A byte-order mark, a zero-width space and Ctrl-Z are invisible, and come with pasted or joined text.
-            self.take_while(|c| c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}'));
+            self.rest = self.rest.trim_ascii_start();
+            // Nearly every token starts like this.
+            if let Some(&next) = self.rest.as_bytes().first()
+                && next.is_ascii_graphic()
+                && next != b'/'
+            {
+                return Ok(Some(next.into()));
+            }
+            self.take_while(is_blank);
             let start = self.place();
             if self.eat("//") {
-                self.take_while(|c| c != '\n');
+                self.take_while(|c| c != '\n' && c != '\r');
             } else if self.eat("/*") {
                 self.block_comment().ok_or_else(|| Fault::new("this comment is never closed with `*/`").at(start))?;
             } else {
@@ -77,75 +87,36 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
-    /// Skips RON's `#![enable(..)]` lines. What they allow is always allowed.
-    pub(super) fn extensions(&mut self) -> Result<(), Fault> {
-        while self.peek()?.is_some() && self.eat("#![") {
-            self.take_while(|c| c != ']');
-            self.eat("]");
+    /// Reads RON's `#![..]` lines. What they allow is allowed without them too, but two of them decide some values.
+    pub(super) fn attributes(&mut self) -> Result<Dialect, Fault> {
+        let mut dialect = Dialect { is_ron: self.format == Format::Ron, ..Dialect::default() };
+        while self.peek()? == Some('#') {
+            let (start, before) = (self.place(), self.rest);
+            if !["#", "!", "["].into_iter().all(|token| self.peek().is_ok() && self.eat(token)) {
+                self.rest = before;
+                break;
+            }
+            loop {
+                match self.peek()? {
+                    None => return Err(Fault::new("this `#![` is never closed; is the file cut short?").at(start)),
+                    Some(_) if self.eat("]") => break,
+                    Some('"') => _ = self.string()?,
+                    Some(_) if self.raw_string("r")?.is_some() => {}
+                    Some(_) => match self.word() {
+                        "unwrap_newtypes" => dialect.unwraps_newtypes = true,
+                        "unwrap_variant_newtypes" => dialect.unwraps_variants = true,
+                        "" => _ = self.next_char(),
+                        _ => {}
+                    },
+                }
+            }
         }
-        Ok(())
+        Ok(dialect)
     }
 
-    /// A name or a number.
+    /// A name or a number, or the two ends of a range and the `..` between them.
     pub(super) fn word(&mut self) -> &'a str {
-        self.eat("r#");
-        self.take_while(|c| c.is_alphanumeric() || matches!(c, '_' | '.' | '+' | '-'))
-    }
-
-    /// `r"..."` or `r#"..."#`, if that is next.
-    pub(super) fn raw_string(&mut self) -> Result<Option<&'a str>, Fault> {
-        let Some(fenced) = self.rest.strip_prefix('r') else { return Ok(None) };
-        let fence = &fenced[..fenced.len() - fenced.trim_start_matches('#').len()];
-        let Some(body) = fenced[fence.len()..].strip_prefix('"') else { return Ok(None) };
-        let (text, rest) = body.split_once(&format!("\"{fence}")).ok_or_else(|| self.fault(UNCLOSED))?;
-        self.rest = rest;
-        Ok(Some(text))
-    }
-
-    /// Reads a string that the next character, `quote`, opens, and resolves its escapes.
-    pub(super) fn quoted(&mut self, quote: char) -> Result<String, Fault> {
-        let (start, mut text, in_one_line) = (self.place(), String::new(), self.format == Format::Json);
-        self.next_char();
-        loop {
-            text.push_str(self.take_while(|c| c != quote && c != '\\' && !(in_one_line && c == '\n')));
-            let (place, escape) = (self.place(), self.rest);
-            match self.next_char() {
-                Some('\\') => text.push(self.escaped().ok_or_else(|| {
-                    let escape = clipped(&escape.chars().take(2).collect::<String>());
-                    Fault::new(format_args!("this `{escape}` stands for no character; write `\\\\` for a backslash"))
-                        .at(place)
-                })?),
-                Some(end) if end == quote => return Ok(text),
-                _ => return Err(Fault::new(UNCLOSED).at(start)),
-            }
-        }
-    }
-
-    fn escaped(&mut self) -> Option<char> {
-        Some(match self.next_char()? {
-            'n' => '\n',
-            'r' => '\r',
-            't' => '\t',
-            'b' => '\u{8}',
-            'f' => '\u{c}',
-            '0' => '\0',
-            'x' => char::from_u32(self.hex(2)?)?,
-            'u' if self.eat("{") => char::from_u32(self.hex(self.rest.bytes().take(7).position(|c| c == b'}')?)?)
-                .filter(|_| self.eat("}"))?,
-            'u' => {
-                let first = self.hex(4)? as u16;
-                let second = if (0xd800..0xdc00).contains(&first) && self.eat("\\u") { self.hex(4)? as u16 } else { 0 };
-                char::decode_utf16([first, second]).next()?.ok()?
-            }
-            plain @ ('"' | '\'' | '\\' | '/') => plain,
-            _ => return None,
-        })
-    }
-
-    fn hex(&mut self, count: usize) -> Option<u32> {
-        let digits = self.rest.get(..count).filter(|digits| digits.bytes().all(|c| c.is_ascii_hexdigit()))?;
-        self.rest = &self.rest[count..];
-        u32::from_str_radix(digits, 16).ok()
+        self.take_while(|c| c.is_alphanumeric() || is_raw_name_character(c))
     }
 
     /// Says what is wrong with the next character, where `expected` should be.
@@ -163,10 +134,27 @@ impl<'a> Scanner<'a> {
             '=' => "; use `:`",
             ';' | '，' => "; use `,`",
             '@' => "; put the name in quotes",
+            '(' if self.format == Format::Json => LOOKS_LIKE_RON,
             _ => "",
         };
         self.fault(format_args!("expected {expected}, found `{}`{hint}", clipped(&found.to_string())))
     }
 }
 
-const UNCLOSED: &str = "this text has no closing quote";
+pub(super) const LOOKS_LIKE_RON: &str = "; this looks like RON, which is read from a `.ron` file or with `Format::Ron`";
+
+/// Besides white space: a byte-order mark, a zero-width space, the two direction marks and Ctrl-Z. They are invisible,
+/// and come with pasted or joined text.
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{1a}')
+}
+
+/// Whether RON allows it in a name after `r#`.
+pub(super) fn is_raw_name_character(c: char) -> bool {
+    is_xid_continue(c) || matches!(c, '.' | '+' | '-')
+}
+
+/// Whether RON allows it as a name without `r#`, keywords aside.
+pub(super) fn is_identifier(word: &str) -> bool {
+    word.starts_with(|c| c == '_' || is_xid_start(c)) && word.chars().all(is_xid_continue)
+}

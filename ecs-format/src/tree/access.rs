@@ -3,12 +3,14 @@
 //! These are never merged, so their parts have no layers below. A fault inside an item, a map's value or a variant's
 //! data gets the index, the key or the name added to its path.
 
-use std::slice;
+use std::sync::LazyLock;
+use std::{ptr, slice};
 
 use foldhash::HashSet;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
 
+use super::exact::is_pair;
 use super::node::{Entry, Kind, Node};
 use super::reader::{Context, TreeReader, locate, without_newtype};
 use super::state::BLANK;
@@ -18,29 +20,52 @@ use crate::message::clipped;
 use crate::text::print::Printer;
 
 /// Deserialises the name of a field or a variant.
-pub(super) fn read_name<'a, S: DeserializeSeed<'a>>(name: &'a str, seed: S) -> Result<S::Value, Fault> {
+fn read_name<'a, S: DeserializeSeed<'a>>(name: &'a str, seed: S) -> Result<S::Value, Fault> {
     seed.deserialize(BorrowedStrDeserializer::new(name))
 }
 
-/// The items of a list or a tuple.
-pub(super) struct Items<'a> {
-    items: &'a [Node],
-    taken: usize,
-    /// How many blank items to give, if this stands for a blank node.
-    blank_len: usize,
-    context: Context<'a>,
+/// What is read as a list or a tuple.
+#[derive(Clone, Copy)]
+pub(super) enum Sequence<'a> {
+    Nodes(&'a [Node]),
+    Bytes(&'a [u8]),
+    /// This many blank items, for a blank node.
+    Blank(usize),
 }
 
-impl<'a> Items<'a> {
-    pub(super) fn new(items: &'a [Node], blank_len: usize, context: Context<'a>) -> Self {
-        Self { items, taken: 0, blank_len, context }
+impl<'a> Sequence<'a> {
+    fn len(self) -> usize {
+        match self {
+            Self::Nodes(nodes) => nodes.len(),
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Blank(len) => len,
+        }
     }
 
-    /// Refuses items that the visitor has not taken.
-    pub(super) fn finish(self) -> Result<(), Fault> {
-        let (taken, found) = (self.taken, self.items.len());
-        if taken >= found { Ok(()) } else { Err(Fault::new(format_args!("expected {taken} values, found {found}"))) }
+    fn get(self, index: usize) -> Option<&'a Node> {
+        static BYTES: LazyLock<Vec<Node>> = LazyLock::new(|| (0..=u8::MAX).map(Node::number).collect());
+        match self {
+            Self::Nodes(nodes) => nodes.get(index),
+            Self::Bytes(bytes) => bytes.get(index).map(|&byte| &BYTES[usize::from(byte)]),
+            Self::Blank(len) => (index < len).then_some(&BLANK),
+        }
     }
+
+    /// Gives the visitor the items, all of which it must take.
+    pub(super) fn visit<V: Visitor<'a>>(self, context: Context<'a>, visitor: V) -> Result<V::Value, Fault> {
+        let mut items = Items { sequence: self, taken: 0, context: context.deeper()? };
+        let value = visitor.visit_seq(&mut items)?;
+        if items.taken < self.len() && !matches!(self, Self::Blank(_)) {
+            return Err(Fault::new(format_args!("expected {} values, found {}", items.taken, self.len())));
+        }
+        Ok(value)
+    }
+}
+
+struct Items<'a> {
+    sequence: Sequence<'a>,
+    taken: usize,
+    context: Context<'a>,
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'de> {
@@ -48,17 +73,13 @@ impl<'de> de::SeqAccess<'de> for Items<'de> {
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Result<Option<T::Value>, Fault> {
         let index = self.taken;
-        let item = match self.items.get(index) {
-            Some(item) => item,
-            None if index < self.blank_len => &BLANK,
-            None => return Ok(None),
-        };
+        let Some(item) = self.sequence.get(index) else { return Ok(None) };
         self.taken += 1;
         self.context.reader(item, Vec::new()).read(seed).map(Some).map_err(|fault| fault.within(index))
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.items.len().max(self.blank_len) - self.taken)
+        Some(self.sequence.len() - self.taken)
     }
 }
 
@@ -76,24 +97,31 @@ pub(super) struct MapEntries<'a> {
 }
 
 impl<'a> MapEntries<'a> {
-    /// `None` if the node is no map.
-    pub(super) fn new(node: &'a Node, context: Context<'a>) -> Option<Self> {
-        let is_pair = |item: &Node| item.items().is_some_and(|pair| pair.len() == 2);
-        let (entries, pairs) = match &node.kind {
-            Kind::List(items) if items.iter().all(is_pair) => (&[][..], &items[..]),
-            Kind::Blank => (&[][..], &[][..]),
-            _ => (node.entries()?, &[][..]),
-        };
-        Some(Self { entries: entries.iter(), pairs: pairs.iter(), variant: None, current: ("", &BLANK), context })
+    /// Whether the node spells a map.
+    pub(super) fn can_read(node: &Node) -> bool {
+        match &node.kind {
+            Kind::List(items) => items.iter().all(is_pair),
+            kind => *kind == Kind::Blank || node.entries().is_some(),
+        }
     }
 
-    /// A map of one entry, from a variant's name to its data.
+    /// The entries of a node that it [can read](Self::can_read).
+    pub(super) fn new(node: &'a Node, context: Context<'a>) -> Result<Self, Fault> {
+        let entries = node.entries().unwrap_or_default().iter();
+        let pairs = if let Kind::List(pairs) = &node.kind { pairs.iter() } else { [].iter() };
+        let map = Self { entries, pairs, variant: None, current: ("", &BLANK), context };
+        // A type such as a multimap may write a key twice, and that is printed with an exact spelling.
+        if matches!(node.kind, Kind::Exact(..)) { Ok(map) } else { map.refuse_repeated_keys() }
+    }
+
+    /// A map of one entry, from a variant's name to its data. That is how serde buffers a variant.
     pub(super) fn of_variant(name: &'a str, data: &'a Node, context: Context<'a>) -> Self {
-        Self { entries: [].iter(), pairs: [].iter(), variant: Some(name), current: (name, data), context }
+        let current = (name, without_newtype(data));
+        Self { entries: [].iter(), pairs: [].iter(), variant: Some(name), current, context }
     }
 
     /// Refuses a key that comes twice. The parser has done so for those of an object that are words.
-    pub(super) fn refuse_repeated_keys(self) -> Result<Self, Fault> {
+    fn refuse_repeated_keys(self) -> Result<Self, Fault> {
         let compound_keys = self.entries.clone().map(|(key, _)| key).filter(|key| key.word().is_none());
         let pair_keys = self.pairs.clone().filter_map(|pair| pair.items()?.first());
         let mut seen = HashSet::default();
@@ -108,7 +136,7 @@ impl<'a> MapEntries<'a> {
         Ok(self)
     }
 
-    fn next_key(&mut self) -> Option<TreeReader<'a>> {
+    pub(super) fn next_key(&mut self) -> Option<TreeReader<'a>> {
         let (key, value) = match self.entries.next() {
             Some((key, value)) => (key, value),
             None => {
@@ -119,21 +147,23 @@ impl<'a> MapEntries<'a> {
         self.current = (key.word().unwrap_or("?"), value);
         Some(TreeReader { is_key: true, ..self.context.reader(key, Vec::new()) })
     }
-}
 
-impl<'de> de::MapAccess<'de> for MapEntries<'de> {
-    type Error = Fault;
+    /// The name, if this is a variant whose key has not been read.
+    pub(super) fn take_variant(&mut self) -> Option<&'a str> {
+        self.variant.take()
+    }
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
-        match self.variant.take() {
+    pub(super) fn next_key_seed<K: DeserializeSeed<'a>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
+        match self.take_variant() {
             Some(name) => read_name(name, seed).map(Some),
             None => self.next_key().map(|key| key.read(seed)).transpose(),
         }
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
+    /// The key that was read last, and a reader of its value.
+    pub(super) fn value(&self) -> (&'a str, TreeReader<'a>) {
         let (name, value) = self.current;
-        self.context.reader(value, Vec::new()).read(seed).map_err(|fault| fault.within(name))
+        (name, self.context.reader(value, Vec::new()))
     }
 }
 
@@ -153,7 +183,9 @@ impl<'a> Variant<'a> {
         read: impl FnOnce(TreeReader<'a>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let data = self.data.ok_or_else(|| Fault::new(format_args!("the variant `{}` needs its values", self.name)))?;
-        let reader = self.context.reader(open(data), Vec::new());
+        let content = open(data);
+        let reader =
+            TreeReader { is_in_parentheses: !ptr::eq(content, data), ..self.context.reader(content, Vec::new()) };
         let node = reader.node;
         read(reader).map_err(|fault| locate(fault, node).within(self.name))
     }

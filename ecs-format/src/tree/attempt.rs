@@ -2,35 +2,40 @@
 //!
 //! Another attempt follows a fault only if that fault brings a new workaround. Their number is limited, so it ends.
 
+use super::coercion::Coercions;
 use super::layers::ValueType;
 use super::node::Node;
 use super::reader::{Context, locate};
-use super::state::{Coercions, ReadState};
+use super::state::{MAX_FAULTS, ReadState};
+use crate::entity::LiteralScope;
 use crate::fault::{Cause, Fault};
 use crate::message::clipped;
+use crate::text::file::Dialect;
 
-/// What to try, in this order, when an attempt without coercions fails.
-const COERCIONS: [Coercions; 3] = [
-    Coercions { unquote_keys: true, whole_floats_as_integers: false },
-    Coercions { unquote_keys: false, whole_floats_as_integers: true },
-    Coercions { unquote_keys: true, whole_floats_as_integers: true },
-];
+/// How many attempts with coercions one value gets in all. A value with no mistake needs at most 63.
+const MAX_COERCED_ATTEMPTS: usize = 3 * MAX_FAULTS;
 
 /// The attempts to read one value from its layers.
 pub(super) struct Attempts<'a, T> {
     pub(super) value_type: T,
     /// Nearest first, and at least one.
     pub(super) layers: &'a [&'a Node],
+    dialects: &'a [Dialect],
     pub(super) state: ReadState,
+    coerced_attempts: usize,
 }
 
-impl<T: ValueType> Attempts<'_, T> {
+impl<'a, T: ValueType> Attempts<'a, T> {
+    pub(super) fn new(value_type: T, layers: &'a [&'a Node], dialects: &'a [Dialect]) -> Self {
+        Self { value_type, layers, dialects, state: ReadState::new(T::entity_bits), coerced_attempts: 0 }
+    }
+
     /// Makes attempts until one adds a value to `values` or none can get further, and gives the faults to report.
     pub(super) fn read_finding_faults(&mut self, values: &mut T::Values) -> Vec<Fault> {
         let mut faults = Vec::new();
         loop {
             let Err(mut fault) = self.attempt_with_coercions(values) else {
-                if self.state.met_untyped_object.get() {
+                if self.state.met_untyped_object.get() && !self.state.allows_unknown_fields {
                     self.report_ignored(values, &mut faults);
                 }
                 break;
@@ -48,7 +53,8 @@ impl<T: ValueType> Attempts<'_, T> {
 
     /// Deserialises the value once, with the workarounds and coercions that the state has.
     pub(super) fn attempt(&self, values: &mut T::Values) -> Result<(), Fault> {
-        let context = Context { state: &self.state, depth: 0, is_flattened: false };
+        let _scope = LiteralScope::enter();
+        let context = Context { state: &self.state, dialects: self.dialects, depth: 0, is_flattened: false };
         let reader = context.reader(self.layers[0], self.layers[1..].to_vec());
         let node = reader.node;
         self.value_type.read(reader, values).map_err(|fault| locate(fault, node))
@@ -58,12 +64,10 @@ impl<T: ValueType> Attempts<'_, T> {
     /// If none does, the fault is that of the first attempt.
     fn attempt_with_coercions(&mut self, values: &mut T::Values) -> Result<(), Fault> {
         let Err(fault) = self.attempt(values) else { return Ok(()) };
-        if self.state.met_untyped_object.get() {
-            for coercions in COERCIONS {
-                self.state.coercions = coercions;
-                if self.attempt(values).is_ok() {
-                    return Ok(());
-                }
+        while self.coerced_attempts < MAX_COERCED_ATTEMPTS && self.state.coercions.advance() {
+            self.coerced_attempts += 1;
+            if self.attempt(values).is_ok() {
+                return Ok(());
             }
         }
         self.state.coercions = Coercions::default();

@@ -6,11 +6,12 @@
 use std::vec;
 
 use foldhash::{HashMap, HashMapExt};
-use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor};
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{self, Visitor};
 
-use super::access::read_name;
+use super::coercion::Coercion;
 use super::node::{Entry, Node, Place};
-use super::reader::{Context, locate};
+use super::reader::{Context, TreeReader, locate};
 use super::state::{Action, BLANK, ReadState, Workaround};
 use crate::fault::{Cause, Fault};
 
@@ -56,13 +57,23 @@ impl<'a> Fields<'a> {
         Ok(Self { node, remaining: fields.into_iter(), current: None, inherited_keys, is_typed, context })
     }
 
-    pub(super) fn visit<V: Visitor<'a>>(mut self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_map(&mut self).map_err(|fault| self.complete_fault(fault))
+    /// Moves to the next field, and gives its name.
+    pub(super) fn next_key(&mut self) -> Option<FieldName<'a>> {
+        self.current = self.remaining.next();
+        let name = self.current.as_ref()?.name;
+        let unquoted = if self.is_typed { None } else { FieldName::unquoted(name) };
+        Some(unquoted.filter(|_| self.context.coerces(Coercion::UnquoteKeys)).unwrap_or(FieldName::Text(name)))
+    }
+
+    /// The name of the field whose key was read last, and a reader of its value.
+    pub(super) fn value(&mut self) -> Option<(&'a str, TreeReader<'a>)> {
+        let Field { name, value, below, .. } = self.current.take()?;
+        Some((name, self.context.reader(value, below)))
     }
 
     /// Gives a place and a workaround to a fault that the struct's own visitor has made.
     #[cold]
-    fn complete_fault(&self, mut fault: Fault) -> Fault {
+    pub(super) fn complete_fault(&self, mut fault: Fault) -> Fault {
         // It comes from the value of a field, and is complete.
         if fault.place.is_some() {
             return fault;
@@ -109,6 +120,7 @@ fn merge<'a>(
             }
             if let Some(known) = known
                 && !known.contains(&name)
+                && !state.allows_unknown_fields
             {
                 // A type may write a field that it does not read, so one in a tree that it wrote is no mistake.
                 if key.place == Place::NOWHERE || state.skips_name(name) {
@@ -138,34 +150,49 @@ fn unknown_field(key: &Node, name: &str, known: &[&str]) -> Fault {
     fault
 }
 
-/// Deserialises a key as the integer or the boolean that it spells, or else as a name.
-fn read_unquoted<'de, K: DeserializeSeed<'de>>(name: &'de str, seed: K) -> Result<K::Value, Fault> {
-    if let Ok(unsigned) = name.parse::<u64>() {
-        seed.deserialize(unsigned.into_deserializer())
-    } else if let Ok(signed) = name.parse::<i64>() {
-        seed.deserialize(signed.into_deserializer())
-    } else if let Ok(flag) = name.parse::<bool>() {
-        seed.deserialize(flag.into_deserializer())
-    } else {
-        read_name(name, seed)
+/// A `Deserializer` of a field's name.
+#[derive(Clone, Copy)]
+pub(super) enum FieldName<'a> {
+    Text(&'a str),
+    Unsigned(u64),
+    Signed(i64),
+    Bool(bool),
+}
+
+impl FieldName<'_> {
+    /// The integer or the boolean that `name` spells.
+    fn unquoted(name: &str) -> Option<Self> {
+        let integer = name.parse().map(Self::Unsigned).or_else(|_| name.parse().map(Self::Signed));
+        integer.ok().or_else(|| name.parse().ok().map(Self::Bool))
     }
 }
 
-impl<'de> de::MapAccess<'de> for Fields<'de> {
+impl<'de> de::Deserializer<'de> for FieldName<'de> {
     type Error = Fault;
 
-    fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Fault> {
-        self.current = self.remaining.next();
-        let Some(Field { name, .. }) = self.current else { return Ok(None) };
-        if self.context.state.coercions.unquote_keys && !self.is_typed {
-            read_unquoted(name, seed).map(Some)
-        } else {
-            read_name(name, seed).map(Some)
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self {
+            Self::Text(name) => visitor.visit_borrowed_str(name),
+            Self::Unsigned(number) => visitor.visit_u64(number),
+            Self::Signed(number) => visitor.visit_i64(number),
+            Self::Bool(value) => visitor.visit_bool(value),
         }
     }
 
-    fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Fault> {
-        let Field { name, value, below, .. } = self.current.take().ok_or_else(|| Fault::new("a value has no key"))?;
-        self.context.reader(value, below).read(seed).map_err(|fault| fault.within(name))
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        match self {
+            Self::Text(name) => visitor.visit_enum(BorrowedStrDeserializer::new(name)),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option unit unit_struct
+        newtype_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }

@@ -45,18 +45,29 @@ impl<T: ValueType> Attempts<'_, T> {
     /// Adds faults for what was ignored in reading the last of `values`.
     pub(super) fn report_ignored(&mut self, values: &T::Values, faults: &mut Vec<Fault>) {
         let written = written_keys(self.value_type, values);
-        let assumed_variants = self.state.assumed_variants.take();
-        self.report_ignored_fields(&written, faults);
-        if faults.is_empty() {
+        let mut assumed_variants = self.state.assumed_variants.take();
+        let has_unread_field = self.report_ignored_fields(&written, faults);
+        if faults.is_empty() && !has_unread_field && !assumed_variants.is_empty() {
+            // A variant that the value writes is no struct, though it may stand in a field that is not read.
+            let tree = self.value_type.last_as_tree(values);
+            assumed_variants.retain(|variant| tree.as_ref().is_none_or(|tree| !tree.has_variant(&variant.name)));
             faults.extend(self.find_ignored_struct(&assumed_variants, &written));
         }
     }
 
-    fn report_ignored_fields(&mut self, written: &BTreeSet<Key>, faults: &mut Vec<Fault>) {
+    /// Tells whether it has met a field that the type writes and does not read. In a tree that a program wrote, such a
+    /// field may hold anything.
+    fn report_ignored_fields(&mut self, written: &BTreeSet<Key>, faults: &mut Vec<Fault>) -> bool {
+        let is_written_by_program = self.state.skipped_names.is_some();
+        let mut has_unread_field = false;
+        // The value under each of the keys above.
+        let mut enclosing = Vec::new();
         let mut attempts_left = MAX_FAULTS;
         // The path of the field that was reported last. What is inside it needs no fault of its own.
         let mut last_ignored: Option<Vec<&str>> = None;
         self.layers[0].for_each_key(&mut Vec::new(), &mut |(key, value), above| {
+            enclosing.truncate(above.len());
+            enclosing.push(NodeId::of(value));
             if attempts_left == 0 || key.place == Place::NOWHERE {
                 return;
             }
@@ -66,11 +77,19 @@ impl<T: ValueType> Attempts<'_, T> {
                 return;
             }
             attempts_left -= 1;
-            if self.is_ignored(NodeId::of(value), written) {
+            if !self.is_ignored(NodeId::of(value), written) {
+                return;
+            }
+            let mut fields_above = enclosing[..above.len()].iter().filter(|_| is_written_by_program);
+            if let Some(depth) = fields_above.position(|&field| self.is_ignored(field, written)) {
+                has_unread_field = true;
+                last_ignored = Some(above[..=depth].to_vec());
+            } else {
                 faults.push(unknown_field(key, above, written));
                 last_ignored = Some(above.iter().copied().chain(key.word()).collect());
             }
         });
+        has_unread_field
     }
 
     /// Finds a `Name(a: b)` that was dropped whole. That happens if it is a struct whose fields all have defaults:
@@ -82,7 +101,7 @@ impl<T: ValueType> Attempts<'_, T> {
     }
 
     /// Whether the value can still be read, and has the `written` keys, with an invalid node in place of `node`.
-    fn is_ignored(&mut self, node: NodeId, written: &BTreeSet<Key>) -> bool {
+    pub(super) fn is_ignored(&mut self, node: NodeId, written: &BTreeSet<Key>) -> bool {
         let mut values = T::Values::default();
         self.state.workarounds.push(Workaround { node, action: Action::ReadAsInvalid });
         let outcome = self.attempt(&mut values);

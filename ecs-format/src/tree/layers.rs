@@ -11,8 +11,8 @@ use super::attempt::Attempts;
 use super::ignored::written_keys;
 use super::node::{Node, Place};
 use super::reader::TreeReader;
-use super::state::ReadState;
 use crate::fault::{Cause, Fault};
+use crate::text::file::Dialect;
 
 /// Stands for a type that can be read from trees, into a list of its values.
 pub trait ValueType: Copy {
@@ -29,6 +29,9 @@ pub trait ValueType: Copy {
 
     /// The tree that the last of the values serialises to. `None` if there is no value, or it cannot be serialised.
     fn last_as_tree(self, values: &Self::Values) -> Option<Node>;
+
+    /// The bits of the [entity](crate::ENTITY) that `text` spells, if it spells one.
+    fn entity_bits(text: &str) -> Option<u64>;
 }
 
 /// Reads one value from `layers`, adds it to `values`, and gives the faults that it finds.
@@ -37,14 +40,29 @@ pub trait ValueType: Copy {
 /// nested structs, newtypes and `Some`. Lists, tuples, maps and variants come from the nearest layer alone. Under
 /// `flatten`, serde does not tell a map from a struct, so there a map is merged like one.
 ///
+/// `dialects` has that of each file, by the number that it was parsed under.
+///
 /// After a fault there may be no new value, or one that has dummies for its wrong parts. The search for faults ends
 /// after about 100, or at one that it cannot get past.
 ///
 /// # Panics
 ///
 /// If `layers` is empty.
-pub fn read_layers<T: ValueType>(value_type: T, layers: &[&Node], values: &mut T::Values) -> Vec<Fault> {
-    Attempts { value_type, layers, state: ReadState::default() }.read_finding_faults(values)
+pub fn read_layers<T: ValueType>(
+    value_type: T,
+    layers: &[&Node],
+    dialects: &[Dialect],
+    values: &mut T::Values,
+) -> Vec<Fault> {
+    Attempts::new(value_type, layers, dialects).read_finding_faults(values)
+}
+
+/// [`read_layers`] for one tree of which the type may want only a part, so that a field which it lacks is no fault.
+pub fn read_part<T: ValueType>(value_type: T, node: &Node, dialects: &[Dialect], values: &mut T::Values) -> Vec<Fault> {
+    let layers = [node];
+    let mut attempts = Attempts::new(value_type, &layers, dialects);
+    attempts.state.allows_unknown_fields = true;
+    attempts.read_finding_faults(values)
 }
 
 /// The places of the keys in `layers` that [`read_layers`] reads as the fields of a struct.
@@ -55,8 +73,8 @@ pub fn read_layers<T: ValueType>(value_type: T, layers: &[&Node], values: &mut T
 /// # Panics
 ///
 /// If `layers` is empty.
-pub fn merged_keys<T: ValueType>(value_type: T, layers: &[&Node]) -> Option<HashSet<Place>> {
-    let mut attempts = Attempts { value_type, layers, state: ReadState::default() };
+pub fn merged_keys<T: ValueType>(value_type: T, layers: &[&Node], dialects: &[Dialect]) -> Option<HashSet<Place>> {
+    let mut attempts = Attempts::new(value_type, layers, dialects);
     // This finds the workarounds, so that one more attempt can collect the keys from start to end.
     attempts.read_finding_faults(&mut T::Values::default());
     attempts.state.merged_keys = Some(RefCell::default());
@@ -65,10 +83,16 @@ pub fn merged_keys<T: ValueType>(value_type: T, layers: &[&Node]) -> Option<Hash
 }
 
 /// [`read_layers`] for one tree that a program wrote, where a field that the type writes and does not read is no fault.
-pub fn read_written<T: ValueType>(value_type: T, node: &Node, values: &mut T::Values) -> Vec<Fault> {
-    let count_before = value_type.count(values);
-    let state = ReadState { skipped_names: Some(Vec::new()), ..ReadState::default() };
-    let mut faults = Attempts { value_type, layers: &[node], state }.read_finding_faults(values);
+pub fn read_written<T: ValueType>(
+    value_type: T,
+    node: &Node,
+    dialects: &[Dialect],
+    values: &mut T::Values,
+) -> Vec<Fault> {
+    let (count_before, layers) = (value_type.count(values), [node]);
+    let mut attempts = Attempts::new(value_type, &layers, dialects);
+    attempts.state.skipped_names = Some(Vec::new());
+    let mut faults = attempts.read_finding_faults(values);
     if !faults.is_empty() && value_type.count(values) > count_before {
         let written = written_keys(value_type, values);
         faults.retain(|fault| match &fault.cause {

@@ -8,17 +8,25 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`layers`] | The public functions |
-//! | [`attempt`], [`state`] | Repeats the attempts; what one leaves for the next |
+//! | [`attempt`], [`state`], [`coercion`] | Repeats the attempts; what one leaves for the next; second readings |
 //! | [`ignored`] | Finds the unknown fields that serde drops without a fault |
 //! | [`reader`], [`deserialize`] | One attempt at one node |
+//! | [`object`], [`serde_types`] | Whether an object is a struct, a map or a variant |
 //! | [`access`], [`fields`] | The parts of a node |
+//!
+//! [`exact`] has the spellings that state a value's type, and [`compare`] tells whether a value has come back unchanged.
 
 mod access;
 mod attempt;
+mod coercion;
+pub(crate) mod compare;
 mod deserialize;
+pub(crate) mod exact;
 mod fields;
 mod ignored;
 pub(crate) mod layers;
 pub(crate) mod node;
+mod object;
 pub(crate) mod reader;
+pub(crate) mod serde_types;
 pub(crate) mod state;

@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashSet;
 
+use super::coercion::Coercions;
 use super::node::{Kind, Node, Place};
 use crate::fault::{Cause, Fault};
 
@@ -59,15 +60,6 @@ pub(super) enum Action {
     AddBlankField(&'static str),
 }
 
-/// Conversions to try where serde does not tell the type: under `flatten`, and in tagged and untagged enums.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Coercions {
-    /// A key such as `"1"` or `"true"` is read as a number or a boolean, since JSON quotes every key.
-    pub(super) unquote_keys: bool,
-    /// `1.0` is read as an integer, which will do for a float too.
-    pub(super) whole_floats_as_integers: bool,
-}
-
 /// A `Name(a: b)` that serde was given as a variant, for want of the type. It may really be a struct with its name.
 pub(super) struct AssumedVariant {
     pub(super) name: String,
@@ -77,8 +69,11 @@ pub(super) struct AssumedVariant {
     pub(super) fields: Vec<String>,
 }
 
-#[derive(Default)]
 pub(super) struct ReadState {
+    /// [`ValueType::entity_bits`](crate::ValueType::entity_bits).
+    pub(super) entity_bits: fn(&str) -> Option<u64>,
+    /// Whether a field that the type lacks is left to the type, which by default ignores it.
+    pub(super) allows_unknown_fields: bool,
     pub(super) workarounds: Vec<Workaround>,
     /// `Some` only for a tree that a program wrote: the unknown fields so far. They are left out by name, wherever
     /// they stand, so that a field which a long list repeats costs only one attempt.
@@ -93,6 +88,19 @@ pub(super) struct ReadState {
 }
 
 impl ReadState {
+    pub(super) fn new(entity_bits: fn(&str) -> Option<u64>) -> Self {
+        Self {
+            entity_bits,
+            allows_unknown_fields: false,
+            workarounds: Vec::new(),
+            skipped_names: None,
+            coercions: Coercions::default(),
+            met_untyped_object: Cell::new(false),
+            merged_keys: None,
+            assumed_variants: RefCell::default(),
+        }
+    }
+
     /// What the workarounds ask for at `node`, oldest first.
     pub(super) fn actions_for(&self, node: &Node) -> impl Iterator<Item = Action> {
         let id = NodeId::of(node);

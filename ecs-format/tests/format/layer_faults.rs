@@ -23,7 +23,7 @@ struct Cached {
 
 /// The messages of `read_written` for a JSON text.
 fn written_faults(text: &str) -> Vec<String> {
-    let faults = read_written(type_of::<Cached>(), &parse_all(&[text], Json)[0], &mut Vec::new());
+    let faults = read_written(type_of::<Cached>(), &parse_all(&[text], Json)[0], &[], &mut Vec::new());
     faults.iter().map(|fault| fault.message.clone()).collect()
 }
 

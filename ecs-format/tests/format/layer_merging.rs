@@ -80,8 +80,59 @@ fn under_flatten_quoted_keys_and_whole_floats_do_for_integers() {
 #[test]
 fn merged_keys_leave_out_what_is_replaced() {
     let trees = parse_all(&["{value: [{x: 1, y: 2}]}", "{value: [{x: 3, y: 4}]}"], Json);
-    let keys = merged_keys(type_of::<Holder<Vec<Point>>>(), &[&trees[0], &trees[1]]).unwrap();
+    let keys = merged_keys(type_of::<Holder<Vec<Point>>>(), &[&trees[0], &trees[1]], &[]).unwrap();
     let mut keys: Vec<_> = keys.into_iter().map(|Place { file, offset }| (file, offset)).collect();
     keys.sort_unstable();
     assert_eq!(keys, [(0, 1), (0, 10), (0, 16), (1, 1)]);
+}
+
+#[test]
+fn what_a_derived_visitor_says_that_it_expects_decides_nothing() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(expecting = "some stats")]
+    struct Stats {
+        internal: Internal,
+        adjacent: Adjacent,
+        strict: Strict,
+        #[serde(flatten)]
+        point: Point,
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "t", expecting = "a shape")]
+    enum Internal {
+        Any { a: Option<u8>, b: Option<u8> },
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "t", content = "c", expecting = "an order")]
+    enum Adjacent {
+        Go(u8),
+        Stop,
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "t", content = "c", deny_unknown_fields, expecting = "an order")]
+    enum Strict {
+        Go(u8),
+        Stop,
+    }
+    let base = "{value: (internal: (t: Any, a: 1), adjacent: (t: Go, c: 1), strict: (t: Go, c: 1), x: 1, y: 2)}";
+    let heir = "{value: Stats(internal: Internal(t: Any, b: 2), adjacent: (t: Stop), strict: (t: Stop), y: 3)}";
+    let (internal, point) = (Internal::Any { a: None, b: Some(2) }, Point { x: 1, y: 3 });
+    let expected = Stats { internal, adjacent: Adjacent::Stop, strict: Strict::Stop, point };
+    assert_eq!(read::<Holder<Stats>>(&["{value: {}}", heir, base], Ron).value, expected);
+}
+
+#[test]
+fn a_struct_merges_though_it_expects_what_a_tagged_enum_does() {
+    #[derive(Serialize, Deserialize)]
+    #[serde(expecting = "adjacently tagged cells")]
+    struct Cells {
+        x: u8,
+        y: u8,
+    }
+    assert_eq!(read::<Cells>(&["{x: 1}", "{x: 2, y: 3}"], Json).y, 3);
+}
+
+#[test]
+fn an_empty_map_replaces_the_one_below_it() {
+    assert!(read::<Holder<BTreeMap<u8, u8>>>(&["{value: {}}", "{value: {3: 4}}"], Json).value.is_empty());
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::support::*;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Wrapper<T>(T);
 
 #[track_caller]
@@ -18,7 +18,7 @@ fn assert_prints_as_its_tree(value: impl Serialize) {
     for format in [Json, Ron] {
         let mut reader = BinaryReader::new(&writer.bytes, writer.shapes());
         let mut printer = Printer::new(format);
-        reader.print(&mut printer, &|entity| entity.to_string()).unwrap();
+        reader.print(&mut printer, &spell_entity, &mut |_| {}).unwrap();
         assert!(printer.text == print(&value, format) && reader.left() == 0, "{format:?}");
     }
 }
@@ -54,4 +54,38 @@ fn long_values_with_unusual_keys_print_as_their_trees() {
     assert_prints_as_its_tree(Renamed { list: numbers() });
     assert_prints_as_its_tree(BTreeMap::from([("$some", numbers())]));
     assert_prints_as_its_tree(BTreeMap::from([((1, 2), numbers())]));
+}
+
+#[test]
+fn long_variants_tuples_bytes_and_pairs_print_as_their_trees() {
+    #[derive(Serialize)]
+    enum Variant<T> {
+        Newtype(T),
+        Tuple(u8, T),
+        Struct {
+            #[serde(rename = "kebab-case")]
+            field: T,
+        },
+        #[serde(rename = "two words")]
+        Spaced(T),
+        #[serde(rename = "$some")]
+        Reserved(T),
+    }
+    use Variant::*;
+    let list = &numbers();
+    assert_prints_as_its_tree([Newtype(list), Tuple(1, list), Struct { field: list }, Spaced(list), Reserved(list)]);
+    assert_prints_as_its_tree(([list], Bytes(&[7; 20_000])));
+    assert_prints_as_its_tree((0..5_000).map(|number| ((number, number), number)).collect::<BTreeMap<_, _>>());
+    assert_prints_as_its_tree((0..5_000).map(|number| (Some(number), ())).collect::<BTreeMap<_, _>>());
+}
+
+#[test]
+fn the_lines_that_are_drained_from_a_printer_make_up_its_text() {
+    let value = vec![numbers(); 10];
+    let writer = write(&value, Purpose::Text);
+    let (mut printer, mut drained) = (Printer::new(Json), String::new());
+    let mut drain =
+        |printer: &mut Printer| _ = printer.drain_lines(|lines| std::fmt::Write::write_str(&mut drained, lines));
+    BinaryReader::new(&writer.bytes, writer.shapes()).print(&mut printer, &spell_entity, &mut drain).unwrap();
+    assert!(printer.text.len() < drained.len() && drained + &printer.text == print(&value, Json));
 }

@@ -71,3 +71,15 @@ fn a_place_names_its_file() {
     TextFile::decode(b" [", Format::Json).parse(7, &mut faults);
     assert_eq!(faults[0].place, Some(Place { file: 7, offset: 1 }));
 }
+
+#[test]
+fn ron_in_a_json_file_is_recognised() {
+    for text in ["(a: 1)", "{\"a\": Some(1)}", "#![enable(implicit_some)]\n{\"a\": (b: 1)}", "[1..2]"] {
+        assert!(faults(text)[0].contains("this looks like RON"), "{text}");
+    }
+}
+
+#[test]
+fn an_unclosed_attribute_does_not_make_the_file_empty() {
+    assert_eq!(faults("#![enable(implicit_some)\n{}"), ["1:1: this `#![` is never closed; is the file cut short?"]);
+}

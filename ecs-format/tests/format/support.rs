@@ -5,8 +5,8 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 use ecs_format::{
-    BinaryReader, BinaryWriter, ENTITY, Fault, Format, Node, Printer, Purpose, TextFile, TreeReader, ValueType,
-    read_layers,
+    BinaryReader, BinaryWriter, Dialect, ENTITY, Fault, Format, Node, Printer, Purpose, TextFile, TreeReader,
+    ValueType, read_layers,
 };
 use serde::de::{self, DeserializeOwned, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -165,6 +165,10 @@ impl<T: Serialize + DeserializeOwned> ValueType for TypeOf<T> {
     fn last_as_tree(self, values: &Vec<T>) -> Option<Node> {
         values.last().map(tree_of)
     }
+
+    fn entity_bits(text: &str) -> Option<u64> {
+        text.strip_prefix('#')?.parse().ok()
+    }
 }
 
 pub fn write(value: &impl Serialize, purpose: Purpose) -> BinaryWriter {
@@ -205,8 +209,13 @@ pub fn parse_all(texts: &[&str], format: Format) -> Vec<Node> {
     for (number, text) in (0..).zip(texts) {
         trees.extend(TextFile::decode(text.as_bytes(), format).parse(number, &mut faults));
     }
-    assert!(faults.is_empty(), "{faults:?}");
+    assert!(faults.is_empty(), "{texts:?}: {faults:?}");
+    trees.iter_mut().for_each(Node::resolve_exact_spellings);
     trees
+}
+
+pub fn dialects(texts: &[&str], format: Format) -> Vec<Dialect> {
+    texts.iter().map(|text| TextFile::decode(text.as_bytes(), format).dialect()).collect()
 }
 
 /// What `read_layers` makes of these texts, which are nearest first.
@@ -214,7 +223,7 @@ pub fn parse_all(texts: &[&str], format: Format) -> Vec<Node> {
 pub fn try_read<T: Serialize + DeserializeOwned>(texts: &[&str], format: Format) -> (Option<T>, Vec<Fault>) {
     let trees = parse_all(texts, format);
     let mut values = Vec::new();
-    let faults = read_layers(type_of::<T>(), &trees.iter().collect::<Vec<_>>(), &mut values);
+    let faults = read_layers(type_of::<T>(), &trees.iter().collect::<Vec<_>>(), &dialects(texts, format), &mut values);
     (values.pop(), faults)
 }
 
@@ -222,7 +231,7 @@ pub fn try_read<T: Serialize + DeserializeOwned>(texts: &[&str], format: Format)
 #[track_caller]
 pub fn read<T: Serialize + DeserializeOwned>(texts: &[&str], format: Format) -> T {
     let (value, faults) = try_read(texts, format);
-    assert!(faults.is_empty(), "{faults:?}");
+    assert!(faults.is_empty(), "{texts:?}: {faults:?}");
     value.unwrap()
 }
 

@@ -1,10 +1,15 @@
 //! Saves, merges and checksums.
 
+mod attributes;
 mod checksums;
 mod damaged;
+mod disk;
 mod kept;
+mod unchanged;
 mod values;
 mod verified;
+
+use std::collections::BTreeMap;
 
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -78,6 +83,36 @@ fn a_merge_that_is_refused_spawns_nothing() {
         let (bytes, sum) = (saved(&world, format), world.checksum());
         assert_error(world.merge(&bytes[..], format), "`StableId` is unique, and entity 1v1 has this value");
         assert_eq!(world.checksum(), sum);
+    }
+}
+
+#[test]
+fn a_merge_that_would_lose_a_value_of_a_map_is_refused() {
+    #[derive(Component, Serialize, Deserialize)]
+    struct Grudges {
+        #[entity_link]
+        followed: BTreeMap<Entity, u8>,
+        #[entity_link(skip)]
+        kept: Vec<BTreeMap<(Entity, bool), u8>>,
+    }
+    for format in FORMATS {
+        let mut scene = World::new();
+        let [first, second, holder] = [(); 3].map(|()| scene.spawn(()));
+        scene.despawn(first).unwrap();
+        scene.despawn(second).unwrap();
+        let kept = vec![[((first, true), 1), ((second, false), 2)].into()];
+        scene.insert(holder, Grudges { followed: BTreeMap::new(), kept }).unwrap();
+        // A plain write, so that the save still has these dead links.
+        scene.get_mut::<Grudges>(holder).unwrap().followed = [(first, 1), (second, 2)].into();
+
+        let mut world = World::new();
+        let merged = world.merge(&saved(&scene, format)[..], format).unwrap()[&holder];
+        assert!(world.get::<Grudges>(merged).unwrap().kept[0].values().eq(&[2, 1]));
+
+        scene.get_mut::<Grudges>(holder).unwrap().kept[0].insert((second, true), 3);
+        let told = "in `Grudges` of entity 2v1, field `kept`: two keys of the map become the same";
+        assert_error(world.merge(&saved(&scene, format)[..], format), told);
+        assert_eq!(world.len(), 1);
     }
 }
 

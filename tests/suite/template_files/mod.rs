@@ -1,7 +1,10 @@
 //! Templates from JSON and RON.
 
+mod arguments;
+mod exact;
 mod folders;
 mod inheriting;
+mod meta;
 mod mistakes;
 mod spelling;
 

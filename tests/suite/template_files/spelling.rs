@@ -129,3 +129,22 @@ fn an_untagged_enum_keeps_the_fields_that_choose_its_variant() {
     );
     assert_eq!(value::<Loot>(&with("Loot", "5", Format::Json), "t"), Loot::Coins(5));
 }
+
+#[test]
+fn of_two_components_of_one_name_the_one_that_can_be_read_is_meant() {
+    mod engine {
+        #[derive(ecs_core::Component)]
+        struct Nickname;
+    }
+    mod tool {
+        #[derive(ecs_core::Component, serde::Deserialize)]
+        struct Nickname;
+    }
+    in_files! {
+        struct Nickname(String);
+    }
+    let set =
+        json(r#"{ "t": { "components": { "Nickname": "Ada" } }, "u": { "parent": "t", "without": ["Nickname"] } }"#);
+    let set = json(&set.to_text(Format::Json).unwrap());
+    assert_eq!((value(&set, "t"), set.get("u").unwrap().has::<Nickname>()), (Nickname("Ada".into()), false));
+}

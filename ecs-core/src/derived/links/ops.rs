@@ -20,7 +20,7 @@ pub struct LinkOps {
     read: fn(&ErasedSlice<'_>, u16, &mut Vec<Entity>),
     compare: fn(&Storage, &Graph, TableId, Range<usize>, &mut BitSet),
     drop_links: fn(&mut Storage, Entity, u16, &[Entity]) -> bool,
-    clear: fn(ErasedMut<'_>, u16) -> bool,
+    pub(crate) clear: fn(ErasedMut<'_>, u16) -> bool,
 }
 
 impl LinkOps {

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use ecs_format::{Entry, Fault, Format, Kind, Node, Place, TextFile, advice, clipped, read_whole};
+use ecs_format::{Dialect, Entry, Fault, Format, Kind, Node, Place, TextFile, advice, clipped, read_whole};
 use foldhash::HashMap;
 
 use super::layout::{
@@ -28,6 +28,9 @@ use crate::world::loading::LoadedTable;
 /// A changed type is wrong on every entity that has it, so reading stops after this many mistakes.
 const MAX_MISTAKES: usize = 20;
 
+/// In an earlier format, an exact spelling such as `{"$entity": "3v1"}` is an ordinary object.
+const FIRST_EXACT_VERSION: u32 = 2;
+
 /// `path` is for the places of mistakes.
 pub(in crate::persist) fn read(
     bytes: &[u8],
@@ -41,8 +44,13 @@ pub(in crate::persist) fn read(
     }
     let file = TextFile::decode(bytes, format);
     let mut faults = Vec::new();
-    let root = file.parse(0, &mut faults);
-    let mut reader = SaveReader { lookup, report: Report::default() };
+    let mut root = file.parse(0, &mut faults);
+    if let Some(root) = &mut root
+        && format_version(root)? >= FIRST_EXACT_VERSION
+    {
+        root.resolve_exact_spellings();
+    }
+    let mut reader = SaveReader { lookup, dialects: [file.dialect()], report: Report::default() };
     for fault in faults.iter().take(MAX_MISTAKES) {
         reader.report.add(fault, Place::NOWHERE, None, None);
     }
@@ -102,6 +110,7 @@ type KnownNames<'a> = HashMap<&'a str, Option<(&'static ComponentInfo, Codec)>>;
 
 struct SaveReader<'r> {
     lookup: &'r mut TypeLookup,
+    dialects: [Dialect; 1],
     report: Report,
 }
 
@@ -129,7 +138,7 @@ impl SaveReader<'_> {
         if self.has_given_up() {
             return;
         }
-        for fault in ecs_format::read_written(codec, node, values) {
+        for fault in ecs_format::read_written(codec, node, &self.dialects, values) {
             let type_name = key.word().filter(|&name| name != HEADER_KEY);
             self.report.add(&fault, node.place, None, type_name);
         }
@@ -244,7 +253,7 @@ impl SaveReader<'_> {
             };
             save.events.read(key.word().unwrap_or("?"), nodes, &mut save.header, self.lookup, |codec, node| {
                 let mut event = ErasedVec::default();
-                ecs_format::read_written(codec, node, &mut event).is_empty().then_some(event)
+                ecs_format::read_written(codec, node, &self.dialects, &mut event).is_empty().then_some(event)
             });
         }
     }

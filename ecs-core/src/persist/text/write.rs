@@ -1,46 +1,53 @@
-//! Writes a text save into memory.
+//! Writes a text save, a few lines at a time.
 //!
-//! Each entity is made into a tree, printed and dropped in turn, and the header is printed without a tree of the whole.
-//! So little memory is needed beside the text.
+//! Each entity is made into a tree, printed and dropped in turn. The header and any long value are printed without a
+//! tree. So the memory that it needs depends on the largest value, and not on the size of the text.
 
-use ecs_format::{BinaryReader, BinaryWriter, Fault, Format, Kind, Node, Printer, Purpose};
+use ecs_format::{Format, Kind, Node, Printer};
 
 use super::layout::{ENTITIES_KEY, EVENTS_KEY, HEADER_CODEC, HEADER_KEY, NEXT_STATES_KEY, RESOURCES_KEY, VERSION_KEY};
-use super::verify::{Verifier, round_trip};
+use super::values::{Speller, Spelling};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::persist::contents::{SaveContents, SavedColumn, SavedTable};
+use crate::persist::contents::{SaveContents, SavedColumn};
 use crate::persist::events::SavedEvents;
-use crate::persist::header::{FORMAT_VERSION, Header};
+use crate::persist::header::FORMAT_VERSION;
 use crate::util::erased::ErasedSlice;
 
-/// The text of a save. A `verifier` is shown each piece of it.
-pub(in crate::persist) fn write(
-    contents: &SaveContents<'_>,
-    format: Format,
-    verifier: Option<&mut Verifier>,
-) -> Result<Vec<u8>, Error> {
-    contents.check_first_values(|codec, value| round_trip(codec, value, format))?;
-    let mut writer = SaveWriter {
-        header: &contents.header,
-        printer: Printer::new(format),
-        encoded: BinaryWriter::new(Purpose::Text),
-        verifier,
-    };
+/// Takes the next part of a save's text.
+pub(in crate::persist) type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Result<(), Error>;
+
+/// Gives `sink` the text of a save. After an error, it may have had a part.
+pub(in crate::persist) fn write(contents: &SaveContents<'_>, format: Format, sink: Sink<'_>) -> Result<(), Error> {
+    let output = Output { sink, len: 0 };
+    let mut writer = SaveWriter { printer: Printer::new(format), speller: Speller::new(format), output };
     writer.write_document(contents)?;
-    let text = writer.printer.text;
-    if u32::try_from(text.len()).is_err() {
-        return Err(Error::cannot_write("the world", "a text save can have at most 4 GiB; use `Format::Binary`"));
+    writer.output.write(&writer.printer.text)
+}
+
+struct Output<'a> {
+    sink: Sink<'a>,
+    len: u64,
+}
+
+impl Output<'_> {
+    fn write(&mut self, text: &str) -> Result<(), Error> {
+        self.len += text.len() as u64;
+        if u32::try_from(self.len).is_err() {
+            return Err(Error::cannot_write("the world", "a text save can have at most 4 GiB; use `Format::Binary`"));
+        }
+        (self.sink)(text.as_bytes())
     }
-    Ok(text.into_bytes())
+
+    fn drain(&mut self, printer: &mut Printer) -> Result<(), Error> {
+        printer.drain_lines(|lines| self.write(lines))
+    }
 }
 
 struct SaveWriter<'a> {
-    header: &'a Header,
     printer: Printer,
-    /// The value that is being printed, in the binary encoding.
-    encoded: BinaryWriter,
-    verifier: Option<&'a mut Verifier>,
+    speller: Speller,
+    output: Output<'a>,
 }
 
 impl SaveWriter<'_> {
@@ -48,82 +55,118 @@ impl SaveWriter<'_> {
         self.printer.open_object();
         self.printer.key(VERSION_KEY);
         self.printer.value(&Node::number(FORMAT_VERSION));
-        self.write_resources(RESOURCES_KEY, &contents.resources)?;
-        self.write_resources(NEXT_STATES_KEY, &contents.next_states)?;
+        for (key, resources) in [(RESOURCES_KEY, &contents.resources), (NEXT_STATES_KEY, &contents.next_states)] {
+            if !resources.is_empty() {
+                self.write_object(key, resources, 0)?;
+            }
+        }
 
         self.printer.key(ENTITIES_KEY);
         self.printer.open_object();
         for table in &contents.tables {
-            self.write_table(table)?;
+            for (row, entity) in table.entities.iter().enumerate() {
+                self.write_object(&entity.to_string(), &table.columns, row)?;
+            }
         }
         self.printer.close();
 
         self.write_events(&contents.events)?;
-        self.write_header().map_err(|fault| Error::cannot_write(HEADER_KEY, fault))?;
+        self.printer.key(HEADER_KEY);
+        let values = ErasedSlice::one(&contents.header);
+        self.write_value(SavedColumn { name: HEADER_KEY, codec: HEADER_CODEC, values }, Spelling::Long)?;
         self.printer.close();
         Ok(())
     }
 
-    fn write_resources(&mut self, key: &str, resources: &[SavedColumn<'_>]) -> Result<(), Error> {
-        if resources.is_empty() {
-            return Ok(());
-        }
-        if let Some(verifier) = &mut self.verifier {
-            verifier.start_resources(resources, self.header);
-        }
-        self.write_object(key, resources, 0)
+    fn spell(&mut self, value: SavedColumn<'_>) -> Result<Spelling, Error> {
+        self.speller.spell(value.codec, value.values).map_err(|fault| value.cannot_write(fault))
     }
 
-    fn write_table(&mut self, table: &SavedTable<'_>) -> Result<(), Error> {
-        if let Some(verifier) = &mut self.verifier {
-            verifier.start_table(&table.columns, self.header);
-        }
-        for (row, entity) in table.entities.iter().enumerate() {
-            self.write_object(&entity.to_string(), &table.columns, row)?;
-        }
-        Ok(())
+    fn spell_all<'v>(&mut self, values: impl Iterator<Item = SavedColumn<'v>>) -> Result<Vec<Spelling>, Error> {
+        values.map(|value| self.spell(value)).collect()
     }
 
     /// Writes `key`, and an object with each column's value in `row`.
     fn write_object(&mut self, key: &str, columns: &[SavedColumn<'_>], row: usize) -> Result<(), Error> {
-        let mut entries = Vec::with_capacity(columns.len());
-        for column in columns {
-            let value = column.codec.encoder.tree_by(&mut self.encoded, column.values.row(row), &Entity::spell);
-            entries.push((Node::text(column.name), value.map_err(|fault| column.cannot_write(fault))?));
-        }
+        let values = columns.iter().map(|column| SavedColumn { values: column.values.row(row), ..*column });
+        let spellings = self.spell_all(values.clone())?;
         self.printer.key(key);
-        let start = self.printer.text.len();
-        self.printer.value(&Node::new(Kind::Map(entries)));
-        if let Some(verifier) = &mut self.verifier {
-            verifier.check_object(&self.printer.text[start..]);
+        if spellings.iter().all(Spelling::is_tree) {
+            let names = columns.iter().map(|column| Node::text(column.name));
+            self.printer.value(&Node::new(Kind::Map(names.zip(trees(spellings)).collect())));
+            return self.finish_value("the world");
         }
+        self.printer.open_object();
+        for (value, spelling) in values.zip(spellings) {
+            self.printer.key(value.name);
+            self.write_value(value, spelling)?;
+        }
+        self.printer.close();
         Ok(())
     }
 
-    /// Each event has been read back already.
+    /// `value` has one value.
+    fn write_value(&mut self, value: SavedColumn<'_>, spelling: Spelling) -> Result<(), Error> {
+        match spelling {
+            Spelling::Tree(tree) => self.printer.value(&tree),
+            Spelling::Long => {
+                let mut written = Ok(());
+                let mut drain = |printer: &mut Printer| {
+                    if written.is_ok() {
+                        written = self.output.drain(printer);
+                    }
+                };
+                let reader = self.speller.encode(value.codec, value.values);
+                let printed = reader.and_then(|mut reader| reader.print(&mut self.printer, &Entity::spell, &mut drain));
+                written.and(printed.map_err(|fault| value.cannot_write(fault)))?;
+            }
+        }
+        self.finish_value(value.name)
+    }
+
+    fn finish_value(&mut self, name: &'static str) -> Result<(), Error> {
+        if self.printer.is_too_deep {
+            return Err(Error::cannot_write(name, "a value is nested too deep for text; use `Format::Binary`"));
+        }
+        self.output.drain(&mut self.printer)
+    }
+
     fn write_events(&mut self, by_type: &[SavedEvents<'_>]) -> Result<(), Error> {
         if by_type.is_empty() {
             return Ok(());
         }
         self.printer.key(EVENTS_KEY);
         self.printer.open_object();
-        for SavedEvents { name, codec, events } in by_type {
-            let trees = events.iter().map(|&event| codec.encoder.tree_by(&mut self.encoded, event, &Entity::spell));
-            let trees = trees.collect::<Result<_, _>>().map_err(|fault| Error::cannot_write(name, fault))?;
-            self.printer.key(name);
-            self.printer.value(&Node::new(Kind::List(trees)));
+        for saved in by_type {
+            self.printer.key(saved.name);
+            self.write_event_list(saved)?;
         }
         self.printer.close();
         Ok(())
     }
 
-    fn write_header(&mut self) -> Result<(), Fault> {
-        if let Some(verifier) = &mut self.verifier {
-            verifier.check_header(self.header);
+    fn write_event_list(&mut self, &SavedEvents { name, codec, ref events }: &SavedEvents<'_>) -> Result<(), Error> {
+        /// No more than this many can share a line.
+        const FEW: usize = 64;
+        let values = events.iter().map(|&values| SavedColumn { name, codec, values });
+        if events.len() <= FEW
+            && let spellings = self.spell_all(values.clone())?
+            && spellings.iter().all(Spelling::is_tree)
+        {
+            self.printer.value(&Node::new(Kind::List(trees(spellings).collect())));
+            return self.finish_value(name);
         }
-        self.encoded.bytes.clear();
-        HEADER_CODEC.encoder.write(ErasedSlice::one(self.header), &mut self.encoded)?;
-        self.printer.key(HEADER_KEY);
-        BinaryReader::new(&self.encoded.bytes, self.encoded.shapes()).print(&mut self.printer, &Entity::spell)
+        self.printer.open_list();
+        for value in values {
+            let spelling = self.spell(value)?;
+            self.printer.next_part();
+            self.write_value(value, spelling)?;
+        }
+        self.printer.close();
+        Ok(())
     }
+}
+
+fn trees(spellings: Vec<Spelling>) -> impl Iterator<Item = Node> {
+    spellings.into_iter().filter_map(|spelling| if let Spelling::Tree(tree) = spelling { Some(tree) } else { None })
 }

@@ -11,7 +11,7 @@ use crate::component::registry::{Registration, Registry};
 use crate::error::kinds::{Error, MissingTraits};
 use crate::error::report::Report;
 
-const KEYS: [&str; 5] = ["abstract", "parent", "without", "components", "children"];
+const KEYS: [&str; 7] = ["abstract", "parent", "without", "components", "children", "arguments", "meta"];
 
 /// The placeholders that name no child.
 pub(super) const BUILT_IN_PLACEHOLDERS: [&str; 2] = ["owner", "root"];
@@ -35,6 +35,10 @@ pub(super) struct Definition<'a> {
     pub(super) is_abstract: Option<bool>,
     pub(super) without: Vec<&'static ComponentInfo>,
     pub(super) components: Vec<ComponentDefinition<'a>>,
+    /// The components that the spawner must give, each with its place. None of them is among `components`.
+    pub(super) arguments: Vec<(&'static ComponentInfo, Place)>,
+    /// The `meta` that each file group gives it, the last group's first.
+    pub(super) meta: Vec<&'a Node>,
     pub(super) children: Vec<Self>,
     /// Whether it is a child that is `null`, which removes the inherited child of its name.
     pub(super) is_removed: bool,
@@ -55,10 +59,22 @@ struct DefinitionReader<'a, 'r> {
 /// The value inside RON's `Some(..)`, or `None` for a `null`, or else the node itself.
 fn unwrap_option(node: &Node) -> Option<&Node> {
     match &node.kind {
-        Kind::Null => None,
+        Kind::Null | Kind::None => None,
         Kind::Some(inner) => Some(inner),
         _ => Some(node),
     }
+}
+
+/// The component that a file means by this name. Of several, it is the only one that can be read, or else the only one
+/// that has all that a file needs. So a dependency's private type takes no name away.
+fn component_named(name: &str) -> Result<&'static Registration, Error> {
+    let registry = Registry::global();
+    let only = |is_suited: fn(&Registration) -> bool| {
+        let mut suited = registry.names.named(name).iter().copied().filter(|named| is_suited(named));
+        suited.next().filter(|_| suited.next().is_none())
+    };
+    let is_complete = |named: &Registration| named.is_deserialize() && named.is_serialize() && named.is_clone();
+    only(Registration::is_deserialize).or_else(|| only(is_complete)).map_or_else(|| registry.get(name), Ok)
 }
 
 fn name_in(node: &Node) -> Option<&str> {
@@ -76,8 +92,10 @@ impl<'a> Definition<'a> {
             is_abstract: None,
             without: Vec::new(),
             components: Vec::new(),
+            arguments: Vec::new(),
+            meta: Vec::new(),
             children: Vec::new(),
-            is_removed: owner.is_some() && body.kind == Kind::Null,
+            is_removed: owner.is_some() && body.is_null(),
             is_incomplete: false,
             intended: Vec::new(),
         };
@@ -99,8 +117,12 @@ impl<'a> Definition<'a> {
         self.parent = patch.parent.or(self.parent);
         self.is_abstract = patch.is_abstract.or(self.is_abstract);
         self.is_incomplete |= patch.is_incomplete;
-        self.intended.extend(patch.intended);
-        self.components.retain(|component| !patch.without.contains(&component.info));
+        self.intended.extend(&patch.intended);
+        self.components.retain(|component| !patch.without.contains(&component.info) && !patch.takes(component.info));
+        self.arguments
+            .retain(|(info, _)| !patch.without.contains(info) && !patch.takes(info) && patch.component(info).is_none());
+        self.arguments.extend(patch.arguments);
+        self.meta.splice(..0, patch.meta);
         self.without.retain(|info| !patch.without.contains(info));
         self.without.extend(patch.without);
         for component in patch.components {
@@ -128,6 +150,11 @@ impl<'a> Definition<'a> {
                 None => self.children.push(patch),
             }
         }
+    }
+
+    /// Whether it lists the component under `arguments`.
+    pub(super) fn takes(&self, info: &ComponentInfo) -> bool {
+        self.arguments.iter().any(|&(argument, _)| argument == info)
     }
 
     /// What it says of the component itself.
@@ -184,6 +211,14 @@ impl<'a> DefinitionReader<'a, '_> {
         for entry in self.object(unwrap_option(body).unwrap_or(body), expected) {
             self.read_key(entry, is_child);
         }
+        for (info, place) in std::mem::take(&mut self.definition.arguments) {
+            if self.definition.component(info).is_some() {
+                let fault = Fault::new("it is both an argument and under `components`; remove one");
+                self.report.add(&fault, place, Some(self.path), Some(info.name()));
+            } else if !self.definition.takes(info) {
+                self.definition.arguments.push((info, place));
+            }
+        }
     }
 
     fn read_key(&mut self, (key, value): &'a Entry, is_child: bool) {
@@ -193,6 +228,10 @@ impl<'a> DefinitionReader<'a, '_> {
                 Some(parent) => self.definition.parent = Some(Some((parent, value.place))),
                 None => self.mistake_and_skip(value, "`parent` is the name of one template, in quotes"),
             },
+            ("meta", _) if is_child => {
+                self.mistake(key, None, "a child has no `meta`; put it on a template of its own")
+            }
+            ("meta", _) => self.definition.meta.push(value),
             (known, None) if KEYS.contains(&known) => {}
             ("abstract", _) if is_child => self.mistake(key, None, "a child cannot be abstract; make its owner so"),
             ("abstract", Some(Node { kind: Kind::Bool(is_abstract), .. })) => {
@@ -208,6 +247,14 @@ impl<'a> DefinitionReader<'a, '_> {
                     }
                 }
             }
+            ("arguments", Some(value)) => {
+                for name in value.items().unwrap_or(std::slice::from_ref(value)) {
+                    match self.look_up_component(name) {
+                        Ok(info) => self.definition.arguments.push((info, name.place)),
+                        Err(meant) => self.definition.intended.extend(meant),
+                    }
+                }
+            }
             ("components", Some(value)) => {
                 for entry in self.object(value, "components by name, as in `{\"Health\": 50}`") {
                     self.read_component(entry);
@@ -218,7 +265,7 @@ impl<'a> DefinitionReader<'a, '_> {
                     self.definition.children.push(Definition::read(entry, Some(self.path), self.report));
                 }
             }
-            (name, _) if Registry::global().get(name).is_ok() => {
+            (name, _) if component_named(name).is_ok() => {
                 self.mistake_and_skip(key, format_args!("`{name}` is a component; put it under `components`"));
             }
             (name, _) => {
@@ -233,7 +280,7 @@ impl<'a> DefinitionReader<'a, '_> {
             self.mistake(node, None, "expected the name of a component");
             return Err(None);
         };
-        match Registry::global().get(name) {
+        match component_named(name) {
             Ok(registration) => Ok(registration.info()),
             Err(Error::UnknownComponent { .. }) => Err(self.report_unknown_component(node, name)),
             Err(ambiguous) => {
@@ -251,7 +298,7 @@ impl<'a> DefinitionReader<'a, '_> {
         let generic = if name.contains('<') { "; a generic one needs `register_component!`" } else { "" };
         self.mistake(node, Some(&clipped(name)), format_args!("the program has no such component{advice}{generic}"));
         let meant = nearest(name, known.iter().copied())?;
-        registry.get(meant).ok().map(Registration::info)
+        component_named(meant).ok().map(Registration::info)
     }
 
     fn read_component(&mut self, (name, value): &'a Entry) {

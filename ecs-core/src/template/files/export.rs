@@ -3,17 +3,22 @@
 //! Each definition still gives only the fields that its files gave, so the text inherits as the files do. A value is
 //! spelled from its deserialised form where there is one, since a file's own spelling may suit only its own format.
 
-use ecs_format::{Entry, Kind, Node, Place, SOME_KEY};
+use ecs_format::{Entry, ExactType, Format, Kind, Node, Place};
 use foldhash::{HashMap, HashSet};
 
 use super::definition::{ComponentDefinition, Definition};
+use super::meta::merge_meta;
 use super::resolved::ResolvedTemplate;
 use crate::error::kinds::Error;
 
 /// A component's [`merged_keys`](super::resolved::ResolvedComponent::merged_keys). With `None`, every key counts.
 type MergedKeys<'a> = Option<&'a HashSet<Place>>;
 
-pub(super) fn definition_to_tree(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Node, Error> {
+pub(super) fn definition_to_tree(
+    definition: &Definition<'_>,
+    resolved: &ResolvedTemplate<'_>,
+    format: Format,
+) -> Result<Node, Error> {
     let mut fields = Vec::new();
     let mut add = |key, kind| fields.push((Node::text(key), Node::new(kind)));
     if definition.is_abstract == Some(true) {
@@ -27,22 +32,32 @@ pub(super) fn definition_to_tree(definition: &Definition<'_>, resolved: &Resolve
     if !definition.without.is_empty() {
         add("without", Kind::List(definition.without.iter().map(|info| Node::text(info.label())).collect()));
     }
+    if !definition.arguments.is_empty() {
+        add("arguments", Kind::List(definition.arguments.iter().map(|(info, _)| Node::text(info.label())).collect()));
+    }
+    if !definition.meta.is_empty() {
+        add("meta", merge_meta(&definition.meta).kind);
+    }
     if !definition.components.is_empty() {
-        let entries = definition.components.iter().map(|component| component_entry(component, resolved));
+        let entries = definition.components.iter().map(|component| component_entry(component, resolved, format));
         add("components", Kind::Map(entries.collect::<Result<_, _>>()?));
     }
     if !definition.children.is_empty() {
-        add("children", Kind::Map(child_entries(definition, resolved)?));
+        add("children", Kind::Map(child_entries(definition, resolved, format)?));
     }
     Ok(Node::new(Kind::Struct(fields)))
 }
 
-fn child_entries(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Vec<Entry>, Error> {
+fn child_entries(
+    definition: &Definition<'_>,
+    resolved: &ResolvedTemplate<'_>,
+    format: Format,
+) -> Result<Vec<Entry>, Error> {
     let by_name: HashMap<_, _> = resolved.children.iter().map(|(name, child)| (*name, child)).collect();
     let mut entries = Vec::new();
     for child in &definition.children {
         let body = match by_name.get(child.name) {
-            Some(resolved_child) => definition_to_tree(child, resolved_child)?,
+            Some(resolved_child) => definition_to_tree(child, resolved_child, format)?,
             // The definition removes this child.
             None => Node::new(Kind::Null),
         };
@@ -51,14 +66,18 @@ fn child_entries(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -
     Ok(entries)
 }
 
-fn component_entry(own: &ComponentDefinition<'_>, resolved: &ResolvedTemplate<'_>) -> Result<Entry, Error> {
+fn component_entry(
+    own: &ComponentDefinition<'_>,
+    resolved: &ResolvedTemplate<'_>,
+    format: Format,
+) -> Result<Entry, Error> {
     let layers: Vec<_> = own.layers.iter().copied().filter(|layer| !layer.is_empty()).collect();
     let component = resolved.components.iter().find(|component| component.info == own.info);
     let merged_keys = component.and_then(|component| component.merged_keys.as_ref());
     let tree = if layers.is_empty() {
-        Node::new(Kind::Map(Vec::new()))
+        Node::new(Kind::Struct(Vec::new()))
     } else if let Some(value) = component.and_then(|component| component.value.as_ref()) {
-        trim_component(value.to_tree()?, &layers, merged_keys)
+        trim_component(value.to_tree(Some(format))?, &layers, merged_keys)
     } else {
         merge_layers(&layers, merged_keys)
     };
@@ -73,7 +92,7 @@ fn trim_component(tree: Node, layers: &[&Node], merged_keys: MergedKeys<'_>) -> 
     }
     let trimmed = keep_given_fields(tree, layers, merged_keys);
     match &trimmed.inner().kind {
-        Kind::Some(inner) if inner.inner().is_empty() => Node::new(Kind::Named(SOME_KEY.into(), inner.clone())),
+        Kind::Some(inner) if inner.inner().is_empty() => trimmed.inner().clone().stating(ExactType::Some),
         _ => trimmed,
     }
 }
@@ -81,13 +100,20 @@ fn trim_component(tree: Node, layers: &[&Node], merged_keys: MergedKeys<'_>) -> 
 /// The tree of a deserialised value, less the fields at any depth that none of `layers` gives.
 fn keep_given_fields(mut tree: Node, layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
     match &mut tree.kind {
-        Kind::Some(inner) => **inner = keep_given_fields((**inner).clone(), layers, merged_keys),
+        Kind::Some(inner) | Kind::Exact(_, inner) => {
+            **inner = keep_given_fields((**inner).clone(), layers, merged_keys)
+        }
         Kind::Tuple(items) if items.len() == 1 => {
             *items = vec![keep_given_fields(items.remove(0), layers, merged_keys)];
         }
         Kind::Struct(entries) | Kind::Map(entries) => {
+            let had_entries = !entries.is_empty();
             if let Some(given) = given_entries(layers, merged_keys) {
                 keep_given_entries(entries, &given, merged_keys);
+            }
+            // RON's `()` would be a unit to a type that does not say what it wants.
+            if had_entries && entries.is_empty() {
+                tree.kind = Kind::Map(Vec::new());
             }
         }
         _ => {}
@@ -106,8 +132,8 @@ fn given_entries<'a>(layers: &[&'a Node], merged_keys: MergedKeys<'_>) -> Option
 
 /// The entries of a layer, through any wrappers.
 fn entries_of(layer: &Node) -> Option<&[Entry]> {
-    match &layer.inner().kind {
-        Kind::Some(inner) | Kind::Named(_, inner) => entries_of(inner),
+    match &layer.inner().plain().kind {
+        Kind::Some(inner) | Kind::Named(_, inner) | Kind::Range(_, inner) => entries_of(inner),
         _ => layer.inner().entries(),
     }
 }
@@ -143,7 +169,8 @@ fn keep_given_entries(entries: &mut Vec<Entry>, given: &[&Entry], merged_keys: M
 /// The layers as one tree in the files' own spelling, for when there is no deserialised value to go by.
 fn merge_layers(layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
     match layers[0].entries() {
-        Some(_) => keep_given_fields(Node::new(Kind::Struct(Vec::new())), layers, merged_keys),
+        Some([_, ..]) => keep_given_fields(Node::new(Kind::Struct(Vec::new())), layers, merged_keys),
+        Some([]) => keep_given_fields(Node::new(Kind::Map(Vec::new())), layers, merged_keys),
         None => layers[0].clone(),
     }
 }

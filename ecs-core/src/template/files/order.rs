@@ -7,6 +7,7 @@ use ecs_format::{Entry, Fault, Node, Place, clipped};
 use foldhash::HashMap;
 
 use super::definition::Definition;
+use super::version::format_version;
 use crate::error::report::Report;
 
 #[derive(Default)]
@@ -49,8 +50,8 @@ impl<'a> Definitions<'a> {
         let mut first_places = HashMap::default();
         for file in files {
             for entry @ (key, _) in self.entries_of(file.as_ref(), report) {
-                // Editors use this key to find a JSON schema.
-                if key.word() == Some("$schema") {
+                // Editors use the first to find a JSON schema.
+                if key.word() == Some("$schema") || format_version(entry).is_some() {
                     continue;
                 }
                 let definition = Definition::read(entry, None, report);

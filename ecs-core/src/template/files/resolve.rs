@@ -7,15 +7,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use ecs_format::{Cause, Fault, Node, Place, advice, clipped};
+use ecs_format::{Cause, Dialect, Fault, Node, Place, Precision, advice, clipped};
 use foldhash::HashMap;
 
 use super::definition::{ComponentDefinition, Definition, MAX_ADVISED, path_of};
+use super::meta::merge_meta;
 use super::order::Definitions;
 use super::resolved::{ResolvedComponent, ResolvedTemplate};
+use super::version::hint_at_version;
 use crate::component::codec::Codec;
 use crate::component::info::{ComponentId, ComponentInfo};
-use crate::entity::id::Entity;
+use crate::component::round_trip::{Entities, RoundTrip};
 use crate::entity::mapping::EntityMapping;
 use crate::error::report::Report;
 use crate::template::instance::MAX_ENTITIES;
@@ -33,6 +35,8 @@ const MAX_REREAD_BYTES: usize = 1 << 30;
 
 struct Resolver<'a, 'r> {
     definitions: &'r Definitions<'a>,
+    /// By the number of a file.
+    dialects: &'r [Dialect],
     /// By the index of its definition, each template that has been resolved.
     resolved: Vec<Option<Rc<ResolvedTemplate<'a>>>>,
     /// The tree of each component's `Default`, if it has one.
@@ -43,10 +47,15 @@ struct Resolver<'a, 'r> {
 }
 
 /// The result for each definition, in their order. It must not be used if a mistake has been reported.
-pub(super) fn resolve<'a>(definitions: &Definitions<'a>, report: &mut Report) -> Vec<Rc<ResolvedTemplate<'a>>> {
+pub(super) fn resolve<'a>(
+    definitions: &Definitions<'a>,
+    dialects: &[Dialect],
+    report: &mut Report,
+) -> Vec<Rc<ResolvedTemplate<'a>>> {
     let order = definitions.in_order(report);
     let mut resolver = Resolver {
         definitions,
+        dialects,
         resolved: vec![None; order.len()],
         default_trees: HashMap::default(),
         item_count: 0,
@@ -125,6 +134,8 @@ impl<'a> Resolver<'a, '_> {
             inherit(&mut resolved, definition, &parent);
         }
         self.resolve_components(definition, &path, &mut resolved);
+        resolve_arguments(definition, &mut resolved);
+        self.resolve_meta(definition, &mut resolved);
         self.resolve_children(definition, &path, &mut resolved);
         resolved.check(definition, owner.is_some());
         resolved.template = template_of(definition, &resolved);
@@ -146,6 +157,18 @@ impl<'a> Resolver<'a, '_> {
                 None => components.push(Rc::new(self.resolve_component(own, None, path))),
             }
         }
+    }
+
+    fn resolve_meta(&mut self, definition: &Definition<'a>, resolved: &mut ResolvedTemplate<'a>) {
+        if definition.meta.is_empty() {
+            return;
+        }
+        let inherited = resolved.meta.take();
+        // The copy is a tree, which takes several times what the value does.
+        let copied_bytes = inherited.as_ref().map_or(0, |inherited| 8 * inherited.bulk());
+        self.reread_bytes = self.reread_bytes.saturating_add(copied_bytes);
+        let layers: Vec<_> = definition.meta.iter().copied().chain(inherited.as_deref()).collect();
+        resolved.meta = Some(merge_meta(&layers)).filter(|meta| !meta.is_null()).map(Arc::new);
     }
 
     /// Each of the definition's children changes or removes the inherited one, or is added at the end.
@@ -223,7 +246,11 @@ impl<'a> Resolver<'a, '_> {
 
         let mut mapping = placeholder_mapping();
         let mut values = ErasedVec::default();
-        for mut fault in mapping.apply(|| ecs_format::read_layers(codec, &layers, &mut values)) {
+        let mut faults = mapping.apply(|| ecs_format::read_layers(codec, &layers, self.dialects, &mut values));
+        if let Some(first) = faults.first_mut() {
+            hint_at_version(first, &component.layers);
+        }
+        for mut fault in faults {
             if matches!(fault.cause, Cause::Missing(_)) {
                 component.missing_fields.push(fault);
             } else if gives_nothing {
@@ -235,16 +262,26 @@ impl<'a> Resolver<'a, '_> {
         }
         let is_patched = component.layers.len() > 1;
         if is_patched {
-            component.merged_keys = placeholder_mapping().apply(|| ecs_format::merged_keys(codec, &layers));
+            component.merged_keys =
+                placeholder_mapping().apply(|| ecs_format::merged_keys(codec, &layers, self.dialects));
         }
         component.value = share(values, mapping.into_placeholders());
     }
+}
+
+/// Each of the definition's arguments takes the place of an inherited value, and a value that of an inherited argument.
+fn resolve_arguments(definition: &Definition<'_>, resolved: &mut ResolvedTemplate<'_>) {
+    resolved.components.retain(|component| !definition.takes(component.info));
+    resolved.arguments.retain(|info| !definition.takes(info) && definition.component(info).is_none());
+    resolved.arguments.extend(definition.arguments.iter().map(|&(info, _)| info));
 }
 
 /// Gives `resolved` what `parent` has, except the components that the definition lists in `without`.
 fn inherit<'a>(resolved: &mut ResolvedTemplate<'a>, definition: &Definition<'a>, parent: &ResolvedTemplate<'a>) {
     let is_wanted = |info: &&'static ComponentInfo| !definition.without.contains(info);
     resolved.components.extend(parent.components.iter().filter(|component| is_wanted(&component.info)).cloned());
+    resolved.arguments.extend(parent.arguments.iter().filter(|info| is_wanted(info)));
+    resolved.meta.clone_from(&parent.meta);
     resolved.children.clone_from(&parent.children);
     let intended = parent.intended.iter().filter(|info| is_wanted(info) && !definition.intended.contains(info));
     resolved.intended.extend(intended);
@@ -277,7 +314,10 @@ fn default_value(info: &'static ComponentInfo) -> Option<ErasedVec> {
 }
 
 fn default_tree(info: &'static ComponentInfo, codec: Codec) -> Option<Node> {
-    codec.encoder.tree(default_value(info)?.slice(), &Entity::spell).ok()
+    let (default, entities) = (default_value(info)?, Entities::Placeholders { names: &[], takes_ids: false });
+    let trip = RoundTrip { codec, format: None, entities };
+    // A default need not be readable by itself, since it is only the last of the layers.
+    trip.faithful_tree(default.slice()).or_else(|_| trip.tree(default.slice(), Precision::Plain)).ok()
 }
 
 fn template_of(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> Template {
@@ -288,5 +328,5 @@ fn template_of(definition: &Definition<'_>, resolved: &ResolvedTemplate<'_>) -> 
     });
     let children = resolved.children.iter().map(|(name, child)| (Arc::from(*name), child.template.clone()));
     let abstract_name = if definition.is_abstract == Some(true) { Some(definition.name.into()) } else { None };
-    Template::from_parts(components.collect(), children, abstract_name)
+    Template::from_parts(components.collect(), resolved.arguments.clone(), children, abstract_name)
 }

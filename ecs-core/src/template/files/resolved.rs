@@ -69,6 +69,10 @@ struct UnknownPlaceholder<'a> {
 pub(super) struct ResolvedTemplate<'a> {
     pub(super) template: Template,
     pub(super) components: Vec<Rc<ResolvedComponent<'a>>>,
+    /// The components that the spawner must give. None of them is among `components`.
+    pub(super) arguments: Vec<&'static ComponentInfo>,
+    /// Its own over what it inherits. Templates that inherit it unchanged share it.
+    pub(super) meta: Option<Arc<Node>>,
     pub(super) children: Vec<(&'a str, Rc<Self>)>,
     /// As [`Definition::intended`], with those that it inherits.
     pub(super) intended: Vec<&'static ComponentInfo>,
@@ -91,7 +95,7 @@ impl<'a> ResolvedTemplate<'a> {
 
     /// How many items a template that inherits it must copy.
     pub(super) fn item_count(&self) -> usize {
-        self.components.len() + self.children.len() + self.unknown_placeholders.len()
+        self.components.len() + self.arguments.len() + self.children.len() + self.unknown_placeholders.len()
     }
 
     /// Finds its flaws and unknown placeholders. It must have all its components and children.
@@ -100,6 +104,9 @@ impl<'a> ResolvedTemplate<'a> {
             self.find_missing_fields(definition);
             self.find_broken_rules(definition, is_child);
             self.find_unknown_placeholders();
+            if is_child {
+                self.find_arguments_of_child(definition);
+            }
         }
         self.is_flawed = !self.flaws.is_empty() || self.children.iter().any(|(_, child)| child.is_flawed);
     }
@@ -116,9 +123,19 @@ impl<'a> ResolvedTemplate<'a> {
         }
     }
 
-    /// Checks `#[required]` and `#[excludes]`. An intended component counts as present, but its rules are not checked.
+    /// A spawn's overrides are for the root alone, and a child is given only its `ChildOf`.
+    fn find_arguments_of_child(&mut self, definition: &Definition<'a>) {
+        for &component in self.arguments.iter().filter(|&&info| info != ComponentInfo::of::<ChildOf>()) {
+            let fault = Fault::new("it is an argument, which no spawn can give to a child; put it under `components`");
+            self.flaws.push(Flaw { fault: fault.at(definition.place), component });
+        }
+    }
+
+    /// Checks `#[required]` and `#[excludes]`. An argument counts as present. So does an intended component, but its
+    /// rules are not checked.
     fn find_broken_rules(&mut self, definition: &Definition<'a>, is_child: bool) {
         let mut present: Vec<_> = self.components.iter().map(|component| component.info).collect();
+        present.extend(&self.arguments);
         if is_child {
             present.push(ComponentInfo::of::<ChildOf>());
         }

@@ -4,19 +4,22 @@
 //! templates only if there is no mistake, and its clones keep the old ones.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use ecs_derive::Resource;
-use ecs_format::{Format, Place, Printer, clipped, nearest};
+use ecs_format::{Dialect, Format, Node, Place, Printer, TextFile, clipped, nearest};
 use foldhash::HashMap;
+use serde::de::DeserializeOwned;
 
 use super::disk::{FileGroup, FileStatus, list, text_only};
 use super::export::definition_to_tree;
+use super::meta::read_meta;
 use super::order::Definitions;
 use super::resolve::resolve;
 use super::resolved::ResolvedTemplate;
+use super::version::{NEWEST_VERSION, VERSION_KEY, apply_version};
 use crate::component::bundle::Bundle;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
@@ -62,7 +65,25 @@ struct LoadedSet {
     groups: Vec<Arc<FileGroup>>,
     /// In the order of the files.
     names: Vec<Arc<str>>,
-    templates: HashMap<Arc<str>, Template>,
+    /// Each with its `meta`.
+    templates: HashMap<Arc<str>, (Template, Option<Arc<Node>>)>,
+    /// By the number of a file.
+    dialects: Vec<Dialect>,
+}
+
+/// The files of all the groups. A file's index is its number in places.
+fn files_of(groups: &[Arc<FileGroup>]) -> Vec<&(Option<PathBuf>, TextFile)> {
+    groups.iter().flat_map(|group| &group.files).collect()
+}
+
+fn dialects_of(groups: &[Arc<FileGroup>]) -> Vec<Dialect> {
+    files_of(groups).into_iter().map(|(_, text)| text.dialect()).collect()
+}
+
+/// The error with every mistake that `report` has found in `groups`, if there is any.
+fn finish_report(report: Report, groups: &[Arc<FileGroup>]) -> Result<(), Error> {
+    let files = files_of(groups);
+    report.finish(|number| (files[number as usize].0.as_deref(), &files[number as usize].1))
 }
 
 /// Parses and checks `groups`, and if there is no mistake, calls `finish` with the definitions and what each resolves
@@ -71,9 +92,10 @@ fn build<T>(
     groups: &[Arc<FileGroup>],
     finish: impl FnOnce(&Definitions<'_>, &[Rc<ResolvedTemplate<'_>>]) -> T,
 ) -> Result<T, Error> {
-    let files: Vec<_> = groups.iter().flat_map(|group| &group.files).collect();
+    let files = files_of(groups);
     let (mut faults, mut report) = (Vec::new(), Report::default());
-    let trees: Vec<_> = files.iter().zip(0..).map(|((_, text), number)| text.parse(number, &mut faults)).collect();
+    let mut parse = |text: &TextFile, number| apply_version(text.parse(number, &mut faults)?, &mut faults);
+    let trees: Vec<_> = files.iter().zip(0..).map(|((_, text), number)| parse(text, number)).collect();
     for fault in &faults {
         report.add(fault, Place::NOWHERE, None, None);
     }
@@ -85,8 +107,8 @@ fn build<T>(
     for group in groups {
         definitions.add(rest.split_off(..group.files.len()).unwrap_or_default(), &file_name, &mut report);
     }
-    let resolved = resolve(&definitions, &mut report);
-    report.finish(|number| (files[number as usize].0.as_deref(), &files[number as usize].1))?;
+    let resolved = resolve(&definitions, &dialects_of(groups), &mut report);
+    finish_report(report, groups)?;
     Ok(finish(&definitions, &resolved))
 }
 
@@ -160,11 +182,11 @@ impl Templates {
     fn rebuild(&mut self, groups: Vec<Arc<FileGroup>>) -> Result<(), Error> {
         let (names, templates) = build(&groups, |definitions, resolved| {
             let names: Vec<Arc<str>> = definitions.all.iter().map(|definition| definition.name.into()).collect();
-            let templates =
-                names.iter().cloned().zip(resolved.iter().map(|resolved| resolved.template.clone())).collect();
+            let templates = resolved.iter().map(|resolved| (resolved.template.clone(), resolved.meta.clone()));
+            let templates = names.iter().cloned().zip(templates).collect();
             (names, templates)
         })?;
-        self.loaded = Arc::new(LoadedSet { groups, names, templates });
+        self.loaded = Arc::new(LoadedSet { dialects: dialects_of(&groups), groups, names, templates });
         Ok(())
     }
 
@@ -202,7 +224,36 @@ impl Templates {
 
     /// The template of this name, with all that it inherits.
     pub fn get(&self, name: &str) -> Option<&Template> {
-        self.loaded.templates.get(name)
+        self.loaded.templates.get(name).map(|(template, _)| template)
+    }
+
+    /// The `meta` of the template of this name, read as a `T`. `None` if neither it nor a parent has one.
+    ///
+    /// `T` need not have every field of the value, so each part of a game can ask for its own. It is read on each call.
+    ///
+    /// ```standalone_crate
+    /// # use ecs_core::prelude::*;
+    /// #[derive(serde::Deserialize)]
+    /// struct Spawning { weight: u32 }
+    ///
+    /// let templates = Templates::parse(r#"{ "rat": { "meta": { "weight": 9, "icon": "rat.png" } } }"#, Format::Json)?;
+    /// assert_eq!(templates.meta::<Spawning>("rat")?.map(|spawning| spawning.weight), Some(9));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such template, or with each [`Mistake`](crate::Mistake) that keeps the value from being a `T`.
+    pub fn meta<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
+        self.find(name)?;
+        let (_, Some(meta)) = &self.loaded.templates[name] else { return Ok(None) };
+        read_meta(meta, &self.loaded.dialects).map(Some).or_else(|faults| {
+            let mut report = Report::default();
+            for mut fault in faults {
+                fault.path.push("meta".to_owned());
+                report.add(&fault, meta.place, Some(&clipped(name)), None);
+            }
+            finish_report(report, &self.loaded.groups).map(|()| None)
+        })
     }
 
     /// The names, those of abstract templates too, in the order of the files.
@@ -241,17 +292,35 @@ impl Templates {
     /// # Errors
     /// For [`Format::Binary`], or if a component's `Serialize` fails.
     pub fn to_text(&self, format: Format) -> Result<String, Error> {
-        let mut printer = Printer::new(text_only(Some(format), None)?);
-        printer.open_object();
-        build(&self.loaded.groups, |definitions, resolved| {
-            for (definition, resolved) in definitions.all.iter().zip(resolved) {
-                printer.key(definition.name);
-                printer.value(&definition_to_tree(definition, resolved)?);
-            }
-            Ok::<(), Error>(())
+        let format = text_only(Some(format), None)?;
+        let trees = build(&self.loaded.groups, |definitions, resolved| {
+            let pairs = definitions.all.iter().zip(resolved);
+            pairs
+                .map(|(definition, resolved)| definition_to_tree(definition, resolved, format))
+                .collect::<Result<Vec<_>, _>>()
         })??;
-        printer.close();
+        // Most sets have no exact spelling, and so need not state their version.
+        let mut printer = self.print(&trees, format, false);
+        if printer.has_exact_spellings {
+            printer = self.print(&trees, format, true);
+        }
         Ok(printer.text)
+    }
+
+    /// Prints a file. `trees` has each template's, in the order of the names.
+    fn print(&self, trees: &[Node], format: Format, states_version: bool) -> Printer {
+        let mut printer = Printer::new(format);
+        printer.open_object();
+        if states_version {
+            printer.key(VERSION_KEY);
+            printer.value(&Node::number(NEWEST_VERSION));
+        }
+        for (name, tree) in self.names().zip(trees) {
+            printer.key(name);
+            printer.value(tree);
+        }
+        printer.close();
+        printer
     }
 }
 
