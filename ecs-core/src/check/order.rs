@@ -26,10 +26,6 @@ pub trait Ordered: 'static {
     #[doc(hidden)]
     const SYSTEM_NAME: &'static str;
 
-    /// The module that defines it, which tells apart two of one name.
-    #[doc(hidden)]
-    const MODULE: &'static str = "";
-
     /// `None` if it has no `before` or `after`, since then no cycle can lead through it.
     #[doc(hidden)]
     const NODE: Option<NodeRef> = None;

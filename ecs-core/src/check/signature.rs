@@ -13,15 +13,18 @@ use crate::util::const_for::const_for;
 const MAX_PARAMS: usize = 16;
 
 /// A system as the compiler sees it.
-pub struct Signature<'a> {
+#[derive(Clone, Copy)]
+pub struct Signature {
     /// The function's name.
     pub system: &'static str,
-    /// Each parameter's name and need.
-    pub params: &'a [(&'static str, Need)],
+    /// Each parameter's name.
+    pub names: &'static [&'static str],
+    /// Each parameter's need.
+    pub needs: &'static [Need],
     /// The `filter` option.
     pub filter: Option<&'static Term<'static>>,
-    /// For a method of a behaviour, that behaviour as a parameter. It must require what is injected.
-    pub behaviour: Option<Need>,
+    /// Whether the first parameter is a behaviour, which must require the components that follow.
+    pub behaviour: bool,
     /// Whether it is an observer.
     pub observer: bool,
     /// The `parallel` option.
@@ -46,10 +49,10 @@ pub(crate) const fn is_valid_rate(rate: f64) -> bool {
     rate >= 1e-6 && rate <= 1e9
 }
 
-impl<'a> Signature<'a> {
+impl Signature {
     /// A system with no options.
-    pub const fn new(system: &'static str, params: &'a [(&'static str, Need)]) -> Self {
-        Self { system, params, filter: None, behaviour: None, observer: false, parallel: false, rate: None }
+    pub(crate) const fn new(system: &'static str, names: &'static [&'static str], needs: &'static [Need]) -> Self {
+        Self { system, names, needs, filter: None, behaviour: false, observer: false, parallel: false, rate: None }
     }
 
     /// The first mistake. The finding's positions are each parameter, then `filter` or `parallel`, then `rate`.
@@ -57,7 +60,7 @@ impl<'a> Signature<'a> {
         // What an entity must match to be visited: the term of each per-entity parameter, and the filter.
         let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];
         let mut count = 0;
-        const_for!((_, need) in self.params => {
+        const_for!(need in self.needs => {
             if let Need::Row(term) = need {
                 rows[count] = **term;
                 count += 1;
@@ -71,35 +74,37 @@ impl<'a> Signature<'a> {
         let rows = Term::All(rows.split_at(count).0);
 
         let mut index = 0;
-        while index < self.params.len() {
+        while index < self.needs.len() {
             if let Some(message) = self.check_param(index, is_loop, &rows) {
                 return Finding(Some((index, message)));
             }
             index += 1;
         }
         if let Some(message) = self.check_options(is_loop, &rows) {
-            return Finding(Some((self.params.len(), message)));
+            return Finding(Some((self.needs.len(), message)));
         }
         if let Some(rate) = self.rate
             && !is_valid_rate(rate)
         {
             let message = Message::new(&["system `", self.system, "`: ", BAD_RATE]);
-            return Finding(Some((self.params.len() + 1, message)));
+            return Finding(Some((self.needs.len() + 1, message)));
         }
         Finding(None)
     }
 
     /// Checks the parameter at `index` alone, against those before it, and against the filter.
     const fn check_param(&self, index: usize, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
-        let (name, need) = &self.params[index];
+        let (name, need) = (self.names[index], &self.needs[index]);
         if let Some(message) = self.check_alone(name, need, is_loop) {
             return Some(message);
         }
-        const_for!((earlier_name, earlier) in self.params.split_at(index).0 => {
-            if let Some(message) = self.check_pair((earlier_name, earlier), (name, need), rows) {
+        let mut earlier = 0;
+        while earlier < index {
+            if let Some(message) = self.check_pair((self.names[earlier], &self.needs[earlier]), (name, need), rows) {
                 return Some(message);
             }
-        });
+            earlier += 1;
+        }
         match self.filter {
             Some(filter) if is_loop => self.check_pair(("filter", &Need::Row(filter)), (name, need), rows),
             _ => None,
@@ -129,7 +134,8 @@ impl<'a> Signature<'a> {
     }
 
     const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Message> {
-        if let (Some(Need::Row(Term::Borrow(owner, _))), Need::Row(term)) = (&self.behaviour, need)
+        if self.behaviour
+            && let ([Need::Row(Term::Borrow(owner, _)), ..], Need::Row(term)) = (self.needs, need)
             && let Some(key) = find_unrequired(term, owner)
         {
             let (owner, name) = (owner.key.name, key.name);

@@ -9,7 +9,8 @@ use std::panic::Location;
 use super::info::{Component, ComponentInfo};
 use super::link_fields::LinkField;
 use super::optional_traits::SaveOptions;
-use crate::util::erased::Constructor;
+use crate::util::erased::{Constructor, ErasedSlice};
+use crate::util::type_cache::IdCell;
 
 /// A field of a component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +45,39 @@ impl Requirement {
     }
 }
 
+/// Prints the one value in a slice, if the type implements `Debug`.
+pub type Show = Option<fn(ErasedSlice<'_>) -> String>;
+
+/// The static in which a component's id is cached.
+pub type ComponentIdCell<T> = IdCell<T, ComponentInfo>;
+
+/// What the derive says about every component, as one constant. Only one with options needs a function besides.
+pub struct ComponentDescriptor<T: 'static> {
+    fields: &'static [(&'static str, &'static str)],
+    /// A generic type has none.
+    pub(super) id_cell: Option<&'static ComponentIdCell<T>>,
+    pub(crate) show: Show,
+    site: &'static Location<'static>,
+}
+
+impl<T> ComponentDescriptor<T> {
+    /// Each field is a name and a type.
+    #[track_caller]
+    pub const fn new(
+        fields: &'static [(&'static str, &'static str)],
+        show: Show,
+        id_cell: &'static ComponentIdCell<T>,
+    ) -> Self {
+        Self { id_cell: Some(id_cell), ..Self::generic(fields, show) }
+    }
+
+    /// For a generic type.
+    #[track_caller]
+    pub const fn generic(fields: &'static [(&'static str, &'static str)], show: Show) -> Self {
+        Self { fields, id_cell: None, show, site: Location::caller() }
+    }
+}
+
 /// The attributes and fields of a component type.
 pub struct Declaration {
     pub(crate) save_options: SaveOptions,
@@ -55,6 +89,7 @@ pub struct Declaration {
     pub(crate) tracked: bool,
     pub(crate) immutable: bool,
     pub(crate) links: &'static [LinkField],
+    pub(crate) show: Show,
     /// What the upper layers need to know of the type, each under a type of its own.
     extras: Vec<Box<dyn Any + Send + Sync>>,
 }
@@ -73,8 +108,15 @@ impl Declaration {
             tracked: false,
             immutable: false,
             links: &[],
+            show: None,
             extras: Vec::new(),
         }
+    }
+
+    /// What the descriptor of `T` says, with no options.
+    pub fn of<T: Component>() -> Self {
+        let ComponentDescriptor { fields, show, site, .. } = T::COMPONENT_DESCRIPTOR;
+        Self { site: (site.line(), site.column()), show, ..Self::new(T::TYPE_KEY.name, fields) }
     }
 
     /// The options about its name and its saves.

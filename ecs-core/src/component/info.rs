@@ -10,7 +10,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 
 use super::bundle::Bundle;
-use super::declaration::{Declaration, Field, Requirement};
+use super::declaration::{ComponentDescriptor, Declaration, Field, Requirement};
 use super::link_fields::LinkFields;
 use super::type_names::TypeNames;
 use super::type_set::set::Identified;
@@ -25,12 +25,11 @@ use crate::util::type_cache::{IdCell, TypeCache};
 )]
 pub trait Component: Identified + Bundle + LinkFields<ComponentInfo> {
     #[doc(hidden)]
-    fn declaration() -> Declaration;
+    const COMPONENT_DESCRIPTOR: ComponentDescriptor<Self> = ComponentDescriptor::generic(&[], None);
 
     #[doc(hidden)]
-    #[inline(always)]
-    fn id_cell() -> Option<&'static IdCell<Self, ComponentInfo>> {
-        None
+    fn declaration() -> Declaration {
+        Declaration::of::<Self>()
     }
 }
 
@@ -64,7 +63,7 @@ pub struct ComponentId(usize);
 impl ComponentId {
     #[inline(always)]
     pub(crate) fn of<T: Component>() -> Self {
-        Self(IdCell::read(T::id_cell(), || ComponentInfo::of::<T>().number))
+        Self(IdCell::read(const { T::COMPONENT_DESCRIPTOR.id_cell }, || ComponentInfo::of::<T>().number))
     }
 
     #[inline(always)]

@@ -4,20 +4,10 @@
 
 use std::fmt::{self, Debug};
 
-use crate::component::info::{Component, ComponentInfo};
+use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::util::erased::ErasedSlice;
 use crate::world::state::World;
-
-/// Prints a component whose type is not known, if that type implements `Debug`.
-pub struct Show(pub(crate) Option<fn(ErasedSlice<'_>) -> String>);
-
-impl Show {
-    pub(crate) const fn of<T: Component + Debug>() -> Self {
-        Self(Some(|value| format!("{:?}", value.typed::<T>()[0])))
-    }
-}
 
 /// What [`World::inspect`] found. `Display` prints it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +58,7 @@ impl World {
         let mut components = Vec::new();
         for info in self.components(entity)? {
             let value = self.read_by_id(entity, info)?;
-            let show = info.declaration.extra::<Show>().and_then(|show| show.0);
+            let show = info.declaration.show;
             components.push(InspectedComponent {
                 info,
                 value: show.map(|show| show(value)),

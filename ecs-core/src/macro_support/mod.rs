@@ -1,11 +1,15 @@
 //! What the macros' output names. Only the three `register_*!` macros are public API; any release may change the rest.
 
+mod expect;
 mod probe;
 
 pub use inventory;
 
+pub use self::expect::{
+    BorrowInFilter, BorrowedEntity, BorrowedParam, FilterAsData, FilterAsParam, Hint, IsEventParam, IsParam, Refusal,
+};
 pub use self::probe::{
-    AsBundle, AsComponent, AsQueryData, Checked, EventParam, LinkAccess, Needs, Probe, expect_query_data, has_link,
+    AsBundle, AsComponent, AsQueryData, Checked, LinkAccess, Probe, has_link, register, register_with_serde,
 };
 pub use crate::builtin::state::in_state;
 pub use crate::check::message::{Finding, refuse_if};
@@ -14,14 +18,14 @@ pub use crate::check::signature::{Signature, check_family};
 pub use crate::check::term::Term;
 pub use crate::component::bundle::{Parts, Single, Sink, ValueSource};
 pub use crate::component::codec::Decoder;
-pub use crate::component::declaration::Declaration;
+pub use crate::component::declaration::{ComponentDescriptor, ComponentIdCell, Declaration};
 pub use crate::component::link_fields::{LinkField, LinkFields, OnDead};
 pub use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 pub use crate::component::resource::ResourceInfo;
 pub use crate::component::type_names::WrittenType;
-pub use crate::component::type_set::key::Key;
+pub use crate::component::type_set::key::{Key, hash_here};
 pub use crate::component::type_set::set::{Both, Empty, Identified, Is, NoRules, Rules, Set};
-pub use crate::component::type_set::type_hash::{Exact, Generic, Hashed, hash_here};
+pub use crate::component::type_set::type_hash::{Exact, Generic, Hashed};
 pub use crate::component::type_set::verdict::{
     Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
 };
@@ -33,7 +37,10 @@ pub use crate::query::fetch::Fetch;
 pub use crate::query::wrappers::{DerivedFetch, NamedFields};
 pub use crate::schedule::discovery::{Discoverable, discover_set};
 pub use crate::system::event::registration::EventRegistration;
+pub use crate::system::function::declared::{EventParam, Parallel};
 pub use crate::system::function::description::Description;
+pub use crate::system::function::descriptor::{Descriptor, descriptor, signature};
+pub use crate::system::function::list::signature_of;
 pub use crate::system::function::method::Method;
 pub use crate::system::param::row::{Injected, Row, RowData};
 pub use crate::template::archetype::{FieldDefault, expect_whole};
@@ -41,20 +48,38 @@ pub use crate::template::value::SkippedFields;
 pub use crate::util::type_cache::IdCell;
 pub use crate::world::hooks::{Hook, Hooks};
 
-/// What the macros import, by a glob, which is never called unused. These are the names that they write for
-/// every component and system, where full paths would add much to the user's build.
+/// What most macros import. They use a glob, which is never called unused. A probe needs its traits to be in scope.
 pub mod names {
     pub use std::option::Option as __Option;
-    pub use std::vec::Vec as __Vec;
 
+    pub use super::expect::Refusal as _;
+    pub use super::probe::Fallback as _;
+    pub use super::{Key as __Key, Probe as __Probe};
+    pub use crate::Registration as __Registration;
+}
+
+/// What `#[derive(Component)]` imports. A game has hundreds of components, and a short name takes the compiler less
+/// time than a path does. Each name that is imported takes time too, so these are just the ones that all of them use.
+pub mod component_names {
     pub use super::probe::Fallback as _;
     pub use super::{
-        Declaration as __Declaration, Description as __Description, Discoverable as __Discoverable, Exact as __Exact,
-        Hashed as __Hashed, IdCell as __IdCell, Identified as __Identified, Key as __Key, LinkFields as __LinkFields,
-        Needs as __Needs, NoRules as __NoRules, Ordered as __Ordered, Probe as __Probe, Signature as __Signature,
-        Single as __Single, hash_here as __hash_here, refuse_if as __refuse_if,
+        ComponentDescriptor as __Descriptor, ComponentIdCell as __IdCell, Hashed as __Hashed,
+        Identified as __Identified, Key as __Key, LinkFields as __LinkFields, NoRules as __NoRules, Probe as __Probe,
+        Single as __Single, register as __register,
     };
-    pub use crate::{ComponentInfo as __ComponentInfo, Registration as __Registration};
+    pub use crate::{Bundle as __Bundle, ComponentInfo as __Info, Mutable as __Mutable};
+}
+
+/// The same for `#[system]` and `#[observer]`.
+pub mod system_names {
+    pub use std::option::Option as __Option;
+
+    pub use super::expect::Refusal as _;
+    pub use super::{
+        Descriptor as __Descriptor, Discoverable as __Discoverable, Probe as __Probe, descriptor as __descriptor,
+        signature_of as __signature_of,
+    };
+    pub use crate::{System as __System, Systems as __Systems};
 }
 
 /// Records how a `register_*!` macro's type is spelled, which becomes its name.

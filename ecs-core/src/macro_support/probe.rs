@@ -8,22 +8,18 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use crate::builtin::state::State;
-use crate::check::term::Need;
 use crate::component::bundle::{Bundle, SetOf};
 use crate::component::codec::{Decoder, Encoder};
+use crate::component::declaration::Show;
 use crate::component::info::Component;
 use crate::component::link_fields::LinkField;
+use crate::component::registry::Registration;
+use crate::component::type_set::key::hash;
 use crate::component::type_set::set::{Identified, One, Unknown};
-use crate::component::type_set::type_hash::hash;
 use crate::entity::id::Entity;
 use crate::entity::links::EntityLinks;
-use crate::inspect::entity::Show;
 use crate::persist::resources::{Put, put_next};
 use crate::query::fetch::QueryData;
-use crate::query::filter::QueryFilter;
-use crate::system::event::definition::{Event, Trigger};
-use crate::system::param::own::{EventRef, StandIn};
-use crate::system::param::source::{ParamSource, SystemParam};
 use crate::util::const_for::const_for;
 use crate::util::erased::{CloneToVec, Cloner, ErasedVec, clone_to_vec};
 
@@ -39,18 +35,8 @@ macro_rules! probes {
                 const $NAME: bool = false;
             )*
 
-            /// Has the type of the parameter's source. It is never called.
-            fn source() -> StandIn<T> {
-                StandIn(PhantomData)
-            }
-
-            /// The same for an observer's first parameter.
-            fn event_source() -> StandIn<T> {
-                StandIn(PhantomData)
-            }
-
             /// Prints a value of the component.
-            const SHOW: Show = Show(None);
+            const SHOW: Show = None;
 
             /// For the field of `OptionalTraits` that has this name.
             const CLONE: Option<Cloner> = None;
@@ -65,9 +51,6 @@ macro_rules! probes {
 
             /// Makes a state the next.
             const PUT_NEXT: Option<Put> = None;
-
-            /// Has the type of the filter. It is never called.
-            fn filter() {}
         }
 
         $(
@@ -92,7 +75,22 @@ impl<T: ?Sized> Fallback<T> for Probe<T> {}
 
 impl<T: Component + Debug> Probe<T> {
     /// See [`Fallback::SHOW`].
-    pub const SHOW: Show = Show::of::<T>();
+    pub const SHOW: Show = Some(|value| format!("{:?}", value.typed::<T>()[0]));
+}
+
+/// The registration of a derived component, without serde's traits.
+pub const fn register<T: Component>(clone: Option<Cloner>, default: Option<fn(&mut ErasedVec)>) -> Registration {
+    register_with_serde::<T>(clone, default, None, None)
+}
+
+/// The same with them.
+pub const fn register_with_serde<T: Component>(
+    clone: Option<Cloner>,
+    default: Option<fn(&mut ErasedVec)>,
+    encode: Option<Encoder>,
+    decode: Option<Decoder>,
+) -> Registration {
+    Registration::new::<T>(clone, T::COMPONENT_DESCRIPTOR.show.is_some(), default, encode, decode)
 }
 
 macro_rules! traits {
@@ -117,20 +115,6 @@ traits! {
 }
 
 const NEVER_CALLED: &str = "the macros use only the type of this function";
-
-impl<T: SystemParam> Probe<T> {
-    /// See [`Fallback::source`].
-    pub fn source() -> T::Source {
-        unreachable!("{NEVER_CALLED}")
-    }
-}
-
-impl<T: QueryFilter> Probe<T> {
-    /// See [`Fallback::filter`].
-    pub fn filter() -> T {
-        unreachable!("{NEVER_CALLED}")
-    }
-}
 
 /// `T`, with the answer to whether it is what it should be.
 pub struct Checked<T, const OK: bool>(PhantomData<T>);
@@ -170,21 +154,6 @@ impl<T> Checked<T, false> {
         unreachable!("{NEVER_CALLED}")
     }
 }
-
-/// The need of the parameter `P`, for `(P,)`. Asked of `&T` itself, the compiler would say that it is
-/// not a parameter, when the news is that `T` is not a component.
-pub trait Needs {
-    /// What it borrows.
-    const NEED: Need;
-}
-
-impl<P: SystemParam> Needs for (P,) {
-    const NEED: Need = P::Source::NEED;
-}
-
-/// Fails to compile unless `D` is query data.
-#[inline(always)]
-pub const fn expect_query_data<D: QueryData>() {}
 
 /// The links of a checked field. One that cannot hold links has none.
 pub trait LinkAccess<T> {
@@ -231,31 +200,6 @@ impl<T: EntityLinks> LinkAccess<T> for Checked<T, true> {
     fn update_links(field: &mut T, update: &mut dyn FnMut(Entity) -> Option<Entity>) -> bool {
         field.update_links(update)
     }
-}
-
-/// The type of an observer's first parameter.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a reference to an event: an observer's first parameter is `&E`, for a built-in event or a `#[derive(Event)]` type",
-    label = "not a reference to an event"
-)]
-pub trait EventParam {
-    /// The event.
-    type Event: Event;
-    /// How it is delivered.
-    const TRIGGER: Trigger = Trigger::of::<Self::Event>();
-    /// The link fields that it is about.
-    const LINKS: &'static [LinkField] = Self::Event::LINKS;
-}
-
-impl<T: EventParam> Probe<T> {
-    /// See [`Fallback::event_source`].
-    pub fn event_source() -> EventRef<T::Event> {
-        unreachable!("{NEVER_CALLED}")
-    }
-}
-
-impl<E: Event> EventParam for &E {
-    type Event = E;
 }
 
 /// Whether one of `links` has this name.

@@ -5,7 +5,8 @@
 
 use crate::error::kinds::Error;
 use crate::system::function::description::Description;
-use crate::system::function::list::Systems;
+use crate::system::function::descriptor::Descriptor;
+use crate::system::function::list::{Systems, descriptor_of};
 
 /// The record that `#[system]` and the related macros submit for discovery.
 pub struct Discoverable {
@@ -20,9 +21,15 @@ pub struct Discoverable {
 }
 
 impl Discoverable {
-    /// Stands for `S`.
+    /// Stands for a behaviour or a handler.
     pub const fn new<S: Systems>(name: &'static str, module: &'static str, line: u32, column: u32) -> Self {
         Self { module, site: (line, column), name, describe: S::describe_each }
+    }
+
+    /// Stands for a function.
+    pub const fn function<S: Systems>() -> Self {
+        let Descriptor { signature, module, site, .. } = descriptor_of::<S>();
+        Self::new::<S>(signature.system, module, site.line(), site.column())
     }
 }
 

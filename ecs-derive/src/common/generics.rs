@@ -28,6 +28,11 @@ pub(crate) fn uses_generics(tokens: impl ToTokens, generics: &Generics) -> bool 
     })
 }
 
+/// As `uses_generics`, but lifetimes do not count.
+pub(crate) fn uses_type_params(tokens: impl ToTokens, generics: &Generics) -> bool {
+    uses_generics(tokens, &without_lifetimes(generics))
+}
+
 /// For a type that must be `'static`. `what` starts the message, as in "a component".
 pub(crate) fn check_no_lifetimes(input: &DeriveInput, what: &str, errors: &mut Errors) {
     if let Some(lifetime) = input.generics.lifetimes().next() {

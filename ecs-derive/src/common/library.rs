@@ -46,9 +46,14 @@ impl Library {
     /// Puts `items` in an unnamed `const` block that imports the library's short names, such as `__Probe`. Generated
     /// code can use those names only inside such a block.
     pub(crate) fn scope(&self, items: TokenStream) -> TokenStream {
+        self.scope_with(quote!(names), items)
+    }
+
+    /// As `scope`, with the names of another of the modules in `__private`.
+    pub(crate) fn scope_with(&self, module: TokenStream, items: TokenStream) -> TokenStream {
         quote! {
             const _: () = {
-                use #self::__private::names::*;
+                use #self::__private::#module::*;
 
                 #items
             };

@@ -2,9 +2,11 @@
 
 pub(crate) mod checked;
 pub(crate) mod errors;
+pub(crate) mod expect;
 pub(crate) mod fields;
 pub(crate) mod generics;
 pub(crate) mod library;
+pub(crate) mod named_type;
 pub(crate) mod options;
 pub(crate) mod save_options;
 pub(crate) mod substitute;

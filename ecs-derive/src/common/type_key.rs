@@ -9,14 +9,21 @@ use syn::ext::IdentExt;
 use syn::{DeriveInput, Ident};
 
 use super::generics::is_generic;
+use super::library::Library;
 
-/// A constant expression that hashes the place where the type or function `name` is defined.
-pub(crate) fn definition_hash(name: &Ident) -> TokenStream {
-    // `__hash_here` sees only the position of the outermost macro call. The position of the name itself tells apart
-    // the items that one call of a `macro_rules!` writes. (`unwrap` converts to the compiler's own `Span`.)
+/// A constant expression that hashes the place where the function `name` is defined.
+pub(crate) fn definition_hash(library: &Library, name: &Ident) -> TokenStream {
+    let (private, arguments) = (library.private(), definition(name));
+    quote!(#private::hash_here(#arguments))
+}
+
+/// Three arguments: the module, the name, and a number for the name's own position.
+fn definition(name: &Ident) -> TokenStream {
+    // `unwrap` converts to the compiler's own `Span`.
     let span = name.span().unwrap();
-    let item = format!(":{name}:{}:{}", span.line(), span.column());
-    quote!(__hash_here(::core::module_path!(), #item))
+    let position = (span.line() as u64) << 32 | span.column() as u64;
+    let name = name.unraw().to_string();
+    quote!(::core::module_path!(), #name, #position)
 }
 
 /// The properties of a type that its key carries, for the checks to read.
@@ -26,30 +33,35 @@ pub(crate) struct KeyFlags {
     pub(crate) tracked: bool,
 }
 
-/// The associated constant `TYPE_KEY`.
-pub(crate) fn type_key_const(input: &DeriveInput, hash: TokenStream, flags: KeyFlags) -> TokenStream {
+/// A constant expression for the type's `Key`.
+pub(crate) fn type_key(input: &DeriveInput, flags: KeyFlags) -> TokenStream {
     let KeyFlags { immutable, tracked } = flags;
-    let name = input.ident.unraw().to_string();
     let generic = is_generic(&input.generics);
-    let mut key = quote!(__Key::in_module(#hash, #name, ::core::module_path!()));
+    let arguments = definition(&input.ident);
+    let key = quote!(__Key::here(#arguments));
     if generic || immutable || tracked {
-        key = quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
+        return quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
     }
+    key
+}
+
+/// The associated constant `TYPE_KEY`.
+pub(crate) fn type_key_const(input: &DeriveInput, flags: KeyFlags) -> TokenStream {
+    let key = type_key(input, flags);
     quote!(const TYPE_KEY: __Key = #key;)
 }
 
-/// The method `id_cell`, which gives the type a static for its id. `info_type` is `ComponentInfo` or `ResourceInfo`,
-/// since components and resources are numbered separately.
-pub(crate) fn id_cell_method(input: &DeriveInput, info_type: TokenStream) -> Option<TokenStream> {
+/// The method `id_cell`, which gives a resource a static for its id.
+pub(crate) fn id_cell_method(input: &DeriveInput, library: &Library) -> Option<TokenStream> {
     // The instances of a generic type would share the static.
     if is_generic(&input.generics) {
         return None;
     }
-    let name = &input.ident;
+    let (name, private) = (&input.ident, library.private());
     Some(quote! {
         #[inline(always)]
-        fn id_cell() -> __Option<&'static __IdCell<Self, #info_type>> {
-            static __ID: __IdCell<#name, #info_type> = __IdCell::new();
+        fn id_cell() -> __Option<&'static #private::IdCell<Self, #private::ResourceInfo>> {
+            static __ID: #private::IdCell<#name, #private::ResourceInfo> = #private::IdCell::new();
             __Option::Some(&__ID)
         }
     })

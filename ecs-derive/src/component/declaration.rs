@@ -1,7 +1,7 @@
-//! Writes the body of `Component::declaration`, which describes a component to the world at run time.
+//! Writes the items of the `Component` impl, which describe a component to the world at run time.
 //!
-//! A declaration is one call of `Declaration::new`, with the names and types of the fields, followed by builder calls
-//! for the features that the component uses.
+//! The constant `COMPONENT_DESCRIPTOR` has the names and types of the fields. The method `declaration` has a builder
+//! call for each feature that the component uses, and is left out if it uses none.
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
@@ -10,42 +10,70 @@ use syn::{Attribute, Meta};
 
 use super::parse::{Component, Requirement};
 use crate::common::fields::{FieldInfo, all_fields};
+use crate::common::generics::is_generic;
 use crate::common::text::to_text;
 
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
+    let private = component.library.private();
+    let fields = all_fields(&component.input.data);
+    let descriptor = descriptor(component, &fields);
+    let calls = builder_calls(component, &fields);
+    let declaration = (!calls.is_empty()).then(|| {
+        quote! {
+            fn declaration() -> #private::Declaration {
+                #private::Declaration::of::<Self>() #calls
+            }
+        }
+    });
+    quote! {
+        const COMPONENT_DESCRIPTOR: __Descriptor<Self> = #descriptor;
+        #declaration
+    }
+}
+
+fn descriptor(component: &Component<'_>, fields: &[FieldInfo<'_>]) -> TokenStream {
+    let name = &component.input.ident;
+    let fields = fields.iter().map(describe_field);
+    let arguments = quote!(&[#(#fields),*], __Probe::<Self>::SHOW);
+    // The instances of a generic type would share the static.
+    if is_generic(&component.input.generics) {
+        return quote!(__Descriptor::generic(#arguments));
+    }
+    quote!({
+        static __ID: __IdCell<#name> = __IdCell::new();
+        __Descriptor::new(#arguments, &__ID)
+    })
+}
+
+fn builder_calls(component: &Component<'_>, fields: &[FieldInfo<'_>]) -> TokenStream {
     let Component { input, library, save_options, .. } = component;
     let private = library.private();
-    let name = to_text(&input.ident);
-    let fields = all_fields(&input.data);
-    let field_descriptions = fields.iter().map(describe_field);
-
-    let mut declaration = quote!(__Declaration::new(#name, &[#(#field_descriptions),*]));
+    let mut calls = TokenStream::new();
     if !save_options.is_default() {
         let saving = save_options.expand(library, &input.ident);
-        declaration.extend(quote!(.save_options(const { #saving })));
+        calls.extend(quote!(.save_options(const { #saving })));
     }
     for requirement in &component.required {
-        declaration.extend(requires_call(requirement));
+        calls.extend(requires_call(requirement));
     }
     for ty in &component.excluded {
-        declaration.extend(quote!(.excludes::<#ty>()));
+        calls.extend(quote!(.excludes::<#ty>()));
     }
-    declaration.extend(quote!(.with(__Probe::<Self>::SHOW)));
     if component.links.has_link_fields() {
-        declaration.extend(quote!(.with(#private::LinkOps::of::<Self>())));
+        calls.extend(quote!(.with(#private::LinkOps::of::<Self>())));
     }
     if let Some(option) = component.unique.as_ref().or(component.index.as_ref()) {
         // With the option's span, the error for a type that cannot be a key points at the option.
         let self_type = quote_spanned!(option.span()=> Self);
         let unique = component.unique.is_some();
-        declaration.extend(quote!(.with(#private::IndexOps::of::<#self_type>(#unique))));
+        calls.extend(quote!(.with(#private::IndexOps::of::<#self_type>(#unique))));
     }
     // A value that is rebuilt through serde would lose its skipped fields, so the library gets a way to swap them in.
     let swaps: Vec<_> = fields.iter().filter(|field| field.attrs.iter().any(is_serde_skip)).map(swap_field).collect();
     if !swaps.is_empty() {
-        declaration.extend(quote!(.with(#private::SkippedFields::of::<Self>(|__a, __b| { #(#swaps)* }))));
+        calls.extend(quote!(.with(#private::SkippedFields::of::<Self>(|__a, __b| { #(#swaps)* }))));
     }
-    declaration
+    calls
 }
 
 /// The field's name and type as text, such as `("Circle.radius", "f32")`.

@@ -8,7 +8,7 @@ use super::declaration;
 use super::parse::Component;
 use crate::common::checked::component_set;
 use crate::common::generics::{add_alias_param, is_generic};
-use crate::common::type_key::{KeyFlags, definition_hash, id_cell_method, type_key_const};
+use crate::common::type_key::{KeyFlags, type_key};
 use crate::common::type_lists::set_union;
 use crate::links::Uniqueness;
 
@@ -17,41 +17,39 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let name = &input.ident;
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    let hash = definition_hash(name);
+    let flags = KeyFlags { immutable: component.is_immutable(), tracked: component.tracked.is_some() };
+    let key = type_key(input, flags);
     let identified_impl = identified_impl(component);
     let rules_impl = has_rules(component).then(|| rules_impl(component));
     let declaration = declaration::expand(component);
-    let id_cell = id_cell_method(input, quote!(__ComponentInfo));
     let marker_traits = marker_traits(component);
     let link_fields_impl = links.link_fields_impl(library, generics);
     let uniqueness = if component.unique.is_some() { Uniqueness::Unique } else { Uniqueness::NotUnique };
     let link_checks = links.const_checks(library, uniqueness);
     let registration = (!is_generic(generics)).then(|| registration(component));
 
-    library.scope(quote! {
-        const __HASH: u64 = #hash;
+    library.scope_with(
+        quote!(component_names),
+        quote! {
+            const __KEY: __Key = #key;
 
-        #identified_impl
-        #rules_impl
+            #identified_impl
+            #rules_impl
 
-        #[automatically_derived]
-        impl #impl_generics #library::Component for #name #type_generics #where_clause {
-            fn declaration() -> __Declaration {
+            impl #impl_generics #library::Component for #name #type_generics #where_clause {
                 #declaration
             }
 
-            #id_cell
-        }
+            impl #impl_generics __Bundle for #name #type_generics #where_clause {
+                type Parts = __Single;
+            }
 
-        impl #impl_generics #library::Bundle for #name #type_generics #where_clause {
-            type Parts = __Single;
-        }
-
-        #(impl #impl_generics #library::#marker_traits for #name #type_generics #where_clause {})*
-        #link_fields_impl
-        #link_checks
-        #registration
-    })
+            #(impl #impl_generics #marker_traits for #name #type_generics #where_clause {})*
+            #link_fields_impl
+            #link_checks
+            #registration
+        },
+    )
 }
 
 /// The impl by which the compiler tells components apart: `Hash` in trait resolution, and `TYPE_KEY` in constants.
@@ -59,18 +57,15 @@ fn identified_impl(component: &Component<'_>) -> TokenStream {
     let Component { input, library, generics, .. } = component;
     let name = &input.ident;
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let private = library.private();
     let rules = if has_rules(component) { quote!(Self) } else { quote!(__NoRules) };
     // The instances of a generic type share one hash. `Generic` says that equal hashes do not prove equal types.
-    let exactness = if is_generic(generics) { quote!(#library::__private::Generic) } else { quote!(__Exact) };
-    let flags = KeyFlags { immutable: component.is_immutable(), tracked: component.tracked.is_some() };
-    let type_key = type_key_const(input, quote!(__HASH), flags);
+    let end = is_generic(generics).then(|| quote!(#private::Generic));
     quote! {
         impl #impl_generics __Identified for #name #type_generics #where_clause {
             type Rules = #rules;
-            type Hash = __Hashed<
-                { __HASH as _ }, { (__HASH >> 8) as _ }, { (__HASH >> 16) as _ }, { (__HASH >> 24) as _ }, #exactness
-            >;
-            #type_key
+            type Hash = __Hashed<{ __KEY.bytes.0 }, { __KEY.bytes.1 }, { __KEY.bytes.2 }, { __KEY.bytes.3 }, #end>;
+            const TYPE_KEY: __Key = __KEY;
         }
     }
 }
@@ -120,34 +115,31 @@ fn rules_impl(component: &Component<'_>) -> TokenStream {
     }
 }
 
-/// The names of the library's empty traits that the component implements.
+/// The library's empty traits that the component implements.
 fn marker_traits(component: &Component<'_>) -> Vec<TokenStream> {
+    let library = &component.library;
     let mut traits = Vec::new();
     if !component.is_immutable() {
-        traits.push(quote!(Mutable));
+        traits.push(quote!(__Mutable));
     }
     if component.tracked.is_some() {
-        traits.push(quote!(Tracked));
+        traits.push(quote!(#library::Tracked));
     }
     if component.is_indexed() {
-        traits.push(quote!(Indexed));
+        traits.push(quote!(#library::Indexed));
     }
     traits
 }
 
-/// What `register_component!` expands to. Writing it out saves the compiler a macro call and an import.
+/// Enters the component in the registry, with those of the optional traits that it has.
 fn registration(component: &Component<'_>) -> TokenStream {
-    let library = &component.library;
+    let private = component.library.private();
     let name = &component.input.ident;
-    quote! {
-        #library::__private::inventory::submit! {{
-            __Registration::new::<#name>(
-                __Probe::<#name>::CLONE,
-                __Probe::<#name>::IS_DEBUG,
-                __Probe::<#name>::DEFAULT,
-                __Probe::<#name>::ENCODE,
-                __Probe::<#name>::DECODE,
-            )
-        }}
-    }
+    let probe = quote!(__Probe::<#name>);
+    let registration = if cfg!(feature = "serde") {
+        quote!(#private::register_with_serde::<#name>(#probe::CLONE, #probe::DEFAULT, #probe::ENCODE, #probe::DECODE))
+    } else {
+        quote!(__register::<#name>(#probe::CLONE, #probe::DEFAULT))
+    };
+    quote!(#private::inventory::submit! {{ #registration }})
 }

@@ -8,7 +8,7 @@ use crate::common::errors::Errors;
 use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bounds};
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
-use crate::common::type_key::{KeyFlags, definition_hash, type_key_const};
+use crate::common::type_key::{KeyFlags, type_key_const};
 
 const OPTIONS: OptionSpec<'_> = OptionSpec { attribute: "event", known: &["transient", "crate"], repeatable: &[] };
 
@@ -46,7 +46,7 @@ fn expand(input: &DeriveInput, options: &EventOptions) -> TokenStream {
     let name = &input.ident;
     let generics = with_send_sync_bounds(input);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-    let type_key = type_key_const(input, definition_hash(name), KeyFlags::default());
+    let type_key = type_key_const(input, KeyFlags::default());
     let registration = (!is_generic(&generics)).then(|| quote!(#library::register_event!(@derived #name);));
     library.scope(quote! {
         #[automatically_derived]

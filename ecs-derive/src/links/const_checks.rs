@@ -41,7 +41,10 @@ impl Links<'_> {
             let checks = self.field_checks(library, field.ty, options.as_ref(), uniqueness);
             if !checks.is_empty() {
                 let statements = checks.iter().map(|check| self.check_statement(field, check));
-                items.extend(quote!(const _: () = { #(#statements)* };));
+                // The import makes the function a single name, which can take the span of the field.
+                items.extend(
+                    quote!(const _: () = { use #library::__private::refuse_if as __refuse_if; #(#statements)* };),
+                );
             }
         }
         items

@@ -4,7 +4,9 @@
 //! containers that can be links. To find one in a map's values or behind a lock too, the macro looks into the standard
 //! containers by name, and asks about each type in them.
 
-use syn::{GenericArgument, PathArguments, Type};
+use syn::Type;
+
+use crate::common::named_type::NamedType;
 
 const CONTAINERS: [&str; 14] = [
     "Option",
@@ -46,7 +48,7 @@ pub(super) fn types_in_map_values(ty: &Type) -> Vec<&Type> {
     let mut types = Vec::new();
     for nested in nested_types(ty) {
         if let Some(container) = as_container(nested)
-            && container.name.ends_with("Map")
+            && container.is_one_of(&["HashMap", "BTreeMap"])
             && let [_key, value, ..] = container.arguments[..]
         {
             types.extend(nested_types(value));
@@ -55,22 +57,6 @@ pub(super) fn types_in_map_values(ty: &Type) -> Vec<&Type> {
     types
 }
 
-/// One of `CONTAINERS`, with its type arguments.
-struct Container<'a> {
-    name: &'static str,
-    arguments: Vec<&'a Type>,
-}
-
-fn as_container(ty: &Type) -> Option<Container<'_>> {
-    let Type::Path(path) = ty else { return None };
-    let segment = path.path.segments.last()?;
-    let name = CONTAINERS.into_iter().find(|name| segment.ident == name)?;
-    let PathArguments::AngleBracketed(bracketed) = &segment.arguments else { return None };
-    let mut arguments = Vec::new();
-    for argument in &bracketed.args {
-        if let GenericArgument::Type(ty) = argument {
-            arguments.push(ty);
-        }
-    }
-    Some(Container { name, arguments })
+fn as_container(ty: &Type) -> Option<NamedType<'_>> {
+    NamedType::of(ty).filter(|named| named.is_one_of(&CONTAINERS))
 }

@@ -21,9 +21,11 @@ impl Links<'_> {
         let private = library.private();
         let name = &self.input.ident;
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
-        let info_type =
-            if self.owner == OwnerKind::Resource { quote!(#private::ResourceInfo) } else { quote!(__ComponentInfo) };
-        let header = quote!(impl #impl_generics __LinkFields<#info_type> for #name #type_generics #where_clause);
+        let link_fields = match self.owner {
+            OwnerKind::Component => quote!(__LinkFields<__Info>),
+            _ => quote!(#private::LinkFields<#private::ResourceInfo>),
+        };
+        let header = quote!(impl #impl_generics #link_fields for #name #type_generics #where_clause);
         if !self.has_link_fields() {
             return quote!(#header {});
         }

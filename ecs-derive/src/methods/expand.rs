@@ -6,7 +6,6 @@ use quote::quote;
 use super::model::{Method, Owner, Role};
 use super::{entity_calls, forwarder, systems};
 use crate::common::errors::Errors;
-use crate::common::text::to_text;
 use crate::system;
 
 pub(super) fn expand(owner: &Owner<'_>, methods: &[Method], errors: &mut Errors) -> TokenStream {
@@ -22,7 +21,7 @@ pub(super) fn expand(owner: &Owner<'_>, methods: &[Method], errors: &mut Errors)
     items.extend(systems::systems_impl(owner, methods));
     items.extend(entity_calls::register_hooks(owner, methods));
     if owner.options.manual.is_none() {
-        items.extend(system::register_for_discovery(library, &to_text(owner.ty), owner.ty));
+        items.extend(systems::register_for_discovery(owner));
     }
     library.scope(items)
 }

@@ -39,7 +39,7 @@ pub(super) fn function(owner: &Owner<'_>, method: &Method) -> Function {
     let ty = owner.ty;
     let borrow_mut = method.has_mut_self.then(|| quote!(mut));
     let arguments = method.injected_params().map(|param| &param.name);
-    Function::new(signature, quote!(<#ty>::#method_name(&#borrow_mut *#self_param, #(#arguments),*)))
+    Function::new(Vec::new(), signature, quote!(<#ty>::#method_name(&#borrow_mut *#self_param, #(#arguments),*)))
 }
 
 /// The options on the `impl` block, such as `stage` and `after`, apply only to the update method.

@@ -5,14 +5,17 @@
 
 use proc_macro2::TokenStream;
 use quote::format_ident;
-use syn::{Attribute, FnArg, ImplItem, ImplItemFn, ItemImpl, Meta, Pat, ReceiverKind, Signature, Type, parse_quote};
+use syn::{
+    Attribute, FnArg, Ident, ImplItem, ImplItemFn, Item, ItemImpl, Meta, Pat, ReceiverKind, Signature, Stmt, Type,
+    parse_quote,
+};
 
 use super::check;
 use super::model::{Method, Param, Role};
 use crate::common::errors::Errors;
 use crate::common::substitute::replace_self;
 use crate::common::text::{quoted_list, to_text};
-use crate::system::{AttributeKind, SystemOptions};
+use crate::system::{AttributeKind, SystemOptions, guard_params};
 
 /// The methods that one of the two attributes accepts.
 struct AllowedMethods {
@@ -86,7 +89,15 @@ fn parse_method(
     };
     check::check_has_event(&method, errors);
     check::check_only_action_is_generic(&method, errors);
+    guard_injected_params(function, &method, options);
     Some(method)
+}
+
+/// Does for the method what `#[system]` does for a function. What a caller passes need not be a system parameter.
+fn guard_injected_params(function: &mut ImplItemFn, method: &Method, options: &SystemOptions) {
+    let is_injected = |name: &Ident| method.injected_params().any(|param| param.name == *name);
+    let guards = guard_params(&mut function.sig, &options.library, is_injected);
+    function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(guards)));
 }
 
 /// The role that the method's marker gives it, or else its name.

@@ -14,15 +14,16 @@ use crate::common::type_lists::nested_tuple;
 /// The `Ordered` impl, which lets `before` and `after` name the owner.
 pub(super) fn ordered_impl(owner: &Owner<'_>, methods: &[Method]) -> TokenStream {
     let ty = owner.ty;
+    let library = &owner.options.library;
     // An update method with a `#[cfg]` may not exist, so the impl cannot refer to it.
     let update = methods.iter().rfind(|method| matches!(method.role, Role::Update) && method.cfgs.is_empty());
     let constants = match update {
         Some(method) => {
-            let private = owner.options.library.private();
+            let private = library.private();
             let system = forwarder::name(method);
             quote! {
-                const SYSTEM_NAME: &'static str = <#system as __Ordered>::SYSTEM_NAME;
-                const NODE: ::core::option::Option<#private::NodeRef> = <#system as __Ordered>::NODE;
+                const SYSTEM_NAME: &'static str = <#system as #library::Ordered>::SYSTEM_NAME;
+                const NODE: ::core::option::Option<#private::NodeRef> = <#system as #library::Ordered>::NODE;
             }
         }
         None => {
@@ -32,7 +33,7 @@ pub(super) fn ordered_impl(owner: &Owner<'_>, methods: &[Method]) -> TokenStream
     };
     quote! {
         #[automatically_derived]
-        impl __Ordered for #ty {
+        impl #library::Ordered for #ty {
             #constants
         }
     }
@@ -45,9 +46,20 @@ pub(super) fn systems_impl(owner: &Owner<'_>, methods: &[Method]) -> TokenStream
     quote! {
         #[automatically_derived]
         impl #library::Systems for #ty {
-            fn describe_each(__systems: &mut ::std::vec::Vec<__Description>) {
+            fn describe_each(__systems: &mut ::std::vec::Vec<#library::__private::Description>) {
                 #(#statements)*
             }
+        }
+    }
+}
+
+/// Registers the owner's systems, so that a schedule can find them without being told of them.
+pub(super) fn register_for_discovery(owner: &Owner<'_>) -> TokenStream {
+    let (ty, name) = (owner.ty, to_text(owner.ty));
+    let private = owner.options.library.private();
+    quote! {
+        #private::inventory::submit! {
+            #private::Discoverable::new::<#ty>(#name, ::core::module_path!(), ::core::line!(), ::core::column!())
         }
     }
 }

@@ -5,12 +5,12 @@
 //! generated "fields struct", with the same field names and a type parameter for each.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::spanned::Spanned;
+use quote::{ToTokens, format_ident, quote};
 use syn::{Data, DeriveInput, Fields, Ident, Type, parse_quote};
 
 use crate::common::checked::{ExpectedTrait, checked_type, query_fetch};
 use crate::common::errors::Errors;
+use crate::common::expect::expect_query_data;
 use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, without_lifetimes};
 use crate::common::library::Library;
 use crate::common::substitute::replace_lifetimes;
@@ -91,8 +91,7 @@ impl<'a> QueryData<'a> {
             (0..types.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
         let values_pattern = nested_tuple(&values);
         let checked_types = types.iter().map(|ty| checked_type(library, ty, ExpectedTrait::QueryData, &input.generics));
-        // Asked about a tuple of one field, the compiler names the cause, such as a `T` in `&T` that is no component.
-        let one_tuples = types.iter().map(|ty| quote_spanned!(ty.span()=> (#ty,)));
+        let expectations = types.iter().map(|ty| expect_query_data(library, ty));
 
         let fields_struct_methods = FIELDS_STRUCT_METHODS.map(|(method, output)| {
             let method = format_ident!("{method}");
@@ -124,7 +123,7 @@ impl<'a> QueryData<'a> {
                 #[inline(always)]
                 fn item<'__a>(#values_pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
                     // This is where a field that is not query data is reported.
-                    #(#private::expect_query_data::<#one_tuples>();)*
+                    #(#expectations;)*
                     #name { #(#members: <#checked_types>::field(#values)),* }
                 }
 

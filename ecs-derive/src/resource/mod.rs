@@ -11,7 +11,7 @@ use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bou
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
 use crate::common::save_options::SaveOptions;
-use crate::common::type_key::{KeyFlags, definition_hash, id_cell_method, type_key_const};
+use crate::common::type_key::{KeyFlags, id_cell_method, type_key_const};
 use crate::links::{Links, OwnerKind, Uniqueness};
 
 const RESOURCE_OPTIONS: &[&str] = &["default", "name", "alias", "transient", "version", "from", "crate"];
@@ -67,14 +67,14 @@ impl<'a> Resource<'a> {
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
         let flags = KeyFlags { immutable: self.immutable, tracked: false };
-        let type_key = type_key_const(input, definition_hash(name), flags);
+        let type_key = type_key_const(input, flags);
         let saving = self.save_options.expand(library, name);
         let default_value = self.default.as_ref().map(|option| {
             // With the option's span, the error for a type that lacks `Default` points at the option.
             let make = quote_spanned!(option.span()=> <Self as ::core::default::Default>::default);
             quote!(const DEFAULT_VALUE: __Option<fn() -> Self> = __Option::Some(#make);)
         });
-        let id_cell = id_cell_method(input, quote!(#private::ResourceInfo));
+        let id_cell = id_cell_method(input, library);
         let link_fields_impl = links.link_fields_impl(library, &generics);
         let link_checks = links.const_checks(library, Uniqueness::NotUnique);
         let registration = (!is_generic(&generics)).then(|| quote!(#library::register_resource!(@derived #name);));

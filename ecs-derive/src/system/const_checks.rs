@@ -8,56 +8,39 @@ use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 
-use super::model::{Param, System};
+use super::model::System;
 use super::parse::SystemOptions;
 use crate::common::text::to_text;
 
-/// Empty for a generic system, since a free `const` item cannot name its type parameters.
-pub(super) fn expand(system: &System<'_>) -> TokenStream {
+/// `signature` is an expression for the library's `Signature` of the function. The result is empty for a generic
+/// system, since a free `const` item cannot name its type parameters.
+pub(super) fn expand(system: &System<'_>, signature: TokenStream) -> TokenStream {
     if system.is_generic() {
         return TokenStream::new();
     }
-    let signature = check_and_report(signature(system), &signature_places(system));
+    let signature = check_and_report(with_options(system, signature), &signature_places(system));
     let order = check_and_report(quote!(__NODE), &order_places(system.options));
     let link_field = link_field_check(system);
     quote!(#signature #order #link_field)
 }
 
-/// The library's `Signature`: what each parameter borrows, and the options that bear on it.
-fn signature(system: &System<'_>) -> TokenStream {
-    let System { options, name, .. } = system;
-    let library = &options.library;
-
+/// Adds to the signature the options that the descriptor does not have.
+fn with_options(system: &System<'_>, signature: TokenStream) -> TokenStream {
+    let private = system.options.library.private();
     let mut fields = Vec::new();
-    if let Some(filter) = &options.filter {
-        fields.push(quote!(filter: __Option::Some(&<#filter as #library::QueryFilter>::TERM)));
-    }
-    if options.is_behaviour_method
-        && let Some(behaviour) = system.system_params().first()
-    {
-        let need = behaviour.need();
-        fields.push(quote!(behaviour: __Option::Some(#need)));
-    }
-    if system.event().is_some() {
-        fields.push(quote!(observer: true));
-    }
-    if options.parallel.is_some() {
-        fields.push(quote!(parallel: true));
+    if system.options.is_behaviour_method {
+        fields.push(quote!(behaviour: true));
     }
     if let Some(rate) = system.rate() {
-        fields.push(quote!(rate: __Option::Some(#rate)));
+        fields.push(quote!(rate: ::core::option::Option::Some(#rate)));
     }
-
-    let param_names = system.system_params().iter().map(|param| &param.name);
-    let needs = system.system_params().iter().map(Param::need);
-    let base = quote!(__Signature::new(#name, &[#((#param_names, #needs)),*]));
-    if fields.is_empty() { base } else { quote!(__Signature { #(#fields,)* ..#base }) }
+    if fields.is_empty() { signature } else { quote!(#private::Signature { #(#fields,)* ..#signature }) }
 }
 
 /// The places of a signature: each parameter, then the `filter` or else `parallel`, then the `rate`.
 fn signature_places(system: &System<'_>) -> Vec<Option<Span>> {
     let SystemOptions { filter, parallel, rate, .. } = system.options;
-    let mut places: Vec<_> = system.system_params().iter().map(|param| Some(param.span)).collect();
+    let mut places: Vec<_> = system.params.iter().map(|param| Some(param.span)).collect();
     places.push(match filter {
         Some(filter) => Some(filter.span()),
         None => parallel.as_ref().map(|parallel| parallel.span()),
@@ -96,5 +79,7 @@ fn link_field_check(system: &System<'_>) -> Option<TokenStream> {
     let hint = "`field` names an `#[entity_link]` field of the component in `OnLink`";
     let message = format!("`{}` has no link field `{field_name}`: {hint}", to_text(event));
     let is_missing = quote!(!#private::has_link(<#event as #private::EventParam>::LINKS, #field_name));
-    Some(quote_spanned!(field.span()=> __refuse_if(#is_missing, #message);))
+    let call = quote_spanned!(field.span()=> __refuse_if(#is_missing, #message));
+    // The import makes the function a single name, which can take the span of the option.
+    Some(quote!(use #private::refuse_if as __refuse_if; #call;))
 }

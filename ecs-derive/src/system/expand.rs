@@ -3,51 +3,55 @@
 //! After an error the description and the compiler's checks are left out, since they could only add more errors.
 //! The rest is still written, so that code which names the system compiles.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::Visibility;
 
 use super::function::Function;
+use super::guard::guard_params;
 use super::model::System;
 use super::parse::AttributeKind;
 use super::{const_checks, description};
 use crate::common::errors::Errors;
 use crate::common::generics::phantom_data;
-use crate::common::library::Library;
 use crate::common::type_key::definition_hash;
 
 pub(super) fn expand(system: &System<'_>, errors: &Errors) -> Vec<TokenStream> {
-    vec![function_item(system.function), type_item(system), impls(system, errors)]
+    vec![function_item(system), type_item(system), impls(system, errors)]
 }
 
-fn function_item(function: &Function) -> TokenStream {
+fn function_item(System { function, options, .. }: &System<'_>) -> TokenStream {
+    let Function { attributes, visibility, .. } = function;
     // The library compiles a system's loop once for each set of CPU features. Only an inlined body is part of that.
-    let inline = (!function.has_inline).then(|| quote!(#[inline(always)]));
-    let tokens = &function.tokens;
+    let has_inline = attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
+    let inline = (!has_inline).then(|| quote!(#[inline(always)]));
+    let mut signature = function.signature.clone();
+    let body = function.body_starting_with(guard_params(&mut signature, &options.library, |_| true));
     quote! {
         #inline
-        #[cfg_attr(clippy, allow(
-            clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value, clippy::inline_always
-        ))]
-        #tokens
+        #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value))]
+        #(#attributes)*
+        #visibility #signature #body
     }
 }
 
 fn type_item(system: &System<'_>) -> TokenStream {
     let visibility = &system.function.visibility;
-    let type_name = system.type_name();
+    // The compiler's lints pass over a name that a macro wrote, so this one need not be in camel case, or be used.
+    let mut type_name = system.type_name().clone();
+    type_name.set_span(type_name.span().resolved_at(Span::call_site()));
     let (impl_generics, _, where_clause) = system.generics.split_for_impl();
-    let doc = format!("The {} `{}`, as a type.", system.options.kind.name(), system.name);
     // No value of the type is ever made. The derive is for crates that enable `missing_debug_implementations`.
-    let derive_debug = matches!(visibility, Visibility::Public(_)).then(|| quote!(#[derive(Debug)]));
+    let public_attributes = matches!(visibility, Visibility::Public(_)).then(|| {
+        let doc = format!("The {} `{}`, as a type.", system.options.kind.name(), system.name);
+        quote!(#[doc = #doc] #[derive(Debug)])
+    });
     let phantom_field = system.is_generic().then(|| {
         let phantom = phantom_data(&system.generics);
         quote!(_types: #phantom)
     });
     quote! {
-        #[doc = #doc]
-        #derive_debug
-        #[allow(non_camel_case_types, dead_code)]
+        #public_attributes
         #visibility struct #type_name #impl_generics #where_clause {
             #phantom_field
         }
@@ -55,61 +59,56 @@ fn type_item(system: &System<'_>) -> TokenStream {
 }
 
 fn impls(system: &System<'_>, errors: &Errors) -> TokenStream {
-    let System { options, name, .. } = system;
+    let options = system.options;
     let library = &options.library;
+    let private = library.private();
     let type_name = system.type_name();
     let (impl_generics, type_generics, where_clause) = system.generics.split_for_impl();
 
     let node_static = system.has_node().then(|| node_static(system));
-    let node_const = system.has_node().then(|| {
-        let private = library.private();
-        quote!(const NODE: __Option<#private::NodeRef> = __Option::Some(#private::NodeRef::new(&__NODE));)
-    });
-    let marker_trait = if options.kind == AttributeKind::Observer { quote!(Observer) } else { quote!(System) };
-    let description = errors.is_empty().then(|| description::expand(system));
-    let const_checks = errors.is_empty().then(|| const_checks::expand(system));
-    let is_discoverable = options.manual.is_none() && !system.is_generic();
-    let discovery = is_discoverable.then(|| register_for_discovery(library, name, type_name));
+    let node_const = system.has_node().then(
+        || quote!(const FUNCTION_NODE: __Option<#private::NodeRef> = __Option::Some(#private::NodeRef::new(&__NODE));),
+    );
+    let description = if errors.is_empty() { description::expand(system) } else { description::expand_placeholder() };
+    let kind_impls = if options.kind == AttributeKind::Observer {
+        let name = &system.name;
+        quote! {
+            impl #impl_generics #library::Observer for #type_name #type_generics #where_clause {}
 
-    library.scope(quote! {
+            impl #impl_generics #library::Ordered for #type_name #type_generics #where_clause {
+                const SYSTEM_NAME: &'static str = #name;
+            }
+        }
+    } else {
+        quote!(impl #impl_generics __System for #type_name #type_generics #where_clause {})
+    };
+    let const_checks = errors.is_empty().then(|| const_checks::expand(system, quote!(__signature_of::<#type_name>())));
+    let is_discoverable = options.manual.is_none() && !system.is_generic();
+    let discovery =
+        is_discoverable.then(|| quote!(#private::inventory::submit! {{ __Discoverable::function::<#type_name>() }}));
+
+    let items = quote! {
         #node_static
 
-        impl #impl_generics __Ordered for #type_name #type_generics #where_clause {
-            const SYSTEM_NAME: &'static str = #name;
-            const MODULE: &'static str = ::core::module_path!();
+        impl #impl_generics __Systems for #type_name #type_generics #where_clause {
+            #description
             #node_const
         }
 
-        impl #impl_generics #library::#marker_trait for #type_name #type_generics #where_clause {}
-
-        #[automatically_derived]
-        impl #impl_generics #library::Systems for #type_name #type_generics #where_clause {
-            fn describe_each(__systems: &mut __Vec<__Description>) {
-                #description
-            }
-        }
-
+        #kind_impls
         #discovery
         #const_checks
-    })
+    };
+    library.scope_with(quote!(system_names), items)
 }
 
 /// The system's node in the graph of `after` and `before`, which the compiler searches for cycles.
 fn node_static(system: &System<'_>) -> TokenStream {
     let private = system.options.library.private();
     let name = &system.name;
-    let hash = definition_hash(&system.function.signature.ident);
+    let hash = definition_hash(&system.options.library, &system.function.signature.ident);
     let edges = system.edges();
     quote! {
         static __NODE: #private::Node = #private::Node { name: #name, rank: (::core::line!(), #hash), edges: #edges };
-    }
-}
-
-/// Registers the systems of the type `ty`, so that a schedule can find them without being told of them.
-pub(crate) fn register_for_discovery(library: &Library, name: &str, ty: impl ToTokens) -> TokenStream {
-    quote! {
-        #library::__private::inventory::submit! {{
-            __Discoverable::new::<#ty>(#name, ::core::module_path!(), ::core::line!(), ::core::column!())
-        }}
     }
 }

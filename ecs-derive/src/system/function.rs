@@ -2,29 +2,26 @@
 //!
 //! No macro needs to look into the body, and parsing it would be the largest part of their cost to a user's build.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::quote;
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, FnArg, PatType, Signature, Visibility};
 
 pub(crate) struct Function {
-    /// The whole item, with its attributes and its body.
-    pub(super) tokens: TokenStream,
-    /// Whether it has an `#[inline]` attribute of any form.
-    pub(super) has_inline: bool,
+    pub(super) attributes: Vec<Attribute>,
     pub(super) visibility: Visibility,
     pub(super) signature: Signature,
+    pub(super) body: Group,
 }
 
 impl Function {
-    /// A private function with no attributes.
-    pub(crate) fn new(signature: Signature, body: TokenStream) -> Self {
-        Self { tokens: quote!(#signature { #body }), has_inline: false, visibility: Visibility::Inherited, signature }
+    /// A private function.
+    pub(crate) fn new(attributes: Vec<Attribute>, signature: Signature, body: TokenStream) -> Self {
+        Self { attributes, visibility: Visibility::Inherited, signature, body: Group::new(Delimiter::Brace, body) }
     }
 
     /// `None` if `tokens` are some other item.
     pub(super) fn parse(tokens: TokenStream) -> Option<Self> {
-        let mut head: Vec<_> = tokens.clone().into_iter().collect();
+        let mut head: Vec<_> = tokens.into_iter().collect();
         let TokenTree::Group(body) = head.pop()? else { return None };
         // A `macro_rules!` wraps an `$item` in a group with invisible delimiters.
         if head.is_empty() && body.delimiter() == Delimiter::None {
@@ -32,10 +29,32 @@ impl Function {
         }
         let parser = |input: ParseStream<'_>| {
             let attributes = Attribute::parse_outer(input)?;
-            let has_inline = attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
-            Ok(Self { tokens, has_inline, visibility: input.parse()?, signature: input.parse()? })
+            Ok(Self { attributes, visibility: input.parse()?, signature: input.parse()?, body })
         };
         parser.parse2(head.into_iter().collect()).ok()
+    }
+
+    /// The body, with `statements` at its start.
+    pub(super) fn body_starting_with(&self, statements: TokenStream) -> Group {
+        if statements.is_empty() {
+            return self.body.clone();
+        }
+        let mut tokens = Vec::from_iter(self.body.stream());
+        // A `$body:block` is wrapped as an `$item` is.
+        let mut span = self.body.span();
+        if let (Delimiter::None, [TokenTree::Group(block)]) = (self.body.delimiter(), &tokens[..]) {
+            (span, tokens) = (block.span(), Vec::from_iter(block.stream()));
+        }
+        // Inner attributes must stay first. Each is three tokens, as in `#![allow(..)]`.
+        let is_attribute = |tokens: &&[TokenTree]| {
+            matches!(&tokens[0], TokenTree::Punct(hash) if hash.as_char() == '#')
+                && matches!(&tokens[1], TokenTree::Punct(_))
+        };
+        let start = 3 * tokens.chunks_exact(3).take_while(is_attribute).count();
+        tokens.splice(start..start, statements);
+        let mut body = Group::new(Delimiter::Brace, tokens.into_iter().collect());
+        body.set_span(span);
+        body
     }
 }
 

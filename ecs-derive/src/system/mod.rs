@@ -9,14 +9,15 @@ mod const_checks;
 mod description;
 mod expand;
 mod function;
+mod guard;
 mod model;
 mod parse;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(crate) use self::expand::register_for_discovery;
 pub(crate) use self::function::Function;
+pub(crate) use self::guard::guard_params;
 pub(crate) use self::model::SELF_PARAM;
 use self::model::System;
 pub(crate) use self::parse::{AttributeKind, SystemOptions};
@@ -52,6 +53,8 @@ pub(crate) fn check_and_expand(function: &Function, options: &SystemOptions, err
 
 /// One item that has the compiler check the function's parameters as a system's. The function itself is not written.
 pub(crate) fn expand_checks_only(function: &Function, options: &SystemOptions) -> TokenStream {
-    let checks = const_checks::expand(&System::new(function, options));
-    quote!(const _: () = { #checks };)
+    let system = System::new(function, options);
+    let (private, name, params) = (options.library.private(), &system.name, system.declared_params());
+    let checks = const_checks::expand(&system, quote!(#private::signature(#name, #params)));
+    options.library.scope(checks)
 }

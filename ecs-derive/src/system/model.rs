@@ -4,12 +4,13 @@
 //! has been replaced by `'static`.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::spanned::Spanned;
 use syn::{Generics, Ident, Pat, PatType, Type};
 
 use super::function::{Function, typed_params};
 use super::parse::{AttributeKind, SystemOptions};
+use crate::common::expect::{expect_param, probe_call};
 use crate::common::generics::{is_generic, without_lifetimes};
 use crate::common::substitute::replace_lifetimes;
 use crate::common::text::to_text;
@@ -33,15 +34,6 @@ impl Param {
             pattern => (format!("{}: {}", to_text(pattern), to_text(&param.ty)), pattern.span()),
         };
         Self { name, ty: replace_lifetimes(&*param.ty, generics, "static"), span }
-    }
-
-    /// A constant expression for what the parameter borrows. A type that is not a system parameter is reported here.
-    pub(super) fn need(&self) -> TokenStream {
-        let ty = &self.ty;
-        // Asked about `&T` itself, the compiler would say that `&T` is not a parameter. Through the tuple it names
-        // the cause: that `T` is not a component.
-        let tuple = quote_spanned!(ty.span()=> (#ty,));
-        quote!(<#tuple as __Needs>::NEED)
     }
 }
 
@@ -82,9 +74,19 @@ impl<'a> System<'a> {
         if self.options.kind == AttributeKind::Observer { self.params.first() } else { None }
     }
 
-    /// The parameters other than an observer's event.
-    pub(super) fn system_params(&self) -> &[Param] {
-        if self.event().is_some() { &self.params[1..] } else { &self.params }
+    /// Two arguments: a slice of the parameters' names, and a tuple of values that stand for their types.
+    pub(super) fn declared_params(&self) -> TokenStream {
+        let names = self.params.iter().map(|param| &param.name);
+        let values = self.params.iter().enumerate().map(|(index, Param { ty, .. })| {
+            if index == 0 && self.event().is_some() {
+                return probe_call(ty, "event_param", quote!());
+            }
+            // An injected component is fetched even while it is disabled. The behaviour itself must be enabled.
+            let injected = (index > 0 && self.options.is_behaviour_method).then(|| quote!(.injected()));
+            let value = expect_param(&self.options.library, ty);
+            quote!(#value #injected)
+        });
+        quote!(&[#(#names),*], (#(#values,)*))
     }
 
     /// Whether it is ordered `after` or `before` anything.

@@ -5,38 +5,12 @@
 //! [`Exact`], or in [`Generic`] if the hash leaves generic arguments out.
 
 use std::marker::PhantomData;
-use std::panic::Location;
 
 use super::answer::{Answer, Maybe, No, Yes};
-use crate::util::const_for::const_for;
-
-const BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-
-/// FNV-1a, from the state `hash`.
-const fn mix(mut hash: u64, bytes: &[u8]) -> u64 {
-    const_for!(byte in bytes => {
-        hash = (hash ^ *byte as u64).wrapping_mul(0x0100_0000_01b3);
-    });
-    hash
-}
-
-pub(crate) const fn hash(text: &str) -> u64 {
-    mix(BASIS, text.as_bytes())
-}
-
-/// Hashes an item's path and its position in the source, which is that of the outermost macro call.
-#[track_caller]
-pub const fn hash_here(module: &str, item: &str) -> u64 {
-    let site = Location::caller();
-    let path = mix(mix(hash(site.file()), module.as_bytes()), item.as_bytes());
-    let hash = mix(mix(path, &site.line().to_le_bytes()), &site.column().to_le_bytes());
-    // `Hashed` takes the low 32 bits, which FNV mixes poorly, so the high bits are folded into them.
-    hash ^ (hash >> 32)
-}
 
 /// The digits of four bytes of a hash, and then `End`. The derive gives bytes and not digits, because each
 /// is a constant that lengthens the user's build.
-pub type Hashed<const A: u8, const B: u8, const C: u8, const D: u8, End> =
+pub type Hashed<const A: u8, const B: u8, const C: u8, const D: u8, End = Exact> =
     Digits<A, Digits<B, Digits<C, Digits<D, End>>>>;
 
 type Digits<const N: u8, Rest> = <Byte<N> as Split>::Before<Rest>;

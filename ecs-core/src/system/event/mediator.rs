@@ -15,7 +15,7 @@ use crate::component::link_fields::LinkFields;
 use crate::component::optional_traits::SaveOptions;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::component::type_set::key::Key;
-use crate::component::type_set::type_hash::hash;
+use crate::component::type_set::key::hash;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
 use crate::world::state::World;

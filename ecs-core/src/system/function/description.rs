@@ -71,24 +71,32 @@ pub struct Description {
     pub(super) start: Prepare<dyn Runner>,
 }
 
-/// The system's name, with its generic arguments.
-fn name_of<S: Ordered>() -> &'static str {
-    static NAMES: TypeCache<String> = TypeCache::new();
-    NAMES.get(TypeId::of::<S>(), |_| with_arguments(S::SYSTEM_NAME, type_name::<S>()))
+/// What tells a system from the others.
+pub struct Identity {
+    id: TypeId,
+    /// With its generic arguments.
+    name: &'static str,
+    module: &'static str,
+}
+
+impl Identity {
+    pub(crate) fn of<S: 'static>(name: &str, module: &'static str) -> Self {
+        static NAMES: TypeCache<String> = TypeCache::new();
+        let id = TypeId::of::<S>();
+        Self { id, name: NAMES.get(id, |_| with_arguments(name, type_name::<S>())), module }
+    }
 }
 
 impl Description {
-    /// Describes the system `S`. `_types` is never called: it only says what `P` and `F` are.
-    pub fn new<S: Ordered, const PARALLEL: bool, P: ParamList + 'static, F: QueryFilter, R: SystemOutput + 'static>(
+    pub(crate) fn new<const PARALLEL: bool, P: ParamList + 'static, F: QueryFilter, R: SystemOutput + 'static>(
+        Identity { id, name, module }: Identity,
         param_names: &'static [&'static str],
-        _types: impl FnOnce() -> (P, F),
         call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
     ) -> Self {
-        let name = name_of::<S>();
         Self {
-            id: TypeId::of::<S>(),
+            id,
             name,
-            module: S::MODULE,
+            module,
             placement: Placement::default(),
             params: Params {
                 names: param_names,
@@ -112,9 +120,9 @@ impl Description {
         systems.pop().expect("the type of a system describes that system")
     }
 
-    /// Makes it an observer of an event, or of just one link field.
-    pub fn observing(mut self, trigger: Trigger, field: Option<&'static str>) -> Self {
-        self.trigger = Some(Trigger { field, ..trigger });
+    /// An observer's `field` option.
+    pub fn link_field(mut self, field: &'static str) -> Self {
+        self.trigger = self.trigger.map(|trigger| Trigger { field: Some(field), ..trigger });
         self
     }
 

@@ -1,11 +1,14 @@
 //! Calling a function with system parameters: once, for each entity, or on several threads.
 //!
-//! A macro makes a `description` of the function, `validate` checks its parameters, and an `instance` joins it to one
-//! world. The instance calls it through a `runner`, which knows the parameters' types.
+//! A macro writes a constant `descriptor` of the function, which makes a `description`. `validate` checks its
+//! parameters, and an `instance` joins it to one world. The instance calls it through a `runner`, which knows the
+//! parameters' types.
 
 pub(crate) mod call_once;
 pub(crate) mod condition;
+pub(crate) mod declared;
 pub(crate) mod description;
+pub(crate) mod descriptor;
 pub(crate) mod instance;
 pub(crate) mod list;
 pub(crate) mod method;

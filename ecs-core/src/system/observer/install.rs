@@ -8,12 +8,11 @@ use std::marker::PhantomData;
 use std::sync::{Mutex, PoisonError};
 
 use super::events::{OnEnter, OnExit};
-use crate::check::order::Ordered;
 use crate::derived::family::tracked::FamilyId;
 use crate::error::kinds::Error;
 use crate::system::command::commands::Commands;
 use crate::system::event::definition::{Deliver, Event, deliver};
-use crate::system::function::description::{Description, Validated};
+use crate::system::function::description::{Description, Identity, Validated};
 use crate::system::function::instance::SystemInstance;
 use crate::system::function::list::Systems;
 use crate::system::param::own::EventRef;
@@ -29,7 +28,7 @@ use crate::world::state::World;
     message = "`{Self}` is not an observer: add `#[observer]` to a function of this name",
     label = "not an observer"
 )]
-pub trait Observer: Systems + 'static {
+pub trait Observer: Systems {
     #[doc(hidden)]
     fn describe() -> Description {
         Description::only(Self::describe_each)
@@ -38,10 +37,6 @@ pub trait Observer: Systems + 'static {
 
 /// Names the closures that observe `E`, as `on<E>`.
 struct On<E>(PhantomData<E>);
-
-impl<E: 'static> Ordered for On<E> {
-    const SYSTEM_NAME: &'static str = "on";
-}
 
 impl World {
     /// Adds an observer. If the world has it already, that one's id is given.
@@ -159,9 +154,9 @@ impl World {
         observer: impl FnMut(&E, &World, &mut Commands) + Send + 'static,
     ) -> ObserverId {
         let observer = Mutex::new(observer);
-        let description = Description::new::<On<E>, false, (EventRef<E>, &World, Commands), (), ()>(
+        let description = Description::new::<false, (EventRef<E>, &World, Commands), (), ()>(
+            Identity::of::<On<E>>("on", ""),
             &["event", "world", "commands"],
-            || unreachable!("only its type is used"),
             move |(event, world, mut commands)| {
                 observer.lock().unwrap_or_else(PoisonError::into_inner)(event, world, &mut commands)
             },

@@ -11,7 +11,7 @@ use crate::component::link_fields::LinkFields;
 use crate::component::optional_traits::SaveOptions;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::component::type_set::key::Key;
-use crate::component::type_set::type_hash::hash;
+use crate::component::type_set::key::hash;
 use crate::util::type_cache::IdCell;
 use crate::world::state::World;
 
