@@ -68,14 +68,15 @@ pub mod __private;
 pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
-        Added, Archetype, Bundle, Changed, ChildOf, Commands, Component, CpuPath, Deferred, DespawnOnExit, Disabled,
-        Entities, Entity, EntityBuilder, EntityLinks, Error, Event, EventReader, EventWriter, Family, FamilyId, Has,
-        In, Indexed, LinkChange, Links, Local, Lookup, Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData,
-        NonSend, NonSendMut, Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink,
-        OnRemove, OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData,
-        QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage,
-        State, System, SystemSet, Template, Time, Tracked, With, Without, World, behaviour, handler, observer,
-        register_component, register_event, register_resource, system,
+        Added, Archetype, Bundle, Changed, ChildOf, Commands, Component, CpuPath, CustomStage, Deferred,
+        DespawnOnEnter, DespawnOnExit, Disabled, Entities, Entity, EntityBuilder, EntityLinks, Error, EvenDisabled,
+        Event, EventReader, EventWriter, Family, FamilyId, Has, In, Inbox, Indexed, LinkChange, Links, Local, Lookup,
+        Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData, NonSend, NonSendMut, Observer, ObserverId,
+        OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink, OnRemove, OnReplace,
+        OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter, Registry,
+        Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage, State, System,
+        SystemParam, SystemSet, Template, Time, Tracked, TrackedResource, With, Without, World, behaviour, handler,
+        observer, register_component, register_event, register_resource, system,
     };
     #[cfg(feature = "serde")]
     #[doc(no_inline)]
@@ -112,13 +113,13 @@ pub use ecs_derive::observer;
 pub use ecs_derive::system;
 
 pub use crate::builtin::components::{ChildOf, StableId};
-pub use crate::builtin::state::{DespawnOnExit, OnStateEnter, OnStateExit, State};
+pub use crate::builtin::state::{DespawnOnEnter, DespawnOnExit, OnStateEnter, OnStateExit, State};
 pub use crate::check::order::Ordered;
 pub use crate::component::bundle::{Bundle, Spawnable};
 pub use crate::component::declaration::Field;
 pub use crate::component::info::{Component, ComponentInfo, Indexed, Mutable, Tracked};
 pub use crate::component::registry::{Registration, Registry};
-pub use crate::component::resource::Resource;
+pub use crate::component::resource::{Resource, TrackedResource};
 pub use crate::derived::family::matcher::Matcher;
 pub use crate::derived::family::named::{Family, In};
 pub use crate::derived::family::tracked::FamilyId;
@@ -135,6 +136,7 @@ pub use crate::inspect::stats::Stats;
 pub use crate::persist::files::{LoadOptions, LoadReport};
 pub use crate::persist::snapshot::{OnRestore, Snapshot};
 pub use crate::query::data::MutableData;
+pub use crate::query::even_disabled::EvenDisabled;
 pub use crate::query::fetch::{QueryData, ReadOnlyData};
 pub use crate::query::filter::{Added, Changed, Disabled, Or, QueryFilter, With, Without};
 pub use crate::query::handle::Query;
@@ -143,17 +145,22 @@ pub use crate::query::write::Mut;
 pub use crate::schedule::builder::{Plugin, ScheduleBuilder};
 pub use crate::schedule::config::Config;
 pub use crate::schedule::frame::Schedule;
+pub use crate::schedule::stage::Step;
+pub use crate::schedule::stepping::Frame;
 pub use crate::system::command::commands::Commands;
 pub use crate::system::command::deferred::{Deferred, Issued};
 pub use crate::system::event::definition::Event;
 pub use crate::system::event::mediator::{Mediator, SubscriptionId};
-pub use crate::system::function::description::{Stage, SystemSet};
+pub use crate::system::function::closure::SystemFn;
+pub use crate::system::function::description::SystemSet;
 pub use crate::system::function::list::{System, Systems};
 pub use crate::system::function::output::SystemOutput;
+pub use crate::system::function::placement::{CustomStage, Stage};
 pub use crate::system::observer::events::{
-    OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnEnter, OnExit, OnLink, OnRemove, OnReplace, OnSpawn,
+    OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink, OnRemove, OnReplace, OnSpawn,
 };
 pub use crate::system::observer::install::Observer;
+pub use crate::system::param::inbox::{Inbox, InboxIter};
 pub use crate::system::param::lookups::{Links, Lookup, Members};
 pub use crate::system::param::messages::{EventReader, EventWriter};
 pub use crate::system::param::non_send::{NonSend, NonSendMut};

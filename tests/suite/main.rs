@@ -3,6 +3,7 @@
 
 mod archetypes;
 mod builder;
+mod closures;
 mod commands;
 mod composing;
 mod default_resources;
@@ -16,6 +17,7 @@ mod examples;
 mod families;
 mod going_on;
 mod hazards;
+mod inbox;
 mod inspecting;
 mod layers;
 mod lazy_writes;

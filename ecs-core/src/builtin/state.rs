@@ -5,15 +5,16 @@
 
 use ecs_derive::Component;
 
+use crate::component::info::Component;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::entity::id::Entity;
-use crate::query::filter::{Disabled, Or, With};
+use crate::query::even_disabled::EvenDisabled;
 use crate::system::command::deferred::Deferred;
 use crate::system::event::definition::Event;
-use crate::system::function::condition::{Condition, IntoCondition};
+use crate::system::function::condition::{AllowedStates, Condition, IntoCondition};
 use crate::system::param::resource::Res;
 use crate::system::update::{StateChange, StateChanges};
-use crate::util::erased::ErasedVec;
+use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::world::state::World;
 
 /// A resource that says which mode the game is in. Implement it with [`#[derive(State)]`](macro@crate::State).
@@ -53,6 +54,12 @@ impl<S: State> Event for OnStateEnter<S> {
 #[component(crate = crate)]
 pub struct DespawnOnExit<S>(pub S);
 
+/// Despawns its entity when the game enters this state, before [`OnStateEnter`].
+#[derive(Component, Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[component(crate = crate)]
+pub struct DespawnOnEnter<S>(pub S);
+
 impl World {
     /// Moves to `state` at the next [`update`](Self::update), with [`OnStateExit`] and then
     /// [`OnStateEnter`]. Of several calls before that, the last counts. Moving to the present state
@@ -66,6 +73,7 @@ impl World {
             state: next,
             exit: |world, next| world.exit_for(&next.typed::<S>()[0]),
             install: |world, next| world.insert_resource(next.typed::<S>()[0].clone()),
+            clear_for_entry: |world, next| world.despawn_marked(&DespawnOnEnter(next.typed::<S>()[0].clone())),
             announce_entry: |world, mut next| {
                 if let Some(state) = next.typed::<S>().pop() {
                     world.trigger(OnStateEnter { state });
@@ -83,25 +91,20 @@ impl World {
             return false;
         }
         self.trigger(OnStateExit { state: old.clone() });
-        self.despawn_on_exit_from(&old);
+        self.despawn_marked(&DespawnOnExit(old));
         true
     }
 
-    fn despawn_on_exit_from<S: State>(&mut self, state: &S) {
-        let holders = self.query::<Entity>().filtered::<HasDespawnOnExit<S>>().into_iter();
-        // The value is read by `get`, which, unlike a query, sees a disabled component too.
-        let leaving: Vec<_> = holders
-            .filter(|&entity| self.get::<DespawnOnExit<S>>(entity).is_some_and(|marker| marker.0 == *state))
-            .collect();
-        for entity in leaving {
+    /// Despawns the entities that have this value, enabled or not.
+    fn despawn_marked<Marker: Component + PartialEq>(&mut self, marker: &Marker) {
+        let holders = self.query::<(Entity, EvenDisabled<&Marker>)>().into_iter();
+        let marked: Vec<_> = holders.filter(|(_, its)| *its == marker).map(|(entity, _)| entity).collect();
+        for entity in marked {
             // It may have died already, with one that was despawned before it.
             _ = self.despawn(entity);
         }
     }
 }
-
-/// Matches the entities that have a `DespawnOnExit<S>`, enabled or not.
-type HasDespawnOnExit<S> = Or<(With<DespawnOnExit<S>>, Disabled<DespawnOnExit<S>>)>;
 
 impl Deferred<'_> {
     /// Queues [`World::set_state`].
@@ -122,7 +125,14 @@ pub struct InState<S, const N: usize>([S; N]);
 #[diagnostic::do_not_recommend]
 impl<S: State, const N: usize> IntoCondition<()> for InState<S, N> {
     fn into_condition(self) -> Condition {
+        let mut values = ErasedVec::default();
+        values.typed().extend(self.0.clone());
+        let have_one_in_common = |lists: &[ErasedSlice<'_>]| {
+            lists[0].typed::<S>().iter().any(|state| lists.iter().all(|list| list.typed::<S>().contains(state)))
+        };
         let passes = move |current: Option<Res<S>>| current.is_some_and(|current| self.0.contains(&current));
-        IntoCondition::<(Option<Res<S>>,)>::into_condition(passes)
+        let mut condition = IntoCondition::<(Option<Res<S>>,)>::into_condition(passes);
+        condition.states = Some(AllowedStates { info: ResourceInfo::of::<S>(), values, have_one_in_common });
+        condition
     }
 }

@@ -7,5 +7,7 @@
 pub(crate) mod message;
 pub(crate) mod order;
 pub(crate) mod overlap;
+pub(crate) mod param;
 pub(crate) mod signature;
+pub(crate) mod stages;
 pub(crate) mod term;

@@ -26,7 +26,7 @@ const fn uses(term: &Term<'_>, key: &Key, how: Use) -> usize {
         Term::Borrow(named, _) if !matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
         Term::Since(named, _) if matches!(how, Use::OnOwnRows) => named.key.certainly_is(key) as usize,
         Term::Consult(named) if matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
-        Term::Optional(inner) => uses(inner, key, how),
+        Term::Optional(inner) | Term::EvenDisabled(inner) => uses(inner, key, how),
         Term::All(terms) | Term::Any(terms) => {
             let mut count = 0;
             const_for!(term in terms => { count += uses(term, key, how) });
@@ -57,7 +57,7 @@ pub(crate) const fn find_written(term: &Term<'_>, wanted: WriteFilter<'_>) -> Op
             };
             if found { Some(&named.key) } else { None }
         }
-        Term::Optional(inner) => find_written(inner, wanted),
+        Term::Optional(inner) | Term::EvenDisabled(inner) => find_written(inner, wanted),
         Term::All(terms) | Term::Any(terms) => {
             const_for!(term in terms => {
                 if let Some(key) = find_written(term, wanted) {
@@ -136,6 +136,7 @@ const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> O
         Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) => {
             return excluded(&named.key, &named.excluded, assumed, generics);
         }
+        Term::EvenDisabled(inner) => return denied(inner, assumed, generics),
         Term::All(terms) => const_for!(term in terms => {
             if let Some(found) = denied(term, assumed, generics) {
                 return Some(found);
@@ -189,7 +190,8 @@ const fn any_asks_for(assumed: &Assumed<'_>, key: &Key, enabled: bool, generics:
 /// The component in `term` that makes an entity have `key`, or with `enabled`, have it enabled.
 const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics) -> Option<&'static Key> {
     match term {
-        Term::Disabled(_) if enabled => {}
+        Term::Disabled(_) | Term::EvenDisabled(_) if enabled => {}
+        Term::EvenDisabled(inner) => return asks_for(inner, key, enabled, generics),
         Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) | Term::Disabled(named) => {
             // A requirement is satisfied by a disabled component too.
             let brings = if enabled { &KeySet::One(&named.key) } else { &named.implied };
@@ -213,6 +215,7 @@ pub(crate) const fn find_unrequired(term: &Term<'_>, owner: &NamedComponent) -> 
         Term::Borrow(named, _) if !contains(&owner.implied, &named.key, Generics::MayBeSame) => {
             return Some(&named.key);
         }
+        Term::EvenDisabled(inner) => return find_unrequired(inner, owner),
         Term::All(terms) => const_for!(term in terms => {
             if let Some(key) = find_unrequired(term, owner) {
                 return Some(key);

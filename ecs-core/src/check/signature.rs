@@ -5,6 +5,7 @@
 
 use super::message::{Finding, Message};
 use super::overlap::{Contradiction, Generics, Use, WriteFilter, contradiction, find_unrequired, find_written};
+use super::param::Param;
 use super::term::{Mode, Need, Term};
 use crate::component::type_set::key::Key;
 use crate::util::const_for::const_for;
@@ -61,8 +62,8 @@ impl Signature {
         let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];
         let mut count = 0;
         const_for!(need in self.needs => {
-            if let Need::Row(term) = need {
-                rows[count] = **term;
+            if let Some(term) = need.row() {
+                rows[count] = *term;
                 count += 1;
             }
         });
@@ -94,46 +95,52 @@ impl Signature {
 
     /// Checks the parameter at `index` alone, against those before it, and against the filter.
     const fn check_param(&self, index: usize, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
-        let (name, need) = (self.names[index], &self.needs[index]);
-        if let Some(message) = self.check_alone(name, need, is_loop) {
+        let param = Param::new(self.names[index], &self.needs[index]);
+        if let Some(message) = self.check_alone(&param, is_loop, rows) {
             return Some(message);
         }
         let mut earlier = 0;
         while earlier < index {
-            if let Some(message) = self.check_pair((self.names[earlier], &self.needs[earlier]), (name, need), rows) {
+            if let Some(message) = self.check_pair(&Param::new(self.names[earlier], &self.needs[earlier]), &param, rows)
+            {
                 return Some(message);
             }
             earlier += 1;
         }
         match self.filter {
-            Some(filter) if is_loop => self.check_pair(("filter", &Need::Row(filter)), (name, need), rows),
+            Some(filter) if is_loop => self.check_pair(&Param::new("filter", &Need::Row(filter)), &param, rows),
             _ => None,
         }
     }
 
-    /// A message that starts with the function's name, and goes on with `parts`.
-    const fn refuse(&self, parts: &[&str]) -> Option<Message> {
-        let mut message = Message::new(&[if self.observer { "observer `" } else { "system `" }, self.system, "`: "]);
+    /// A message that starts with the function's name and the parameter's, and goes on with `parts`.
+    const fn refuse(&self, param: &Param<'_>, parts: &[&str]) -> Message {
+        let mut message = Message::new(&[if self.observer { "observer `" } else { "system `" }, self.system, "`: `"]);
+        param.write_name(&mut message);
         message.push(parts);
-        Some(message)
+        message
     }
 
     const fn check_options(&self, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
         if !is_loop && (self.parallel || self.filter.is_some()) {
-            return self.refuse(&["`", if self.parallel { "parallel" } else { "filter" }, NOT_A_LOOP]);
+            let option = if self.parallel { "parallel" } else { "filter" };
+            return Some(self.refuse(&Param::new(option, &Need::Private), &[NOT_A_LOOP]));
         }
-        if self.filter.is_some() { self.check_matches("filter", rows) } else { None }
+        if self.filter.is_some() { self.check_matches(&Param::new("filter", &Need::Private), rows) } else { None }
     }
 
     /// Checks that some entity could match `term`.
-    const fn check_matches(&self, name: &str, term: &Term<'_>) -> Option<Message> {
+    const fn check_matches(&self, param: &Param<'_>, term: &Term<'_>) -> Option<Message> {
         let Some(found) = contradiction(term, Generics::MayDiffer) else { return None };
-        let message = Message::new(&["system `", self.system, "`: `", name, "` can never match: `"]);
         let open = if found.only_disabled { "Disabled<" } else { "Without<" };
-        Some(explain(message, open, ">", found))
+        Some(explain(self.refuse(param, &["` can never match: `"]), open, ">", found))
     }
 
-    const fn check_alone(&self, name: &str, need: &Need, is_loop: bool) -> Option<Message> {
+    const fn check_alone(&self, param: &Param<'_>, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
+        let need = param.need;
+        if let Need::Each(_) | Need::Fields(_) = need {
+            return self.check_parts(param, is_loop, rows);
+        }
         if self.behaviour
             && let ([Need::Row(Term::Borrow(owner, _)), ..], Need::Row(term)) = (self.needs, need)
             && let Some(key) = find_unrequired(term, owner)
@@ -143,54 +150,107 @@ impl Signature {
             return Some(Message::new(&["`", owner, "` does not require `", name, remedy]));
         }
         if self.observer && !suits_an_observer(need) {
-            return self.refuse(&["`", name, "`", NOT_FOR_OBSERVERS]);
+            return Some(self.refuse(param, &["`", NOT_FOR_OBSERVERS]));
         }
         if self.parallel && is_loop && !can_be_shared(need) {
-            return self.refuse(&["`", name, NOT_SHARED]);
+            return Some(self.refuse(param, &[NOT_SHARED]));
         }
         match need {
             Need::Row(term) | Need::Query(term) => {
                 if let Some(key) = find_written(term, WriteFilter::UsedBy(term, Use::Borrow, 2)) {
-                    return self.refuse(&["`", name, "` borrows `", key.name, "` twice, once mutably; remove one"]);
+                    return Some(self.refuse(param, &["` borrows `", key.name, "` twice, once mutably; remove one"]));
                 }
                 if let Some(key) = find_written(term, WriteFilter::Immutable) {
                     let remedy = "`; replace it with `insert`, or remove `#[component(immutable)]` and the options that imply it";
-                    return self.refuse(&["`", name, "` writes the immutable `", key.name, remedy]);
+                    return Some(self.refuse(param, &["` writes the immutable `", key.name, remedy]));
                 }
-                return self.check_matches(name, term);
+                self.check_matches(param, term)
             }
             Need::Resource(resource, Mode::Write) if resource.key.immutable => {
-                return self.refuse(&["`", name, "` writes `", resource.key.name, "`, which is read-only; take `Res`"]);
+                Some(self.refuse(param, &["` writes `", resource.key.name, "`, which is read-only; take `Res`"]))
             }
-            Need::Refused(reason) => return self.refuse(&["`", name, "` ", reason]),
-            Need::Each(members) => const_for!(member in members => {
-                if let Some(message) = self.check_alone(name, member, is_loop) {
+            Need::Refused(reason) => Some(self.refuse(param, &["` ", reason])),
+            _ => None,
+        }
+    }
+
+    /// Checks each part of a parameter alone, and if they are fields, against each other.
+    const fn check_parts(&self, param: &Param<'_>, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
+        let mut index = 0;
+        while let Some(part) = param.part(index) {
+            if let Some(message) = self.check_alone(&part, is_loop, rows) {
+                return Some(message);
+            }
+            let mut earlier = 0;
+            while earlier < index && matches!(param.need, Need::Fields(_)) {
+                if let Some(other) = param.part(earlier)
+                    && let Some(message) = self.check_pair(&other, &part, rows)
+                {
                     return Some(message);
                 }
-            }),
-            _ => {}
+                earlier += 1;
+            }
+            index += 1;
         }
         None
     }
 
-    /// Checks that two parameters, each a name and a need, can be held at once.
-    const fn check_pair(&self, a: (&str, &Need), b: (&str, &Need), rows: &Term<'_>) -> Option<Message> {
-        match (a.1, b.1) {
-            (Need::World(Mode::Write), _) => return self.refuse(&["`", a.0, NOT_ALONE, b.0, "`"]),
-            (_, Need::World(Mode::Write)) => return self.refuse(&["`", b.0, NOT_ALONE, a.0, "`"]),
-            _ => {}
+    /// Checks that two parameters can be held at once.
+    const fn check_pair(&self, a: &Param<'_>, b: &Param<'_>, rows: &Term<'_>) -> Option<Message> {
+        match self.check_writes(a, b, rows) {
+            None => self.check_writes(b, a, rows),
+            found => found,
         }
-        const_for!((writer, other) in &[(a, b), (b, a)] => {
-            if let Some(key) = written_while_borrowed(writer.1, other.1, rows) {
-                return self.refuse(&["`", writer.0, "` writes `", key.name, "` while `", other.0, "` also borrows it", CONFLICT_REMEDY]);
+    }
+
+    /// Checks that `writer` writes nothing that `other` borrows.
+    const fn check_writes(&self, writer: &Param<'_>, other: &Param<'_>, rows: &Term<'_>) -> Option<Message> {
+        let mut index = 0;
+        match (writer.need, other.need) {
+            (Need::Each(_) | Need::Fields(_), _) => {
+                while let Some(part) = writer.part(index) {
+                    if let Some(message) = self.check_writes(&part, other, rows) {
+                        return Some(message);
+                    }
+                    index += 1;
+                }
             }
-        });
+            (Need::World(Mode::Write), _) => {
+                let mut message = self.refuse(writer, &[NOT_ALONE]);
+                other.write_name(&mut message);
+                message.push(&["`"]);
+                return Some(message);
+            }
+            // That is reported from its own side.
+            (_, Need::World(Mode::Write)) => {}
+            (_, Need::Each(_) | Need::Fields(_)) => {
+                while let Some(part) = other.part(index) {
+                    if let Some(message) = self.check_writes(writer, &part, rows) {
+                        return Some(message);
+                    }
+                    index += 1;
+                }
+            }
+            _ => {
+                if let Some(key) = written_while_borrowed(writer.need, other.need, rows) {
+                    let mut message = self.refuse(writer, &["` writes `", key.name, "` while `"]);
+                    other.write_name(&mut message);
+                    message.push(&["` also borrows it", CONFLICT_REMEDY]);
+                    return Some(message);
+                }
+            }
+        }
         None
     }
 }
 
 /// An observer runs once, in the middle of a change, so it can neither loop over entities nor take `&mut World`.
 pub(crate) const fn suits_an_observer(need: &Need) -> bool {
+    const_for!(part in need.parts() => {
+        if !suits_an_observer(part) {
+            return false;
+        }
+    });
     !matches!(need, Need::Row(_) | Need::World(Mode::Write))
 }
 
@@ -200,10 +260,10 @@ pub(crate) const fn can_be_shared(need: &Need) -> bool {
         Need::Row(_) | Need::Deferred | Need::Refused(_) => true,
         Need::Query(term) => find_written(term, WriteFilter::Any).is_none(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
-        Need::Commands | Need::Private | Need::MainThread => false,
-        Need::Each(members) => {
-            const_for!(member in members => {
-                if !can_be_shared(member) {
+        Need::Commands | Need::Private | Need::Cursor | Need::MainThread => false,
+        Need::Each(_) | Need::Fields(_) => {
+            const_for!(part in need.parts() => {
+                if !can_be_shared(part) {
                     return false;
                 }
             });
@@ -215,16 +275,6 @@ pub(crate) const fn can_be_shared(need: &Need) -> bool {
 /// A type that `writer` borrows mutably and that `other` can reach at the same time.
 const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) -> Option<&'static Key> {
     match (writer, other) {
-        (Need::Each(members), _) => const_for!(member in members => {
-            if let Some(key) = written_while_borrowed(member, other, rows) {
-                return Some(key);
-            }
-        }),
-        (_, Need::Each(members)) => const_for!(member in members => {
-            if let Some(key) = written_while_borrowed(writer, member, rows) {
-                return Some(key);
-            }
-        }),
         (Need::Resource(written, Mode::Write), Need::World(_)) => return Some(&written.key),
         (Need::Resource(written, Mode::Write), Need::Resource(used, _)) if written.key.certainly_is(&used.key) => {
             return Some(&written.key);

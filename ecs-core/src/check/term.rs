@@ -99,6 +99,8 @@ pub enum Term<'a> {
     Member(NamedFamily),
     /// No condition, but what the inner term borrows is borrowed wherever it is present.
     Optional(&'a Term<'a>),
+    /// The inner term holds, with a disabled component counting as an enabled one.
+    EvenDisabled(&'a Term<'a>),
     /// Every one holds.
     All(&'a [Term<'a>]),
     /// At least one holds.
@@ -112,7 +114,7 @@ impl Term<'_> {
     /// Calls `visit` with each term that contains no other term, from left to right.
     pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Term<'_>)) {
         match self {
-            Self::Optional(inner) => inner.for_each_leaf(visit),
+            Self::Optional(inner) | Self::EvenDisabled(inner) => inner.for_each_leaf(visit),
             Self::All(terms) | Self::Any(terms) => terms.iter().for_each(|term| term.for_each_leaf(visit)),
             leaf => visit(leaf),
         }
@@ -150,16 +152,68 @@ pub enum Need {
     MainThread,
     /// State of the system's own, which two threads cannot share.
     Private,
+    /// The same, for a position among events, which moves as they are read.
+    Cursor,
     /// Something that no system can have. The text says why, and follows the parameter's name in the message.
     Refused(&'static str),
     /// All of these. They are not checked against each other, since they never conflict or are used one at a time.
     Each(&'static [Need]),
+    /// The fields of a struct or a tuple, which are held at once, and so are checked as parameters are.
+    Fields(&'static FieldNeeds),
+}
+
+/// The needs of a parameter that is made of others.
+pub struct FieldNeeds {
+    pub(crate) names: &'static [&'static str],
+    pub(crate) needs: &'static [Need],
+    /// What its per-entity fields, if it has any, ask of an entity.
+    pub(crate) row: &'static Term<'static>,
+}
+
+impl FieldNeeds {
+    pub(crate) const fn name(&self, index: usize) -> &'static str {
+        if index < self.names.len() { self.names[index] } else { "_" }
+    }
+}
+
+impl Need {
+    /// What it asks of the entity that the system is visiting, if it takes anything from that.
+    pub(crate) const fn row(&self) -> Option<&'static Term<'static>> {
+        match self {
+            Self::Row(term) => Some(term),
+            Self::Fields(fields) if is_loop(fields.needs) => Some(fields.row),
+            _ => None,
+        }
+    }
+
+    /// The needs that it is made of.
+    pub(crate) const fn parts(&self) -> &'static [Need] {
+        match self {
+            Self::Each(members) => members,
+            Self::Fields(fields) => fields.needs,
+            _ => &[],
+        }
+    }
+
+    /// Whether it is, or has, a `&mut World`.
+    pub(crate) fn takes_whole_world(&self) -> bool {
+        matches!(self, Self::World(Mode::Write)) || self.parts().iter().any(Self::takes_whole_world)
+    }
+
+    pub(crate) const fn has_cursor(&self) -> bool {
+        const_for!(part in self.parts() => {
+            if part.has_cursor() {
+                return true;
+            }
+        });
+        matches!(self, Self::Cursor)
+    }
 }
 
 /// Whether a function with these needs is called for each entity.
 pub(crate) const fn is_loop(needs: &[Need]) -> bool {
     const_for!(need in needs => {
-        if matches!(need, Need::Row(_)) {
+        if need.row().is_some() {
             return true;
         }
     });

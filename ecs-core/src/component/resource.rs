@@ -35,11 +35,19 @@ pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     }
 }
 
+/// A [`Resource`] with `#[resource(tracked)]`, for [`Res::is_changed`](crate::Res::is_changed).
+#[diagnostic::on_unimplemented(
+    message = "changes to `{Self}` are not recorded: add `#[resource(tracked)]` to it",
+    label = "not tracked"
+)]
+pub trait TrackedResource: Resource {}
+
 /// A resource type's name and dense number.
 pub struct ResourceInfo {
     number: NonZeroUsize,
     pub(crate) names: TypeNames,
     pub(crate) save_options: SaveOptions,
+    pub(crate) is_tracked: bool,
 }
 
 impl ResourceInfo {
@@ -49,6 +57,7 @@ impl ResourceInfo {
             number,
             names: TypeNames::of::<R>(&R::TYPE_KEY, &R::SAVE_OPTIONS),
             save_options: R::SAVE_OPTIONS,
+            is_tracked: R::TYPE_KEY.tracked,
         })
     }
 

@@ -1,6 +1,7 @@
 //! What the macros' output names. Only the three `register_*!` macros are public API; any release may change the rest.
 
 mod expect;
+mod lint;
 mod probe;
 
 pub use inventory;
@@ -8,13 +9,15 @@ pub use inventory;
 pub use self::expect::{
     BorrowInFilter, BorrowedEntity, BorrowedParam, FilterAsData, FilterAsParam, Hint, IsEventParam, IsParam, Refusal,
 };
+pub use self::lint::ReaderInLoop;
 pub use self::probe::{
-    AsBundle, AsComponent, AsQueryData, Checked, LinkAccess, Probe, has_link, register, register_with_serde,
+    AsBundle, AsComponent, AsParam, AsQueryData, Checked, LinkAccess, Probe, has_link, register, register_with_serde,
 };
 pub use crate::builtin::state::in_state;
 pub use crate::check::message::{Finding, refuse_if};
 pub use crate::check::order::{Edge, Node, NodeRef, Ordered};
 pub use crate::check::signature::{Signature, check_family};
+pub use crate::check::stages::{BUILT_IN_STAGES, StageNode, StageRef, check_stage};
 pub use crate::check::term::Term;
 pub use crate::component::bundle::{Parts, Single, Sink, ValueSource};
 pub use crate::component::codec::Decoder;
@@ -37,12 +40,15 @@ pub use crate::query::fetch::Fetch;
 pub use crate::query::wrappers::{DerivedFetch, NamedFields};
 pub use crate::schedule::discovery::{Discoverable, discover_set};
 pub use crate::system::event::registration::EventRegistration;
+pub use crate::system::function::condition::{Condition, IntoCondition};
 pub use crate::system::function::declared::{EventParam, Parallel};
 pub use crate::system::function::description::Description;
 pub use crate::system::function::descriptor::{Descriptor, descriptor, signature};
 pub use crate::system::function::list::signature_of;
 pub use crate::system::function::method::Method;
+pub use crate::system::param::fields::{Derived, DerivedParam, ParamFields};
 pub use crate::system::param::row::{Injected, Row, RowData};
+pub use crate::system::param::source::ParamSource;
 pub use crate::template::archetype::{FieldDefault, expect_whole};
 pub use crate::template::value::SkippedFields;
 pub use crate::util::type_cache::IdCell;

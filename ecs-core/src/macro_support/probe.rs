@@ -20,6 +20,8 @@ use crate::entity::id::Entity;
 use crate::entity::links::EntityLinks;
 use crate::persist::resources::{Put, put_next};
 use crate::query::fetch::QueryData;
+use crate::system::param::own::StandIn;
+use crate::system::param::source::{ParamSource, SystemParam};
 use crate::util::const_for::const_for;
 use crate::util::erased::{CloneToVec, Cloner, ErasedVec, clone_to_vec};
 
@@ -49,6 +51,11 @@ macro_rules! probes {
             /// Likewise.
             const DECODE: Option<Decoder> = None;
 
+            /// Whether the parameter is, or has, per-entity data.
+            const IS_PER_ENTITY: bool = false;
+            /// Whether the parameter is, or has, an `EventReader`.
+            const HAS_CURSOR: bool = false;
+
             /// Makes a state the next.
             const PUT_NEXT: Option<Put> = None;
         }
@@ -67,11 +74,19 @@ probes! {
     IS_COMPONENT: Identified;
     IS_BUNDLE: Bundle;
     IS_QUERY_DATA: QueryData;
+    IS_PARAM: SystemParam;
     IS_LINKS: EntityLinks;
     IS_DEBUG: Debug;
 }
 
 impl<T: ?Sized> Fallback<T> for Probe<T> {}
+
+impl<T: SystemParam> Probe<T> {
+    /// See [`Fallback::IS_PER_ENTITY`].
+    pub const IS_PER_ENTITY: bool = T::Source::NEED.row().is_some();
+    /// See [`Fallback::HAS_CURSOR`].
+    pub const HAS_CURSOR: bool = T::Source::NEED.has_cursor();
+}
 
 impl<T: Component + Debug> Probe<T> {
     /// See [`Fallback::SHOW`].
@@ -139,6 +154,7 @@ macro_rules! or_stand_in {
 or_stand_in!(AsComponent, T: Identified => One<T>, Unknown);
 or_stand_in!(AsBundle, T: Bundle => SetOf<T>, Unknown);
 or_stand_in!(AsQueryData, T: QueryData => T::Fetch, ());
+or_stand_in!(AsParam, T: SystemParam => T::Source, StandIn<T>);
 
 impl<T> Checked<T, true> {
     /// Makes a field of a derived struct from its item.

@@ -58,7 +58,7 @@ impl<'a> SaveContents<'a> {
         let resources = Labels::new(ResourceRegistration::all(), present);
         let events = event_labels(world);
 
-        let mut header = Header::of(world, &components, &events);
+        let mut header = Header::of(world, &components, &resources, &events);
         header.paths.components = components.paths();
         header.paths.resources = resources.paths();
         let events = gather_events(world, &events, &mut header, round_trip);

@@ -6,8 +6,9 @@
 use foldhash::HashSet;
 
 use super::labels::{ComponentLabels, Labels, Paths};
-use super::names::{TypeNotes, saved_component};
+use super::names::{TypeNotes, saved_component, saved_resource};
 use super::progress::{Clock, LAST_TICK, RecordReader, SavedSchedule, SavedSystem};
+use super::resources::ResourceRegistration;
 use super::sparse::{ByName, sparse};
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::LinkField;
@@ -89,6 +90,8 @@ sparse! {
         systems: Vec<(String, Tick)>,
         /// By component, the values that some reader has yet to see: when each was added, and when it changed.
         values: ByName<Vec<(Entity, Tick, Tick)>>,
+        /// When each tracked resource last changed.
+        resources: ByName<Tick>,
     }
 }
 
@@ -121,11 +124,16 @@ fn links_from_save(info: &ComponentInfo, links: &[SavedLink]) -> Vec<LinkRecord>
 /// Saving.
 impl Header {
     /// Has all but the versions, the paths, the tables and the events.
-    pub(super) fn of(world: &World, labels: &ComponentLabels, events: &Labels<EventRegistration>) -> Self {
+    pub(super) fn of(
+        world: &World,
+        labels: &ComponentLabels,
+        resources: &Labels<ResourceRegistration>,
+        events: &Labels<EventRegistration>,
+    ) -> Self {
         let Vacancies { slots, free, first_generations: FirstGenerations(first_generations) } = world.vacancies();
         let mut header = Self { slots, free, first_generations, ..Self::default() };
         header.changes.now = world.tick();
-        header.record_bookkeeping(world, labels);
+        header.record_bookkeeping(world, labels, resources);
         header.record_progress(world, events);
         let oldest_read = header.oldest_read();
         for table in world.tables() {
@@ -140,7 +148,12 @@ impl Header {
         header
     }
 
-    fn record_bookkeeping(&mut self, world: &World, labels: &ComponentLabels) {
+    fn record_bookkeeping(
+        &mut self,
+        world: &World,
+        labels: &ComponentLabels,
+        resources: &Labels<ResourceRegistration>,
+    ) {
         let mut bookkeeping = Bookkeeping::default();
         world.export_bookkeeping(&mut bookkeeping);
         for (info, records) in &bookkeeping.links {
@@ -161,6 +174,12 @@ impl Header {
             self.removals.push((removal.entity, removal.component.map(|info| labels.of_component(info).to_owned())));
         }
         self.changes.last_update = bookkeeping.last_update;
+        for (info, tick) in bookkeeping.resource_stamps {
+            let registration = ResourceRegistration::all().numbered(info.index());
+            self.changes
+                .resources
+                .extend(registration.map(|registration| (resources.of(registration).to_owned(), tick)));
+        }
     }
 
     fn record_progress(&mut self, world: &World, events: &Labels<EventRegistration>) {
@@ -285,10 +304,14 @@ impl Header {
                 unannounced.push((family.clone(), entities.iter().map(|&entity| (entity, kind)).collect()));
             }
         }
+        let stamps = self.changes.resources.iter();
         Bookkeeping {
             links: links.collect(),
             unannounced,
             removals: self.removals.iter().filter_map(removal).collect(),
+            resource_stamps: stamps
+                .filter_map(|(name, &tick)| Some((saved_resource(name, &self.paths.resources)?, tick)))
+                .collect(),
             last_update: self.changes.last_update.min(self.now() - 1),
         }
     }

@@ -14,6 +14,7 @@ use crate::component::info::ComponentInfo;
 use crate::component::name_table::{NameTable, NamedType};
 use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 use crate::component::registry::{Registration, Registry};
+use crate::component::resource::ResourceInfo;
 use crate::system::event::queue::EventType;
 use crate::system::event::registration::EventRegistration;
 
@@ -86,6 +87,14 @@ fn candidates<T: SavedType>(types: &'static NameTable<T>, name: &str, paths: &Pa
 pub(super) fn saved_component(name: &str, paths: &Paths) -> Option<&'static ComponentInfo> {
     match candidates(&Registry::global().names, name, paths)[..] {
         [found] if !found.is_transient() => Some(found.info()),
+        _ => None,
+    }
+}
+
+/// The resource of this name.
+pub(super) fn saved_resource(name: &str, paths: &Paths) -> Option<&'static ResourceInfo> {
+    match candidates(ResourceRegistration::all(), name, paths)[..] {
+        [found] => Some((found.info)()),
         _ => None,
     }
 }

@@ -78,13 +78,16 @@ impl Access {
         match need {
             Need::Row(term) => self.add_borrows(term, rows),
             Need::Query(term) => self.add_borrows(term, &Arc::new(Constraints::of(term))),
-            Need::Resource(resource, mode) => self.0.push(Claim::Resource((resource.info)(), *mode)),
+            Need::Resource(resource, mode) => {
+                self.0.push(Claim::Resource((resource.info)(), *mode));
+                self.0.extend(resource.key.tracked.then_some(Claim::Stamps));
+            }
             Need::World(mode) => self.0.push(Claim::World(*mode)),
             Need::Commands => self.0.extend([Claim::Commands, Claim::EntityIds]),
             Need::Deferred => self.0.push(Claim::Commands),
-            Need::Each(members) => members.iter().for_each(|member| self.add(member, rows)),
+            Need::Each(_) | Need::Fields(_) => need.parts().iter().for_each(|part| self.add(part, rows)),
             Need::MainThread => self.0.push(Claim::MainThread),
-            Need::Private | Need::Refused(_) => {}
+            Need::Private | Need::Cursor | Need::Refused(_) => {}
         }
     }
 

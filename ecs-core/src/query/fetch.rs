@@ -40,7 +40,7 @@ pub struct Ids<'a> {
 }
 
 /// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data,
-/// [`Has<T>`](crate::Has), a tuple of up to 16 of these, or a struct with
+/// [`Has<T>`](crate::Has), [`EvenDisabled`](crate::EvenDisabled), a tuple of up to 16 of these, or a struct with
 /// [`#[derive(QueryData)]`](macro@crate::QueryData).
 ///
 /// # Safety

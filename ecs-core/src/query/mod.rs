@@ -7,6 +7,7 @@
 pub(crate) mod access;
 pub(crate) mod constraints;
 pub(crate) mod data;
+pub(crate) mod even_disabled;
 pub(crate) mod fetch;
 pub(crate) mod filter;
 pub(crate) mod handle;

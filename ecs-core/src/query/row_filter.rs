@@ -16,6 +16,8 @@ use crate::util::words::word_of_range;
 enum Test {
     Enabled(ComponentId),
     Disabled(ComponentId),
+    /// Enabled or disabled.
+    Has(ComponentId),
     Lacks(ComponentId),
     Since(ComponentId, Stamp),
     Member(NamedFamily),
@@ -26,7 +28,7 @@ enum Test {
 impl Test {
     fn admits(&self, has: &impl Fn(ComponentId) -> bool) -> bool {
         match self {
-            Self::Enabled(id) | Self::Disabled(id) => has(*id),
+            Self::Enabled(id) | Self::Disabled(id) | Self::Has(id) => has(*id),
             Self::Lacks(id) => !has(*id),
             Self::Since(..) | Self::Member(_) => true,
             Self::All(tests) => tests.iter().all(|test| test.admits(has)),
@@ -37,9 +39,17 @@ impl Test {
     /// Whether it may read stamps or values, and not only which rows are disabled.
     fn reads_rows(&self) -> bool {
         match self {
-            Self::Enabled(_) | Self::Disabled(_) | Self::Lacks(_) => false,
+            Self::Enabled(_) | Self::Disabled(_) | Self::Has(_) | Self::Lacks(_) => false,
             Self::Since(..) | Self::Member(_) => true,
             Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::reads_rows),
+        }
+    }
+
+    fn even_disabled(self) -> Self {
+        match self {
+            Self::Enabled(id) => Self::Has(id),
+            Self::All(tests) => Self::All(tests.into_iter().map(Self::even_disabled).collect()),
+            other => other,
         }
     }
 
@@ -90,6 +100,7 @@ impl RowTests {
                 Test::All(tests)
             }
             Term::Any(terms) => Test::Any(terms.iter().map(|term| self.compile(term)).collect()),
+            Term::EvenDisabled(inner) => self.compile(inner).even_disabled(),
             Term::Optional(inner) => {
                 inner.for_each_leaf(&mut |leaf| {
                     if let Term::Borrow(named, _) = leaf {
@@ -212,7 +223,7 @@ impl<'w> RowFilter<'w> {
             Test::Since(component, stamp) => self.new_stamps(*component, table, *stamp).is_some(),
             Test::All(tests) => tests.iter().all(|test| self.may_pass(test, table)),
             Test::Any(tests) => tests.iter().any(|test| self.may_pass(test, table)),
-            Test::Enabled(_) | Test::Lacks(_) | Test::Member(_) => true,
+            Test::Enabled(_) | Test::Has(_) | Test::Lacks(_) | Test::Member(_) => true,
         }
     }
 
@@ -294,7 +305,8 @@ impl<'w> RowFilter<'w> {
                 }
             }
             Test::Lacks(id) if !storage.table_has(table, id) => {}
-            Test::Enabled(_) | Test::Lacks(_) => words.fill(0),
+            Test::Has(id) if storage.table_has(table, id) => {}
+            Test::Enabled(_) | Test::Has(_) | Test::Lacks(_) => words.fill(0),
             Test::Disabled(id) => {
                 let disabled = storage.metadata.disabled(id, table);
                 words.iter_mut().zip(first_word..).for_each(|(bits, word)| *bits &= disabled.word(word));

@@ -1,4 +1,4 @@
-//! Fetches that wrap another: an `Option`, a struct that derives `QueryData`, and a behaviour's siblings.
+//! Fetches that wrap another: an `Option`, and a struct that derives `QueryData`.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
@@ -94,68 +94,6 @@ pub struct DerivedFetch<N>(PhantomData<fn(N) -> N>);
 
 impl<N> Sealed for DerivedFetch<N> {}
 impl<N: NamedFields<Fields: MayWrite>> MayWrite for DerivedFetch<N> {}
-
-/// Fetches `F`, disabled or not, and asks nothing of the entity: something else must ensure that it
-/// has the components.
-pub struct IgnoreDisabled<F>(PhantomData<fn(F) -> F>);
-
-impl<F> Sealed for IgnoreDisabled<F> {}
-
-macro_rules! same_getters {
-    ($($getter:ident -> $Output:ident),*) => {$(
-        type $Output<'a> = F::$Output<'a>;
-
-        #[inline(always)]
-        unsafe fn $getter<'a>(columns: F::Columns, at: usize) -> Self::$Output<'a> {
-            // SAFETY: `TERM` borrows what `F` does, so the caller has the borrows of `F` on these rows.
-            unsafe { F::$getter(columns, at) }
-        }
-    )*};
-}
-
-// SAFETY: it borrows what `F` does, on any row, and `columns` checks that the table has it.
-unsafe impl<F: Fetch> Fetch for IgnoreDisabled<F> {
-    const TERM: Term<'static> = Term::Optional(&F::TERM);
-    type Writes = F::Writes;
-    type State<'w> = F::State<'w>;
-    type Columns = F::Columns;
-    const NONE: Self::Columns = F::NONE;
-    const SINGLE_LINKS: usize = F::SINGLE_LINKS;
-
-    #[inline(always)]
-    unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {
-        // SAFETY: the columns are those of the inner fetch, and nothing writes the row meanwhile.
-        unsafe { F::read_links(columns, row, links) };
-    }
-
-    same_getters!(item -> Item, view -> View, slices -> Slices, slice_views -> SliceViews, unaliased -> Unaliased);
-
-    #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> F::State<'w> {
-        let heeded = std::mem::replace(&mut ids.heed_disabled, false);
-        let state = F::state(storage, ids);
-        ids.heed_disabled = heeded;
-        state
-    }
-
-    #[inline(always)]
-    fn matches(_: F::State<'_>, _: Location) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    unsafe fn columns(state: F::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> F::Columns {
-        let has_all = F::matches(state, Location { table, row: rows.start as u32 });
-        assert!(has_all, "a behaviour takes a generic component that it does not require; add it to `#[required]`");
-        // SAFETY: the table matches, and the rows are in use.
-        unsafe { F::columns(state, table, rows, open) }
-    }
-
-    #[inline(always)]
-    fn reopen(columns: F::Columns, unaliased: F::Unaliased<'_>) -> F::Columns {
-        F::reopen(columns, unaliased)
-    }
-}
 
 /// Defines each getter of `Option<F>` as that of `F`, where there are columns.
 macro_rules! optional_getters {

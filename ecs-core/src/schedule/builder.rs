@@ -6,22 +6,27 @@
 use std::any::TypeId;
 use std::fmt;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::config::Config;
 use super::discovery::discover;
 use super::frame::Schedule;
+use super::names::find_named;
 use super::order::{Order, order};
 use super::scheduled::ScheduledSystem;
 use super::stage::StagePlan;
+use super::warnings;
 use crate::check::order::Ordered;
 use crate::check::signature::BAD_RATE;
 use crate::error::kinds::Error;
-use crate::system::function::description::{Description, Validated};
+use crate::system::function::closure::SystemFn;
+use crate::system::function::description::{Description, Identity, Validated};
 use crate::system::function::instance::SystemInstance;
 use crate::system::function::list::Systems;
+use crate::system::function::placement::{StageKey, Target};
 use crate::system::param::non_send::NonSends;
 use crate::system::time::rate::Rate;
+use crate::util::names::intern;
 use crate::util::panics::Panics;
 use crate::util::workers::Workers;
 use crate::world::state::World;
@@ -59,7 +64,7 @@ pub trait Plugin: 'static {
 /// One call of `configure`.
 struct Configured {
     /// The system or the set to change.
-    target: TypeId,
+    target: Target,
     name: &'static str,
     changes: Config,
 }
@@ -74,6 +79,9 @@ struct AddedPlugin {
 
 /// A system or an observer that has passed its checks, with its rate if it has one.
 type Checked = (Validated, Option<Rate>);
+
+/// By the hash of a stage, a system that does nothing and has that stage's conditions.
+type Gates = HashMap<u64, Validated>;
 
 /// Makes a [`Schedule`]. Mistakes are reported by [`build`](Self::build).
 #[must_use]
@@ -147,6 +155,29 @@ impl ScheduleBuilder {
         self
     }
 
+    /// Adds a closure, or a plain function, as a system of this name. It runs once a turn, so it takes a `Query` and no
+    /// per-entity data. Its parameters are checked by [`build`](Self::build).
+    ///
+    /// What it captures lasts from run to run, and like a [`Local`](crate::Local), is in no snapshot or save.
+    ///
+    /// ```
+    /// # use ecs_core::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let (mut world, amount) = (World::new(), 5);
+    /// let hero = world.spawn(Health(10));
+    /// let mut schedule = Schedule::builder()
+    ///     .with_fn("regenerate", move |mut all: Query<&mut Health>| all.for_each(|health| health.0 += amount))
+    ///     .configure_named("regenerate", |config| config.stage(Stage::Last))
+    ///     .build(&mut world)?;
+    /// schedule.run(&mut world, std::time::Duration::ZERO)?;
+    /// assert_eq!(world.get::<Health>(hero).unwrap().0, 15);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn with_fn<Params, Output>(mut self, name: impl AsRef<str>, system: impl SystemFn<Params, Output>) -> Self {
+        self.systems.push(system.describe(intern(name.as_ref())));
+        self
+    }
+
     /// Adds the systems and observers in the module `path` and below it, by module path and then by line.
     /// Those that are `manual` or generic are left out, and finding none is an error.
     pub fn discover(mut self, path: &str) -> Self {
@@ -168,10 +199,17 @@ impl ScheduleBuilder {
     /// A set's changes come before a system's own, and a plugin's before those of whoever added it.
     pub fn configure<S: Ordered>(mut self, changes: impl FnOnce(Config) -> Config) -> Self {
         self.configs.push(Configured {
-            target: TypeId::of::<S>(),
+            target: Target::Type(TypeId::of::<S>()),
             name: S::SYSTEM_NAME,
             changes: changes(Config::new()),
         });
+        self
+    }
+
+    /// [`configure`](Self::configure) for the system of this name, such as a closure.
+    pub fn configure_named(mut self, system: impl AsRef<str>, changes: impl FnOnce(Config) -> Config) -> Self {
+        let name = intern(system.as_ref());
+        self.configs.push(Configured { target: Target::Name(name), name, changes: changes(Config::new()) });
         self
     }
 
@@ -189,7 +227,7 @@ impl ScheduleBuilder {
         self
     }
 
-    /// Sets how many times a system with a `rate` may run in one frame. The default is 240.
+    /// Sets how many times a system or a stage with a `rate` may run in one frame. The default is 240.
     pub fn max_catch_up(mut self, passes: u32) -> Self {
         self.max_catch_up = passes;
         self
@@ -198,15 +236,18 @@ impl ScheduleBuilder {
     /// Puts the systems in order and prepares them for `world`, in which it installs the observers.
     ///
     /// # Errors
-    /// If a discovery found nothing, the order is contradictory, a generic system's parameters
-    /// conflict, a handler's resource is missing, or a setting is zero or empty. The world then has only
+    /// If a discovery found nothing, the order is contradictory, the parameters of a closure or a generic
+    /// system conflict, a name fits no system or several, a handler's resource is missing, or a setting is zero or empty. The world then has only
     /// the changes that plugins made.
     pub fn build(mut self, world: &mut World) -> Result<Schedule, Error> {
         self = self.run_plugins(world, &mut HashSet::default());
         self.remove_repeated_systems();
+        self.check_closure_names();
         self.apply_configs();
         self.check_prerequisites(world);
         self.check_settings();
+        let state_warnings = self.state_warnings();
+        let gates = self.check_gates();
         let checked = self.check_systems();
         Error::report(self.mistakes)?;
 
@@ -221,8 +262,9 @@ impl ScheduleBuilder {
             world.install_observer(observer)?;
         }
         let mut schedule =
-            Schedule::new(self.name, into_stages(systems, order, world), workers, self.max_catch_up, world);
+            Schedule::new(self.name, into_stages(systems, gates, order, world), workers, self.max_catch_up, world);
         schedule.non_sends = self.non_sends;
+        schedule.state_warnings = state_warnings;
         world.finish(Panics::default());
         Ok(schedule)
     }
@@ -250,29 +292,95 @@ impl ScheduleBuilder {
     /// Keeps only the first of a system that was added several times.
     fn remove_repeated_systems(&mut self) {
         let mut seen = HashSet::default();
-        self.systems.retain(|system| seen.insert(system.id));
+        self.systems.retain(|system| system.is_closure || seen.insert(system.id));
+    }
+
+    /// A closure has only its name, so that must be its own.
+    fn check_closure_names(&mut self) {
+        let mut names: HashSet<_> =
+            self.systems.iter().filter(|system| !system.is_closure).map(|system| system.name).collect();
+        for name in self.systems.iter().filter(|system| system.is_closure).map(|system| system.name) {
+            let reason = if name.trim().is_empty() {
+                "a closure's name cannot be empty".to_owned()
+            } else if !names.insert(name) {
+                format!("the schedule already has a system named `{name}`; give the closure another name")
+            } else {
+                continue;
+            };
+            self.mistakes.push(Error::InvalidSetting { setting: "with_fn", reason });
+        }
     }
 
     /// Applies to each system the changes to its sets, and then its own. A change that applies to nothing is a mistake.
     fn apply_configs(&mut self) {
+        // For each config that goes by name, the index of its system.
+        let mut by_name = vec![None; self.configs.len()];
+        for (config, found) in self.configs.iter().zip(&mut by_name) {
+            if let Target::Name(name) = config.target {
+                let names = self.systems.iter().map(|system| (system.name, system.module));
+                *found = find_named(names, name, "configure_named").map_err(|mistake| self.mistakes.push(mistake)).ok();
+            }
+        }
         let mut used = HashSet::default();
-        for mut system in std::mem::take(&mut self.systems) {
-            let id = system.id;
-            let is_observer = system.trigger.is_some();
-            let own_configs = self.configs.iter().filter(|config| config.target == id && !is_observer);
+        for (index, mut system) in std::mem::take(&mut self.systems).into_iter().enumerate() {
+            let (own_type, is_observer) = (Target::Type(system.id), system.trigger.is_some());
+            let is_own =
+                |&(config, found): &(&Configured, &Option<usize>)| config.target == own_type || *found == Some(index);
+            let own_configs =
+                self.configs.iter().zip(&by_name).filter(|_| !is_observer).filter(is_own).map(|(config, _)| config);
             let mut sets = system.placement.sets.clone();
             sets.extend(own_configs.clone().flat_map(|config| config.changes.sets()));
-            let set_configs = self.configs.iter().filter(|config| sets.contains(&config.target));
+            let set_configs =
+                self.configs.iter().filter(|config| sets.iter().any(|&set| config.target == Target::Type(set)));
             for config in set_configs.chain(own_configs) {
                 used.insert(config.target);
                 system = config.changes.apply(system);
             }
             self.systems.push(system);
         }
-        for config in self.configs.iter().filter(|config| !used.contains(&config.target)) {
-            let reason = format!("the schedule has no system that is `{0}` or is in `{0}`; add it first", config.name);
+        for (config, found) in self.configs.iter().zip(by_name).filter(|(config, _)| !used.contains(&config.target)) {
+            let reason = match config.target {
+                Target::Type(_) => {
+                    format!("the schedule has no system that is `{0}` or is in `{0}`; add it first", config.name)
+                }
+                Target::Name(name) if found.is_some() => {
+                    format!("`{name}` is an observer, which runs when its event comes")
+                }
+                Target::Name(_) => continue,
+            };
             self.mistakes.push(Error::InvalidSetting { setting: "configure", reason });
         }
+    }
+
+    fn state_warnings(&self) -> Vec<String> {
+        let of_system = |system: &Description| {
+            let of_stage =
+                if let StageKey::Custom(_, conditions) = system.placement.stage { conditions() } else { Vec::new() };
+            warnings::of_states(system.name, system.conditions.iter().chain(&of_stage))
+        };
+        self.systems.iter().filter(|system| system.trigger.is_none()).filter_map(of_system).collect()
+    }
+
+    /// Gives the gate of each stage that has conditions, and notes a mistake for each that fails its checks.
+    fn check_gates(&mut self) -> Gates {
+        let (mut gates, mut seen) = (Gates::default(), HashSet::default());
+        for system in &self.systems {
+            let StageKey::Custom(stage, conditions) = system.placement.stage else { continue };
+            let stage = stage.get();
+            if !seen.insert(stage.hash) {
+                continue;
+            }
+            let mut gate =
+                Description::new::<false, (), (), ()>(Identity::named(stage.name, stage.module), &[], |()| {});
+            gate.conditions = conditions();
+            if !gate.conditions.is_empty() {
+                match Validated::new(gate) {
+                    Ok(gate) => _ = gates.insert(stage.hash, gate),
+                    Err(mistake) => self.mistakes.push(mistake),
+                }
+            }
+        }
+        gates
     }
 
     /// Notes a mistake for each handler whose resource the world lacks.
@@ -316,13 +424,13 @@ fn check_system(system: Description) -> Result<Checked, Error> {
 }
 
 /// Gives each system its state in `world`, in the order in which they run, and groups them by stage.
-fn into_stages(systems: Vec<Checked>, order: Order, world: &mut World) -> Vec<StagePlan> {
+fn into_stages(systems: Vec<Checked>, mut gates: Gates, order: Order, world: &mut World) -> Vec<StagePlan> {
     let stage_of: Vec<_> = systems.iter().map(|(system, _)| system.description().placement.stage).collect();
     let mut systems: Vec<_> = systems.into_iter().map(Some).collect();
     // By a system's index, its position in its stage. It is set before any system that follows it is reached.
     let mut position_of = vec![0; systems.len()];
     let mut stages = Vec::new();
-    for members in order.sequence.chunk_by(|&a, &b| stage_of[a] == stage_of[b]) {
+    for members in order.sequence.chunk_by(|&a, &b| order.stage_ranks[a] == order.stage_ranks[b]) {
         let mut scheduled = Vec::with_capacity(members.len());
         for (position, &index) in members.iter().enumerate() {
             position_of[index] = position;
@@ -331,7 +439,10 @@ fn into_stages(systems: Vec<Checked>, order: Order, world: &mut World) -> Vec<St
             let main_thread = system.description().placement.main_thread;
             scheduled.push(ScheduledSystem::new(SystemInstance::new(system, world), follows, main_thread, rate));
         }
-        stages.push(StagePlan::new(stage_of[members[0]], scheduled));
+        let stage = stage_of[members[0]].node().get();
+        let gate = gates.remove(&stage.hash).map(|gate| SystemInstance::new(gate, world));
+        // The derive has checked the rate.
+        stages.push(StagePlan::new(stage_of[members[0]], stage.rate.and_then(Rate::new), gate, scheduled));
     }
     stages
 }

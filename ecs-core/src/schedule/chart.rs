@@ -1,4 +1,4 @@
-//! Draws a schedule as a Mermaid flowchart, from the same steps and graphs by which it runs.
+//! Draws a schedule as a Mermaid flowchart, from the same segments and graphs by which it runs.
 
 use std::fmt::Write;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::frame::Schedule;
 use super::graph::Graph;
 use super::stage::StagePlan;
+use crate::system::function::placement::StageKey;
 use crate::util::names::mermaid_label;
 
 impl Schedule {
@@ -15,25 +16,32 @@ impl Schedule {
     /// and a hexagon is a point where commands apply.
     pub fn to_mermaid(&self) -> String {
         let mut chart = String::from("flowchart TD\n");
-        for stage in &self.stages {
-            draw_stage(stage, &mut chart);
+        let ids: Vec<_> = self.stages.iter().enumerate().map(|(index, stage)| id_of(stage, index)).collect();
+        for (stage, id) in self.stages.iter().zip(&ids) {
+            draw_stage(stage, id, &mut chart);
         }
-        for pair in self.stages.windows(2) {
-            _ = writeln!(chart, "    {:?} ==> {:?}", pair[0].stage, pair[1].stage);
+        for pair in ids.windows(2) {
+            _ = writeln!(chart, "    {} ==> {}", pair[0], pair[1]);
         }
         chart
     }
 }
 
-fn draw_stage(plan: &StagePlan, chart: &mut String) {
-    _ = writeln!(chart, "    subgraph {:?}", plan.stage);
-    // The nodes that the next step must wait for.
+/// A user's name may be repeated, or mean something to Mermaid, so it is only a label.
+fn id_of(plan: &StagePlan, index: usize) -> String {
+    if let StageKey::BuiltIn(_) = plan.key { plan.name().to_owned() } else { format!("Stage{index}_") }
+}
+
+fn draw_stage(plan: &StagePlan, id: &str, chart: &mut String) {
+    let label = if id == plan.name() { String::new() } else { format!("[\"{}\"]", mermaid_label(plan.name())) };
+    _ = writeln!(chart, "    subgraph {id}{label}");
+    // The nodes that the next segment must wait for.
     let mut last_nodes: Vec<String> = Vec::new();
     for (step, group) in plan.groups().enumerate() {
         last_nodes = match group {
-            Some(range) => draw_systems(plan, range, &last_nodes, chart),
+            Some(range) => draw_systems(plan, id, range, &last_nodes, chart),
             None => {
-                let node = format!("{:?}_apply{step}", plan.stage);
+                let node = format!("{id}_apply{step}");
                 _ = writeln!(chart, "        {node}{{{{\"apply commands\"}}}}");
                 draw_arrows(&last_nodes, &node, chart);
                 vec![node]
@@ -43,13 +51,19 @@ fn draw_stage(plan: &StagePlan, chart: &mut String) {
     chart.push_str("    end\n");
 }
 
-/// Draws the systems of one step, which follows the nodes in `previous`. Gives those that no other in the step waits
+/// Draws the systems of one segment, which follows the nodes in `previous`. Gives those that no other in the segment waits
 /// for.
-fn draw_systems(plan: &StagePlan, range: Range<usize>, previous: &[String], chart: &mut String) -> Vec<String> {
+fn draw_systems(
+    plan: &StagePlan,
+    id: &str,
+    range: Range<usize>,
+    previous: &[String],
+    chart: &mut String,
+) -> Vec<String> {
     let systems = &plan.systems[range.clone()];
     let graph = Graph::new(systems, range.start);
     let number = |index: usize| range.start + index + 1;
-    let node = |index: usize| format!("{:?}{}", plan.stage, number(index));
+    let node = |index: usize| format!("{id}{}", number(index));
     for (index, scheduled) in systems.iter().enumerate() {
         _ = writeln!(chart, "        {}[\"{}: {}\"]", node(index), number(index), mermaid_label(scheduled.system.name));
         let earlier: Vec<_> = graph.waits_for(index).iter().copied().map(node).collect();

@@ -9,14 +9,16 @@ use std::fmt;
 use crate::builtin::state::{State, in_state};
 use crate::check::order::Ordered;
 use crate::system::function::condition::IntoCondition;
-use crate::system::function::description::{Description, Placement, Stage, SystemSet};
+use crate::system::function::description::{Description, SystemSet};
+use crate::system::function::placement::{CustomStage, Placement, Stage, Target};
+use crate::util::names::intern;
 
 type Edit = Box<dyn Fn(Description) -> Description + Send>;
 
 /// Changes to a system, or to each member of a set. See
 /// [`ScheduleBuilder::configure`](crate::ScheduleBuilder::configure).
 ///
-/// `stage` and `rate` replace what the attribute says, and the rest add to it.
+/// `stage`, `custom_stage` and `rate` replace what the attribute says, and the rest add to it.
 #[must_use]
 pub struct Config {
     edits: Vec<Edit>,
@@ -43,7 +45,7 @@ impl Config {
         self
     }
 
-    fn edit_placement(self, edit: fn(&mut Placement)) -> Self {
+    fn edit_placement(self, edit: impl Fn(&mut Placement) + Send + 'static) -> Self {
         self.edit(move |mut system| {
             edit(&mut system.placement);
             system
@@ -52,12 +54,24 @@ impl Config {
 
     /// Runs it after a system, or after every member of a set.
     pub fn after<S: Ordered>(self) -> Self {
-        self.edit_placement(|placement| placement.after.push(TypeId::of::<S>()))
+        self.edit_placement(|placement| placement.after.push(Target::Type(TypeId::of::<S>())))
     }
 
     /// Runs it before a system, or before every member of a set.
     pub fn before<S: Ordered>(self) -> Self {
-        self.edit_placement(|placement| placement.before.push(TypeId::of::<S>()))
+        self.edit_placement(|placement| placement.before.push(Target::Type(TypeId::of::<S>())))
+    }
+
+    /// Runs it after the system of this name, such as a closure. The schedule must have it.
+    pub fn after_named(self, system: impl AsRef<str>) -> Self {
+        let target = Target::Name(intern(system.as_ref()));
+        self.edit_placement(move |placement| placement.after.push(target))
+    }
+
+    /// Runs it before the system of this name, such as a closure. The schedule must have it.
+    pub fn before_named(self, system: impl AsRef<str>) -> Self {
+        let target = Target::Name(intern(system.as_ref()));
+        self.edit_placement(move |placement| placement.before.push(target))
     }
 
     /// Forgets the `before`s and `after`s that it has so far, so that others can take their place.
@@ -79,6 +93,11 @@ impl Config {
         self.edit(move |system| system.stage(stage))
     }
 
+    /// Moves it to a stage of your own.
+    pub fn custom_stage<S: CustomStage>(self) -> Self {
+        self.edit(Description::custom_stage::<S>)
+    }
+
     /// Runs it this many times a second.
     pub fn rate(self, rate: impl Into<f64>) -> Self {
         let rate = rate.into();
@@ -90,9 +109,15 @@ impl Config {
         self.edit(move |system| system.run_if(condition.clone()))
     }
 
-    /// Runs it only in this state.
+    /// Runs it only in this state. Like any condition, that must hold together with the others, so for several states use
+    /// [`in_any_state`](Self::in_any_state).
     pub fn in_state<S: State>(self, state: S) -> Self {
         self.run_if(in_state([state]))
+    }
+
+    /// Runs it only in one of these states, as the attribute's `in_state = (A, B)` does.
+    pub fn in_any_state<S: State, const N: usize>(self, states: [S; N]) -> Self {
+        self.run_if(in_state(states))
     }
 
     /// Runs it on the thread that runs the schedule.

@@ -8,18 +8,25 @@ use std::collections::BinaryHeap;
 
 use foldhash::HashMap;
 
+use super::names::find_named;
+use super::stage_order::rank_stages;
 use crate::error::kinds::Error;
 use crate::system::function::description::Description;
+use crate::system::function::placement::Target;
 
 pub(super) struct Order {
     /// Indices of the systems, in the order in which they run.
     pub(super) sequence: Vec<usize>,
     /// For each system, those of its stage that a `before` or an `after` puts ahead of it.
     pub(super) follows: Vec<Vec<usize>>,
+    /// For each system, its stage's position among the stages.
+    pub(super) stage_ranks: Vec<usize>,
 }
 
 pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
-    let follows = predecessors(systems)?;
+    let stages: Vec<_> = systems.iter().map(|system| system.placement.stage.node()).collect();
+    let stage_ranks = rank_stages(&stages)?;
+    let follows = predecessors(systems, &stage_ranks)?;
     let mut followers = vec![Vec::new(); systems.len()];
     for (later, predecessors) in follows.iter().enumerate() {
         for &earlier in predecessors {
@@ -27,7 +34,7 @@ pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
         }
     }
 
-    let priority = |index: usize| Reverse((systems[index].placement.stage, index));
+    let priority = |index: usize| Reverse((stage_ranks[index], index));
     // For each system, how many of its predecessors are not in the sequence yet.
     let mut blockers: Vec<usize> = follows.iter().map(Vec::len).collect();
     let mut ready: BinaryHeap<_> = (0..systems.len()).filter(|&index| blockers[index] == 0).map(priority).collect();
@@ -42,7 +49,7 @@ pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
         }
     }
     match blockers.iter().position(|&count| count > 0) {
-        None => Ok(Order { sequence, follows }),
+        None => Ok(Order { sequence, follows, stage_ranks }),
         Some(blocked) => {
             let cycle = find_cycle(blocked, &follows, &blockers);
             Err(Error::OrderingCycle { systems: cycle.into_iter().map(|index| systems[index].name).collect() })
@@ -52,29 +59,37 @@ pub(super) fn order(systems: &[&Description]) -> Result<Order, Error> {
 
 /// Works out [`Order::follows`]. A `before` or an `after` between two stages is an error if it goes against their
 /// order.
-fn predecessors(systems: &[&Description]) -> Result<Vec<Vec<usize>>, Error> {
+fn predecessors(systems: &[&Description], stage_ranks: &[usize]) -> Result<Vec<Vec<usize>>, Error> {
     // The systems that each type stands for, as a system or as a set.
-    let mut named: HashMap<_, Vec<_>> = HashMap::default();
+    let mut by_type: HashMap<_, Vec<_>> = HashMap::default();
     for (index, system) in systems.iter().enumerate() {
-        for name in std::iter::once(&system.id).chain(&system.placement.sets) {
-            named.entry(name).or_default().push(index);
+        for kind in std::iter::once(&system.id).chain(&system.placement.sets) {
+            by_type.entry(kind).or_default().push(index);
         }
     }
+    let members = |target: &Target, setting| match target {
+        // A type that is not in this schedule constrains nothing. The compiler has checked its spelling, but not a name's.
+        Target::Type(kind) => Ok(by_type.get(kind).cloned().unwrap_or_default()),
+        Target::Name(name) => find_named(systems.iter().map(|system| (system.name, system.module)), name, setting)
+            .map(|index| vec![index]),
+    };
     let mut follows = vec![Vec::new(); systems.len()];
     for (own, system) in systems.iter().enumerate() {
-        // A name that is not in this schedule constrains nothing.
-        let members = |name| named.get(name).into_iter().flatten().copied();
-        let after = system.placement.after.iter().flat_map(members).map(|earlier| (earlier, own));
-        let before = system.placement.before.iter().flat_map(members).map(|later| (own, later));
-        for (earlier, later) in after.chain(before) {
-            let (first, second) = (systems[earlier], systems[later]);
-            if first.placement.stage == second.placement.stage {
+        let mut pairs = Vec::new();
+        for target in &system.placement.after {
+            pairs.extend(members(target, "after_named")?.into_iter().map(|earlier| (earlier, own)));
+        }
+        for target in &system.placement.before {
+            pairs.extend(members(target, "before_named")?.into_iter().map(|later| (own, later)));
+        }
+        for (earlier, later) in pairs {
+            if stage_ranks[earlier] == stage_ranks[later] {
                 follows[later].push(earlier);
-            } else if first.placement.stage > second.placement.stage {
-                let reason = format!(
-                    "`{}` in stage `{:?}` cannot run before `{}` in stage `{:?}`; change a stage, or the order",
-                    first.name, first.placement.stage, second.name, second.placement.stage
-                );
+            } else if stage_ranks[earlier] > stage_ranks[later] {
+                let [first, second] = [earlier, later].map(|index| {
+                    format!("`{}` in stage `{}`", systems[index].name, systems[index].placement.stage.node().get().name)
+                });
+                let reason = format!("{first} cannot run before {second}; change a stage, or the order");
                 return Err(Error::InvalidSystem { system: system.name, reason });
             }
         }

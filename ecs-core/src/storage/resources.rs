@@ -8,7 +8,10 @@
 use std::any::Any;
 use std::cell::UnsafeCell;
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+use super::metadata::Tick;
 use crate::component::resource::{Resource, ResourceInfo};
 use crate::util::erased::ErasedSlice;
 use crate::util::grow::get_or_grow;
@@ -30,7 +33,9 @@ pub(crate) struct Resources {
     values: Vec<Box<dyn Any + Send + Sync>>,
     /// For each of `values`, its type and the function that reads it.
     kinds: Vec<(&'static ResourceInfo, ReadFn)>,
-    /// By resource number, the position in `values` and `kinds`.
+    /// For each of `values`, when it last changed, if it is `tracked`. The stamp belongs to whoever borrows the value.
+    stamps: Vec<AtomicU64>,
+    /// By resource number, the position in the three lists.
     positions: Vec<Option<usize>>,
 }
 
@@ -42,6 +47,7 @@ impl Resources {
         }
         *get_or_grow(&mut self.positions, ResourceInfo::index_of::<R>()) = Some(self.values.len());
         self.values.push(Box::new(ResourceCell(UnsafeCell::new(value))));
+        self.stamps.push(AtomicU64::new(1));
         self.kinds.push((ResourceInfo::of::<R>(), |all| all.get::<R>().map(ErasedSlice::one)));
         None
     }
@@ -57,6 +63,7 @@ impl Resources {
             *position -= 1;
         }
         self.kinds.remove(removed);
+        self.stamps.remove(removed);
         Some(self.values.remove(removed))
     }
 
@@ -68,6 +75,37 @@ impl Resources {
         while let Some(&(info, _)) = self.kinds.iter().find(|(info, _)| !stays(info)) {
             let removed = self.remove_at(info.index());
             panics.catch(|| drop(removed));
+        }
+    }
+
+    /// The stamp of the resource with this number.
+    #[inline]
+    pub(crate) fn stamp(&self, number: usize) -> Option<&AtomicU64> {
+        Some(&self.stamps[(*self.positions.get(number)?)?])
+    }
+
+    /// Notes that `R` has changed, if it is tracked.
+    #[inline]
+    pub(crate) fn stamp_changed<R: Resource>(&mut self, now: Tick) {
+        if const { R::TYPE_KEY.tracked }
+            && let Some(stamp) = self.stamp(ResourceInfo::index_of::<R>())
+        {
+            stamp.store(now, Relaxed);
+        }
+    }
+
+    /// Each tracked resource, with when it last changed.
+    pub(crate) fn stamps(&self) -> impl Iterator<Item = (&'static ResourceInfo, Tick)> {
+        let all = self.kinds.iter().zip(&self.stamps).map(|((info, _), stamp)| (*info, stamp.load(Relaxed)));
+        all.filter(|(info, _)| info.is_tracked)
+    }
+
+    /// For after an import. A resource that is not listed is older than any system, unless it is transient.
+    pub(crate) fn restore_stamps(&mut self, stamps: &[(&'static ResourceInfo, Tick)], now: Tick) {
+        for ((info, _), stamp) in self.kinds.iter().zip(&mut self.stamps).filter(|((info, _), _)| info.is_tracked) {
+            let listed = stamps.iter().find(|(its, _)| its == info).map_or(1, |&(_, tick)| tick);
+            let stamp = stamp.get_mut();
+            *stamp = if info.save_options.transient { *stamp } else { listed }.clamp(1, now);
         }
     }
 

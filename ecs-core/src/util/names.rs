@@ -2,6 +2,9 @@
 //!
 //! These functions work on the text that `std::any::type_name` or `stringify!` gives. A short name need not be unique.
 
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
 /// The name of `T` without module paths: `Handle<Mesh>` for `game::Handle<game::art::Mesh>`.
 pub(crate) fn short_name_of<T: ?Sized>() -> String {
     shorten(std::any::type_name::<T>())
@@ -41,6 +44,16 @@ pub(crate) fn with_arguments(name: &str, path: &str) -> String {
     let short = shorten(path);
     let arguments = short.strip_suffix('>').and(short.find('<'));
     format!("{name}{}", arguments.map_or("", |start| &short[start..]))
+}
+
+/// A copy of `name` that lasts as long as the process. Each distinct name is kept once.
+pub(crate) fn intern(name: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    if !kept.contains(name) {
+        kept.insert(name.to_owned().leak());
+    }
+    kept.get(name).expect("it was inserted above")
 }
 
 /// Escapes a name, so that it can stand between quotes in a Mermaid chart.

@@ -8,10 +8,11 @@
 use std::any::Any;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
+use std::sync::atomic::AtomicU64;
 
 use super::state::World;
 use crate::component::info::{Component, Indexed};
-use crate::component::resource::Resource;
+use crate::component::resource::{Resource, ResourceInfo};
 use crate::derived::family::members::MemberIter;
 use crate::derived::family::named::{Family, FamilyType};
 use crate::derived::groups::Group;
@@ -132,6 +133,13 @@ impl<'w> WorldCell<'w> {
         world.derived.resource_links.note_write::<R>(&world.storage);
         // SAFETY: the address is that of the resource, and the caller's claim rules out other borrows.
         Some(unsafe { resource.as_mut() })
+    }
+
+    /// When a tracked resource last changed, and the present tick. Only whoever has claimed `R` for writing may move it.
+    #[inline]
+    pub(crate) fn resource_stamp<R: Resource>(self) -> Option<(&'w AtomicU64, Tick)> {
+        let world = self.world();
+        Some((world.resources.stamp(ResourceInfo::index_of::<R>())?, world.storage.metadata.now()))
     }
 
     /// # Safety

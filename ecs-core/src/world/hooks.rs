@@ -1,4 +1,4 @@
-//! The `on_added` and `on_removed` methods of behaviours, which every world calls with no installing.
+//! The hooks of behaviours, such as `on_added`, which every world calls with no installing.
 
 use std::sync::OnceLock;
 
@@ -11,7 +11,7 @@ use crate::entity::id::Entity;
 /// A world in the middle of a change, which only the library can open.
 pub struct MidChange<'w>(pub(crate) &'w mut World);
 
-/// Calls `on_added` or `on_removed`.
+/// Calls one of them.
 pub type Hook = fn(MidChange<'_>, Entity);
 
 /// What `#[behaviour]` leaves for every world to find.
@@ -29,6 +29,8 @@ inventory::collect!(Hooks);
 pub(crate) enum Moment {
     Added,
     Removed,
+    Inserted,
+    Discarded,
 }
 
 impl Hooks {

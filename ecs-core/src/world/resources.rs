@@ -14,6 +14,7 @@ impl World {
     /// Adds a resource, replacing any of its type.
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
         let _replaced = self.resources.insert(resource);
+        self.resources.stamp_changed::<R>(self.storage.metadata.now());
         if !R::LINKS.is_empty() {
             self.derived.resource_links.follow::<R>(&mut self.resources, &mut self.storage);
         }
@@ -29,6 +30,7 @@ impl World {
     #[inline]
     pub fn resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
         self.derived.resource_links.note_write::<R>(&self.storage);
+        self.resources.stamp_changed::<R>(self.storage.metadata.now());
         self.resources.get_mut()
     }
 

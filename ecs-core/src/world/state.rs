@@ -102,6 +102,11 @@ impl World {
         self.id
     }
 
+    /// Changes when the world is replaced by another, or its contents by a restore or a load.
+    pub(crate) fn contents_id(&self) -> (WorldId, u64) {
+        (self.id, self.imports)
+    }
+
     /// State that a higher layer keeps with the world, such as its events or its clocks. `None` before its first use.
     #[inline]
     pub(crate) fn attachment<T: Any>(&self) -> Option<&T> {

@@ -219,6 +219,16 @@ impl World {
         self.exchange(entity, ())
     }
 
+    /// [`remove`](Self::remove) that gives `None` if the entity has no `T`.
+    ///
+    /// # Errors
+    /// If the entity is dead, or has another component that requires it.
+    #[inline]
+    pub fn remove_if_present<T: Component>(&mut self, entity: Entity) -> Result<Option<T>, Error> {
+        self.locate(entity)?;
+        self.has::<T>(entity).then(|| self.remove(entity)).transpose()
+    }
+
     /// Removes several components at once and gives them back.
     ///
     /// # Errors
@@ -305,6 +315,11 @@ impl World {
         self.removals.push(Removal { entity, component: Some(ComponentInfo::of::<T>()) });
     }
 
+    #[inline]
+    pub(crate) fn pending_removals(&self) -> &[Removal] {
+        &self.removals
+    }
+
     /// The world's own part of an [`update`](Self::update): starts a new tick, and carries out the pending removals.
     #[inline]
     pub(crate) fn begin_update(&mut self, panics: &mut Panics) {
@@ -315,10 +330,10 @@ impl World {
     }
 
     fn remove_pending(&mut self, panics: &mut Panics) {
-        let (contents, mut refused) = ((self.id, self.imports), HashSet::default());
+        let (contents, mut refused) = (self.contents_id(), HashSet::default());
         for Removal { entity, component } in std::mem::take(&mut self.removals) {
             // An observer's command may replace the world or its contents, and the rest of the list with them.
-            if (self.id, self.imports) != contents {
+            if self.contents_id() != contents {
                 return;
             }
             panics.catch(|| match component {

@@ -34,6 +34,8 @@ pub(crate) struct Bookkeeping {
     pub(crate) unannounced: Unannounced,
     pub(crate) removals: Vec<Removal>,
     pub(crate) last_update: Tick,
+    /// When each tracked resource last changed.
+    pub(crate) resource_stamps: Vec<(&'static ResourceInfo, Tick)>,
 }
 
 /// A copy of a world's entities, with their lasting components and the bookkeeping.
@@ -96,6 +98,8 @@ impl World {
         bookkeeping.unannounced = self.derived.families.unannounced(&self.storage);
         bookkeeping.removals.clone_from(&self.removals);
         bookkeeping.last_update = self.last_update;
+        bookkeeping.resource_stamps.clear();
+        bookkeeping.resource_stamps.extend(self.resources.stamps().filter(|(info, _)| !info.save_options.transient));
     }
 
     /// Clones the image's entities.
@@ -132,6 +136,7 @@ impl World {
             self.spare = contents;
         }
         self.imports += 1;
+        self.cascade.is_importing = true;
         self.dead_targets.clear();
         self.unswept = Unswept::default();
         self.cascade.owes_sync = false;
@@ -152,7 +157,9 @@ impl World {
         }
 
         import_rest(self, &mut panics);
+        self.resources.restore_stamps(&bookkeeping.resource_stamps, self.storage.metadata.now());
         self.mend_transient_links(&mut panics);
+        self.cascade.is_importing = false;
         self.notify_of_restore(Topic::AnyAdd, &mut panics);
         panics
     }
@@ -192,10 +199,5 @@ impl World {
     /// The present reading of the change clock.
     pub(crate) fn tick(&self) -> Tick {
         self.storage.metadata.now()
-    }
-
-    /// The removals that wait for the next `update`.
-    pub(crate) fn pending_removals(&self) -> &[Removal] {
-        &self.removals
     }
 }

@@ -5,6 +5,7 @@ mod families;
 mod kept;
 mod names;
 mod schedules;
+mod whole_world;
 
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};

@@ -52,6 +52,12 @@ impl Holder {
         self.named = named;
     }
 
+    /// Whether a sweep will change the resource. `dead` alone does not tell, since it may have some that are no longer named.
+    fn names_the_dead<R: Resource>(&mut self, resource: &R) -> bool {
+        self.dead.sort_unstable();
+        !self.dead.is_empty() && followed::<R>().any(|(field, _)| names_any_of(resource, field, &self.dead))
+    }
+
     /// Drops the links to the dead, and tells whether the resource may stay.
     fn drop_dead<R: Resource>(&mut self, resource: &mut R) -> bool {
         let mut dead = std::mem::take(&mut self.dead);
@@ -65,9 +71,7 @@ impl Holder {
             if on_dead == OnDead::Clear {
                 return drop_links(resource, field, &dead).is_some();
             }
-            let mut names_the_dead = false;
-            resource.visit_field(field, &mut |target| names_the_dead |= dead.binary_search(&target).is_ok());
-            !names_the_dead
+            !names_any_of(resource, field, &dead)
         })
     }
 
@@ -80,6 +84,13 @@ impl Holder {
     }
 }
 
+/// `entities` are sorted.
+fn names_any_of<R: Resource>(resource: &R, field: u16, entities: &[Entity]) -> bool {
+    let mut is_found = false;
+    resource.visit_field(field, &mut |target| is_found |= entities.binary_search(&target).is_ok());
+    is_found
+}
+
 fn followed<R: Resource>() -> impl Iterator<Item = (u16, OnDead)> {
     (0..).zip(R::LINKS).filter_map(|(field, link)| Some((field, link.on_dead?)))
 }
@@ -88,12 +99,17 @@ fn followed<R: Resource>() -> impl Iterator<Item = (u16, OnDead)> {
 fn sweep<R: Resource>(holder: &mut Holder, resources: &mut Resources, storage: &mut Storage) {
     let (is_written, mut panics) = (std::mem::take(holder.is_written.get_mut()), Panics::default());
     let Some(resource) = resources.get_mut::<R>() else { return holder.dead.clear() };
+    let mut has_dead = false;
     let stays = panics.catch(|| {
         if is_written {
             holder.refresh(resource, storage);
         }
+        has_dead = R::TYPE_KEY.tracked && holder.names_the_dead(resource);
         holder.drop_dead(resource)
     });
+    if has_dead {
+        resources.stamp_changed::<R>(storage.metadata.now());
+    }
     if stays != Some(true) {
         panics.catch(|| drop(resources.remove::<R>()));
     }

@@ -45,7 +45,6 @@ pub(super) enum StartHelpers {
 struct Executor<'a> {
     graph: &'a Graph,
     env: SystemEnv<'a>,
-    pass: Pass<'a>,
     progress: Mutex<Progress<'a>>,
     /// Signalled when the calling thread may have work, and when every system has finished.
     changed: Condvar,
@@ -87,8 +86,8 @@ pub(super) fn run(
     let helpers = pass.workers.threads() - 1;
     let spare_helpers = if start == StartHelpers::AtOnce { helpers } else { 0 };
     let progress = Mutex::new(Progress::new(graph, systems, spare_helpers, costs));
-    let env = SystemEnv { world: WorldCell::new(world), time: pass.now, workers: pass.workers, input: pass.non_sends };
-    let executor = Executor { graph, env, pass, progress, changed: Condvar::new() };
+    let env = SystemEnv { world: WorldCell::new(world), time: pass.time, workers: pass.workers, input: pass.non_sends };
+    let executor = Executor { graph, env, progress, changed: Condvar::new() };
     // Until it has seen a long system, the watcher is the only helper.
     let needs_watcher = AtomicBool::new(start == StartHelpers::AfterLongSystem);
     let help = |scope: &Scope<'_>| {
@@ -216,14 +215,13 @@ impl<'a> Executor<'a> {
         scope: &Scope<'_>,
     ) -> MutexGuard<'s, Progress<'a>> {
         let scheduled = progress.systems[index].take().expect("a system is ready once");
-        if scheduled.is_due(self.pass.number) && !progress.panics.any() {
+        if scheduled.is_due && !progress.panics.any() {
             progress.ask_for_helpers(scope);
             progress.running += 1;
             drop(progress);
 
             let mut panics = Panics::default();
-            let time = scheduled.time(self.pass.now, self.pass.number);
-            let env = SystemEnv { time: &time, ..self.env };
+            let env = SystemEnv { time: scheduled.own_time.as_ref().unwrap_or(self.env.time), ..self.env };
             let started = Instant::now();
             let was_in_system = IN_SYSTEM.replace(true);
             // SAFETY: `run` has asserted that the system is this world's, and that no system here can replace the
@@ -232,11 +230,11 @@ impl<'a> Executor<'a> {
             // cannot start.
             let ran = panics.catch(|| unsafe { scheduled.system.run_beside_others(env) });
             IN_SYSTEM.set(was_in_system);
-            let took = started.elapsed();
+            let took = (ran == Some(true)).then(|| started.elapsed()).inspect(|&took| scheduled.record_duration(took));
 
             progress = self.lock();
             progress.running -= 1;
-            progress.costs.record(index, (ran == Some(true)).then_some(took));
+            progress.costs.record(index, took);
             progress.panics.absorb(panics);
         }
         progress.finish(index, self.graph);

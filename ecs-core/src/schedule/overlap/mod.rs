@@ -6,7 +6,6 @@
 mod board;
 mod costs;
 
-use std::slice;
 use std::time::Instant;
 
 use self::board::StartHelpers;
@@ -34,7 +33,7 @@ impl Overlap {
             pass.run(systems, world);
             return;
         }
-        let start = match self.costs.choose(&self.graph, |index| systems[index].is_due(pass.number)) {
+        let start = match self.costs.choose(&self.graph, |index| systems[index].is_due) {
             Strategy::Serial { expected } => {
                 let started = Instant::now();
                 pass.run(systems, world);
@@ -49,15 +48,8 @@ impl Overlap {
 
     /// Runs the systems one after another, and records how long each takes.
     fn time_each(&mut self, systems: &mut [ScheduledSystem], world: &mut World, pass: Pass<'_>) {
-        let mut started = Instant::now();
-        for (index, scheduled) in systems.iter_mut().enumerate() {
-            if !scheduled.is_due(pass.number) {
-                continue;
-            }
-            let ran = pass.run(slice::from_mut(scheduled), world);
-            let ended = Instant::now();
-            self.costs.record(index, ran.then(|| ended - started));
-            started = ended;
+        for (index, scheduled) in systems.iter_mut().enumerate().filter(|(_, scheduled)| scheduled.is_due) {
+            self.costs.record(index, pass.run_timed(scheduled, world));
         }
     }
 }

@@ -158,6 +158,12 @@ impl<'w> Deferred<'w> {
         self.exchange::<T>(entity, ())
     }
 
+    /// Queues [`World::remove_if_present`], for when several systems may remove the same component.
+    #[inline]
+    pub fn remove_if_present<T: Component>(&mut self, entity: Entity) -> Issued<'_> {
+        self.if_alive(entity, move |world| world.remove_if_present::<T>(entity))
+    }
+
     /// Queues [`World::remove_bundle`].
     #[inline]
     pub fn remove_bundle<B: Bundle>(&mut self, entity: Entity) -> Issued<'_> {

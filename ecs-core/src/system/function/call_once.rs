@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::validate::Params;
-use crate::check::term::{Mode, Need};
+use crate::check::term::Need;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::query::fetch::{Fetch, Open};
@@ -58,10 +58,12 @@ impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner fo
         // SAFETY: the state was made for this world, and has just been refreshed. The caller has claimed the needs, and
         // read-only parameters cannot conflict with each other. They take nothing from a row, so `lend` reads nothing
         // through the empty columns.
-        unsafe {
+        let passes = unsafe {
             let mut held = P::hold(&self.state, context)?;
-            Ok((self.call)(P::lend(&mut held, (&P::Row::NONE, 0))))
-        }
+            (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))
+        };
+        P::finish(&self.state);
+        Ok(passes)
     }
 
     unsafe fn skip(&mut self, context: ParamContext<'_>) {
@@ -90,7 +92,7 @@ impl<P: ParamList> EntityCall<P> {
         world: &mut World,
     ) -> Result<Self, Error> {
         let refusal = |reason| Error::InvalidSystem { system: name, reason };
-        if P::NEEDS.iter().any(|need| matches!(need, Need::World(Mode::Write))) {
+        if P::NEEDS.iter().any(Need::takes_whole_world) {
             return Err(refusal("a behaviour cannot take `&mut World`; take `Commands`".to_owned()));
         }
         let rows = QueryType::of::<P::Row, ()>();
@@ -141,6 +143,9 @@ impl<P: ParamList> EntityCall<P> {
             let state = self.plan.state::<P::Row>(env.world.query_source().storage);
             Ok(call(P::lend(&mut held, (&P::Row::columns(state, at.table, &row, Open::Write), 0))))
         });
+        if matches!(result, Some(Ok(_))) {
+            P::finish(&self.params);
+        }
         self.since.set(|| world.advance_tick());
         world.adopt_commands(self.queue.get_mut(), self.name);
         result

@@ -6,7 +6,9 @@
 use super::call_once::{ConditionFunction, ConditionRunner};
 use super::runner::Prepare;
 use crate::check::term::Need;
+use crate::component::resource::ResourceInfo;
 use crate::system::param::source::{ParamSource, ReadOnlyParams, ReadOnlySource, SystemParam};
+use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::util::tuples::for_each_tuple;
 
 /// A function of the read-only system parameters `Params` that returns `bool`.
@@ -23,11 +25,25 @@ pub trait IntoCondition<Params> {
 pub struct Condition {
     pub(super) needs: &'static [Need],
     pub(super) start: Prepare<dyn ConditionRunner>,
+    /// For an `in_state`, the states in which it holds.
+    pub(crate) states: Option<AllowedStates>,
+}
+
+/// Values of one state type.
+pub(crate) struct AllowedStates {
+    pub(crate) info: &'static ResourceInfo,
+    pub(crate) values: ErasedVec,
+    /// Whether some value is in each of these lists, which are of this type.
+    pub(crate) have_one_in_common: fn(&[ErasedSlice<'_>]) -> bool,
 }
 
 impl Condition {
     fn new<P: ReadOnlyParams + 'static>(call: impl Fn(P::Item<'_>) -> bool + Send + 'static) -> Self {
-        Self { needs: P::NEEDS, start: Box::new(|world| Box::new(ConditionFunction::<P, _>::new(call, world))) }
+        Self {
+            needs: P::NEEDS,
+            states: None,
+            start: Box::new(|world| Box::new(ConditionFunction::<P, _>::new(call, world))),
+        }
     }
 }
 

@@ -51,8 +51,6 @@ pub struct InjectedParam<S>(PhantomData<S>);
 
 impl<S: ParamSource + 'static> DeclaredParam for InjectedParam<S> {
     type Source = Injected<S>;
-    // The need of `Injected` makes every component optional, which would hide one that the behaviour does not require.
-    const NEED: Need = S::NEED;
 }
 
 /// Stands in for a `T` that is not a system parameter, or not a reference to an event.

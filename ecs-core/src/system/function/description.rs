@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::condition::{Condition, IntoCondition};
 use super::output::SystemOutput;
+use super::placement::{CustomStage, Placement, Stage, StageKey, Target};
 use super::runner::{Function, Prepare, Runner};
 use super::validate::{Params, flaw_in_need};
 use crate::check::order::{Edge, Ordered};
 use crate::check::signature::{NOT_FOR_OBSERVERS, suits_an_observer};
-use crate::check::term::Term;
+use crate::check::term::{Term, is_loop};
 use crate::component::bundle::{Bundle, Unpack};
 use crate::component::resource::Resource;
 use crate::error::kinds::Error;
@@ -27,38 +28,12 @@ use crate::util::type_cache::TypeCache;
 use crate::world::resources::missing;
 use crate::world::state::World;
 
-/// A part of a frame. Stages run in this order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Stage {
-    /// Once, at the start of a schedule's first frame.
-    Startup,
-    /// Before `Update`.
-    First,
-    /// Where systems run unless they say otherwise.
-    #[default]
-    Update,
-    /// After `Update`.
-    Last,
-}
-
-/// When and where a schedule runs a system.
-#[derive(Default)]
-pub(crate) struct Placement {
-    pub(crate) stage: Stage,
-    pub(crate) after: Vec<TypeId>,
-    pub(crate) before: Vec<TypeId>,
-    pub(crate) sets: Vec<TypeId>,
-    pub(crate) rate: Option<f64>,
-    pub(crate) main_thread: bool,
-}
-
 /// A system that belongs to no world yet.
 pub struct Description {
     /// The type by which `before`, `after` and `configure` name it.
     pub(crate) id: TypeId,
     pub(crate) name: &'static str,
-    pub(super) module: &'static str,
+    pub(crate) module: &'static str,
     pub(crate) placement: Placement,
     pub(super) params: Params,
     /// Its event, if it is an observer.
@@ -67,7 +42,9 @@ pub struct Description {
     pub(crate) prerequisite: fn(&World) -> Result<(), Error>,
     /// Whether it is a method of a handler whose resource is `transient`.
     pub(crate) is_transient: bool,
-    pub(super) conditions: Vec<Condition>,
+    /// Whether it is a closure, which goes by its name and not by `id`.
+    pub(crate) is_closure: bool,
+    pub(crate) conditions: Vec<Condition>,
     pub(super) start: Prepare<dyn Runner>,
 }
 
@@ -80,6 +57,11 @@ pub struct Identity {
 }
 
 impl Identity {
+    /// For something that no type names.
+    pub(crate) fn named(name: &'static str, module: &'static str) -> Self {
+        Self { id: TypeId::of::<Self>(), name, module }
+    }
+
     pub(crate) fn of<S: 'static>(name: &str, module: &'static str) -> Self {
         static NAMES: TypeCache<String> = TypeCache::new();
         let id = TypeId::of::<S>();
@@ -89,27 +71,42 @@ impl Identity {
 
 impl Description {
     pub(crate) fn new<const PARALLEL: bool, P: ParamList + 'static, F: QueryFilter, R: SystemOutput + 'static>(
-        Identity { id, name, module }: Identity,
+        identity: Identity,
         param_names: &'static [&'static str],
         call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
+    ) -> Self {
+        let params = Params {
+            names: param_names,
+            needs: P::NEEDS,
+            rows: QueryType::of::<P::Row, F>().term,
+            filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
+            parallel: PARALLEL,
+        };
+        Self::of_runner(
+            identity,
+            params,
+            Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(call, world))),
+        )
+    }
+
+    /// `params` are those of the runner that `start` makes.
+    pub(super) fn of_runner(
+        Identity { id, name, module }: Identity,
+        params: Params,
+        start: Prepare<dyn Runner>,
     ) -> Self {
         Self {
             id,
             name,
             module,
             placement: Placement::default(),
-            params: Params {
-                names: param_names,
-                needs: P::NEEDS,
-                rows: QueryType::of::<P::Row, F>().term,
-                filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
-                parallel: PARALLEL,
-            },
+            params,
             trigger: None,
             prerequisite: |_| Ok(()),
             is_transient: false,
+            is_closure: false,
             conditions: Vec::new(),
-            start: Box::new(move |world| Box::new(Function::<P, F, _, PARALLEL>::new(call, world))),
+            start,
         }
     }
 
@@ -161,14 +158,20 @@ impl Description {
 
     /// The `stage` option.
     pub fn stage(mut self, stage: Stage) -> Self {
-        self.placement.stage = stage;
+        self.placement.stage = StageKey::BuiltIn(stage);
+        self
+    }
+
+    /// The `stage` option, for a stage of the user's own.
+    pub fn custom_stage<S: CustomStage>(mut self) -> Self {
+        self.placement.stage = StageKey::Custom(S::STAGE_NODE, S::stage_conditions);
         self
     }
 
     /// The `after` and `before` options.
     pub fn order(mut self, [after, before]: [&[Edge]; 2]) -> Self {
-        self.placement.after.extend(after.iter().map(|edge| edge.target));
-        self.placement.before.extend(before.iter().map(|edge| edge.target));
+        self.placement.after.extend(after.iter().map(|edge| Target::Type(edge.target)));
+        self.placement.before.extend(before.iter().map(|edge| Target::Type(edge.target)));
         self
     }
 
@@ -224,6 +227,9 @@ impl Validated {
 fn access_of(system: &Description) -> Result<Access, String> {
     if system.trigger.is_some() && !system.params.needs.iter().all(suits_an_observer) {
         return Err(format!("a parameter{NOT_FOR_OBSERVERS}"));
+    }
+    if system.is_closure && is_loop(system.params.needs) {
+        return Err("a closure runs once a turn, so it cannot take per-entity data; take a `Query`".into());
     }
     let mut access = system.params.access()?;
     // A condition has no per-entity parameter, so these constraints are never used.

@@ -27,16 +27,18 @@ use crate::system::time::resource::Time;
 use crate::util::panics::Panics;
 use crate::util::workers::Workers;
 use crate::world::cell::WorldCell;
-use crate::world::state::{World, WorldId};
+use crate::world::state::{CommandQueue, World, WorldId};
 
 pub(crate) struct SystemInstance {
     pub(crate) name: &'static str,
-    module: &'static str,
+    pub(crate) module: &'static str,
     world: WorldId,
     /// It is shared with the schedule's graph, which recognises the system by it.
     access: Arc<Access>,
     /// Each condition, with the tick at which it last ran.
     conditions: Vec<(Box<dyn ConditionRunner>, LastRun)>,
+    /// If not, it is held off as by a condition.
+    pub(crate) is_enabled: bool,
     /// The system's own function, with the tick at which it last ran.
     runner: (Box<dyn Runner>, LastRun),
     /// The entities that its loop visits, if it has one.
@@ -72,6 +74,7 @@ impl SystemInstance {
             world: world.id(),
             access: Arc::new(access),
             conditions,
+            is_enabled: true,
             rows: runner.rows().map(QueryPlan::new),
             runner: (runner, last_run),
             marks,
@@ -125,10 +128,10 @@ impl SystemInstance {
         let (runner, since) = &mut self.runner;
         let Outbox { queue, failures } = &mut self.outbox;
         let run = &mut Run { system: self.name, context: ParamContext { env, queue, since: since.get() }, failures };
-        if !self.conditions.is_empty() {
+        if !self.conditions.is_empty() | !self.is_enabled {
             // SAFETY: the conditions and the runner were made for this world, and were validated. The access includes
             // all their needs, and nothing that conflicts with it is running, as this function requires.
-            match unsafe { check_conditions(&mut self.conditions, &mut **runner, &run.context) } {
+            match unsafe { check_conditions(self.is_enabled, &mut self.conditions, &mut **runner, &run.context) } {
                 Ok(true) => {}
                 Ok(false) => return false,
                 Err(error) => return self.fail(error),
@@ -155,6 +158,20 @@ impl SystemInstance {
             Err(error) => return self.fail(error),
         }
         true
+    }
+
+    /// Takes its turn as if a condition were false, so that its readers skip their events.
+    pub(crate) fn hold_off(&mut self, world: &mut World) {
+        let was_enabled = std::mem::replace(&mut self.is_enabled, false);
+        self.run(world, &Time::default(), Workers::global(), &());
+        self.is_enabled = was_enabled;
+    }
+
+    /// Gives up the commands that it has not applied.
+    pub(crate) fn take_commands(&mut self) -> CommandQueue {
+        let mut commands = self.outbox.queue.take();
+        commands.set_issuer(self.name);
+        commands
     }
 
     /// Stops its event readers from keeping events alive, for a startup system that has run. Only a restore can make
@@ -207,14 +224,15 @@ impl SystemInstance {
     }
 }
 
-/// Calls the conditions in order, and tells whether all are true. At the first that is false, the later ones and the
-/// runner are told that they are skipped.
+/// Calls the conditions in order, and tells whether all are true. At the first that is false, or at once if the system is
+/// not enabled, the later ones and the runner are told that they are skipped.
 ///
 /// # Safety
 /// The context's world is the one that the conditions and the runner were made for. The needs of each have been
 /// validated, and the caller has claimed them until this returns.
 #[inline(never)]
 unsafe fn check_conditions(
+    is_enabled: bool,
     conditions: &mut [(Box<dyn ConditionRunner>, LastRun)],
     runner: &mut dyn Runner,
     context: &ParamContext<'_>,
@@ -223,17 +241,17 @@ unsafe fn check_conditions(
     // SAFETY: each was made for this world, and its needs are validated and claimed, as this function requires. Each
     // call returns before the next begins, so their borrows do not overlap.
     unsafe {
-        while let Some((condition, since)) = conditions.next() {
-            let passes = condition.passes(ParamContext { since: since.get(), ..*context })?;
+        let mut passes = is_enabled;
+        while passes && let Some((condition, since)) = conditions.next() {
+            passes = condition.passes(ParamContext { since: since.get(), ..*context })?;
             since.set(|| context.env.world.advance_tick());
-            if !passes {
-                for (later, _) in conditions {
-                    later.skip(*context);
-                }
-                runner.skip(*context);
-                return Ok(false);
-            }
         }
+        if !passes {
+            for (later, _) in conditions {
+                later.skip(*context);
+            }
+            runner.skip(*context);
+        }
+        Ok(passes)
     }
-    Ok(true)
 }

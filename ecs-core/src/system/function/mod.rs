@@ -5,6 +5,7 @@
 //! parameters' types.
 
 pub(crate) mod call_once;
+pub(crate) mod closure;
 pub(crate) mod condition;
 pub(crate) mod declared;
 pub(crate) mod description;
@@ -13,6 +14,7 @@ pub(crate) mod instance;
 pub(crate) mod list;
 pub(crate) mod method;
 pub(crate) mod output;
+pub(crate) mod placement;
 pub(crate) mod run_once;
 pub(crate) mod runner;
 pub(crate) mod validate;

@@ -4,6 +4,7 @@
 //! That instance is separate from any that a schedule has.
 
 use std::any::TypeId;
+use std::time::Duration;
 
 use foldhash::HashMap;
 
@@ -13,6 +14,7 @@ use super::list::System;
 use crate::error::kinds::Error;
 use crate::system::command::deferred::{Deferred, Issued};
 use crate::system::progress::record::ReadersStart;
+use crate::system::time::resource::Time;
 use crate::util::panics::Panics;
 use crate::util::unshared::Unshared;
 use crate::world::state::World;
@@ -25,13 +27,32 @@ impl World {
     /// Runs one system now, and applies its commands.
     ///
     /// Its `filter` and `parallel` count; the options that say when to run it do not. It sees the
-    /// [`Time`](crate::Time) of the last frame, and its [`Local`](crate::Local)s last from call to call. On the first
+    /// [`Time`] of the last frame, and its [`Local`](crate::Local)s last from call to call. On the first
     /// call, an [`EventReader`](crate::EventReader) reads what was sent since the last [`update`](Self::update).
     ///
     /// # Errors
     /// If its parameters conflict, a resource is missing, it fails, or a command is refused.
     pub fn run_system<S: System>(&mut self) -> Result<(), Error> {
         self.run_described(TypeId::of::<S>(), S::describe)
+    }
+
+    /// [`run_system`](Self::run_system), during which [`Time::delta`] is `delta`, as a unit test needs. No clock moves.
+    ///
+    /// # Errors
+    /// As `run_system`.
+    pub fn run_system_for<S: System>(&mut self, delta: Duration) -> Result<(), Error> {
+        let (last_frame, contents) = (self.resource::<Time>().copied(), self.contents_id());
+        let time = Time::of(self);
+        self.insert_resource(Time::of_frame(time.frame(), time.elapsed(), delta));
+        Panics::finally(self, Self::run_system::<S>, |world| {
+            // A restore or a load has brought a `Time` of its own.
+            if world.contents_id() == contents {
+                match last_frame {
+                    Some(time) => world.insert_resource(time),
+                    None => _ = world.remove_resource::<Time>(),
+                }
+            }
+        })
     }
 
     pub(crate) fn shrink_one_off_systems(&mut self) {

@@ -183,26 +183,43 @@ where
             // refreshed.
             unsafe {
                 if PARALLEL {
-                    self.visit_in_pieces(run, rows)
+                    self.visit_in_pieces(run, rows)?;
                 } else {
                     self.visit(
                         run,
                         #[inline(always)]
                         move || (rows.state::<P::Row>(), rows.for_loop()),
-                    )
+                    )?;
                 }
             }
+            P::finish(&self.state);
+            Ok(())
         } else {
             // SAFETY: the caller has the needs, and the state has just been refreshed. No parameter takes anything from
             // a row.
-            let output = unsafe {
-                let mut held = P::hold(&self.state, run.context)?;
-                (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))
-            };
-            let failure =
-                output.failure().map(|message| Error::SystemFailed { system: run.system, entity: None, message });
-            run.failures.extend(failure);
-            Ok(())
+            unsafe { call_once::<P, R>(&self.state, run, &self.call) }
         }
     }
+}
+
+/// Calls a function that has no loop.
+///
+/// # Safety
+/// `state` is for the world of `run`, and has just been refreshed. The needs have passed validation and are the caller's.
+/// No parameter takes anything from a row.
+#[inline(always)]
+pub(super) unsafe fn call_once<P: ParamList, R: SystemOutput>(
+    state: &P::State,
+    run: &mut Run<'_>,
+    call: impl FnOnce(P::Item<'_>) -> R,
+) -> Result<(), Error> {
+    // SAFETY: that is what `hold` requires, and `lend` reads nothing through the empty columns.
+    let output = unsafe {
+        let mut held = P::hold(state, run.context)?;
+        call(P::lend(&mut held, (&P::Row::NONE, 0)))
+    };
+    P::finish(state);
+    let failure = output.failure().map(|message| Error::SystemFailed { system: run.system, entity: None, message });
+    run.failures.extend(failure);
+    Ok(())
 }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use crate::check::param::Param;
 use crate::check::signature::{CONFLICT_REMEDY, NOT_A_LOOP, NOT_ALONE, NOT_SHARED, can_be_shared};
 use crate::check::term::{Mode, Need, Term, is_loop};
 use crate::query::access::{Access, flaw_in};
@@ -20,75 +21,85 @@ pub(super) struct Params {
     pub(super) parallel: bool,
 }
 
-/// A parameter, or the filter, with what it borrows.
-struct ParamAccess<'a> {
-    name: &'a str,
-    need: &'a Need,
-    access: Access,
-}
-
-impl ParamAccess<'_> {
-    /// Checks that this writes nothing that `other` borrows.
-    fn check_writes_against(&self, other: &Self) -> Result<(), String> {
-        if matches!(self.need, Need::World(Mode::Write)) {
-            return Err(format!("`{}{NOT_ALONE}{}`", self.name, other.name));
-        }
-        if let Some(written) = self.access.conflicting_write(&other.access) {
-            let (writer, other) = (self.name, other.name);
-            return Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{CONFLICT_REMEDY}"));
-        }
-        Ok(())
-    }
-
-    /// Checks that the two can be held at once.
-    fn check_pair(&self, other: &Self) -> Result<(), String> {
-        self.check_writes_against(other)?;
-        other.check_writes_against(self)
-    }
-}
-
 impl Params {
     /// All that they borrow, or why they cannot be held at once.
     pub(super) fn access(&self) -> Result<Access, String> {
         if !is_loop(self.needs) && (self.parallel || self.filter.is_some()) {
             return Err(format!("`{}{NOT_A_LOOP}", if self.parallel { "parallel" } else { "filter" }));
         }
-        let rows = Arc::new(Constraints::of(self.rows));
-        let filter = self.filter.map(Need::Row);
-        let filter = filter.as_ref().map(|need| ParamAccess { name: "filter", need, access: Access::of(need, &rows) });
-
-        let mut checked: Vec<ParamAccess<'_>> = Vec::new();
-        for (index, need) in self.needs.iter().enumerate() {
-            let name = self.names.get(index).copied().unwrap_or("_");
-            self.check_alone(name, need)?;
-            let param = ParamAccess { name, need, access: Access::of(need, &rows) };
-            // The filter has finished with a row before that row is lent, so it cannot conflict with per-entity data.
-            if let Some(filter) = &filter
-                && !matches!(need, Need::Row(_))
-            {
-                filter.check_pair(&param)?;
-            }
-            for earlier in &checked {
-                earlier.check_pair(&param)?;
-            }
-            checked.push(param);
-        }
+        let check = Check {
+            rows: Arc::new(Constraints::of(self.rows)),
+            filter: self.filter.map(Need::Row),
+            parallel: self.parallel,
+        };
+        let name = |index: usize| self.names.get(index).copied().unwrap_or("_");
+        check.held_together(self.needs.iter().enumerate().map(|(index, need)| Param::new(name(index), need)))?;
 
         let mut all = Access::default();
-        for param in filter.into_iter().chain(checked) {
-            all.extend(param.access);
+        for need in check.filter.iter().chain(self.needs) {
+            all.extend(Access::of(need, &check.rows));
         }
         Ok(all)
     }
+}
 
-    fn check_alone(&self, name: &str, need: &Need) -> Result<(), String> {
-        if let Some(flaw) = flaw_in_need(need) {
-            return Err(format!("`{name}` {flaw}"));
-        }
-        if self.parallel && !can_be_shared(need) {
-            return Err(format!("`{name}{NOT_SHARED}"));
+/// What each parameter of one function is checked against.
+struct Check {
+    rows: Arc<Constraints>,
+    filter: Option<Need>,
+    parallel: bool,
+}
+
+impl Check {
+    /// Checks each of these alone, and against those before it.
+    fn held_together<'a>(&self, params: impl Iterator<Item = Param<'a>>) -> Result<(), String> {
+        let mut checked = Vec::new();
+        for param in params {
+            self.alone(&param)?;
+            checked.iter().try_for_each(|earlier| self.pair(earlier, &param))?;
+            checked.push(param);
         }
         Ok(())
+    }
+
+    fn alone(&self, param: &Param<'_>) -> Result<(), String> {
+        match param.need {
+            Need::Fields(_) => return self.held_together(param.parts()),
+            Need::Each(_) => return param.parts().try_for_each(|member| self.alone(&member)),
+            _ => {}
+        }
+        if let Some(flaw) = flaw_in_need(param.need) {
+            return Err(format!("`{param}` {flaw}"));
+        }
+        if self.parallel && !can_be_shared(param.need) {
+            return Err(format!("`{param}{NOT_SHARED}"));
+        }
+        match (&self.filter, param.need) {
+            // The filter has finished with a row before that row is lent, so it cannot conflict with per-entity data.
+            (None, _) | (_, Need::Row(_)) => Ok(()),
+            (Some(filter), _) => self.pair(&Param::new("filter", filter), param),
+        }
+    }
+
+    /// Checks that the two can be held at once.
+    fn pair(&self, a: &Param<'_>, b: &Param<'_>) -> Result<(), String> {
+        self.writes(a, b)?;
+        self.writes(b, a)
+    }
+
+    /// Checks that `writer` writes nothing that `other` borrows.
+    fn writes(&self, writer: &Param<'_>, other: &Param<'_>) -> Result<(), String> {
+        match (writer.need, other.need) {
+            (Need::Each(_) | Need::Fields(_), _) => writer.parts().try_for_each(|part| self.writes(&part, other)),
+            (Need::World(Mode::Write), _) => Err(format!("`{writer}{NOT_ALONE}{other}`")),
+            (_, Need::Each(_) | Need::Fields(_)) => other.parts().try_for_each(|part| self.writes(writer, &part)),
+            _ => match Access::of(writer.need, &self.rows).conflicting_write(&Access::of(other.need, &self.rows)) {
+                Some(written) => {
+                    Err(format!("`{writer}` writes `{written}` while `{other}` also borrows it{CONFLICT_REMEDY}"))
+                }
+                None => Ok(()),
+            },
+        }
     }
 }
 
@@ -100,7 +111,6 @@ pub(super) fn flaw_in_need(need: &Need) -> Option<String> {
             Some(format!("writes `{}`, which is read-only; take `Res`", resource.key.name))
         }
         Need::Refused(reason) => Some((*reason).to_owned()),
-        Need::Each(members) => members.iter().find_map(flaw_in_need),
-        _ => None,
+        _ => need.parts().iter().find_map(flaw_in_need),
     }
 }

@@ -98,6 +98,18 @@ events! {
         entity: Entity,
     } |_| Topic::Remove(ComponentId::of::<T>());
 
+    /// A value of `T` has arrived, as the entity's first or in place of another. It follows `OnAdd` or `OnReplace`.
+    OnInsert<T: Component> = Entity {
+        /// The entity, which has the new value.
+        entity: Entity,
+    } |_| Topic::Insert(ComponentId::of::<T>());
+
+    /// A value of `T` is about to be replaced, removed or despawned. It comes before any `OnRemove`.
+    OnDiscard<T: Component> = Entity {
+        /// The entity, which still has the value.
+        entity: Entity,
+    } |_| Topic::Discard(ComponentId::of::<T>());
+
     /// [`OnAdd`] for every component type.
     OnAnyAdd = Component {
         /// The entity.

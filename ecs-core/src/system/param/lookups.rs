@@ -7,7 +7,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
 use crate::check::term::{NamedComponent, Need, Term};
 use crate::component::info::{Component, Indexed};
 use crate::derived::family::members::MemberIter;
@@ -73,8 +73,7 @@ macro_rules! derived_params {
             type Source = Self;
         }
 
-        #[diagnostic::do_not_recommend]
-        impl<$T: $Bound> Standalone for $Param<'_, $T> {}
+        standalone!([$T: $Bound] $Param<'_, $T>);
 
         // SAFETY: its term borrows nothing mutably, and it queues no command.
         #[diagnostic::do_not_recommend]

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::setup::Setup;
-use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
 use crate::check::term::{Mode, NamedResource, Need};
 use crate::error::kinds::Error;
 use crate::system::command::deferred::Deferred;
@@ -20,7 +20,26 @@ use crate::world::state::World;
 
 const PREPARED: &str = "`init` made the queue for this type";
 
-/// A system parameter that sees each event of a type exactly once, in order, at any `rate`.
+/// The need to read the events of a type.
+pub(super) const fn reading<E: Event>() -> Need {
+    if E::IS_BUILT_IN {
+        Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
+    } else {
+        Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read)
+    }
+}
+
+/// # Safety
+/// The caller has claimed the events for reading, for `'w`.
+#[inline]
+pub(super) unsafe fn events_in<'w, E: Event>(context: ParamContext<'w>) -> &'w Events<E> {
+    // SAFETY: only those events are reached, and no system changes which types the queue has.
+    let queue = unsafe { context.env.world.attachment::<EventQueue>() };
+    queue.and_then(|queue| queue.by_type.get()).expect(PREPARED)
+}
+
+/// A system parameter that sees each event of a type exactly once, in order, at any `rate`. A system that runs for each
+/// entity takes an [`Inbox`](crate::Inbox) instead, since the first entity would read them all.
 ///
 /// It waits for events from when its schedule is built until that is dropped, or in `Startup`, until
 /// the stage ends. That of a named schedule waits on for the next of that name. While `run_if` or `in_state` holds its system off, it skips them.
@@ -139,11 +158,7 @@ impl<E> Sealed for EventWriter<'_, E> {}
 
 // SAFETY: it reads the events, and its position is its own.
 unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
-    const NEED: Need = if E::IS_BUILT_IN {
-        Need::Refused("reads a built-in event, which is never queued; take the event in an `#[observer]`")
-    } else {
-        Need::Each(&[Need::Resource(NamedResource::of::<Events<E>>(), Mode::Read), Need::Private])
-    };
+    const NEED: Need = Need::Each(&[reading::<E>(), Need::Cursor]);
     type Row = ();
     type State = (ReaderPosition, PhantomData<E>);
     type Held<'w> = EventReader<'w, E>;
@@ -158,8 +173,7 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
 
     unsafe fn hold<'w>((position, _): &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
         // SAFETY: the caller has claimed the events.
-        let queue = unsafe { context.env.world.attachment::<EventQueue>() };
-        let events: &Events<E> = queue.and_then(|queue| queue.by_type.get()).expect(PREPARED);
+        let events = unsafe { events_in::<E>(context) };
         events.unpark(position);
         Ok(EventReader { events, position })
     }
@@ -216,10 +230,8 @@ impl<E: Event> SystemParam for EventWriter<'_, E> {
     type Source = Self;
 }
 
-#[diagnostic::do_not_recommend]
-impl<E: Event> Standalone for EventReader<'_, E> {}
-#[diagnostic::do_not_recommend]
-impl<E: Event> Standalone for EventWriter<'_, E> {}
+standalone!([E: Event] EventReader<'_, E>);
+standalone!([E: Event] EventWriter<'_, E>);
 
 // SAFETY: it changes only its own position.
 #[diagnostic::do_not_recommend]

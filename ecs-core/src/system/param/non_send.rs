@@ -10,8 +10,8 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::thread::{self, ThreadId};
 
-use super::resource::deref_to_value;
-use super::source::{At, ParamContext, ParamSource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, SystemParam, standalone};
+use super::wrapper::deref_to_value;
 use crate::check::term::{Mode, NamedResource, Need};
 use crate::component::link_fields::LinkFields;
 use crate::component::resource::{Resource, ResourceInfo};
@@ -120,8 +120,7 @@ macro_rules! non_send_param {
             type Source = Self;
         }
 
-        #[diagnostic::do_not_recommend]
-        impl<T: 'static> Standalone for $Param<'_, T> {}
+        standalone!([T: 'static] $Param<'_, T>);
     };
 }
 

@@ -7,8 +7,8 @@ use std::any::Any;
 use std::cell::UnsafeCell;
 use std::marker::PhantomData;
 
-use super::resource::deref_to_value;
-use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
+use super::wrapper::deref_to_value;
 use crate::check::term::Need;
 use crate::error::kinds::Error;
 use crate::util::sealed::Sealed;
@@ -50,8 +50,7 @@ impl<T: Default + Send + 'static> SystemParam for Local<'_, T> {
     type Source = Self;
 }
 
-#[diagnostic::do_not_recommend]
-impl<T: Default + Send + 'static> Standalone for Local<'_, T> {}
+standalone!([T: Default + Send + 'static] Local<'_, T>);
 
 // SAFETY: `Need::Private` writes nothing in the world, and queues no command.
 #[diagnostic::do_not_recommend]

@@ -6,15 +6,19 @@
 
 use std::any::Any;
 use std::marker::PhantomData;
+use std::ops::DerefMut;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::row::Optional;
+use super::optional::Optional;
 use super::setup::Setup;
-use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
+use super::wrapper::deref_to_value;
 use crate::check::term::{Mode, NamedResource, Need};
-use crate::component::resource::Resource;
+use crate::component::resource::{Resource, TrackedResource};
 use crate::error::kinds::Error;
+use crate::storage::metadata::Tick;
 use crate::util::sealed::Sealed;
-use crate::world::cell::WorldCell;
 use crate::world::resources::missing;
 use crate::world::state::World;
 
@@ -22,52 +26,65 @@ use crate::world::state::World;
 ///
 /// If the world lacks it, and it has no `#[resource(default)]`, the system is skipped and that is reported.
 /// `Option<Res<R>>` runs anyway.
-pub struct Res<'w, R>(&'w R);
+pub struct Res<'w, R>(&'w R, Tracking<'w>);
 
 /// A system parameter that writes a resource. See [`Res`].
-pub struct ResMut<'w, R>(&'w mut R);
+///
+/// A `tracked` resource counts as changed once this is dereferenced mutably.
+pub struct ResMut<'w, R>(&'w mut R, Tracking<'w>);
 
-/// Makes a wrapper of a reference act like the value behind it.
-macro_rules! deref_to_value {
-    ($Wrapper:ident) => {
-        impl<T> std::ops::Deref for $Wrapper<'_, T> {
-            type Target = T;
-
-            #[inline(always)]
-            fn deref(&self) -> &T {
-                self.0
-            }
-        }
-
-        impl<T: std::fmt::Debug> std::fmt::Debug for $Wrapper<'_, T> {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.0.fmt(f)
-            }
-        }
-    };
-    (mut $Wrapper:ident) => {
-        deref_to_value!($Wrapper);
-
-        impl<T> std::ops::DerefMut for $Wrapper<'_, T> {
-            #[inline(always)]
-            fn deref_mut(&mut self) -> &mut T {
-                self.0
-            }
-        }
-
-        impl<T> $Wrapper<'_, T> {
-            /// The same borrow for a shorter time, to pass to a function that takes one by value.
-            #[inline(always)]
-            pub fn reborrow(&mut self) -> $Wrapper<'_, T> {
-                $Wrapper(self.0)
-            }
-        }
-    };
+/// What a parameter knows of the changes to its resource. It is empty unless that is `tracked`.
+#[derive(Clone, Copy, Default)]
+struct Tracking<'w> {
+    is_changed: bool,
+    /// The resource's stamp, and the tick to give it at a write.
+    stamp: Option<(&'w AtomicU64, Tick)>,
 }
-pub(super) use deref_to_value;
+
+impl<'w> Tracking<'w> {
+    #[inline(always)]
+    fn of<R: Resource>(context: ParamContext<'w>) -> Self {
+        let stamp = if const { R::TYPE_KEY.tracked } { context.env.world.resource_stamp::<R>() } else { None };
+        Self { is_changed: stamp.is_some_and(|(changed, _)| changed.load(Relaxed) > context.since), stamp }
+    }
+}
+
+impl<R: TrackedResource> Res<'_, R> {
+    /// Whether the resource has been inserted or written since the system last ran. At its first run, it has.
+    #[inline]
+    pub fn is_changed(&self) -> bool {
+        self.1.is_changed
+    }
+}
+
+impl<R: TrackedResource> ResMut<'_, R> {
+    /// As [`Res::is_changed`]. The system's own writes do not count.
+    #[inline]
+    pub fn is_changed(&self) -> bool {
+        self.1.is_changed
+    }
+}
+
+impl<R> ResMut<'_, R> {
+    /// The same borrow for a shorter time, to pass to a function that takes one by value.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> ResMut<'_, R> {
+        ResMut(self.0, self.1)
+    }
+}
+
+impl<R> DerefMut for ResMut<'_, R> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut R {
+        if let Some((stamp, now)) = self.1.stamp {
+            stamp.store(now, Relaxed);
+        }
+        self.0
+    }
+}
 
 deref_to_value!(Res);
-deref_to_value!(mut ResMut);
+deref_to_value!(ResMut);
 
 impl<R> Clone for Res<'_, R> {
     fn clone(&self) -> Self {
@@ -98,7 +115,8 @@ unsafe impl<R: Resource> ParamSource for Res<'_, R> {
     unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<Res<'w, R>, Error> {
         let time: &dyn Any = context.env.time;
         // SAFETY: `hold` requires that the caller has claimed the need, which is `R` for reading, for `'w`.
-        time.downcast_ref().or_else(|| unsafe { context.env.world.resource() }).map(Res).ok_or_else(missing::<R>)
+        let resource = time.downcast_ref().or_else(|| unsafe { context.env.world.resource() });
+        Ok(Res(resource.ok_or_else(missing::<R>)?, Tracking::of::<R>(context)))
     }
 
     #[inline(always)]
@@ -126,54 +144,21 @@ unsafe impl<R: Resource> ParamSource for ResMut<'_, R> {
     unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<ResMut<'w, R>, Error> {
         // SAFETY: `hold` requires that the caller has claimed the need, which is `R` for writing, so nothing else
         // borrows it for `'w`.
-        unsafe { context.env.world.resource_mut() }.map(ResMut).ok_or_else(missing::<R>)
+        let resource = unsafe { context.env.world.resource_mut() };
+        Ok(ResMut(resource.ok_or_else(missing::<R>)?, Tracking::of::<R>(context)))
     }
 
     #[inline(always)]
     unsafe fn lend<'a>(held: &'a mut ResMut<'_, R>, _: At<'_, ()>) -> ResMut<'a, R> {
-        held.reborrow()
-    }
-}
-
-// SAFETY: it has the need and the state of `S`, and reaches either what `S` does or nothing.
-unsafe impl<S: Standalone> ParamSource for Option<S> {
-    const NEED: Need = S::NEED;
-    type Row = ();
-    type State = S::State;
-    type Held<'w> = Option<S::Held<'w>>;
-    type Item<'a> = Option<S::Item<'a>>;
-
-    fn init(world: &mut World) -> S::State {
-        // An optional resource asks for no default.
-        let (state, mut setup) = Setup::of(world, S::init);
-        world.attachment_mut::<Setup>().marks.append(&mut setup.marks);
-        state
-    }
-
-    fn refresh(state: &mut S::State, world: WorldCell<'_>) {
-        S::refresh(state, world);
-    }
-
-    #[inline(always)]
-    unsafe fn hold<'w>(state: &'w S::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
-        // SAFETY: the state and the need are `S`'s own, and the caller has refreshed the one and claimed the other.
-        Ok(unsafe { S::hold(state, context) }.ok())
-    }
-
-    #[inline(always)]
-    unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, ()>) -> Self::Item<'a> {
-        // SAFETY: a `Standalone` source takes nothing from a row, so its `lend` requires nothing of `at`.
-        held.as_mut().map(|held| unsafe { S::lend(held, at) })
+        // A constant that the body of a loop can see, so that writing an untracked resource is a plain write.
+        ResMut(held.0, if const { R::TYPE_KEY.tracked } { held.1 } else { Tracking::default() })
     }
 }
 
 macro_rules! resource_params {
     ($($Param:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<R: Resource> Standalone for $Param {}
+standalone!([R: Resource] $Param);
 
-        #[diagnostic::do_not_recommend]
-        impl<R: Resource> Standalone for Option<$Param> {}
 
         impl<R: Resource> SystemParam for $Param {
             type Source = Self;
@@ -189,6 +174,3 @@ resource_params!(Res<'_, R>, ResMut<'_, R>);
 // SAFETY: its need is `R` for reading, which writes nothing and queues no command.
 #[diagnostic::do_not_recommend]
 unsafe impl<R: Resource> ReadOnlySource for Res<'_, R> {}
-// SAFETY: it has the need of `Res`, which writes nothing and queues no command.
-#[diagnostic::do_not_recommend]
-unsafe impl<R: Resource> ReadOnlySource for Option<Res<'_, R>> {}

@@ -12,9 +12,9 @@ use crate::component::info::Component;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::query::data::Item;
+use crate::query::even_disabled::{EvenDisabled, IgnoreDisabled};
 use crate::query::fetch::{Fetch, QueryData};
 use crate::query::has::Has;
-use crate::query::wrappers::IgnoreDisabled;
 use crate::query::write::Mut;
 use crate::util::sealed::Sealed;
 use crate::world::cell::WorldCell;
@@ -92,22 +92,17 @@ impl<D: RowData> RowData for Option<D> {
     }
 }
 
-/// A parameter that can be taken as an `Option`.
-#[diagnostic::on_unimplemented(
-    message = "`Option<{Self}>` is not a system parameter: only per-entity data and resources can be optional",
-    label = "cannot be optional"
-)]
-pub trait Optional {
-    /// The source of the `Option`.
-    type Source: ParamSource;
+impl<D: RowData> RowData for EvenDisabled<D> {
+    type Argument<'a> = EvenDisabled<D::Argument<'a>>;
+
+    #[inline(always)]
+    fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+        D::argument(item).into()
+    }
 }
 
-impl<D: RowData> Optional for Row<D> {
-    type Source = Row<Option<D>>;
-}
-
-impl<P: SystemParam<Source: Optional>> SystemParam for Option<P> {
-    type Source = <P::Source as Optional>::Source;
+impl<D: RowData> SystemParam for EvenDisabled<D> {
+    type Source = Row<Self>;
 }
 
 /// Like the source `S`, but per-entity data is given even while it is disabled. The methods of behaviours use it.
@@ -122,11 +117,11 @@ impl<S> Injected<S> {
 
 impl<S> Sealed for Injected<S> {}
 
-// SAFETY: it reaches what `S` does, and its need is `S`'s. For per-entity data the need is the term of
-// `IgnoreDisabled`, which also covers the rows where that data is disabled.
+// SAFETY: it reaches what `S` does, and its need is `S`'s. A per-entity need is claimed on the rows that `Row`
+// matches, and those include the rows where the data is disabled.
 unsafe impl<S: ParamSource> ParamSource for Injected<S> {
-    const NEED: Need = if matches!(S::NEED, Need::Row(_)) { Need::Row(&Self::Row::TERM) } else { S::NEED };
-    type Row = IgnoreDisabled<S::Row>;
+    const NEED: Need = S::NEED;
+    type Row = IgnoreDisabled<S::Row, false>;
     type State = S::State;
     type Held<'w> = S::Held<'w>;
     type Item<'a> = S::Item<'a>;
@@ -150,6 +145,11 @@ unsafe impl<S: ParamSource> ParamSource for Injected<S> {
     unsafe fn skip(state: &S::State, context: ParamContext<'_>) {
         // SAFETY: the state is `S`'s own and is for this world, and the need that the caller has claimed covers `S`'s.
         unsafe { S::skip(state, context) };
+    }
+
+    #[inline(always)]
+    fn finish(state: &S::State) {
+        S::finish(state);
     }
 
     #[inline(always)]

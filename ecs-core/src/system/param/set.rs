@@ -92,6 +92,10 @@ macro_rules! param_set {
                 unsafe { <$ParamList>::skip(states, context) };
             }
 
+            fn finish(states: &Self::State) {
+                <$ParamList>::finish(states);
+            }
+
             unsafe fn lend<'a>(&mut (states, context): &'a mut Self::Held<'_>, _: At<'_, ()>) -> Self::Item<'a> {
                 ParamSet { states, context, params: PhantomData }
             }
@@ -99,13 +103,13 @@ macro_rules! param_set {
 
         impl<$($T: SystemParam<Source: Standalone>),*> ParamSet<'_, ($($T,)*)> {$(
             #[doc = concat!("Lends the member at index ", $index, ".")]
-            pub fn $method(&mut self) -> <$T::Source as ParamSource>::Held<'_> {
+            pub fn $method(&mut self) -> <$T::Source as ParamSource>::Item<'_> {
                 let states: &<$ParamList as ParamSource>::State = self.states.downcast_ref().expect("the set was coerced");
                 // SAFETY: the state and the context are those that the set's `hold` was given, and the downcast shows
                 // that the state is this member's. The set's need includes the member's, and the result borrows `self`
                 // mutably, so no other member is held meanwhile.
                 let held = unsafe { $T::Source::hold(&states.$index, self.context) };
-                held.expect("it was held when the system started")
+                $T::Source::into_item(held.expect("it was held when the system started"))
             }
         )*}
     };

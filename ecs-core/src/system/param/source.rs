@@ -11,7 +11,7 @@
 use std::any::Any;
 use std::cell::RefCell;
 
-use crate::check::term::Need;
+use crate::check::term::{FieldNeeds, Need};
 use crate::error::kinds::Error;
 use crate::query::fetch::Fetch;
 use crate::storage::metadata::Tick;
@@ -22,11 +22,12 @@ use crate::util::workers::Workers;
 use crate::world::cell::WorldCell;
 use crate::world::state::{CommandQueue, World};
 
-/// A type that a [`#[system]`](macro@crate::system) function can take.
+/// A type that a [`#[system]`](macro@crate::system) function can take. A tuple of them is one, and so is a struct with
+/// [`#[derive(SystemParam)]`](macro@crate::SystemParam).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter: take a `#[derive(Component)]` type as `&T`, or a `#[derive(Resource)]` type as `Res<T>`",
     label = "not a system parameter",
-    note = "if it is a tuple, write its parts as parameters of their own"
+    note = "if it is a struct of parameters, add `#[derive(SystemParam)]` to it"
 )]
 pub trait SystemParam {
     #[doc(hidden)]
@@ -67,7 +68,7 @@ pub type At<'c, F> = (&'c <F as Fetch>::Columns, usize);
 pub unsafe trait ParamSource: Sealed {
     /// What it borrows.
     const NEED: Need;
-    /// What it takes from the entity that the system is visiting: `()`, unless `NEED` is a row.
+    /// What it takes from the entity that the system is visiting: nothing, unless `NEED` is or has a row.
     type Row: Fetch;
     /// What lasts from run to run.
     type State: Send + 'static;
@@ -99,6 +100,10 @@ pub unsafe trait ParamSource: Sealed {
     /// `state` was made for the context's world, and the caller has claimed `NEED` until this returns.
     unsafe fn skip(_state: &Self::State, _context: ParamContext<'_>) {}
 
+    /// Called once after a run, if `hold` succeeded and the function did not panic.
+    #[inline(always)]
+    fn finish(_state: &Self::State) {}
+
     /// Makes the argument for one call of the function.
     ///
     /// # Safety
@@ -107,23 +112,39 @@ pub unsafe trait ParamSource: Sealed {
     unsafe fn lend<'a>(held: &'a mut Self::Held<'_>, at: At<'_, Self::Row>) -> Self::Item<'a>;
 }
 
-/// A source that can be in a `ParamSet`. It takes nothing from a row, does not change the world's structure, and its
-/// `Held` is the type that the function uses.
+/// A source that can be in a `ParamSet`. It takes nothing from a row, and does not change the world's structure.
 #[diagnostic::on_unimplemented(
     message = "a `ParamSet` holds queries, resources and the like, not per-entity data or `&mut World`",
     label = "take that as a parameter of its own"
 )]
-pub trait Standalone: ParamSource<Row = ()> {}
+pub trait Standalone: ParamSource {
+    /// Lends it for good.
+    fn into_item<'w>(held: Self::Held<'w>) -> Self::Item<'w>;
+}
+
+/// Implements [`Standalone`] for a source that holds what it lends.
+macro_rules! standalone {
+    ([$($generics:tt)*] $Source:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> $crate::system::param::source::Standalone for $Source {
+            #[inline(always)]
+            fn into_item<'a>(held: Self::Held<'a>) -> Self::Item<'a> {
+                held
+            }
+        }
+    };
+}
+pub(super) use standalone;
 
 /// A source that changes nothing in the world.
 ///
 /// # Safety
-/// Its `NEED` writes nothing, and queues no command.
+/// Its `NEED` writes nothing, queues no command, and takes nothing from a row.
 #[diagnostic::on_unimplemented(
     message = "a `run_if` function takes only read-only parameters: `Res`, a `Query` with no `&mut`, `Local` or `&World`",
     label = "has a parameter that is not one of these"
 )]
-pub unsafe trait ReadOnlySource: ParamSource<Row = ()> {}
+pub unsafe trait ReadOnlySource: ParamSource {}
 
 /// All the parameters of a function.
 ///
@@ -133,6 +154,9 @@ pub unsafe trait ParamList: ParamSource {
     /// What each borrows.
     const NEEDS: &'static [Need];
 }
+
+/// The names of a tuple's fields.
+const POSITIONS: [&str; 16] = ["0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "10", "11", "12", "13", "14", "15"];
 
 macro_rules! tuple_source {
     ($($T:ident $t:ident),*) => {
@@ -144,11 +168,28 @@ macro_rules! tuple_source {
         // SAFETY: each element is bounded by `ReadOnlySource`.
         unsafe impl<$($T: ReadOnlySource),*> ReadOnlyParams for ($($T,)*) {}
 
-        // SAFETY: it reaches only what its elements do, which `NEEDS` lists. Using its `NEED` stops the build, so a
-        // tuple cannot be a parameter of its own, whose elements would not be checked against each other.
+        // SAFETY: each element is bounded by `ReadOnlySource`.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<$($T: ReadOnlySource),*> ReadOnlySource for ($($T,)*) {}
+
+        #[diagnostic::do_not_recommend]
+        impl<$($T: Standalone),*> Standalone for ($($T,)*) {
+            #[inline(always)]
+            #[allow(clippy::unused_unit)]
+            fn into_item<'w>(($($t,)*): Self::Held<'w>) -> Self::Item<'w> {
+                ($($T::into_item($t),)*)
+            }
+        }
+
+        impl<$($T: SystemParam),*> SystemParam for ($($T,)*) {
+            type Source = ($($T::Source,)*);
+        }
+
+        // SAFETY: it reaches only what its elements do, and its need lists theirs, as fields that validation checks
+        // against each other. Its state's type names each of theirs.
         #[allow(unused_variables, unused_unsafe, non_snake_case, clippy::unused_unit)]
         unsafe impl<$($T: ParamSource),*> ParamSource for ($($T,)*) {
-            const NEED: Need = panic!("a tuple is not a system parameter");
+            const NEED: Need = Need::Fields(&FieldNeeds { names: &POSITIONS, needs: Self::NEEDS, row: &Self::Row::TERM });
             type Row = ($($T::Row,)*);
             type State = ($($T::State,)*);
             type Held<'w> = ($($T::Held<'w>,)*);
@@ -175,6 +216,11 @@ macro_rules! tuple_source {
                 // SAFETY: each element gets its own part of a state that is for this world, and the caller has claimed
                 // `NEEDS`, which has each element's need.
                 unsafe { $($T::skip($t, context);)* }
+            }
+
+            #[inline(always)]
+            fn finish(($($t,)*): &Self::State) {
+                $($T::finish($t);)*
             }
 
             #[inline(always)]

@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::source::{At, ParamContext, ParamSource, ReadOnlySource, Standalone, SystemParam};
+use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
 use crate::check::term::{Mode, Need};
 use crate::error::kinds::Error;
 use crate::query::fetch::{QueryData, ReadOnlyData};
@@ -59,8 +59,7 @@ impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     type Source = Self;
 }
 
-#[diagnostic::do_not_recommend]
-impl<D: QueryData, F: QueryFilter> Standalone for Query<'_, D, F> {}
+standalone!([D: QueryData, F: QueryFilter] Query<'_, D, F>);
 
 // SAFETY: `ReadOnlyData` borrows nothing mutably, a filter only reads, and a query queues no command.
 #[diagnostic::do_not_recommend]
@@ -133,12 +132,9 @@ stateless_param!(
     |held| held
 );
 
-#[diagnostic::do_not_recommend]
-impl Standalone for Deferred<'_> {}
-#[diagnostic::do_not_recommend]
-impl Standalone for Commands<'_> {}
-#[diagnostic::do_not_recommend]
-impl Standalone for &World {}
+standalone!([] Deferred<'_>);
+standalone!([] Commands<'_>);
+standalone!([] & World);
 
 // SAFETY: its need is `Need::World(Mode::Read)`, which writes nothing and queues no command.
 #[diagnostic::do_not_recommend]

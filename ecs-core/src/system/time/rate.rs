@@ -3,6 +3,7 @@
 //! The number of runs that are due is worked out from the total elapsed time, in integers. Nothing is accumulated from
 //! frame to frame, so the count never drifts.
 
+use std::cmp::Ordering;
 use std::time::Duration;
 
 use crate::check::signature::is_valid_rate;
@@ -63,6 +64,18 @@ impl Rate {
         let runs = u128::from(self.runs);
         let nanos = (run * NANOS * u128::from(self.seconds) + runs / 2) / runs;
         Duration::new((nanos / NANOS) as u64, (nanos % NANOS) as u32)
+    }
+
+    /// Compares when run number `run` falls due with when run number `other_run` of `other` does, exactly.
+    pub(crate) fn compare_times(self, run: u128, other: Self, other_run: u128) -> Ordering {
+        let scaled = |rate: Self, run: u128, by: Self| run * u128::from(rate.seconds) * u128::from(by.runs);
+        scaled(self, run, other).cmp(&scaled(other, other_run, self))
+    }
+
+    /// Whether run number `run` falls due at exactly `elapsed`.
+    pub(crate) fn is_due_at(self, run: u128, elapsed: Duration) -> bool {
+        let (numerator, denominator) = self.progress(elapsed);
+        numerator == run * denominator
     }
 
     /// The time from one run to the next, in seconds.

@@ -15,7 +15,7 @@ use crate::component::type_set::key::hash;
 use crate::util::type_cache::IdCell;
 use crate::world::state::World;
 
-/// The frame that a schedule is running, or, for a system with a `rate`, its fixed step.
+/// The frame that a schedule is running, or, for a system or a stage with a `rate`, its fixed step.
 ///
 /// Systems take it as `Res<Time>`. Between frames it is a resource that shows the last one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,6 +74,12 @@ impl Time {
         }
     }
 
+    /// The same time, with nothing left of the frame that it falls in, not even for [`overstep`](Self::overstep).
+    pub(crate) fn on_its_own(self) -> Self {
+        // `elapsed` is rounded, and may be just short of the moment at which the step is due.
+        Self { clock: self.elapsed.saturating_add(Duration::from_nanos(1)), ..self }
+    }
+
     /// The length of this frame or step.
     #[inline]
     pub fn delta(&self) -> Duration {
@@ -110,7 +116,7 @@ impl Time {
         self.frame
     }
 
-    /// How far the schedule's clock is between two runs of a system with this `rate`, in
+    /// How far the schedule's clock is between two runs of a system or a stage with this `rate`, in
     /// `0.0..1.0`. Drawing code blends the last two steps by it.
     ///
     /// # Panics

@@ -100,7 +100,12 @@ impl World {
         if target != from.table {
             self.announce_exits(entity, from, Some(target), panics);
         }
-        if !self.storage.changes_of(transition).removed.is_empty() && self.observed(from.table).departures {
+        if self.observed(from.table).departures {
+            self.for_each_changed(
+                transition,
+                |changes| &changes.replaced,
+                |world, info| world.announce_discard(entity, from.table, info, panics),
+            );
             self.for_each_changed(
                 transition,
                 |changes| &changes.removed,
@@ -130,6 +135,15 @@ impl World {
         Ok(())
     }
 
+    /// Announces that a value of an entity in `table` is about to be replaced or to go.
+    #[inline]
+    fn announce_discard(&mut self, entity: Entity, table: TableId, info: &'static ComponentInfo, panics: &mut Panics) {
+        self.notify(Topic::Discard(info.id()), Notice::Entity(entity), panics);
+        if self.watches.of(table).has_hooks && !self.cascade.is_importing {
+            self.run_hook(info, Moment::Discarded, entity, panics);
+        }
+    }
+
     /// Announces that a component of an entity in `table` is about to go.
     #[inline]
     pub(super) fn announce_removal(
@@ -139,6 +153,7 @@ impl World {
         info: &'static ComponentInfo,
         panics: &mut Panics,
     ) {
+        self.announce_discard(entity, table, info, panics);
         self.notify(Topic::Remove(info.id()), Notice::Entity(entity), panics);
         self.notify(Topic::AnyRemove, Notice::Component(entity, info), panics);
         if self.watches.of(table).has_hooks {
@@ -206,6 +221,11 @@ impl World {
                 |changes| &changes.added,
                 |world, info| world.run_hook(info, Moment::Added, entity, panics),
             );
+            self.for_each_changed(
+                transition,
+                |changes| &changes.arriving,
+                |world, info| world.run_hook(info, Moment::Inserted, entity, panics),
+            );
         }
         if is_new {
             self.notify(Topic::Spawn, Notice::Entity(entity), panics);
@@ -222,6 +242,11 @@ impl World {
             transition,
             |changes| &changes.replaced,
             |world, info| world.notify(Topic::Replace(info.id()), Notice::Entity(entity), panics),
+        );
+        self.for_each_changed(
+            transition,
+            |changes| &changes.arriving,
+            |world, info| world.notify(Topic::Insert(info.id()), Notice::Entity(entity), panics),
         );
     }
 }

@@ -105,7 +105,7 @@ impl World {
     }
 
     pub(super) fn run_hook(&mut self, component: &ComponentInfo, moment: Moment, entity: Entity, panics: &mut Panics) {
-        if let Some(hook) = Hooks::of(component).and_then(|hooks| hooks.hooks[moment as usize]) {
+        if let Some(hook) = Hooks::of(component).and_then(|hooks| *hooks.hooks.get(moment as usize)?) {
             self.sweep(panics);
             self.cascade.observers_running += 1;
             panics.catch(|| hook(MidChange(self), entity));

@@ -8,12 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
+use crate::world::parts::cascade::widest_generation;
 use crate::world::state::{CommandQueue, World};
-
-/// A chain that multiplies would exhaust memory long before `max_cascade`, so a generation may have
-/// at most this many times the commands of the first, or of [`LEAST_BREADTH`].
-const MAX_GROWTH: usize = 64;
-const LEAST_BREADTH: usize = 1 << 15;
 
 impl World {
     /// Sets how many generations of observers may set each other off within one call, through
@@ -21,6 +17,10 @@ impl World {
     /// that follow links do not count.
     pub fn set_max_cascade(&mut self, generations: usize) {
         self.cascade.max_generations = generations;
+    }
+
+    pub(crate) fn max_cascade(&self) -> usize {
+        self.cascade.max_generations
     }
 
     /// Ends a public call: deals with the dead, applies observers' commands, and lets a panic go on.
@@ -124,7 +124,7 @@ impl World {
             return;
         }
         let (world, draining) = (self.id, self.cascade.draining.clone());
-        let widest = self.cascade.queue.len().max(LEAST_BREADTH).saturating_mul(MAX_GROWTH);
+        let widest = widest_generation(self.cascade.queue.len());
         let (mut commands, mut generations) = (CommandQueue::default(), 0);
         while self.id == world && !self.cascade.queue.is_empty() {
             std::mem::swap(&mut commands, &mut self.cascade.queue);
@@ -187,6 +187,14 @@ impl World {
     pub(in crate::world) fn holding_commands(&mut self, work: impl FnOnce(&mut Self)) {
         let was_draining = self.cascade.draining.swap(true, Relaxed);
         Panics::finally(self, work, |world| world.cascade.draining.store(was_draining, Relaxed));
+    }
+
+    /// Reports a chain that has not ended, and ends it by doing what is left of it with no observer being told.
+    pub(crate) fn cut_cascade(&mut self, generations: usize, rest: impl FnOnce(&mut Self)) {
+        let mut panics = Panics::default();
+        self.report_cut(generations);
+        self.unobserved(|world| _ = panics.catch(|| rest(world)));
+        panics.resume();
     }
 
     fn report_cut(&mut self, generations: usize) {

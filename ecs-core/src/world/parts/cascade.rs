@@ -16,6 +16,8 @@ pub(crate) struct Cascade<W: 'static> {
     pub(crate) owes_sync: bool,
     /// How many observers and hooks are running. While one is, a change may be half made.
     pub(crate) observers_running: u32,
+    /// Whether a restore or a load is under way.
+    pub(crate) is_importing: bool,
     /// The observer that ran last, to be named if the cascade is cut.
     pub(crate) last_observer: &'static str,
 }
@@ -28,7 +30,16 @@ impl<W> Default for Cascade<W> {
             max_generations: 100_000,
             owes_sync: false,
             observers_running: 0,
+            is_importing: false,
             last_observer: "",
         }
     }
+}
+
+/// How many commands or events a generation may have, if the first had so many. A chain that multiplies would exhaust memory
+/// long before `max_cascade`.
+pub(crate) fn widest_generation(first: usize) -> usize {
+    const MAX_GROWTH: usize = 64;
+    const LEAST_BREADTH: usize = 1 << 15;
+    first.max(LEAST_BREADTH).saturating_mul(MAX_GROWTH)
 }

@@ -151,10 +151,11 @@ impl<W> Observers<W> {
         let mut observed = Observed { arrivals: is_observed(Topic::Spawn), departures: is_observed(Topic::Despawn) };
         for info in table.components() {
             let id = info.id();
-            observed.arrivals |=
-                is_observed(Topic::Add(id)) || is_observed(Topic::Replace(id)) || is_wanted(Topic::AnyAdd, info);
+            observed.arrivals |= [Topic::Add(id), Topic::Replace(id), Topic::Insert(id)].into_iter().any(is_observed)
+                || is_wanted(Topic::AnyAdd, info);
             observed.departures |=
-                is_observed(Topic::Remove(id)) || is_observed(Topic::Link(id)) || is_wanted(Topic::AnyRemove, info);
+                [Topic::Remove(id), Topic::Discard(id), Topic::Link(id)].into_iter().any(is_observed)
+                    || is_wanted(Topic::AnyRemove, info);
         }
         observed
     }

@@ -17,6 +17,8 @@ pub enum Topic {
     Add(ComponentId),
     Replace(ComponentId),
     Remove(ComponentId),
+    Insert(ComponentId),
+    Discard(ComponentId),
     Link(ComponentId),
     Enter(FamilyId),
     Exit(FamilyId),
@@ -36,7 +38,7 @@ impl Topic {
     /// A small number for each topic that is not about a family or a user's event.
     #[inline(always)]
     pub(super) fn dense_index(self) -> Option<usize> {
-        // Four topics for each component. Components are numbered from 1, which leaves the first four for the rest.
+        // Six topics for each component. Components are numbered from 1, which leaves the first six for the rest.
         let (component, offset) = match self {
             Self::Spawn => (0, 0),
             Self::Despawn => (0, 1),
@@ -46,8 +48,10 @@ impl Topic {
             Self::Replace(component) => (component.index(), 1),
             Self::Remove(component) => (component.index(), 2),
             Self::Link(component) => (component.index(), 3),
+            Self::Insert(component) => (component.index(), 4),
+            Self::Discard(component) => (component.index(), 5),
             Self::Enter(_) | Self::Exit(_) | Self::Custom(_) => return None,
         };
-        Some(component * 4 + offset)
+        Some(component * 6 + offset)
     }
 }

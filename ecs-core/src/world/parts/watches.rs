@@ -11,7 +11,7 @@ use crate::entity::location::TableId;
 pub(crate) struct Observed {
     /// Spawns, and components that are added or replaced.
     pub(crate) arrivals: bool,
-    /// Despawns, and components that are removed, with their links.
+    /// Despawns, and values that are removed or replaced, with their links.
     pub(crate) departures: bool,
 }
 
