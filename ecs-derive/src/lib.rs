@@ -29,11 +29,12 @@ use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};
 
 use crate::common::errors::Errors;
+use crate::common::lints::expand_quietly;
 use crate::system::AttributeKind;
 
 fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Errors) -> proc_macro2::TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
-    Errors::collect(|errors| expand(&input, errors)).into()
+    Errors::collect(|errors| expand_quietly(input, |input| expand(input, errors))).into()
 }
 
 #[proc_macro_derive(Component, attributes(component, required, excludes, entity_link))]
@@ -104,4 +105,13 @@ pub fn state(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(SystemSet, attributes(system_set))]
 pub fn system_set(input: TokenStream) -> TokenStream {
     derive(input, system_set::derive)
+}
+
+/// Writes the item, and then `rest`. Where the compiler refuses the item, it drops this attribute with it. So a
+/// `#[system]` inside an `impl` gives one error for its type, and none for the code that names the type.
+#[doc(hidden)]
+#[proc_macro_attribute]
+pub fn followed_by(rest: TokenStream, mut item: TokenStream) -> TokenStream {
+    item.extend([rest]);
+    item
 }

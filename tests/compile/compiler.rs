@@ -39,7 +39,11 @@ pub fn rustc() -> Command {
 
 /// A command that compiles `file`, whose path is from the repository's root, as a user's crate.
 pub fn compile(file: &Path, output_folder: &Path) -> Command {
-    let mut command = rustc();
+    compile_with(rustc(), file, output_folder)
+}
+
+/// The same with another `command` in the compiler's place.
+pub fn compile_with(mut command: Command, file: &Path, output_folder: &Path) -> Command {
     command.current_dir(ROOT).arg(file).args(["--edition=2024", "--out-dir"]).arg(output_folder);
     for (name, library) in &*LIBRARIES {
         command.arg(format!("--extern={name}={}", library.display()));

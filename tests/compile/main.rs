@@ -1,9 +1,17 @@
 //! What the compiler refuses, in which words, and what it must accept.
 //!
-//! Each program in `ui/fail` has one mistake, and a snapshot of the one error that it gives. Write the snapshots anew
-//! with `SNAPSHOTS=overwrite cargo test --test compile`. `CASES=link` runs only the programs with `link` in their names.
+//! | Under `tests/ui` | Each program |
+//! |---|---|
+//! | `fail` | Has one mistake, and a snapshot of the one error that it gives |
+//! | `foreign` | Has a mistake that the compiler reports in its own words, which the manual must explain |
+//! | `warn` | Compiles, with the warnings in its snapshot |
+//! | `pass` | Compiles with no warning, and runs |
+//! | `careful` | Is a library that sets many lints, and raises none |
+//!
+//! Write the snapshots anew with `SNAPSHOTS=overwrite cargo test --test compile`. `CASES=link` runs only the programs with `link` in their names.
 
 mod compiler;
+mod garbage;
 mod linking;
 mod snapshot;
 
@@ -11,7 +19,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use compiler::{ROOT, compile, errors_of, programs, rustc, scratch_folder, test_each};
+use compiler::{ROOT, compile, compile_with, errors_of, programs, rustc, scratch_folder, test_each};
 use snapshot::snapshot_of;
 
 /// The compiler that wrote the snapshots. Others word their notes differently, so only first lines are compared.
@@ -82,4 +90,51 @@ fn sound_programs_compile_without_a_warning_and_run() {
         let ran = Command::new(folder.join(program.file_stem().unwrap())).output().unwrap();
         if ran.status.success() { Ok(()) } else { Err(errors_of(&ran)) }
     });
+}
+
+#[test]
+fn the_manual_explains_each_error_that_the_compiler_words() {
+    let manual = fs::read_to_string(Path::new(ROOT).join("docs/compile-errors.md")).unwrap();
+    // Another compiler may word it otherwise.
+    let compare_words = is_snapshot_compiler();
+    test_each(&programs("foreign"), |program| {
+        let found = check(program);
+        let first_line = point_of(&found).filter(|_| found.starts_with("error")).ok_or("It compiles.")?;
+        if compare_words && !manual.contains(&format!("| {first_line} |")) {
+            return Err(format!("docs/compile-errors.md has no row for this:\n{found}"));
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn what_has_no_effect_compiles_with_a_warning() {
+    let compare_whole = is_snapshot_compiler();
+    test_each(&programs("warn"), |program| {
+        let found = check(program);
+        if found.lines().any(|line| line.starts_with("error")) {
+            return Err(found);
+        }
+        compare_with_snapshot(program, &found, compare_whole)
+    });
+}
+
+fn lint_careful_libraries(name: &str, linter: fn() -> Command) {
+    test_each(&programs("careful"), |program| {
+        let folder = scratch_folder(name);
+        let linted =
+            compile_with(linter(), program, &folder).args(["--crate-type=lib", "--emit=metadata"]).output().unwrap();
+        if linted.status.success() && linted.stderr.is_empty() { Ok(()) } else { Err(errors_of(&linted)) }
+    });
+}
+
+#[test]
+fn the_macros_raise_none_of_the_compilers_lints() {
+    lint_careful_libraries("rustc", rustc);
+}
+
+#[test]
+#[ignore = "needs clippy; `.ci/run` runs it"]
+fn the_macros_raise_none_of_clippys_lints() {
+    lint_careful_libraries("clippy", || Command::new("clippy-driver"));
 }

@@ -2,13 +2,16 @@
 
 use crate::compiler::ROOT;
 
-const SUMMARIES: [&str; 4] =
-    ["error: aborting due to", "For more information about", "Some errors have detailed", "warning: 1 warning emitted"];
+/// Whether it is one of the lines with which the compiler sums up.
+fn is_summary(message: &str) -> bool {
+    let starts = ["error: aborting due to", "For more information about", "Some errors have detailed"];
+    starts.iter().any(|start| message.starts_with(start)) || message.trim_end().ends_with(" emitted")
+}
 
 /// What a `.stderr` file holds for this output.
 pub fn snapshot_of(output: &str) -> String {
     let output = output.replace(&format!("{ROOT}/"), "").replace("{closure@", "{closure@$DIR/");
-    let messages = output.split("\n\n").filter(|message| !SUMMARIES.iter().any(|start| message.starts_with(start)));
+    let messages = output.split("\n\n").filter(|message| !is_summary(message));
     let messages: Vec<String> = messages.filter(|message| !message.is_empty()).map(tidy_message).collect();
     messages.join("\n")
 }

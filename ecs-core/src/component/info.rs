@@ -21,7 +21,7 @@ use crate::util::type_cache::{IdCell, TypeCache};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a component: add `#[derive(Component)]` to it",
     label = "not a component",
-    note = "a system takes a resource as `Res<T>` or `ResMut<T>`, and takes `Commands`, `Query` and the like by value"
+    note = "a system takes a resource as `Res<T>` or `ResMut<T>`, and `Entity`, `Commands`, `Query` and the like are taken by value"
 )]
 pub trait Component: Identified + Bundle + LinkFields<ComponentInfo> {
     #[doc(hidden)]

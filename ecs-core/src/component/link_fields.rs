@@ -47,6 +47,10 @@ impl LinkField {
 
 /// The link fields of a component or a resource, which are known by their place in `LINKS`.
 /// `Of` tells the two apart, for a type that is both.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` needs `#[derive(Component)]` or `#[derive(Resource)]`, in place of an `impl` by hand",
+    label = "not derived"
+)]
 pub trait LinkFields<Of> {
     /// Every field that is not skipped.
     const LINKS: &'static [LinkField] = &[];

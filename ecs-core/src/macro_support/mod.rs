@@ -4,6 +4,7 @@ mod expect;
 mod lint;
 mod probe;
 
+pub use ecs_derive::followed_by;
 pub use inventory;
 
 pub use self::expect::{
@@ -11,7 +12,8 @@ pub use self::expect::{
 };
 pub use self::lint::ReaderInLoop;
 pub use self::probe::{
-    AsBundle, AsComponent, AsParam, AsQueryData, Checked, LinkAccess, Probe, has_link, register, register_with_serde,
+    AsBundle, AsComponent, AsParam, AsQueryData, Checked, FieldFrom, LinkAccess, Passed, Probe, has_link, register,
+    register_with_serde,
 };
 pub use crate::builtin::state::in_state;
 pub use crate::check::message::{Finding, refuse_if};
@@ -53,6 +55,12 @@ pub use crate::template::archetype::{FieldDefault, expect_whole};
 pub use crate::template::value::SkippedFields;
 pub use crate::util::type_cache::IdCell;
 pub use crate::world::hooks::{Hook, Hooks};
+
+/// Implemented for `()`, so that the compiler counts the system `S` as used, with no `allow` that a crate might forbid.
+pub trait Mentioned<S> {
+    /// It is never called.
+    fn mention(system: S);
+}
 
 /// What most macros import. They use a glob, which is never called unused. A probe needs its traits to be in scope.
 pub mod names {

@@ -77,7 +77,13 @@ probes! {
     IS_PARAM: SystemParam;
     IS_LINKS: EntityLinks;
     IS_DEBUG: Debug;
+    IS_THREAD_SAFE: ThreadSafe;
 }
+
+/// `Send + Sync`, as one trait.
+pub trait ThreadSafe {}
+
+impl<T: Send + Sync> ThreadSafe for T {}
 
 impl<T: ?Sized> Fallback<T> for Probe<T> {}
 
@@ -151,16 +157,41 @@ macro_rules! or_stand_in {
         }
     };
 }
+or_stand_in!(Passed, T: Sized => T, ());
 or_stand_in!(AsComponent, T: Identified => One<T>, Unknown);
 or_stand_in!(AsBundle, T: Bundle => SetOf<T>, Unknown);
 or_stand_in!(AsQueryData, T: QueryData => T::Fetch, ());
 or_stand_in!(AsParam, T: SystemParam => T::Source, StandIn<T>);
 
+/// The type of a field of a struct that derives `QueryData`, for which a query gives an `Item`.
+#[diagnostic::on_unimplemented(
+    message = "a query gives `{Item}` for this field, not `{Self}`: write out the type, with no alias round a `Has`",
+    label = "cannot be made from the query's item"
+)]
+pub trait FieldFrom<Item> {
+    /// Makes the field.
+    fn from_item(item: Item) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<Item, Field: From<Item>> FieldFrom<Item> for Field {
+    #[inline(always)]
+    fn from_item(item: Item) -> Self {
+        item.into()
+    }
+}
+
 impl<T> Checked<T, true> {
     /// Makes a field of a derived struct from its item.
     #[inline(always)]
-    pub fn field<Item, Field: From<Item>>(item: Item) -> Field {
-        item.into()
+    pub fn field<Item, Field: FieldFrom<Item>>(item: Item) -> Field {
+        Field::from_item(item)
+    }
+
+    /// Passes on an item that is to be taken apart.
+    #[inline(always)]
+    pub fn item<Item>(item: Item) -> Item {
+        item
     }
 }
 
@@ -168,6 +199,11 @@ impl<T> Checked<T, false> {
     /// Stands in for that.
     pub fn field<Item, Field>(_: Item) -> Field {
         unreachable!("{NEVER_CALLED}")
+    }
+
+    /// Stands in for that.
+    pub fn item<Item, Any>(item: Item) -> Any {
+        Self::field(item)
     }
 }
 

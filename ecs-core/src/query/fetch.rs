@@ -47,7 +47,8 @@ pub struct Ids<'a> {
 /// Do not implement it by hand. Types that differ only in lifetimes must fetch alike.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
-    label = "not query data"
+    label = "not query data",
+    note = "a filter such as `With<T>` goes in the second argument of `Query`, or in `.filtered::<..>()`"
 )]
 pub unsafe trait QueryData {
     #[doc(hidden)]
@@ -60,7 +61,8 @@ pub unsafe trait QueryData {
 /// Do not implement it by hand: all data that only reads has it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not query data: take a `#[derive(Component)]` type as `&T` or `&mut T`, or add `#[derive(QueryData)]` to a struct of such borrows",
-    label = "not query data"
+    label = "not query data",
+    note = "a filter such as `With<T>` goes in the second argument of `Query`, or in `.filtered::<..>()`"
 )]
 pub unsafe trait ReadOnlyData: QueryData {}
 

@@ -51,6 +51,7 @@ use crate::util::workers::Workers;
 /// assert_eq!(world.query::<&Health>().get(victim)?.0, 9);
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias("Single", "SubWorld", "ReadStorage", "WriteStorage"))]
 pub struct Query<'w, D, F = ()> {
     source: QuerySource<'w>,
     /// Where `filtered` finds the plan of the narrower query.

@@ -8,6 +8,7 @@ use std::ops::Deref;
 ///
 /// A query gives a `bool` for it. As a system parameter, or a field of a derived struct, it is a
 /// value that dereferences to one.
+#[doc(alias = "Satisfies")]
 pub struct Has<T>(bool, PhantomData<fn(T) -> T>);
 
 impl<T> From<bool> for Has<T> {

@@ -3,13 +3,13 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
-use syn::{DeriveInput, Generics, Visibility};
+use syn::{DeriveInput, Generics};
 
 use super::parse::Field;
 use crate::bundle;
 use crate::common::generics::{add_bound, is_generic, uses_generics, with_send_sync_bounds};
 use crate::common::library::Library;
+use crate::common::lints::{as_generated, generated_visibility};
 
 pub(super) fn expand(input: &DeriveInput, library: &Library, fields: &[Field<'_>]) -> TokenStream {
     let name = &input.ident;
@@ -44,7 +44,7 @@ fn const_check(input: &DeriveInput, library: &Library) -> Option<TokenStream> {
 /// The inherent methods, and `Default` if `new` takes no arguments.
 fn method_impls(input: &DeriveInput, library: &Library, fields: &[Field<'_>]) -> TokenStream {
     let name = &input.ident;
-    let visibility = &input.vis;
+    let visibility = &generated_visibility(&input.vis);
     let generics = method_generics(input, library, fields);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let constructor = constructor(visibility, library, fields);
@@ -87,7 +87,7 @@ fn method_generics(input: &DeriveInput, library: &Library, fields: &[Field<'_>])
     generics
 }
 
-fn constructor(visibility: &Visibility, library: &Library, fields: &[Field<'_>]) -> TokenStream {
+fn constructor(visibility: &TokenStream, library: &Library, fields: &[Field<'_>]) -> TokenStream {
     let private = library.private();
     let (arguments, defaulted): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.argument.is_some());
     let params = arguments.iter().map(|Field { name, ty, .. }| quote!(#name: #ty));
@@ -96,25 +96,29 @@ fn constructor(visibility: &Visibility, library: &Library, fields: &[Field<'_>])
         Some(default) => quote!(#name: #default),
         None => quote!(#name: <#ty as #private::FieldDefault>::make()),
     });
+    let has_underscore = arguments.iter().any(|field| field.name.to_string().starts_with('_'));
+    let allow = has_underscore.then(|| quote!(#[cfg_attr(clippy, allow(clippy::used_underscore_binding))]));
     // The defaults come first, so that they can read an argument before it is moved into the struct.
     quote! {
         /// Has the arguments, and a default for each other field.
         #[must_use]
+        #allow
         #visibility fn new(#(#params),*) -> Self {
             Self { #(#defaults,)* #(#argument_names,)* }
         }
     }
 }
 
-fn setter(visibility: &Visibility, field: &Field<'_>) -> TokenStream {
+fn setter(visibility: &TokenStream, field: &Field<'_>) -> TokenStream {
     let Field { name, ty, .. } = field;
-    let method = format_ident!("with_{}", name.unraw(), span = ty.span());
+    let method = as_generated(&format_ident!("with_{}", name));
+    let value = as_generated(name);
     let doc = format!("Replaces its `{}`.", name.unraw());
     quote! {
         #[doc = #doc]
         #[must_use]
-        #visibility fn #method(mut self, #name: #ty) -> Self {
-            self.#name = #name;
+        #visibility fn #method(mut self, #value: #ty) -> Self {
+            self.#name = #value;
             self
         }
     }

@@ -8,6 +8,7 @@ use syn::{Data, DeriveInput, Fields};
 
 use crate::bundle;
 use crate::common::errors::Errors;
+use crate::common::generics::check_no_lifetimes;
 use crate::common::library::Library;
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
@@ -17,7 +18,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         // It is still made a bundle, so that spawning it gives no further error.
         return bundle::expand(input, &library);
     }
-    bundle::check(input, errors);
+    check_no_lifetimes(input, "an archetype", errors);
     let fields = parse::parse_fields(input, errors);
     expand::expand(input, &library, &fields)
 }

@@ -6,8 +6,7 @@ use crate::common::errors::Errors;
 use crate::common::fields::all_fields;
 use crate::common::options::OptionSpec;
 
-const FIELD_OPTIONS: OptionSpec<'_> =
-    OptionSpec { attribute: "archetype", known: &["argument", "default"], repeatable: &[] };
+const FIELD_OPTIONS: OptionSpec<'_> = OptionSpec::new("archetype", &["argument", "default"]);
 
 /// A field with neither option gets the `Default` of its type.
 pub(super) struct Field<'a> {

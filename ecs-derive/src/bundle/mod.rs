@@ -20,7 +20,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     expand(input, &library)
 }
 
-pub(crate) fn check(input: &DeriveInput, errors: &mut Errors) {
+fn check(input: &DeriveInput, errors: &mut Errors) {
     check_no_lifetimes(input, "a bundle", errors);
     if !is_struct(input) {
         let message = "a bundle must be a struct, since its components cannot vary; use `EntityBuilder` for that";

@@ -5,19 +5,23 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
-pub(crate) struct Errors(Vec<syn::Error>);
+pub(crate) struct Errors {
+    errors: Vec<syn::Error>,
+    /// Items for which the compiler warns.
+    warnings: TokenStream,
+}
 
 impl Errors {
     /// Runs `expand`, and returns a `compile_error!` for each error that it added, followed by its output.
     pub(crate) fn collect(expand: impl FnOnce(&mut Self) -> TokenStream) -> TokenStream {
         let mut errors = Self::default();
         let expansion = expand(&mut errors);
-        let mut output: TokenStream = errors.0.into_iter().map(syn::Error::into_compile_error).collect();
-        output.extend(expansion);
+        let mut output: TokenStream = errors.errors.into_iter().map(syn::Error::into_compile_error).collect();
+        output.extend([errors.warnings, expansion]);
         output
     }
 
@@ -31,15 +35,21 @@ impl Errors {
         self.push(syn::Error::new(Span::call_site(), message));
     }
 
+    /// Adds a warning that points at `span`. A macro has no way to give one but to use something deprecated.
+    pub(crate) fn warn(&mut self, span: Span, message: String) {
+        let name = Ident::new("IGNORED", span);
+        self.warnings.extend(quote!(const _: () = { #[deprecated = #message] const IGNORED: () = (); #name };));
+    }
+
     pub(crate) fn push(&mut self, error: syn::Error) {
-        self.0.push(error);
+        self.errors.push(error);
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.0.len()
+        self.errors.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.errors.is_empty()
     }
 }

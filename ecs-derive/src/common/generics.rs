@@ -2,7 +2,8 @@
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{DeriveInput, GenericParam, Generics, Ident, parse_quote};
+use syn::ext::IdentExt;
+use syn::{DeriveInput, GenericParam, Generics, Ident, Type, WherePredicate, parse_quote};
 
 use super::errors::Errors;
 use super::library::Library;
@@ -20,8 +21,8 @@ pub(crate) fn uses_generics(tokens: impl ToTokens, generics: &Generics) -> bool 
         TokenTree::Group(group) => uses_generics(group.stream(), generics),
         TokenTree::Ident(name) => {
             name == "Self"
-                || generics.type_params().any(|param| param.ident == name)
-                || generics.const_params().any(|param| param.ident == name)
+                || generics.type_params().any(|param| param.ident.unraw() == name.unraw())
+                || generics.const_params().any(|param| param.ident.unraw() == name.unraw())
                 || generics.lifetimes().any(|param| param.lifetime.ident == name)
         }
         _ => false,
@@ -69,7 +70,12 @@ pub(crate) fn without_lifetimes(generics: &Generics) -> Generics {
 
 /// Adds `ty: bound` to the `where` clause.
 pub(crate) fn add_bound(generics: &mut Generics, ty: impl ToTokens, bound: TokenStream) {
-    generics.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
+    // Not every type that a user can write parses in that position, so it is kept as tokens.
+    let mut predicate: WherePredicate = parse_quote!(Self: #bound);
+    if let WherePredicate::Type(predicate) = &mut predicate {
+        predicate.bounded_ty = Type::Verbatim(ty.into_token_stream());
+    }
+    generics.make_where_clause().predicates.push(predicate);
 }
 
 /// Adds `T: 'static` for each type parameter.

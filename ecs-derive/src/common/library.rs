@@ -22,13 +22,17 @@ impl Default for Library {
 impl Library {
     /// Parses the value of the `crate` option.
     pub(crate) fn from_option(option: &OptionInput<'_>) -> Result<Self> {
-        Ok(Self(option.value::<Path>("my::ecs")?.into_token_stream()))
+        let path: Path = option.value("my::ecs")?;
+        if path.segments.iter().any(|segment| !segment.arguments.is_none()) {
+            return Err(option.error("`crate` takes the path of a crate or a module, as in `crate = my::ecs`"));
+        }
+        Ok(Self(path.into_token_stream()))
     }
 
     /// Parses the type's `#[attribute(..)]`, for a derive whose only option there is `crate`.
     pub(crate) fn from_type_attribute(attribute: &str, input: &DeriveInput, errors: &mut Errors) -> Self {
         let mut library = Self::default();
-        let spec = OptionSpec { attribute, known: &["crate"], repeatable: &[] };
+        let spec = OptionSpec::new(attribute, &["crate"]);
         spec.parse_attributes(&input.attrs, errors, |option| {
             library = Self::from_option(option)?;
             Ok(())

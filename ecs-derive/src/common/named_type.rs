@@ -36,3 +36,10 @@ pub(crate) fn unwrapped(ty: &Type) -> &Type {
         other => other,
     }
 }
+
+pub(crate) fn is_primitive(ty: &Type) -> bool {
+    let Type::Path(path) = unwrapped(ty) else { return false };
+    let Some(name) = path.path.get_ident().map(Ident::to_string) else { return false };
+    let is_number = name.strip_prefix(['i', 'u', 'f']).is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());
+    is_number || ["bool", "char", "str"].contains(&name.as_str())
+}

@@ -12,6 +12,7 @@ use syn::{Attribute, Data, Error, Ident, Meta, Result, Token, parenthesized, tok
 
 use super::errors::Errors;
 use super::fields::{all_fields, variant_attributes};
+use super::other_libraries::advice_for_option;
 use super::text::quoted_list;
 
 /// One option, whose name has been parsed and whose value has not. Each `example` is a value to show in an error.
@@ -92,9 +93,15 @@ pub(crate) struct OptionSpec<'a> {
     pub(crate) known: &'a [&'a str],
     /// The known options that may be given more than once.
     pub(crate) repeatable: &'a [&'a str],
+    /// The known options that errors do not list, since they have no effect.
+    pub(crate) unlisted: &'a [&'a str],
 }
 
-impl OptionSpec<'_> {
+impl<'a> OptionSpec<'a> {
+    pub(crate) const fn new(attribute: &'a str, known: &'a [&'a str]) -> Self {
+        Self { attribute, known, repeatable: &[], unlisted: &[] }
+    }
+
     /// Calls `parse_value` with each known option in those of `attributes` that have this spec's name.
     pub(crate) fn parse_attributes(
         &self,
@@ -145,11 +152,13 @@ impl OptionSpec<'_> {
     ) -> Result<()> {
         // `parse_any`, because `crate` is a keyword.
         let name = Ident::parse_any(input)
+            .map(|name| name.unraw())
             .map_err(|error| Error::new(error.span(), format!("expected an option; {}", self.help())))?;
         let text = name.to_string();
         let option = OptionInput { name, input };
         if !self.known.contains(&text.as_str()) {
-            return Err(option.error(format!("unknown option `{text}`; {}", self.help())));
+            let advice = advice_for_option(self.attribute, &text).map_or_else(|| self.help(), str::to_owned);
+            return Err(option.error(format!("unknown option `{text}`; {advice}")));
         }
         if seen.contains(&text) && !self.repeatable.contains(&text.as_str()) {
             return Err(option.error(format!("`{text}` is given twice; {}", self.help())));
@@ -185,7 +194,8 @@ impl OptionSpec<'_> {
 
     /// The end of an error message, which lists the known options.
     fn help(&self) -> String {
-        format!("`#[{}]` takes {}", self.attribute, quoted_list(self.known))
+        let listed: Vec<_> = self.known.iter().copied().filter(|name| !self.unlisted.contains(name)).collect();
+        format!("`#[{}]` takes {}", self.attribute, quoted_list(&listed))
     }
 }
 

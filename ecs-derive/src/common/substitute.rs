@@ -2,7 +2,7 @@
 //!
 //! This works on tokens, because syn's visitors are slow to build. Tokens that are not replaced keep their spans.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Group, Spacing, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::Parse;
 use syn::{Generics, Ident, Type};
@@ -25,7 +25,8 @@ pub(crate) fn replace_self<T: Parse + ToTokens + Clone>(syntax: &T, self_type: &
             return None;
         }
         // Not every type can start a path, so `Self::Item` becomes `<Type>::Item`.
-        if is_punct(next, ':') { Some(quote!(<#self_type>)) } else { Some(quote!(#self_type)) }
+        let starts_path = matches!(next, Some(TokenTree::Punct(colon)) if colon.as_char() == ':' && colon.spacing() == Spacing::Joint);
+        if starts_path { Some(quote!(<#self_type>)) } else { Some(quote!(#self_type)) }
     })
 }
 

@@ -8,6 +8,7 @@ use super::declaration;
 use super::parse::Component;
 use crate::common::checked::component_set;
 use crate::common::generics::{add_alias_param, is_generic};
+use crate::common::thread_safety::require_thread_safety;
 use crate::common::type_key::{KeyFlags, type_key};
 use crate::common::type_lists::set_union;
 use crate::links::Uniqueness;
@@ -15,7 +16,9 @@ use crate::links::Uniqueness;
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let Component { input, library, generics, links, .. } = component;
     let name = &input.ident;
-    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let mut safe_generics = generics.clone();
+    let thread_safety = require_thread_safety(input, "a component", library, &mut safe_generics);
+    let (impl_generics, type_generics, where_clause) = safe_generics.split_for_impl();
 
     let flags = KeyFlags { immutable: component.is_immutable(), tracked: component.tracked.is_some() };
     let key = type_key(input, flags);
@@ -33,7 +36,8 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
         quote! {
             const __KEY: __Key = #key;
 
-            #identified_impl
+            #thread_safety
+        #identified_impl
             #rules_impl
 
             impl #impl_generics #library::Component for #name #type_generics #where_clause {

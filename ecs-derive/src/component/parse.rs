@@ -1,9 +1,9 @@
 //! Parses a component's attributes into a [`Component`], and works out the bounds that its impls need.
 
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type, parse_quote_spanned};
+use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type};
 
 use crate::common::errors::Errors;
 use crate::common::generics::{add_bound, is_generic, uses_generics, with_send_sync_bounds};
@@ -13,9 +13,11 @@ use crate::common::save_options::SaveOptions;
 use crate::links::{Links, OwnerKind};
 
 const OPTIONS: OptionSpec<'_> = OptionSpec {
-    attribute: "component",
-    known: &["name", "alias", "tracked", "immutable", "index", "unique", "transient", "version", "from", "crate"],
     repeatable: &["alias"],
+    ..OptionSpec::new(
+        "component",
+        &["name", "alias", "tracked", "immutable", "index", "unique", "transient", "version", "from", "crate"],
+    )
 };
 
 pub(super) struct Component<'a> {
@@ -116,7 +118,7 @@ impl Parse for Requirement {
         let default = match ungroup(input.parse()?) {
             Expr::Path(word) if word.path.is_ident("default") => {
                 let span = word.path.segments[0].ident.span();
-                parse_quote_spanned!(span=> <#ty as ::core::default::Default>::default())
+                Expr::Verbatim(quote_spanned!(span=> <#ty as ::core::default::Default>::default()))
             }
             expression => expression,
         };

@@ -8,9 +8,10 @@ use crate::common::errors::Errors;
 use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bounds};
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
+use crate::common::thread_safety::require_thread_safety;
 use crate::common::type_key::{KeyFlags, type_key_const};
 
-const OPTIONS: OptionSpec<'_> = OptionSpec { attribute: "event", known: &["transient", "crate"], repeatable: &[] };
+const OPTIONS: OptionSpec<'_> = OptionSpec::new("event", &["transient", "crate"]);
 
 #[derive(Default)]
 struct EventOptions {
@@ -44,11 +45,14 @@ fn parse(input: &DeriveInput, errors: &mut Errors) -> EventOptions {
 fn expand(input: &DeriveInput, options: &EventOptions) -> TokenStream {
     let EventOptions { library, transient } = options;
     let name = &input.ident;
-    let generics = with_send_sync_bounds(input);
+    let mut generics = with_send_sync_bounds(input);
+    let thread_safety = require_thread_safety(input, "an event", library, &mut generics);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let type_key = type_key_const(input, KeyFlags::default());
     let registration = (!is_generic(&generics)).then(|| quote!(#library::register_event!(@derived #name);));
     library.scope(quote! {
+        #thread_safety
+
         #[automatically_derived]
         impl #impl_generics #library::Event for #name #type_generics #where_clause {
             #type_key

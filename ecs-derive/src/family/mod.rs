@@ -8,15 +8,14 @@ use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Expr, Ident, Type};
 
 use crate::common::errors::Errors;
-use crate::common::generics::{is_generic, without_lifetimes};
+use crate::common::generics::{add_bound, add_static_bounds, check_no_lifetimes, is_generic};
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
 use crate::common::text::to_text;
 
 const OPTIONS: OptionSpec<'_> = OptionSpec {
-    attribute: "family",
-    known: &["all", "any", "none", "filter", "crate"],
     repeatable: &["all", "any", "none", "filter"],
+    ..OptionSpec::new("family", &["all", "any", "none", "filter", "crate"])
 };
 
 #[derive(Default)]
@@ -29,6 +28,7 @@ struct FamilyOptions {
 }
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    check_no_lifetimes(input, "a family", errors);
     let options = parse(input, errors);
     expand(input, &options)
 }
@@ -54,7 +54,11 @@ fn expand(input: &DeriveInput, options: &FamilyOptions) -> TokenStream {
     let library = &options.library;
     let private = library.private();
     let name = &input.ident;
-    let generics = without_lifetimes(&input.generics);
+    let mut generics = input.generics.clone();
+    if is_generic(&generics) {
+        add_bound(&mut generics, quote!(Self), quote!('static));
+    }
+    add_static_bounds(&mut generics);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
     let parts = |types: &[Type]| types.iter().map(|ty| quote!(#private::Part::of::<#ty>())).collect::<Vec<_>>();

@@ -14,6 +14,7 @@ use crate::common::checked::link_access;
 use crate::common::fields::FieldInfo;
 use crate::common::generics::uses_generics;
 use crate::common::library::Library;
+use crate::common::named_type::is_primitive;
 use crate::common::text::to_text;
 
 const UNREACHABLE_ENTITY: &str = "holds an `Entity` where no link can follow it: give it a type that implements \
@@ -146,10 +147,4 @@ fn check_unique_is_never_cleared(access: &TokenStream, options: &LinkOptions) ->
 
 fn implements_entity_links(ty: &Type) -> TokenStream {
     quote!(__Probe::<#ty>::IS_LINKS)
-}
-
-fn is_primitive(ty: &Type) -> bool {
-    let name = to_text(ty);
-    let is_number = name.strip_prefix(['i', 'u', 'f']).is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());
-    is_number || ["bool", "char", "str"].contains(&name.as_str())
 }

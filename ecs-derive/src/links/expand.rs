@@ -197,7 +197,6 @@ fn with_field(field: &FieldInfo<'_>, statement: TokenStream) -> TokenStream {
     let variant = field.variant.map(|variant| quote!(::#variant));
     let member = &field.member;
     quote! {
-        #[allow(irrefutable_let_patterns)]
         if let Self #variant { #member: __field, .. } = self {
             #statement
         }

@@ -3,6 +3,7 @@
 //! A field whose attribute has an error is treated as skipped, so that `const_checks` adds no second error for it.
 
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{Attribute, DeriveInput, Error, Generics, Ident, Meta, Result};
 
 use crate::common::errors::Errors;
@@ -104,7 +105,7 @@ impl LinkOptions {
             OwnerKind::Resource => &["on_dead", "policy", "skip"],
             OwnerKind::EntityLinks => &["skip"],
         };
-        let spec = OptionSpec { attribute: "entity_link", known, repeatable: &[] };
+        let spec = OptionSpec::new("entity_link", known);
         // A bare `#[entity_link]` is valid, but `parse_attributes` would ask for parentheses.
         let with_options: Vec<_> =
             attributes.iter().filter(|attribute| !matches!(attribute.meta, Meta::Path(_))).cloned().collect();
@@ -168,7 +169,7 @@ impl LinkOptions {
 
 /// Parses `name = word`, where the word is one of `choices`.
 fn parse_choice(option: &OptionInput<'_>, choices: &[&str]) -> Result<Ident> {
-    let word: Ident = option.value(choices[0])?;
+    let word = option.value::<Ident>(choices[0])?.unraw();
     if !choices.iter().any(|choice| word == choice) {
         let message = format!("unknown `{}` value `{word}`; here it takes {}", option.name, quoted_list(choices));
         return Err(Error::new(word.span(), message));

@@ -2,13 +2,13 @@
 //!
 //! A method that becomes a system or an observer must also pass the rules of `system::check`.
 
-use syn::{Attribute, Ident, ItemImpl};
+use syn::{Attribute, Ident, ItemImpl, Safety, Signature};
 
 use super::model::{Method, Role};
 use crate::common::errors::Errors;
 use crate::common::generics::is_generic;
 use crate::common::text::to_text;
-use crate::system::{AttributeKind, SystemOptions};
+use crate::system::{AttributeKind, MAX_PARAMS, SystemOptions};
 
 pub(super) fn check_block_is_not_generic(block: &ItemImpl, kind: AttributeKind, errors: &mut Errors) {
     if is_generic(&block.generics) {
@@ -40,8 +40,27 @@ pub(super) fn check_has_event(method: &Method, errors: &mut Errors) {
 }
 
 pub(super) fn check_only_action_is_generic(method: &Method, errors: &mut Errors) {
-    if !matches!(method.role, Role::Action) && method.generics.type_params().next().is_some() {
+    if !matches!(method.role, Role::Action) && method.generics.params.len() > method.generics.lifetimes().count() {
         let message = "only an `#[action]` can be generic, since nobody could choose the types of another method";
         errors.add(&method.generics, message);
+    }
+}
+
+pub(super) fn check_is_plain_function(signature: &Signature, errors: &mut Errors) {
+    if let Some(keyword) = &signature.asyncness {
+        errors.add(keyword, "this method cannot be `async`: it finishes within the call that runs it");
+    }
+    if let Safety::Unsafe(keyword) = &signature.safety {
+        errors.add(keyword, "this method cannot be `unsafe`: the library calls it, and cannot keep a contract");
+    }
+}
+
+pub(super) fn check_param_count(method: &Method, errors: &mut Errors) {
+    if method.injected_params().count() >= MAX_PARAMS {
+        let hint = "group per-entity ones in a `#[derive(QueryData)]` struct";
+        errors.add(
+            &method.name,
+            format!("a method takes at most {MAX_PARAMS} parameters with `self`, besides any `#[arg]`; {hint}"),
+        );
     }
 }

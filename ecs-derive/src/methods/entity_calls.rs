@@ -8,16 +8,18 @@ use quote::{format_ident, quote};
 use syn::ReturnType;
 
 use super::model::{Method, Owner, Param, Role};
+use crate::common::lints::{as_generated, generated_visibility};
 use crate::common::text::to_text;
 
 /// An `impl` block with the function `name_on(world, entity, arguments..)` for an `#[action]`.
 pub(super) fn action_impl(owner: &Owner<'_>, method: &Method) -> TokenStream {
-    let Method { name, visibility, generics, .. } = method;
+    let Method { name, visibility, generics, deprecated, .. } = method;
+    let visibility = generated_visibility(visibility);
     let ty = owner.ty;
     let library = &owner.options.library;
-    let function_name = format_ident!("{name}_on");
+    let function_name = as_generated(&format_ident!("{}_on", name));
     let arguments = method.params.iter().filter(|param| param.is_argument);
-    let arguments = arguments.map(|Param { name, ty, .. }| quote!(#name: #ty));
+    let arguments = arguments.map(|Param { binding, ty, .. }| quote!(#binding: #ty));
     let output = match &method.output {
         ReturnType::Type(_, output) => quote!(#output),
         ReturnType::Default => quote!(()),
@@ -25,13 +27,14 @@ pub(super) fn action_impl(owner: &Owner<'_>, method: &Method) -> TokenStream {
     let where_clause = &generics.where_clause;
     let call = call_method(owner, method, quote!(act));
     let doc = format!(
-        "Calls `{name}` on an entity.\n\n# Errors\nIf it is dead or has no `{}`, or a resource is missing.",
+        "Calls `{}` on an entity.\n\n# Errors\nIf it is dead or has no `{}`, or a resource is missing.",
+        to_text(name),
         to_text(ty)
     );
     quote! {
         impl #ty {
             #[doc = #doc]
-            #[allow(clippy::too_many_arguments)]
+            #deprecated
             #visibility fn #function_name #generics(
                 __world: &mut #library::World,
                 __entity: #library::Entity,
@@ -69,10 +72,11 @@ pub(super) fn register_hooks(owner: &Owner<'_>, methods: &[Method]) -> Option<To
 fn optional_hook(owner: &Owner<'_>, definitions: &[&Method]) -> TokenStream {
     let private = owner.options.library.private();
     let statements = definitions.iter().map(|method| {
-        let cfgs = &method.cfgs;
+        let Method { cfgs, allows, .. } = method;
         let call = call_method(owner, method, quote!(hook));
         quote! {
             #(#cfgs)*
+            #allows
             let __hook: ::core::option::Option<#private::Hook> =
                 ::core::option::Option::Some(|__world, __entity| #call);
         }
@@ -92,10 +96,10 @@ fn call_method(owner: &Owner<'_>, method: &Method, entry_point: TokenStream) -> 
     let name = &method.name;
     let display_name = owner.display_name(method);
     let self_type = owner.self_param_type(method);
-    let injected_idents = method.injected_params().map(|param| &param.name);
+    let injected_idents = method.injected_params().map(|param| &param.binding);
     let injected_names = method.injected_params().map(|param| to_text(&param.name));
     let injected_types = method.injected_params().map(|param| &param.ty);
-    let arguments = method.params.iter().map(|param| &param.name);
+    let arguments = method.params.iter().map(|param| &param.binding);
     quote! {
         #private::Method {
             owner: #library::ComponentInfo::of::<#ty>,

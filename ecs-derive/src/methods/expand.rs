@@ -12,9 +12,9 @@ pub(super) fn expand(owner: &Owner<'_>, methods: &[Method], errors: &mut Errors)
     let library = &owner.options.library;
     let mut items = TokenStream::new();
     for method in methods {
-        let cfgs = &method.cfgs;
+        let Method { cfgs, allows, .. } = method;
         for item in method_items(owner, method, errors) {
-            items.extend(quote!(#(#cfgs)* #item));
+            items.extend(quote!(#(#cfgs)* #allows #item));
         }
     }
     items.extend(systems::ordered_impl(owner, methods));

@@ -19,11 +19,13 @@ mod systems;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::ItemImpl;
+use syn::{ItemImpl, Type};
 
 use self::model::Owner;
 use crate::common::errors::Errors;
 use crate::common::generics::is_generic;
+use crate::common::lints::allows_for_caller;
+use crate::common::substitute::replace_self;
 use crate::system::{AttributeKind, SystemOptions};
 
 pub(crate) fn attribute(
@@ -33,13 +35,15 @@ pub(crate) fn attribute(
     errors: &mut Errors,
 ) -> TokenStream {
     let mut block = match syn::parse2::<ItemImpl>(item.clone()) {
-        Ok(block) if block.trait_.is_none() => block,
+        Ok(block) if block.trait_.is_none() && !matches!(*block.self_ty, Type::TraitObject(_) | Type::ImplTrait(_)) => {
+            block
+        }
         _ => {
             errors.add_at_call_site(format!("`#[{}]` belongs on a plain `impl` block", kind.name()));
             return item;
         }
     };
-    let options = SystemOptions::parse(kind, options, errors);
+    let options = SystemOptions::parse(kind, replace_self(&options, &block.self_ty), errors);
     check::check_block_is_not_generic(&block, kind, errors);
     // This runs even after an error, because it removes the attributes that the compiler would not know.
     let mut methods = parse::parse_methods(&mut block, &options, errors);
@@ -52,5 +56,6 @@ pub(crate) fn attribute(
         methods.clear();
     }
     let impls = expand::expand(&Owner { ty: &block.self_ty, options: &options }, &methods, errors);
-    quote!(#block #impls)
+    let allows = allows_for_caller(&block.attrs);
+    quote!(#block #allows #impls)
 }

@@ -35,6 +35,8 @@ impl Role {
 pub(super) struct Param {
     /// Its own name or, if it is a pattern, one made from its position: `_1`, `_2`.
     pub(super) name: Ident,
+    /// What generated code calls it. The user's name would raise any lint about it a second time.
+    pub(super) binding: Ident,
     pub(super) ty: Type,
     /// Whether it has `#[arg]`, and so comes from the caller of an action.
     pub(super) is_argument: bool,
@@ -47,6 +49,10 @@ pub(super) struct Method {
     pub(super) generics: Generics,
     /// Its `#[cfg]` attributes. Each item or statement that is written for the method must have them too.
     pub(super) cfgs: Vec<Attribute>,
+    /// The `allow`s that the code which calls it needs.
+    pub(super) allows: TokenStream,
+    /// Its `#[deprecated]`, which the function for an action gets too.
+    pub(super) deprecated: Option<Attribute>,
     /// Whether it takes `&mut self` rather than `&self`.
     pub(super) has_mut_self: bool,
     /// The parameters after `self`.

@@ -4,18 +4,21 @@
 //! an error. Each method is checked as it is parsed, so that errors come in the order of the methods.
 
 use proc_macro2::TokenStream;
-use quote::format_ident;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
 use syn::{
     Attribute, FnArg, Ident, ImplItem, ImplItemFn, Item, ItemImpl, Meta, Pat, ReceiverKind, Signature, Stmt, Type,
-    parse_quote,
 };
 
 use super::check;
 use super::model::{Method, Param, Role};
 use crate::common::errors::Errors;
+use crate::common::lints::{
+    allows_for_caller, as_generated, clippy_allows, inline_attribute, is_deprecated, parse_attributes,
+};
 use crate::common::substitute::replace_self;
 use crate::common::text::{quoted_list, to_text};
-use crate::system::{AttributeKind, SystemOptions, guard_params};
+use crate::system::{AttributeKind, SystemOptions, guard_params, typed_params};
 
 /// The methods that one of the two attributes accepts.
 struct AllowedMethods {
@@ -76,19 +79,25 @@ fn parse_method(
         errors.add(&signature.ident, format!("`{}` must take `&self` or `&mut self`", to_text(&signature.ident)));
         return None;
     };
-    add_attributes(&mut function.attrs, &role);
+    let param_attributes = typed_params(signature).flat_map(|param| &param.attrs);
+    let attributes: Vec<_> = function.attrs.iter().chain(param_attributes).collect();
     let method = Method {
         role,
         name: signature.ident.clone(),
         visibility: function.vis.clone(),
         generics: signature.generics.clone(),
         cfgs: function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect(),
+        allows: allows_for_caller(attributes),
+        deprecated: function.attrs.iter().find(|attribute| is_deprecated(attribute)).cloned(),
         has_mut_self: mutability.is_some(),
         params,
         output: replace_self(&signature.output, owner),
     };
     check::check_has_event(&method, errors);
     check::check_only_action_is_generic(&method, errors);
+    check::check_param_count(&method, errors);
+    check::check_is_plain_function(signature, errors);
+    add_attributes(function, &method.role);
     guard_injected_params(function, &method, options);
     Some(method)
 }
@@ -121,7 +130,7 @@ fn parse_role(function: &mut ImplItemFn, options: &SystemOptions, errors: &mut E
         return Some(Role::Observer(observer_options));
     }
 
-    let name = &function.sig.ident;
+    let name = &function.sig.ident.unraw();
     let Some((_, role)) = allowed.by_name.iter().find(|(known, _)| name == known) else {
         let help = allowed.help(options.kind);
         errors.add(name, format!("unknown method `{name}`; {help}. Put helpers in another `impl` block"));
@@ -143,18 +152,20 @@ fn parse_params(signature: &mut Signature, role: Option<&Role>, owner: &Type, er
             Pat::Ident(pattern) => pattern.ident.clone(),
             _ => format_ident!("_{}", params.len() + 1),
         };
-        params.push(Param { name, ty: replace_self(&*param.ty, owner), is_argument: marker.is_some() });
+        let is_argument = marker.is_some();
+        // An argument keeps its name, which the docs of the action's function show.
+        let binding = if is_argument { as_generated(&name) } else { format_ident!("__param{}", params.len() + 1) };
+        params.push(Param { name, binding, ty: replace_self(&*param.ty, owner), is_argument });
     }
     params
 }
 
 /// Inlines an update method into the library's loop, and allows the lints that system parameters tend to trip.
-fn add_attributes(attributes: &mut Vec<Attribute>, role: &Role) {
-    let has_inline = attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
-    if matches!(role, Role::Update) && !has_inline {
-        attributes.push(parse_quote!(#[inline(always)]));
-    }
-    attributes.push(parse_quote!(#[allow(clippy::too_many_arguments, clippy::type_complexity, clippy::inline_always)]));
+fn add_attributes(function: &mut ImplItemFn, role: &Role) {
+    let inline = inline_attribute(&function.attrs).filter(|_| matches!(role, Role::Update));
+    let allows = clippy_allows(&function.sig);
+    // The user's own come later, and so have the last word.
+    function.attrs.splice(..0, parse_attributes(quote!(#inline #allows)));
 }
 
 /// Removes every attribute whose path ends in `name`, and returns the last of them.

@@ -77,9 +77,10 @@ fn push_description(owner: &Owner<'_>, method: &Method) -> Option<TokenStream> {
     let handler_call = (!owner.is_behaviour()).then(|| quote!(.of_handler::<#ty>()));
     let system = forwarder::name(method);
     let marker_trait = if method.role.takes_event() { quote!(Observer) } else { quote!(System) };
-    let cfgs = &method.cfgs;
+    let Method { cfgs, allows, .. } = method;
     Some(quote! {
         #(#cfgs)*
+        #allows
         __systems.push(<#system as #library::#marker_trait>::describe() #handler_call #role_call);
     })
 }

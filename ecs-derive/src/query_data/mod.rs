@@ -4,16 +4,20 @@
 //! query's item is the user's struct itself. Its shared views and its slices need other field types, so they are a
 //! generated "fields struct", with the same field names and a type parameter for each.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
-use syn::{Data, DeriveInput, Fields, Ident, Type, parse_quote};
+mod fields;
 
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::{Data, DeriveInput, Fields, Generics, Ident, Type, WherePredicate, parse_quote};
+
+use self::fields::{add_component_bounds, check_data_is_known, item_to_field};
 use crate::common::checked::{ExpectedTrait, checked_type, query_fetch};
 use crate::common::errors::Errors;
 use crate::common::expect::expect_query_data;
-use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, without_lifetimes};
+use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, uses_generics, without_lifetimes};
 use crate::common::library::Library;
-use crate::common::substitute::replace_lifetimes;
+use crate::common::lints::as_generated;
+use crate::common::substitute::{replace_lifetimes, replace_self};
 use crate::common::type_lists::nested_tuple;
 
 /// The methods of `Naming` that return the fields struct, each with the associated type of its result.
@@ -27,12 +31,50 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         errors.add(&input.ident, message);
         return TokenStream::new();
     };
-    QueryData::new(input, &data.fields, &library).expand()
+    // The bounds and the fields are repeated on other types, where `Self` would mean those.
+    let self_type = self_type(input);
+    let mut input = input.clone();
+    let mut fields = data.fields.clone();
+    input.generics = without_self(&input.generics, &self_type);
+    for field in &mut fields {
+        field.ty = replace_self(&field.ty, &self_type);
+        add_component_bounds(&field.ty, &library, &mut input.generics);
+    }
+    let is_refused = fields.iter().map(|field| !check_data_is_known(&field.ty, &input.generics, errors)).collect();
+    QueryData::new(&input, &fields, is_refused, &library).expand()
+}
+
+/// `generics`, with each bound that names `Self` made to hold for the struct with any lifetime, as an item has.
+fn without_self(generics: &Generics, self_type: &Type) -> Generics {
+    let names_self = |tokens: &dyn ToTokens| uses_generics(tokens, &Generics::default());
+    let any_self = replace_lifetimes(self_type, generics, "__any");
+    let mut generics = generics.clone();
+    let mut moved: Vec<WherePredicate> = Vec::new();
+    for param in generics.type_params_mut().filter(|param| names_self(&param.bounds)) {
+        let (name, bounds) = (&param.ident, std::mem::take(&mut param.bounds));
+        moved.push(parse_quote!(#name: #bounds));
+    }
+    let predicates = &mut generics.make_where_clause().predicates;
+    predicates.extend(moved);
+    for predicate in predicates.iter_mut().filter(|predicate| names_self(predicate)) {
+        *predicate = replace_self(predicate, &any_self);
+        if let WherePredicate::Type(predicate) = predicate {
+            predicate.lifetimes.get_or_insert_default().lifetimes.push(parse_quote!('__any));
+        }
+    }
+    generics
+}
+
+fn self_type(input: &DeriveInput) -> Type {
+    let (name, (_, type_generics, _)) = (&input.ident, input.generics.split_for_impl());
+    parse_quote!(#name #type_generics)
 }
 
 struct QueryData<'a> {
     input: &'a DeriveInput,
     fields: &'a Fields,
+    /// For each field, whether an error has been reported for it.
+    is_refused: Vec<bool>,
     library: &'a Library,
     /// The user's struct with its generic arguments.
     self_type: Type,
@@ -42,12 +84,11 @@ struct QueryData<'a> {
 }
 
 impl<'a> QueryData<'a> {
-    fn new(input: &'a DeriveInput, fields: &'a Fields, library: &'a Library) -> Self {
-        let name = &input.ident;
-        let (_, type_generics, _) = input.generics.split_for_impl();
-        let self_type: Type = parse_quote!(#name #type_generics);
+    fn new(input: &'a DeriveInput, fields: &'a Fields, is_refused: Vec<bool>, library: &'a Library) -> Self {
+        let self_type = self_type(input);
         let item_type = replace_lifetimes(&self_type, &input.generics, "__a");
-        Self { input, fields, library, self_type, item_type, fields_struct_name: format_ident!("__{name}Fields") }
+        let fields_struct_name = format_ident!("__{}Fields", input.ident, span = Span::call_site());
+        Self { input, fields, is_refused, library, self_type, item_type, fields_struct_name }
     }
 
     fn expand(&self) -> TokenStream {
@@ -63,6 +104,7 @@ impl<'a> QueryData<'a> {
         let params: Vec<_> = (0..self.fields.len()).map(|index| format_ident!("Field{index}")).collect();
         let fields = self.fields.iter().zip(&params).map(|(field, param)| {
             let syn::Field { vis, ident, colon_token, .. } = field;
+            let ident = ident.as_ref().map(as_generated);
             quote!(#vis #ident #colon_token #param)
         });
         let body = match self.fields {
@@ -70,10 +112,17 @@ impl<'a> QueryData<'a> {
             Fields::Unnamed(_) | Fields::Unit => quote!((#(#fields),*);),
         };
         quote! {
-            #[derive(Debug)]
-            #[allow(dead_code)]
+            #[derive(::core::fmt::Debug)]
             pub struct #name<#(#params),*> #body
         }
+    }
+
+    /// The type of each field as the query fetches it.
+    fn fetched_types(&self) -> Vec<Type> {
+        let fetched = |(field, &is_refused): (&syn::Field, _)| {
+            if is_refused { parse_quote!(()) } else { replace_lifetimes(&field.ty, &self.input.generics, "static") }
+        };
+        self.fields.iter().zip(&self.is_refused).map(fetched).collect()
     }
 
     /// The type `__Naming` and its impl, which turns each kind of fetched tuple into a struct.
@@ -83,14 +132,19 @@ impl<'a> QueryData<'a> {
         let name = &input.ident;
 
         let members: Vec<_> = self.fields.members().collect();
-        let types: Vec<_> =
-            self.fields.iter().map(|field| replace_lifetimes(&field.ty, &input.generics, "static")).collect();
+        let types = self.fetched_types();
         let fetches: Vec<_> = types.iter().map(|ty| query_fetch(library, ty, &input.generics)).collect();
         let fetch_tuple = nested_tuple(&fetches);
         let values: Vec<_> =
             (0..types.len()).map(|index| format_ident!("__field{index}").into_token_stream()).collect();
         let values_pattern = nested_tuple(&values);
-        let checked_types = types.iter().map(|ty| checked_type(library, ty, ExpectedTrait::QueryData, &input.generics));
+        let conversions = types.iter().zip(&values).zip(&self.is_refused).map(|((ty, value), &is_refused)| {
+            if is_refused {
+                return quote!(#private::Checked::<(), false>::field(#value));
+            }
+            let checked = checked_type(library, ty, ExpectedTrait::QueryData, &input.generics);
+            item_to_field(ty, &checked, value)
+        });
         let expectations = types.iter().map(|ty| expect_query_data(library, ty));
 
         let fields_struct_methods = FIELDS_STRUCT_METHODS.map(|(method, output)| {
@@ -124,7 +178,7 @@ impl<'a> QueryData<'a> {
                 fn item<'__a>(#values_pattern: <Self::Fields as #private::Fetch>::Item<'__a>) -> Self::Item<'__a> {
                     // This is where a field that is not query data is reported.
                     #(#expectations;)*
-                    #name { #(#members: <#checked_types>::field(#values)),* }
+                    #name { #(#members: #conversions),* }
                 }
 
                 #(#fields_struct_methods)*

@@ -11,6 +11,7 @@ use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bou
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
 use crate::common::save_options::SaveOptions;
+use crate::common::thread_safety::require_thread_safety;
 use crate::common::type_key::{KeyFlags, id_cell_method, type_key_const};
 use crate::links::{Links, OwnerKind, Uniqueness};
 
@@ -24,6 +25,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
 pub(crate) struct Resource<'a> {
     input: &'a DeriveInput,
+    /// For messages: "a resource" or "a state".
+    pub(crate) what: &'static str,
     pub(crate) library: Library,
     save_options: SaveOptions,
     links: Links<'a>,
@@ -39,7 +42,7 @@ impl<'a> Resource<'a> {
         let mut save_options = SaveOptions::default();
         let mut default = None;
         let known = if attribute == "state" { STATE_OPTIONS } else { RESOURCE_OPTIONS };
-        let spec = OptionSpec { attribute, known, repeatable: &["alias"] };
+        let spec = OptionSpec { repeatable: &["alias"], ..OptionSpec::new(attribute, known) };
         spec.parse_attributes(&input.attrs, errors, |option| {
             match option.name.to_string().as_str() {
                 "crate" => library = Library::from_option(option)?,
@@ -50,9 +53,10 @@ impl<'a> Resource<'a> {
         });
         check_only_on_type(&input.data, &[attribute], errors);
         save_options.check(errors);
-        check_no_lifetimes(input, "a resource", errors);
+        let what = if attribute == "state" { "a state" } else { "a resource" };
+        check_no_lifetimes(input, what, errors);
         let links = Links::parse(input, OwnerKind::Resource, errors);
-        Self { input, library, save_options, links, default, immutable: false }
+        Self { input, what, library, save_options, links, default, immutable: false }
     }
 
     pub(crate) fn expand(&self) -> TokenStream {
@@ -64,6 +68,7 @@ impl<'a> Resource<'a> {
         if self.default.is_some() && is_generic(&generics) {
             generics.make_where_clause().predicates.push(syn::parse_quote!(Self: ::core::default::Default));
         }
+        let thread_safety = require_thread_safety(input, self.what, library, &mut generics);
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
         let flags = KeyFlags { immutable: self.immutable, tracked: false };
@@ -79,6 +84,8 @@ impl<'a> Resource<'a> {
         let link_checks = links.const_checks(library, Uniqueness::NotUnique);
         let registration = (!is_generic(&generics)).then(|| quote!(#library::register_resource!(@derived #name);));
         library.scope(quote! {
+            #thread_safety
+
             #[automatically_derived]
             impl #impl_generics #library::Resource for #name #type_generics #where_clause {
                 #type_key

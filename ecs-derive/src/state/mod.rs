@@ -6,6 +6,8 @@ use syn::DeriveInput;
 
 use crate::common::errors::Errors;
 use crate::common::generics::{is_generic, with_send_sync_bounds};
+use crate::common::lints::as_generated;
+use crate::common::thread_safety::require_thread_safety;
 use crate::resource::Resource;
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
@@ -16,16 +18,25 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 
     let library = &resource.library;
     let name = &input.ident;
-    let generics = with_send_sync_bounds(input);
+    let mut generics = with_send_sync_bounds(input);
+    // The resource has the same check, and the compiler shows the two errors as one.
+    let thread_safety = require_thread_safety(input, resource.what, library, &mut generics);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    // If that check fails, this alias keeps the registration from failing too. The registration records the name.
+    let checked_name = thread_safety.is_some().then(|| {
+        let alias = as_generated(name);
+        quote!(type #alias = __ThreadSafe;)
+    });
     // `DespawnOnExit` is a generic component, so each instance of it has to be registered.
-    let registration =
-        (!is_generic(&generics)).then(|| quote!(#library::register_component!(#library::DespawnOnExit<#name>);));
-    quote! {
-        #resource_impls
+    let registration = (!is_generic(&generics)).then(
+        || quote!(const _: () = { #checked_name #library::register_component!(#library::DespawnOnExit<#name>); };),
+    );
+    let state_items = library.scope(quote! {
+        #thread_safety
         #registration
 
         #[automatically_derived]
         impl #impl_generics #library::State for #name #type_generics #where_clause {}
-    }
+    });
+    quote!(#resource_impls #state_items)
 }

@@ -2,13 +2,15 @@
 //!
 //! A macro cannot see types. The rules that need them are in `const_checks`.
 
-use syn::{BinOp, Expr, ExprLit, Lit, ReturnType, Safety, Signature, Type};
+use syn::{Attribute, BinOp, Expr, ExprLit, FnArg, Generics, Lit, ReturnType, Safety, Signature, Type};
 
-use super::function::typed_params;
+use super::function::{Function, typed_params};
 use super::parse::{AttributeKind, SystemOptions};
 use crate::common::errors::Errors;
+use crate::common::generics::uses_generics;
+use crate::common::other_libraries::advice_for_attribute;
 
-const MAX_PARAMS: usize = 16;
+pub(crate) const MAX_PARAMS: usize = 16;
 
 pub(super) fn check(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {
     check_observer_has_event(signature, options, errors);
@@ -20,6 +22,45 @@ pub(super) fn check(signature: &Signature, options: &SystemOptions, errors: &mut
     check_no_impl_trait(signature, errors);
     check_startup_has_no_rate(options, errors);
     check_parallel_is_not_main_thread(options, errors);
+}
+
+/// If not, an error has been added. An associated function that does not name `Self` looks like a free one.
+pub(super) fn is_free_function(signature: &Signature, kind: AttributeKind, errors: &mut Errors) -> bool {
+    let attribute = kind.name();
+    if let Some(receiver) = signature.receiver() {
+        let message = format!(
+            "`#[{attribute}]` belongs on a free function, not a method; take the value as `Res` or `ResMut`, or make the block a `#[handler]`"
+        );
+        errors.add(receiver, message);
+        return false;
+    }
+    let names_self = uses_generics(&signature.inputs, &Generics::default());
+    if names_self {
+        let message = format!(
+            "`#[{attribute}]` belongs on a free function: move this out of the `impl`, and name the type in place of `Self`"
+        );
+        errors.add(&signature.ident, message);
+    }
+    !names_self
+}
+
+/// Reports and removes the attributes that legion's `#[system]` reads, which the compiler would not know.
+pub(super) fn take_legion_attributes(function: &mut Function, errors: &mut Errors) {
+    let mut take_from = |attributes: &mut Vec<Attribute>| {
+        attributes.retain(|attribute| {
+            let advice = advice_for_attribute(attribute);
+            if let Some(advice) = advice {
+                errors.add(attribute, advice);
+            }
+            advice.is_none()
+        });
+    };
+    take_from(&mut function.attributes);
+    for input in &mut function.signature.inputs {
+        if let FnArg::Typed(param) = input {
+            take_from(&mut param.attrs);
+        }
+    }
 }
 
 fn check_observer_has_event(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {

@@ -1,9 +1,9 @@
-//! Writes the three items of a system: the function, a type that names it, and a block with that type's impls.
+//! Writes the items of a system: the function, a type that names it, and a block with that type's impls.
 //!
 //! After an error the description and the compiler's checks are left out, since they could only add more errors.
 //! The rest is still written, so that code which names the system compiles.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Visibility;
 
@@ -14,22 +14,27 @@ use super::parse::AttributeKind;
 use super::{const_checks, description};
 use crate::common::errors::Errors;
 use crate::common::generics::phantom_data;
+use crate::common::lints::{
+    allows_for_caller, as_generated, clippy_allows, generated_visibility, inline_attribute, is_deprecated,
+};
 use crate::common::type_key::definition_hash;
 
 pub(super) fn expand(system: &System<'_>, errors: &Errors) -> Vec<TokenStream> {
-    vec![function_item(system), type_item(system), impls(system, errors)]
+    let private = system.options.library.private();
+    let allows = allows_for_caller(system.function.all_attributes());
+    let (type_item, impls) = (type_item(system), impls(system, errors));
+    vec![function_item(system), quote!(#[#private::followed_by(#allows #impls)] #allows #type_item)]
 }
 
 fn function_item(System { function, options, .. }: &System<'_>) -> TokenStream {
     let Function { attributes, visibility, .. } = function;
-    // The library compiles a system's loop once for each set of CPU features. Only an inlined body is part of that.
-    let has_inline = attributes.iter().any(|attribute| attribute.path().is_ident("inline"));
-    let inline = (!has_inline).then(|| quote!(#[inline(always)]));
+    let inline = inline_attribute(attributes);
+    let clippy_allows = clippy_allows(&function.signature);
     let mut signature = function.signature.clone();
     let body = function.body_starting_with(guard_params(&mut signature, &options.library, |_| true));
     quote! {
         #inline
-        #[cfg_attr(clippy, allow(clippy::too_many_arguments, clippy::type_complexity, clippy::needless_pass_by_value))]
+        #clippy_allows
         #(#attributes)*
         #visibility #signature #body
     }
@@ -38,20 +43,22 @@ fn function_item(System { function, options, .. }: &System<'_>) -> TokenStream {
 fn type_item(system: &System<'_>) -> TokenStream {
     let visibility = &system.function.visibility;
     // The compiler's lints pass over a name that a macro wrote, so this one need not be in camel case, or be used.
-    let mut type_name = system.type_name().clone();
-    type_name.set_span(type_name.span().resolved_at(Span::call_site()));
+    let type_name = as_generated(system.type_name());
+    let deprecated = system.function.attributes.iter().find(|attribute| is_deprecated(attribute));
     let (impl_generics, _, where_clause) = system.generics.split_for_impl();
     // No value of the type is ever made. The derive is for crates that enable `missing_debug_implementations`.
     let public_attributes = matches!(visibility, Visibility::Public(_)).then(|| {
         let doc = format!("The {} `{}`, as a type.", system.options.kind.name(), system.name);
-        quote!(#[doc = #doc] #[derive(Debug)])
+        quote!(#[doc = #doc] #[derive(::core::fmt::Debug)])
     });
     let phantom_field = system.is_generic().then(|| {
         let phantom = phantom_data(&system.generics);
         quote!(_types: #phantom)
     });
+    let visibility = generated_visibility(visibility);
     quote! {
         #public_attributes
+        #deprecated
         #visibility struct #type_name #impl_generics #where_clause {
             #phantom_field
         }
@@ -87,6 +94,12 @@ fn impls(system: &System<'_>, errors: &Errors) -> TokenStream {
     let discovery =
         is_discoverable.then(|| quote!(#private::inventory::submit! {{ __Discoverable::function::<#type_name>() }}));
 
+    // With nothing else to name its type, the compiler would call the function unused.
+    let mention = (!is_discoverable).then(|| {
+        let ty = quote!(#type_name #type_generics);
+        quote!(impl #impl_generics #private::Mentioned<#ty> for () #where_clause { fn mention(_: #ty) {} })
+    });
+
     let items = quote! {
         #node_static
 
@@ -97,6 +110,7 @@ fn impls(system: &System<'_>, errors: &Errors) -> TokenStream {
 
         #kind_impls
         #discovery
+        #mention
         #const_checks
     };
     library.scope_with(quote!(system_names), items)

@@ -4,19 +4,27 @@
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, FnArg, PatType, Signature, Visibility};
+use syn::{Attribute, FnArg, Ident, PatType, Signature, Visibility};
 
 pub(crate) struct Function {
     pub(super) attributes: Vec<Attribute>,
     pub(super) visibility: Visibility,
     pub(super) signature: Signature,
     pub(super) body: Group,
+    /// For a function that forwards to a method: the method's own names for the parameters, which messages show.
+    pub(super) shown_names: Vec<Ident>,
 }
 
 impl Function {
-    /// A private function.
-    pub(crate) fn new(attributes: Vec<Attribute>, signature: Signature, body: TokenStream) -> Self {
-        Self { attributes, visibility: Visibility::Inherited, signature, body: Group::new(Delimiter::Brace, body) }
+    /// A private function that forwards to a method.
+    pub(crate) fn forwarder(
+        attributes: Vec<Attribute>,
+        signature: Signature,
+        shown_names: Vec<Ident>,
+        body: TokenStream,
+    ) -> Self {
+        let body = Group::new(Delimiter::Brace, body);
+        Self { attributes, visibility: Visibility::Inherited, signature, body, shown_names }
     }
 
     /// `None` if `tokens` are some other item.
@@ -29,9 +37,20 @@ impl Function {
         }
         let parser = |input: ParseStream<'_>| {
             let attributes = Attribute::parse_outer(input)?;
-            Ok(Self { attributes, visibility: input.parse()?, signature: input.parse()?, body })
+            Ok(Self {
+                attributes,
+                visibility: input.parse()?,
+                signature: input.parse()?,
+                body,
+                shown_names: Vec::new(),
+            })
         };
         parser.parse2(head.into_iter().collect()).ok()
+    }
+
+    /// The attributes on the function and on its parameters.
+    pub(super) fn all_attributes(&self) -> Vec<&Attribute> {
+        self.attributes.iter().chain(typed_params(&self.signature).flat_map(|param| &param.attrs)).collect()
     }
 
     /// The body, with `statements` at its start.
@@ -59,7 +78,7 @@ impl Function {
 }
 
 /// The parameters other than `self`.
-pub(super) fn typed_params(signature: &Signature) -> impl Iterator<Item = &PatType> {
+pub(crate) fn typed_params(signature: &Signature) -> impl Iterator<Item = &PatType> {
     signature.inputs.iter().filter_map(|input| match input {
         FnArg::Typed(param) => Some(param),
         FnArg::Receiver(_) => None,

@@ -16,9 +16,9 @@ mod parse;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(crate) use self::function::Function;
+pub(crate) use self::check::MAX_PARAMS;
+pub(crate) use self::function::{Function, typed_params};
 pub(crate) use self::guard::guard_params;
-pub(crate) use self::model::SELF_PARAM;
 use self::model::System;
 pub(crate) use self::parse::{AttributeKind, SystemOptions};
 use crate::common::errors::Errors;
@@ -30,17 +30,15 @@ pub(crate) fn attribute(
     errors: &mut Errors,
 ) -> TokenStream {
     let attribute = kind.name();
-    let Some(function) = Function::parse(item.clone()) else {
+    let Some(mut function) = Function::parse(item.clone()) else {
         errors.add_at_call_site(format!("`#[{attribute}]` belongs on a function"));
         return item;
     };
-    if let Some(receiver) = function.signature.receiver() {
-        let message =
-            format!("`#[{attribute}]` belongs on a free function, not a method; take the value as `Res` or `ResMut`");
-        errors.add(receiver, message);
+    if !check::is_free_function(&function.signature, kind, errors) {
         return item;
     }
     let options = SystemOptions::parse(kind, options, errors);
+    check::take_legion_attributes(&mut function, errors);
     let items = check_and_expand(&function, &options, errors);
     quote!(#(#items)*)
 }

@@ -6,7 +6,7 @@
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 use syn::spanned::Spanned;
-use syn::{Generics, Ident, Pat, PatType, Type};
+use syn::{Generics, Ident, Pat, PatIdent, PatType, Type};
 
 use super::function::{Function, typed_params};
 use super::parse::{AttributeKind, SystemOptions};
@@ -14,9 +14,6 @@ use crate::common::expect::{expect_param, probe_call};
 use crate::common::generics::{is_generic, without_lifetimes};
 use crate::common::substitute::replace_lifetimes;
 use crate::common::text::to_text;
-
-/// The name of the parameter that stands for `self` in a function that forwards to a method. Messages show `self`.
-pub(crate) const SELF_PARAM: &str = "__self";
 
 pub(super) struct Param {
     /// The name for messages. For a pattern such as `(a, b)` or `_`, it is the pattern and the type.
@@ -27,11 +24,10 @@ pub(super) struct Param {
 }
 
 impl Param {
-    fn new(param: &PatType, generics: &Generics) -> Self {
-        let (name, span) = match &*param.pat {
-            Pat::Ident(pattern) if pattern.ident == SELF_PARAM => ("self".to_owned(), pattern.ident.span()),
-            Pat::Ident(pattern) => (to_text(&pattern.ident), pattern.ident.span()),
-            pattern => (format!("{}: {}", to_text(pattern), to_text(&param.ty)), pattern.span()),
+    fn new(param: &PatType, shown_name: Option<&Ident>, generics: &Generics) -> Self {
+        let (name, span) = match (shown_name, &*param.pat) {
+            (Some(name), _) | (None, Pat::Ident(PatIdent { ident: name, .. })) => (to_text(name), name.span()),
+            (None, pattern) => (format!("{}: {}", to_text(pattern), to_text(&param.ty)), pattern.span()),
         };
         Self { name, ty: replace_lifetimes(&*param.ty, generics, "static"), span }
     }
@@ -55,7 +51,10 @@ impl<'a> System<'a> {
             function,
             options,
             name: options.display_name.clone().unwrap_or_else(|| to_text(&signature.ident)),
-            params: typed_params(signature).map(|param| Param::new(param, &signature.generics)).collect(),
+            params: typed_params(signature)
+                .enumerate()
+                .map(|(index, param)| Param::new(param, function.shown_names.get(index), &signature.generics))
+                .collect(),
             generics: without_lifetimes(&signature.generics),
         }
     }

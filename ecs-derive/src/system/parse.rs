@@ -4,6 +4,7 @@
 //! that list keeps its default.
 
 use proc_macro2::TokenStream;
+use syn::ext::IdentExt;
 use syn::{Error, Expr, ExprPath, Ident, Member, Path, Result, Type};
 
 use crate::common::errors::Errors;
@@ -11,26 +12,16 @@ use crate::common::library::Library;
 use crate::common::options::{OptionInput, OptionSpec};
 use crate::common::text::quoted_list;
 
-/// The options of a system, and then `listens`, which must stay last: see `SYSTEM_OPTIONS`.
-const HANDLER_OPTIONS: &[&str] = &[
-    "stage",
-    "after",
-    "before",
-    "set",
-    "filter",
-    "rate",
-    "run_if",
-    "in_state",
-    "parallel",
-    "main_thread",
-    "manual",
-    "type_name",
-    "crate",
-    "listens",
+/// The options that say when and how a function runs.
+const RUN_OPTIONS: [&str; 10] =
+    ["stage", "after", "before", "set", "filter", "rate", "run_if", "in_state", "parallel", "main_thread"];
+
+/// The options that a handler's `#[observer]` accepts and cannot heed, each with what to do instead.
+const IGNORED_ON_METHODS: [(&str, &str); 3] = [
+    ("manual", "put it on the `#[handler]`, whose methods are discovered together"),
+    ("type_name", "remove it, as the method has no type of its own"),
+    ("crate", "put it on the `#[handler]`"),
 ];
-/// Those of a handler without `listens`. A behaviour takes the same.
-const SYSTEM_OPTIONS: &[&str] = HANDLER_OPTIONS.split_last().unwrap().1;
-const OBSERVER_OPTIONS: &[&str] = &["field", "manual", "type_name", "crate"];
 
 const STAGES: [&str; 4] = ["Startup", "First", "Update", "Last"];
 
@@ -54,13 +45,14 @@ impl AttributeKind {
         }
     }
 
-    fn option_spec(self) -> OptionSpec<'static> {
-        let known = match self {
-            Self::System | Self::Behaviour => SYSTEM_OPTIONS,
-            Self::Observer => OBSERVER_OPTIONS,
-            Self::Handler => HANDLER_OPTIONS,
-        };
-        OptionSpec { attribute: self.name(), known, repeatable: &[] }
+    /// In the order in which errors list them.
+    fn known_options(self) -> Vec<&'static str> {
+        match self {
+            Self::System => [&RUN_OPTIONS[..], &["manual", "type_name", "crate"]].concat(),
+            Self::Behaviour => [&RUN_OPTIONS[..], &["manual", "crate"]].concat(),
+            Self::Handler => [&RUN_OPTIONS[..], &["manual", "crate", "listens"]].concat(),
+            Self::Observer => vec!["field", "manual", "type_name", "crate"],
+        }
     }
 }
 
@@ -96,7 +88,26 @@ pub(crate) struct SystemOptions {
 impl SystemOptions {
     pub(crate) fn parse(kind: AttributeKind, tokens: TokenStream, errors: &mut Errors) -> Self {
         let mut options = Self { kind, ..Self::default() };
-        kind.option_spec().parse_lists(vec![tokens], errors, |option| options.parse_option(option));
+        let known = kind.known_options();
+        OptionSpec::new(kind.name(), &known).parse_lists(vec![tokens], errors, |option| options.parse_option(option));
+        options
+    }
+
+    /// Parses the options of an `#[observer]` on a handler's method.
+    pub(crate) fn parse_for_method(tokens: TokenStream, errors: &mut Errors) -> Self {
+        let kind = AttributeKind::Observer;
+        let mut options = Self { kind, ..Self::default() };
+        let (known, unlisted) = (kind.known_options(), IGNORED_ON_METHODS.map(|(name, _)| name));
+        let spec = OptionSpec { unlisted: &unlisted, ..OptionSpec::new(kind.name(), &known) };
+        let mut ignored = Vec::new();
+        spec.parse_lists(vec![tokens], errors, |option| {
+            let found = IGNORED_ON_METHODS.iter().find(|(name, _)| option.name == name);
+            ignored.extend(found.map(|(_, advice)| (option.name.clone(), advice)));
+            options.parse_option(option)
+        });
+        for (name, advice) in ignored {
+            errors.warn(name.span(), format!("`{name}` has no effect on a method's `#[observer]`; {advice}"));
+        }
         options
     }
 
@@ -113,9 +124,6 @@ impl SystemOptions {
             "parallel" => self.parallel = Some(option.flag()?),
             "main_thread" => self.main_thread = Some(option.flag()?),
             "manual" => self.manual = Some(option.flag()?),
-            "type_name" if matches!(self.kind, AttributeKind::Behaviour | AttributeKind::Handler) => {
-                return Err(option.error("`type_name` is for a function; this is named by its own type"));
-            }
             "type_name" => self.type_name = Some(option.value("Movement")?),
             "crate" => self.library = Library::from_option(option)?,
             "listens" => self.listens = Some(option.list("Body, Collider")?),
@@ -129,7 +137,7 @@ impl SystemOptions {
 /// Parses `stage = Update` or `stage = Stage::Update`, and returns the last name of the path.
 fn parse_stage(option: &OptionInput<'_>) -> Result<Ident> {
     let path: Path = option.value("Update")?;
-    let name = &path.segments[path.segments.len() - 1].ident;
+    let name = &path.segments[path.segments.len() - 1].ident.unraw();
     if !STAGES.iter().any(|stage| name == stage) {
         let message = format!("unknown stage `{name}`; the stages are {}", quoted_list(&STAGES));
         return Err(Error::new(name.span(), message));

@@ -14,6 +14,10 @@ use super::verdict::{Clash, Lacking, Question, Repeated, Valid, Verdict};
 ///
 /// Sets are bounded by this trait, and reach a component's rules through it. A bound of `Rules` would send the solver
 /// round in a circle when two components require each other.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component: add `#[derive(Component)]` to it, in place of any `impl Component`",
+    label = "not a component"
+)]
 pub trait Identified {
     /// [`NoRules`], or the type itself.
     type Rules: Rules;

@@ -37,6 +37,7 @@ use crate::world::state::World;
 /// assert_eq!(world.query::<&Chick>().count(), 1);
 /// # Ok::<(), Error>(())
 /// ```
+#[doc(alias("CommandBuffer", "LazyUpdate"))]
 pub struct Commands<'w> {
     deferred: Deferred<'w>,
     /// Used only to reserve ids.

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system]
+fn wait(#[resource] _time: &Time) {}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Player;
+
+#[behaviour]
+impl Player {
+    #[action]
+    async fn jump(&self) {}
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[derive(Family)]
+struct Named<'a>(&'a str);
+
+fn main() {}

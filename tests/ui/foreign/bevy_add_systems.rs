@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[system]
+fn fall() {}
+
+fn main() {
+    Schedule::builder().add_systems(fall);
+}

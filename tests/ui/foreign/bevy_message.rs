@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[derive(Message)]
+struct Hit;
+
+fn main() {}

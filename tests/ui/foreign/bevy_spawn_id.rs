@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[derive(Component)]
+struct Player;
+
+fn main() {
+    World::new().spawn(Player).id();
+}

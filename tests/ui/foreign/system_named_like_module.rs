@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+mod physics {}
+
+#[system]
+fn physics() {}
+
+fn main() {}
