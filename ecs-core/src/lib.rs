@@ -60,6 +60,8 @@ mod inspect;
 mod persist;
 mod template;
 
+mod reflect;
+
 #[doc(hidden)]
 #[path = "macro_support/mod.rs"]
 pub mod __private;
@@ -80,7 +82,7 @@ pub mod prelude {
     };
     #[cfg(feature = "serde")]
     #[doc(no_inline)]
-    pub use crate::{Format, LoadOptions, Templates};
+    pub use crate::{Difference, Format, LoadOptions, Templates};
 }
 
 #[doc = include_str!("macro_docs/archetype.md")]
@@ -142,6 +144,8 @@ pub use crate::query::filter::{Added, Changed, Disabled, Or, QueryFilter, With, 
 pub use crate::query::handle::Query;
 pub use crate::query::has::Has;
 pub use crate::query::write::Mut;
+#[cfg(feature = "serde")]
+pub use crate::reflect::diff::Difference;
 pub use crate::schedule::builder::{Plugin, ScheduleBuilder};
 pub use crate::schedule::config::Config;
 pub use crate::schedule::frame::Schedule;

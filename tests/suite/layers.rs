@@ -21,6 +21,7 @@ const LAYERS: &[&[&str]] = &[
     &["builtin"],
     &["schedule"],
     &["inspect", "persist", "template"],
+    &["reflect"],
     &["macro_support"],
 ];
 
@@ -133,7 +134,7 @@ fn a_circle_between_nested_folders_is_found() {
 
 #[test]
 fn saves_templates_and_inspection_reach_no_storage_but_through_the_world() {
-    for (from, to) in imports().into_iter().filter(|(from, _)| LAYERS[12].contains(&&*from[0])) {
+    for (from, to) in imports().into_iter().filter(|(from, _)| LAYERS[12..14].concat().contains(&&*from[0])) {
         let is_inside = to[0] == "storage" || to[0] == "query" || to[..] == ["world", "cell"];
         // A `Matcher` is public, and an archetype makes one.
         assert!(!is_inside && (to[0] != "derived" || to.last().unwrap() == "matcher"), "{from:?} names {to:?}");

@@ -3,11 +3,13 @@
 
 mod archetypes;
 mod builder;
+mod by_name;
 mod closures;
 mod commands;
 mod composing;
 mod default_resources;
 mod derived_snapshots;
+mod diff;
 mod disabled;
 mod disabled_patterns;
 mod entities;
@@ -25,6 +27,7 @@ mod link_sweeps;
 mod link_writes;
 mod links;
 mod lookup;
+mod matcher_text;
 mod methods;
 mod observers;
 mod ordering;

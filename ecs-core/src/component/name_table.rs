@@ -66,7 +66,6 @@ impl<T: NamedType> NameTable<T> {
 
     /// The name that tells the type from others of its short name: that name after its module. If even the module is
     /// shared, as by two types inside functions, it is the compiler's path.
-    #[cfg(feature = "serde")]
     pub(crate) fn path(&'static self, listed: &T) -> &'static str {
         match self.by_name.get_key_value(&listed.names().with_module()) {
             Some((path, types)) if types.iter().all(|named| named.number() == listed.number()) => path,
@@ -76,9 +75,20 @@ impl<T: NamedType> NameTable<T> {
 
     /// The name by which this program can read the type from a file that says nothing else about it: its short name, or
     /// its path if another type shares that name.
-    #[cfg(feature = "serde")]
     pub(crate) fn label(&'static self, listed: &T) -> &'static str {
         if self.named(listed.name()).len() > 1 { self.path(listed) } else { listed.name() }
+    }
+
+    /// The name that `unknown` is probably a misspelling of.
+    #[cfg(feature = "serde")]
+    pub(crate) fn suggestion(&self, unknown: &str) -> Option<String> {
+        ecs_format::nearest(unknown, self.labels()).map(str::to_owned)
+    }
+
+    /// Comparing spellings is a part of `ecs-format`, which only the `serde` feature builds.
+    #[cfg(not(feature = "serde"))]
+    pub(crate) fn suggestion(&self, _unknown: &str) -> Option<String> {
+        None
     }
 
     /// The short name of each type.

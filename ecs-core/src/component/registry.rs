@@ -97,9 +97,9 @@ impl ComponentInfo {
         self.registration()?.traits.codec(self.name())
     }
 
-    /// The name by which template files know it.
-    #[cfg(feature = "serde")]
-    pub(crate) fn label(&'static self) -> &'static str {
+    /// The name to give to template files and to the calls that take one: its [`name`](Self::name), or its path if
+    /// another component has that name too.
+    pub fn label(&'static self) -> &'static str {
         self.registration().map_or(self.name(), |registration| Registry::global().names.label(registration))
     }
 }
@@ -146,7 +146,7 @@ impl Registry {
     pub fn get(&self, name: &str) -> Result<&'static Registration, Error> {
         match self.names.named(name) {
             [entry] => Ok(entry),
-            [] => Err(Error::UnknownComponent { name: name.to_owned() }),
+            [] => Err(Error::UnknownComponent { name: name.to_owned(), suggestion: self.names.suggestion(name) }),
             several => Err(Error::AmbiguousComponent {
                 name: name.to_owned(),
                 paths: several.iter().map(|entry| entry.path()).collect(),

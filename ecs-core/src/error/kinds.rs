@@ -107,6 +107,8 @@ pub enum Error {
     UnknownComponent {
         /// The name that was asked for.
         name: String,
+        /// The name that was probably meant. There is none without the `serde` feature.
+        suggestion: Option<String>,
     },
     /// Several registered components have the name.
     #[non_exhaustive]
@@ -115,6 +117,46 @@ pub enum Error {
         name: String,
         /// Their full paths.
         paths: Vec<&'static str>,
+    },
+    /// No registered resource has the name.
+    #[non_exhaustive]
+    UnknownResource {
+        /// The name that was asked for.
+        name: String,
+        /// The name that was probably meant.
+        suggestion: Option<String>,
+    },
+    /// Several registered resources have the name.
+    #[non_exhaustive]
+    AmbiguousResource {
+        /// The name that was asked for.
+        name: String,
+        /// Their full paths.
+        paths: Vec<&'static str>,
+    },
+    /// A path such as `Health.now` is malformed, or leads to no part of the value.
+    #[non_exhaustive]
+    InvalidPath {
+        /// The path, or the start of a long one.
+        path: String,
+        /// What is wrong, and the remedy.
+        reason: String,
+    },
+    /// What a path leads to is not of the type that was asked for.
+    #[non_exhaustive]
+    CannotRead {
+        /// The path, or the start of a long one.
+        path: String,
+        /// What was expected, and what was found.
+        reason: String,
+    },
+    /// The text of a [`Matcher`](crate::Matcher) is malformed.
+    #[non_exhaustive]
+    InvalidMatcher {
+        /// The character at which it goes wrong, from 1.
+        column: usize,
+        /// What is wrong, and the remedy.
+        reason: String,
     },
     /// The world does not have the resource.
     #[non_exhaustive]
@@ -251,7 +293,7 @@ pub enum Error {
         /// What is wrong, and the remedy.
         reason: String,
     },
-    /// A template has no such field, has several, or the value does not fit it.
+    /// A value does not fit the field that it is written to by name, or a template has no such field, or several.
     #[non_exhaustive]
     InvalidField {
         /// The name that was asked for.

@@ -60,7 +60,10 @@ impl fmt::Display for Error {
                 "a chain of observers was cut after {generations} generations, at `{observer}`; \
                  break the loop, or raise `max_cascade` with `set_max_cascade`"
             ),
-            Self::UnknownComponent { name } => write!(
+            Self::UnknownComponent { name, suggestion: Some(meant) } => {
+                write!(f, "no component is named `{name}`; did you mean `{meant}`?")
+            }
+            Self::UnknownComponent { name, suggestion: None } => write!(
                 f,
                 "no component is named `{name}`; check the spelling, and register a generic type with \
                  `register_component!`"
@@ -71,6 +74,24 @@ impl fmt::Display for Error {
                  `#[component(name = \"..\")]`",
                 paths.join("`, `")
             ),
+            Self::UnknownResource { name, suggestion: Some(meant) } => {
+                write!(f, "no resource is named `{name}`; did you mean `{meant}`?")
+            }
+            Self::UnknownResource { name, suggestion: None } => write!(
+                f,
+                "no resource is named `{name}`; check the spelling, and register a generic type with `register_resource!`"
+            ),
+            Self::AmbiguousResource { name, paths } => write!(
+                f,
+                "several resources are named `{name}`: `{}`; use the full path, or rename one with \
+                 `#[resource(name = \"..\")]`",
+                paths.join("`, `")
+            ),
+            Self::InvalidPath { path, reason } => write!(f, "cannot find `{path}`: {reason}"),
+            Self::CannotRead { path, reason } => write!(f, "cannot read `{path}` as this type: {reason}"),
+            Self::InvalidMatcher { column, reason } => {
+                write!(f, "cannot read this matcher at column {column}: {reason}")
+            }
             Self::MissingResource { resource } => {
                 write!(f, "the world has no resource `{resource}`; add it with `insert_resource`")
             }

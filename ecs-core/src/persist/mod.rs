@@ -34,6 +34,6 @@ pub(crate) mod snapshot;
 #[cfg(feature = "serde")]
 mod sparse;
 #[cfg(feature = "serde")]
-mod text;
+pub(crate) mod text;
 #[cfg(feature = "serde")]
 mod verify;

@@ -20,11 +20,14 @@ pub type Put = fn(&mut World, &mut ErasedVec);
 
 /// What `#[derive(Resource)]` leaves for snapshots and saves to find.
 pub struct ResourceRegistration {
-    pub(super) info: fn() -> &'static ResourceInfo,
-    pub(super) traits: OptionalTraits,
-    pub(super) put: Put,
+    pub(crate) info: fn() -> &'static ResourceInfo,
+    pub(crate) traits: OptionalTraits,
+    pub(crate) put: Put,
+    /// An ordinary `insert_resource`.
+    #[cfg(feature = "serde")]
+    pub(crate) insert: Put,
     /// For a state: makes the value the state that is entered next.
-    pub(super) put_next: Option<Put>,
+    pub(crate) put_next: Option<Put>,
 }
 
 inventory::collect!(ResourceRegistration);
@@ -32,10 +35,17 @@ inventory::collect!(ResourceRegistration);
 impl ResourceRegistration {
     /// That of `R`.
     pub const fn new<R: Resource>(traits: OptionalTraits, put_next: Option<Put>) -> Self {
-        Self { info: ResourceInfo::of::<R>, traits, put: put::<R>, put_next }
+        Self {
+            info: ResourceInfo::of::<R>,
+            traits,
+            put: put::<R>,
+            #[cfg(feature = "serde")]
+            insert: insert::<R>,
+            put_next,
+        }
     }
 
-    pub(super) fn all() -> &'static NameTable<Self> {
+    pub(crate) fn all() -> &'static NameTable<Self> {
         static ALL: OnceLock<NameTable<ResourceRegistration>> = OnceLock::new();
         ALL.get_or_init(|| NameTable::new(inventory::iter::<Self>().collect()))
     }
@@ -47,6 +57,13 @@ fn put<R: Resource>(world: &mut World, values: &mut ErasedVec) {
         && let Some(replaced) = world.import_resource(value)
     {
         values.push(replaced);
+    }
+}
+
+#[cfg(feature = "serde")]
+fn insert<R: Resource>(world: &mut World, values: &mut ErasedVec) {
+    if let Some(value) = values.typed::<R>().pop() {
+        world.insert_resource(value);
     }
 }
 
@@ -68,14 +85,14 @@ impl NamedType for ResourceRegistration {
 
 /// A resource of a world, or a state that it is about to enter.
 #[derive(Clone, Copy)]
-pub(super) struct PersistentResource<'a> {
-    pub(super) registration: &'static ResourceRegistration,
-    pub(super) is_next_state: bool,
-    pub(super) value: ErasedSlice<'a>,
+pub(crate) struct PersistentResource<'a> {
+    pub(crate) registration: &'static ResourceRegistration,
+    pub(crate) is_next_state: bool,
+    pub(crate) value: ErasedSlice<'a>,
 }
 
 /// The world's resources and next states that are not transient.
-pub(super) fn persistent_resources(world: &World) -> impl Iterator<Item = Result<PersistentResource<'_>, Error>> {
+pub(crate) fn persistent_resources(world: &World) -> impl Iterator<Item = Result<PersistentResource<'_>, Error>> {
     let present = world.resources().map(|(info, value)| (info, false, value));
     let changes = world.attachment().into_iter().flat_map(|StateChanges(changes)| changes);
     let next = changes.map(|change| (change.info, true, change.state.slice()));

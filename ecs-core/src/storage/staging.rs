@@ -269,6 +269,21 @@ impl Storage {
         None
     }
 
+    /// The component's staged value, and the entity's value that it is about to replace. It notes no write.
+    #[cfg(feature = "serde")]
+    pub(crate) fn staged_and_replaced(
+        &mut self,
+        entity: crate::entity::id::Entity,
+        component: &crate::component::info::ComponentInfo,
+    ) -> Option<[crate::util::erased::ErasedMut<'_>; 2]> {
+        let values = [self.staged(component.id())?, self.value(entity, component)?];
+        // SAFETY: both pointers come from a column's own allocation, and are to values of the component's type. One is in
+        // a spare row and the other in a row that is in use, so they differ. `&mut self` rules out other borrows.
+        Some(values.map(|value| unsafe {
+            crate::util::erased::ErasedMut::from_parts(value.start().cast_mut(), component.kind)
+        }))
+    }
+
     /// Drops what is staged.
     pub(crate) fn unstage(&mut self, panics: &mut Panics) {
         for (column, row) in self.staged_columns() {

@@ -3,7 +3,7 @@
 //! The component is serialised to a tree, one node of that is replaced, and the tree is deserialised. So names and
 //! values mean what they do in a file, and the type's `Deserialize` checks the result.
 
-use ecs_format::{BinaryReader, BinaryWriter, Kind, Node, Place, Precision, Purpose, advice, is_same_value};
+use ecs_format::{BinaryReader, BinaryWriter, IfAbsent, Node, Precision, Purpose, Step, advice, is_same_value};
 use serde::Serialize;
 
 use super::recipe::{Template, TemplateComponent};
@@ -140,26 +140,5 @@ fn field_names(component: &TemplateComponent) -> Vec<String> {
 /// The field, item or variant data in `node` that has this name or number. An object that lacks the field gains it,
 /// and deserialising then decides whether the type has such a field.
 fn node_named<'a>(node: &'a mut Node, name: &str) -> Option<&'a mut Node> {
-    if let Kind::Bytes(bytes) = &node.plain().kind {
-        node.kind = Kind::List(bytes.iter().map(Node::number).collect());
-    }
-    match &mut node.kind {
-        Kind::Map(entries) | Kind::Struct(entries) => {
-            let index = entries.iter().position(|(key, _)| key.word() == Some(name)).unwrap_or(entries.len());
-            if index == entries.len() {
-                // The key needs a place in a file to count as typed by a person, and so to be reported if unknown.
-                let key = Node { place: Place { file: 0, offset: 0 }, ..Node::text(name) };
-                entries.push((key, Node::new(Kind::Unit)));
-            }
-            Some(&mut entries[index].1)
-        }
-        Kind::Tuple(items) => match items.len() {
-            1 if name != "0" => node_named(&mut items[0], name),
-            _ => items.get_mut(name.parse::<usize>().ok()?),
-        },
-        Kind::List(items) | Kind::ShortTuple(items) => items.get_mut(name.parse::<usize>().ok()?),
-        Kind::Named(variant, data) if **variant == *name => Some(data),
-        Kind::Some(inner) | Kind::Exact(_, inner) => node_named(inner, name),
-        _ => None,
-    }
+    node.part(&Step::Name(name), IfAbsent::Add).ok()
 }

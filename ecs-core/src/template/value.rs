@@ -8,7 +8,7 @@ use crate::component::bundle::{Bundle, Unpack};
 use crate::component::info::Component;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::util::erased::Cloner;
+use crate::util::erased::{Cloner, ErasedMut};
 use crate::world::by_id::ErasedValue;
 
 pub(super) struct TemplateValue {
@@ -64,7 +64,7 @@ pub(super) fn erase_bundle(bundle: impl Bundle) -> Vec<ErasedValue> {
     values
 }
 
-type Swap = Box<dyn Fn(&mut ErasedValue, &mut ErasedValue) + Send + Sync>;
+type Swap = Box<dyn Fn(ErasedMut<'_>, ErasedMut<'_>) + Send + Sync>;
 
 /// Swaps the `#[serde(skip)]` fields of two values, so that a round trip through serde need not lose them.
 pub struct SkippedFields(
@@ -74,11 +74,12 @@ pub struct SkippedFields(
 impl SkippedFields {
     /// Those of `T`.
     pub fn of<T: Component>(swap: fn(&mut T, &mut T)) -> Self {
-        Self(Box::new(move |a, b| {
-            if let (Some(a), Some(b)) = (a.get_mut(), b.get_mut()) {
-                swap(a, b);
-            }
-        }))
+        Self(Box::new(move |a, b| swap(a.typed(), b.typed())))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn swap(&self, a: ErasedMut<'_>, b: ErasedMut<'_>) {
+        self.0(a, b);
     }
 }
 
@@ -119,8 +120,8 @@ mod through_serde {
         pub(in crate::template) fn restore_skipped_fields(&self, deserialized: ErasedVec) -> ErasedValue {
             let info = self.erased.info();
             let mut value = ErasedValue::each_of(info, deserialized).pop().expect("a value was read");
-            if let Some(SkippedFields(swap)) = info.declaration.extra() {
-                swap(&mut value, &mut self.clone_erased());
+            if let Some(skipped) = info.declaration.extra::<SkippedFields>() {
+                skipped.swap(value.as_mut(), self.clone_erased().as_mut());
             }
             value
         }

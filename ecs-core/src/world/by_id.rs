@@ -16,7 +16,9 @@ use crate::error::kinds::Error;
 #[cfg(feature = "serde")]
 use crate::storage::metadata::Tick;
 use crate::storage::store::Storage;
-use crate::util::erased::{ErasedMut, ErasedSlice};
+#[cfg(feature = "serde")]
+use crate::util::erased::ErasedMut;
+use crate::util::erased::ErasedSlice;
 use crate::util::panics::Panics;
 
 pub(crate) use crate::derived::value_rules::is_unique;
@@ -67,6 +69,12 @@ pub(crate) fn clear_links(value: &mut ErasedValue) {
     }
 }
 
+/// Whether the component is `index` or `unique`.
+#[cfg(feature = "serde")]
+pub(crate) fn is_indexed(info: &'static ComponentInfo) -> bool {
+    crate::derived::index::IndexOps::find(info).is_some()
+}
+
 /// One end of a link: the component and the field that hold it, and the entity at the other end.
 pub(crate) type LinkEnd = (&'static ComponentInfo, &'static str, Entity);
 
@@ -75,6 +83,13 @@ impl World {
     /// Every table, empty ones too, in the order in which queries visit them.
     pub(crate) fn tables(&self) -> impl ExactSizeIterator<Item = TableView<'_>> {
         (0..self.storage.tables().len()).map(|index| TableView { storage: &self.storage, id: TableId::new(index) })
+    }
+
+    /// Where a living entity is: the index of its table among [`tables`](Self::tables), and its row.
+    #[cfg(feature = "serde")]
+    #[inline]
+    pub(crate) fn table_and_row(&self, entity: Entity) -> Option<(usize, usize)> {
+        self.storage.locate(entity).map(|at| (at.table.index(), at.row as usize))
     }
 
     /// The entity's value of the component, as a slice of one.
@@ -139,27 +154,28 @@ impl World {
 /// Changing.
 impl World {
     /// [`insert`](Self::insert) for these values.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no client changes a living entity's values yet"))]
+    #[cfg(any(test, feature = "serde"))]
     pub(crate) fn insert_by_id(&mut self, entity: Entity, values: Vec<ErasedValue>) -> Result<(), Error> {
         self.exchange_by_id(entity, Vec::new(), values)
     }
 
-    /// [`get_mut`](Self::get_mut): links, families and `Changed` all count it as a write.
-    ///
-    /// # Errors
-    /// If the entity is dead or lacks the component, or that is `immutable`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no client changes a living entity's values yet"))]
-    pub(crate) fn modify_by_id(
+    /// [`insert`](Self::insert) over a value that the entity has. `carry_over` is given the new value and the old, once the
+    /// change has been accepted and observers have seen the old one for the last time.
+    #[cfg(feature = "serde")]
+    pub(crate) fn replace_by_id(
         &mut self,
         entity: Entity,
-        component: &'static ComponentInfo,
-    ) -> Result<ErasedMut<'_>, Error> {
-        self.locate(entity)?;
-        if component.declaration.immutable {
-            let reason = "it is immutable; replace it with `insert`".to_owned();
-            return Err(Error::InvalidField { field: component.name().to_owned(), reason });
+        value: ErasedValue,
+        carry_over: impl FnOnce(ErasedMut<'_>, ErasedMut<'_>),
+    ) -> Result<(), Error> {
+        let (component, mut panics) = (value.info(), Panics::default());
+        let (from, transition) = self.begin_exchange(entity, Vec::new(), vec![value], &mut panics)?;
+        if let Some([new, old]) = self.storage.staged_and_replaced(entity, component) {
+            panics.catch(|| carry_over(new, old));
         }
-        self.storage.value_mut(entity, component).ok_or(Error::MissingComponent { entity, component: component.name() })
+        self.end_exchange(entity, from, transition, &mut panics);
+        self.finish(panics);
+        Ok(())
     }
 
     /// [`remove`](Self::remove) that drops the value.
@@ -183,7 +199,7 @@ impl World {
 #[cfg(test)]
 mod tests {
     use super::ErasedValue;
-    use crate::{Changed, ChildOf, Component, ComponentInfo, Entity, Error, World};
+    use crate::{ChildOf, Component, ComponentInfo, Entity, Error, World};
 
     #[derive(Component, Debug, PartialEq)]
     #[component(tracked, crate = crate)]
@@ -208,23 +224,5 @@ mod tests {
         let entity = world.spawn(());
         let refusal = world.insert_by_id(entity, vec![ErasedValue::new(ChildOf(entity))]);
         assert!(matches!(refusal, Err(Error::LinkCycle { .. })) && !world.has::<ChildOf>(entity));
-    }
-
-    #[test]
-    fn a_value_modified_by_id_counts_as_written() {
-        let mut world = World::new();
-        let (source, target) = (world.spawn(Aim(None)), world.spawn(()));
-        world.update().unwrap();
-        world.modify_by_id(source, ComponentInfo::of::<Aim>()).unwrap().typed::<Aim>().0 = Some(target);
-        assert!(world.sources::<Aim>(target).eq([source]));
-        assert_eq!(world.query::<Entity>().filtered::<Changed<Aim>>().single(), Ok(source));
-    }
-
-    #[test]
-    fn an_immutable_value_cannot_be_modified_by_id() {
-        let mut world = World::new();
-        let parent = world.spawn(());
-        let child = world.spawn(ChildOf(parent));
-        assert!(matches!(world.modify_by_id(child, ComponentInfo::of::<ChildOf>()), Err(Error::InvalidField { .. })));
     }
 }

@@ -3,6 +3,7 @@
 use super::lifecycle::families::ChangedComponents;
 use super::state::World;
 use crate::component::info::{Component, ComponentId, ComponentInfo};
+use crate::component::registry::Registry;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
@@ -28,6 +29,15 @@ impl World {
         self.set_disabled::<T>(entity, false)
     }
 
+    /// [`enable`](Self::enable) or [`disable`](Self::disable) for the component with this name in the [`Registry`].
+    ///
+    /// # Errors
+    /// As those, or if the name fits no registered component or several.
+    pub fn set_enabled_by_name(&mut self, entity: Entity, name: &str, enabled: bool) -> Result<(), Error> {
+        let info = Registry::global().get(name)?.info();
+        self.toggle(entity, info.id(), &|| info, !enabled)
+    }
+
     /// Whether the entity is alive and has a `T` that is not disabled.
     #[inline]
     pub fn is_enabled<T: Component>(&self, entity: Entity) -> bool {
@@ -43,7 +53,7 @@ impl World {
         {
             return Ok(());
         }
-        self.toggle(entity, component, ComponentInfo::of::<T>, disabled)
+        self.toggle(entity, component, &ComponentInfo::of::<T>, disabled)
     }
 
     #[inline(never)]
@@ -51,7 +61,7 @@ impl World {
         &mut self,
         entity: Entity,
         component: ComponentId,
-        info: fn() -> &'static ComponentInfo,
+        info: &dyn Fn() -> &'static ComponentInfo,
         disabled: bool,
     ) -> Result<(), Error> {
         let at = self.locate(entity)?;

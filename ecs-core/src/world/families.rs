@@ -17,6 +17,11 @@ impl Matcher {
         let storage = &world.storage;
         storage.locate(entity).is_some_and(|at| self.test(storage, entity, at))
     }
+
+    /// The entities that match now, in [`Entity`] order. It is a scan of the tables that can hold one.
+    pub fn entities<'w>(&self, world: &'w World) -> MemberIter<'w> {
+        MemberIter::scanned(self, &world.storage)
+    }
 }
 
 impl World {

@@ -14,7 +14,7 @@ mod strings;
 const MAX_NESTING: usize = 256;
 
 /// The only key of an object that spells an infinity or a NaN, as in `{"$float": "inf"}`.
-const FLOAT_KEY: &str = "$float";
+pub(crate) const FLOAT_KEY: &str = "$float";
 
 /// The only key of an object that spells `Some` where JSON could not tell it from `None`, as in `{"$some": null}`.
-const SOME_KEY: &str = "$some";
+pub(crate) const SOME_KEY: &str = "$some";

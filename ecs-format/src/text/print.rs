@@ -174,6 +174,13 @@ impl Printer {
         }
     }
 
+    /// Prints a tree on one line, however long.
+    pub(crate) fn one_line(&mut self, node: &Node) {
+        self.limit = Some(usize::MAX);
+        self.spell(node);
+        self.limit = None;
+    }
+
     /// Prints `node` only if it fits on the current line, and tells whether it did.
     fn try_on_one_line(&mut self, node: &Node) -> bool {
         let start = self.text.len();

@@ -146,9 +146,7 @@ impl Printer {
     }
 
     fn map(&mut self, entries: &[Entry]) {
-        let mut keys = MapKeys::default();
-        entries.iter().for_each(|(key, _)| keys.add(key));
-        match keys.form(self.is_ron) {
+        match map_form(entries, self.is_ron) {
             MapForm::Object => self.object(entries),
             MapForm::Pairs => self.list("[]", &pairs(entries)),
             MapForm::Exact => self.exact_map(entries),
@@ -210,7 +208,13 @@ impl Printer {
     }
 }
 
-fn pairs(entries: &[Entry]) -> Vec<Node> {
+pub(crate) fn map_form(entries: &[Entry], is_ron: bool) -> MapForm {
+    let mut keys = MapKeys::default();
+    entries.iter().for_each(|(key, _)| keys.add(key));
+    keys.form(is_ron)
+}
+
+pub(crate) fn pairs(entries: &[Entry]) -> Vec<Node> {
     entries.iter().map(|(key, value)| Node::new(Kind::List(vec![key.clone(), value.clone()]))).collect()
 }
 
@@ -233,7 +237,7 @@ fn is_parenthesised(node: &Node) -> bool {
 }
 
 /// Whether it is `null` in JSON, apart from any `Some`s around that. `Some` of it then needs [`SOME_KEY`].
-fn looks_like_none(node: &Node) -> bool {
+pub(crate) fn looks_like_none(node: &Node) -> bool {
     match &node.inner().plain().kind {
         Kind::Some(inner) => looks_like_none(inner),
         kind => matches!(kind, Kind::Null | Kind::None | Kind::Unit),

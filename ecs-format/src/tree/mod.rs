@@ -15,18 +15,24 @@
 //! | [`access`], [`fields`] | The parts of a node |
 //!
 //! [`exact`] has the spellings that state a value's type, and [`compare`] tells whether a value has come back unchanged.
+//! For tools, [`path`] finds a part of a tree, [`difference`] the parts in which two differ, and [`typed`] and [`json`]
+//! read one into any type.
 
 mod access;
 mod attempt;
 mod coercion;
 pub(crate) mod compare;
 mod deserialize;
+pub(crate) mod difference;
 pub(crate) mod exact;
 mod fields;
 mod ignored;
+mod json;
 pub(crate) mod layers;
 pub(crate) mod node;
 mod object;
+pub(crate) mod path;
 pub(crate) mod reader;
 pub(crate) mod serde_types;
 pub(crate) mod state;
+pub(crate) mod typed;

@@ -45,6 +45,8 @@ type TestEntity = dyn Fn(&Storage, Entity, Location) -> bool + Send + Sync;
 pub struct Matcher {
     all: List,
     any: List,
+    /// More lists like `any`, which only text can give. The entity needs one of each.
+    pub(super) further_any: Vec<List>,
     none: List,
     /// The components whose values the filters read.
     pub(crate) reads: List,
@@ -61,6 +63,19 @@ impl Matcher {
 
     pub(super) fn listing(all: List, any: List, none: List) -> Self {
         Self { all, any, none, ..Self::default() }
+    }
+
+    /// The entity must have one of `components`, or with `is_negated`, none.
+    pub(super) fn add_term(&mut self, components: List, is_negated: bool) {
+        if is_negated {
+            self.none.extend(components);
+        } else if components.len() == 1 {
+            self.all.extend(components);
+        } else if self.any.is_empty() {
+            self.any = components;
+        } else {
+            self.further_any.push(components);
+        }
     }
 
     /// The entity must have each of these, enabled.
@@ -117,14 +132,20 @@ impl Matcher {
 
     /// The components on which the answer depends.
     pub(crate) fn components(&self) -> impl Iterator<Item = &'static ComponentInfo> {
-        self.lists().into_iter().flatten().copied()
+        self.lists().into_iter().flatten().chain(self.further_any.iter().flatten()).copied()
+    }
+
+    /// `any`, which must not be empty, and the lists like it.
+    #[inline(always)]
+    fn alternatives(&self) -> impl Iterator<Item = &List> {
+        std::iter::once(&self.any).chain(&self.further_any)
     }
 
     #[inline(always)]
     fn accepts(&self, has: impl Fn(&&ComponentInfo) -> bool, is_enabled: impl Fn(&&ComponentInfo) -> bool) -> bool {
         let counts = |info| has(info) && is_enabled(info);
         self.all.iter().all(counts)
-            && (self.any.is_empty() || self.any.iter().any(counts))
+            && (self.any.is_empty() || self.alternatives().all(|any| any.iter().any(counts)))
             && !self.none.iter().any(&has)
     }
 
@@ -167,7 +188,9 @@ impl Matcher {
             for (bits, word) in words.iter_mut().zip(first_word..) {
                 *bits = self.all.iter().fold(*bits, |bits, info| bits & enabled(info, word));
                 if !self.any.is_empty() {
-                    *bits &= self.any.iter().fold(0, |bits, info| bits | enabled(info, word));
+                    for any in self.alternatives() {
+                        *bits &= any.iter().fold(0, |bits, info| bits | enabled(info, word));
+                    }
                 }
             }
         }
@@ -246,6 +269,9 @@ impl fmt::Debug for Matcher {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Matcher");
         fields.field("all", &self.all).field("any", &self.any).field("none", &self.none).field("reads", &self.reads);
+        for any in &self.further_any {
+            fields.field("any", any);
+        }
         fields.field("filters", &self.filters.len()).finish()
     }
 }

@@ -6,5 +6,6 @@ pub(crate) mod members;
 pub(crate) mod membership;
 pub(crate) mod name;
 pub(crate) mod named;
+mod parse;
 pub(crate) mod tracked;
 pub(crate) mod value_filter;

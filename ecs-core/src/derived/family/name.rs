@@ -21,8 +21,9 @@ impl FamilyName {
     pub(crate) fn of_matcher(matcher: &Matcher) -> Self {
         let names = |list: &[&'static ComponentInfo]| list.iter().map(|info| info.name()).collect::<Vec<_>>();
         let lists = matcher.lists().map(names);
+        let further_any = matcher.further_any.iter().map(|any| ("any", names(any)));
         let mut parts = Vec::new();
-        for (word, mut names) in ["all", "any", "none", "filter"].into_iter().zip(lists.clone()) {
+        for (word, mut names) in ["all", "any", "none", "filter"].into_iter().zip(lists.clone()).chain(further_any) {
             names.sort_unstable();
             names.dedup();
             if !names.is_empty() || word == "all" {

@@ -5,5 +5,5 @@
 
 mod layout;
 pub(super) mod read;
-pub(super) mod values;
+pub(crate) mod values;
 pub(super) mod write;

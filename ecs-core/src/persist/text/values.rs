@@ -22,14 +22,14 @@ impl Spelling {
     }
 }
 
-pub(in crate::persist) struct Speller {
+pub(crate) struct Speller {
     format: Format,
     /// The value at hand, in the binary encoding. While it is compared, what it was read back as follows it.
     encoded: BinaryWriter,
 }
 
 impl Speller {
-    pub(in crate::persist) fn new(format: Format) -> Self {
+    pub(crate) fn new(format: Format) -> Self {
         Self { format, encoded: BinaryWriter::new(Purpose::Text) }
     }
 
@@ -55,6 +55,14 @@ impl Speller {
             return Ok(Spelling::Long);
         }
         BinaryReader::new(&self.encoded.bytes, self.encoded.shapes()).node(&Entity::spell).map(Spelling::Tree)
+    }
+
+    /// [`spell`](Self::spell) that gives a tree, however long the value is.
+    pub(crate) fn tree(&mut self, codec: Codec, value: ErasedSlice<'_>) -> Result<Node, Fault> {
+        match self.spell(codec, value)? {
+            Spelling::Tree(tree) => Ok(tree),
+            Spelling::Long => self.encode(codec, value)?.node(&Entity::spell),
+        }
     }
 
     /// Whether the plain text of the value that has just been encoded is sure to read back the same.

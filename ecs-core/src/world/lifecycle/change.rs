@@ -124,15 +124,39 @@ impl World {
         given: Vec<ErasedValue>,
         panics: &mut Panics,
     ) -> Result<(), Error> {
+        let (from, transition) = self.begin_exchange(entity, removed, given, panics)?;
+        self.end_exchange(entity, from, transition, panics);
+        Ok(())
+    }
+
+    /// The half of [`exchange_erased`](Self::exchange_erased) that can refuse. It leaves the new values staged.
+    #[inline]
+    pub(in crate::world) fn begin_exchange(
+        &mut self,
+        entity: Entity,
+        removed: Vec<&'static ComponentInfo>,
+        given: Vec<ErasedValue>,
+        panics: &mut Panics,
+    ) -> Result<(Location, TransitionId), Error> {
         let from = self.locate(entity)?;
         let request =
             TransitionRequest::listed(Some(from.table), removed, given.iter().map(ErasedValue::info).collect());
         let transition = self.storage.plan_listed(&request, Some(entity))?;
         self.storage.stage_erased(transition, given);
         self.before_change(entity, from, transition, panics)?;
+        Ok((from, transition))
+    }
+
+    #[inline]
+    pub(in crate::world) fn end_exchange(
+        &mut self,
+        entity: Entity,
+        from: Location,
+        transition: TransitionId,
+        panics: &mut Panics,
+    ) {
         self.storage.discard_staged(from, panics);
         self.after_change(entity, Some(from), transition, panics);
-        Ok(())
     }
 
     /// Announces that a value of an entity in `table` is about to be replaced or to go.
