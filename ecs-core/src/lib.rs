@@ -130,6 +130,7 @@ pub use crate::derived::links::change::LinkChange;
 pub use crate::entity::id::Entity;
 pub use crate::entity::links::EntityLinks;
 pub use crate::entity::list::{Entities, EntitiesIter};
+pub use crate::error::divergence::Divergence;
 pub use crate::error::kinds::Error;
 pub use crate::error::mistake::Mistake;
 pub use crate::inspect::entity::{InspectedComponent, InspectedLink, Inspection};

@@ -12,7 +12,7 @@ use super::groups::{Group, Groups, Placement};
 use crate::component::info::{Component, ComponentInfo};
 use crate::entity::id::Entity;
 use crate::storage::store::Storage;
-use crate::util::erased::ErasedSlice;
+use crate::util::erased::{Cloner, ErasedSlice};
 use crate::util::panics::Panics;
 
 /// How to index one component type.
@@ -21,6 +21,7 @@ pub struct IndexOps {
     hash: fn(ErasedSlice<'_>) -> u64,
     are_equal: fn(ErasedSlice<'_>, ErasedSlice<'_>) -> bool,
     pub(super) new_value_set: fn() -> ValueSet,
+    pub(crate) cloner: Cloner,
 }
 
 /// Keeps a clone of each value that it is given, and tells whether that is new.
@@ -47,6 +48,7 @@ impl IndexOps {
             hash: |value| HASHER.hash_one(&value.typed::<T>()[0]),
             are_equal: |a, b| a.typed::<T>()[0] == b.typed::<T>()[0],
             new_value_set: new_value_set::<T>,
+            cloner: Cloner::of::<T>(),
         }
     }
 

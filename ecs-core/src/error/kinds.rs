@@ -8,6 +8,7 @@ use std::io;
 use std::path::Path;
 use std::path::PathBuf;
 
+use super::divergence::Divergence;
 use super::mistake::Mistake;
 use crate::entity::id::Entity;
 
@@ -246,6 +247,12 @@ pub enum Error {
         system: &'static str,
         /// The cause.
         error: Box<Error>,
+    },
+    /// A frame has given another result when it was played again.
+    #[non_exhaustive]
+    Diverged {
+        /// The system, the entity and the field.
+        divergence: Box<Divergence>,
     },
     /// A type cannot be copied, written or read, for lack of a trait.
     #[non_exhaustive]

@@ -131,6 +131,7 @@ impl fmt::Display for Error {
                 write!(f, "system `{system}` failed on entity {entity}: {message}")
             }
             Self::InSystem { system, error } => write!(f, "in system `{system}`: {error}"),
+            Self::Diverged { divergence } => divergence.fmt(f),
             Self::MissingTrait { name, derive } => write!(
                 f,
                 "`{name}` needs `#[derive({derive})]` for this; add that, or keep it out of copies and saves as `transient`"

@@ -40,11 +40,12 @@ pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
     let resource_names = [names(&contents.resources), names(&contents.next_states)];
     (&contents.header, resource_names).serialize(&mut writer).map_err(cannot_write)?;
     for table in &contents.tables {
-        let bits: Vec<_> = table.entities.iter().map(|entity| entity.to_bits().to_le_bytes()).collect();
-        writer.serialize_bytes(bits.as_flattened()).map_err(cannot_write)?;
+        writer.serialize_bytes(table.entity_bits().as_flattened()).map_err(cannot_write)?;
     }
-    for column in contents.columns() {
-        column.codec.encoder.write(column.values, &mut writer).map_err(|fault| column.cannot_write(fault))?;
+    for (column, runs) in contents.columns() {
+        for values in runs.iter().map(|run| column.values.rows(run.clone())) {
+            column.codec.encoder.write(values, &mut writer).map_err(|fault| column.cannot_write(fault))?;
+        }
     }
     for saved in &contents.events {
         (saved.name, saved.events.len() as u64).serialize(&mut writer).map_err(cannot_write)?;
@@ -60,7 +61,7 @@ pub(super) fn write(contents: &SaveContents<'_>) -> Result<Vec<u8>, Error> {
 /// About how many bytes a table of plain data takes, so that the buffer need not move as it grows.
 fn estimated_len(table: &SavedTable<'_>) -> usize {
     let value_lens = table.columns.iter().map(|column| column.values.stride().min(256) * 3 / 2 + 4);
-    table.entities.len() * (size_of::<u64>() + value_lens.sum::<usize>())
+    table.row_count() * (size_of::<u64>() + value_lens.sum::<usize>())
 }
 
 /// `bytes` starts with room for the preamble.

@@ -3,6 +3,8 @@
 //! It borrows the world's values. Gathering it checks that every type has serde's traits, and that a load could give
 //! each entity the transient components that it requires.
 
+use std::ops::Range;
+
 use ecs_format::Fault;
 
 use super::events::{RoundTrip, SavedEvents, event_labels, gather_events};
@@ -35,6 +37,27 @@ pub(super) struct SavedTable<'a> {
     pub(super) entities: &'a [Entity],
     /// Sorted by name. A table with no entities has no columns.
     pub(super) columns: Vec<SavedColumn<'a>>,
+    /// The rows that are saved.
+    runs: Vec<Range<usize>>,
+}
+
+impl SavedTable<'_> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = usize> {
+        self.runs.iter().cloned().flatten()
+    }
+
+    pub(super) fn row_count(&self) -> usize {
+        self.runs.iter().map(Range::len).sum()
+    }
+
+    /// The bits of each entity that is saved.
+    pub(super) fn entity_bits(&self) -> Vec<[u8; 8]> {
+        let mut bits = Vec::with_capacity(self.row_count());
+        for run in &self.runs {
+            bits.extend(self.entities[run.clone()].iter().map(|entity| entity.to_bits().to_le_bytes()));
+        }
+        bits
+    }
 }
 
 pub(super) struct SaveContents<'a> {
@@ -62,10 +85,10 @@ impl<'a> SaveContents<'a> {
         header.paths.components = components.paths();
         header.paths.resources = resources.paths();
         let events = gather_events(world, &events, &mut header, round_trip);
-        let mut contents = Self { header, tables: Vec::new(), resources: Vec::new(), next_states: Vec::new(), events };
+        let mut contents = Self::new(header, events);
         for table in world.tables() {
             if !table.entities().is_empty() || load_restores_transients(table) {
-                contents.add_table(table, &components)?;
+                contents.add_table(table, Vec::from([0..table.entities().len()]), &components)?;
             }
         }
         for resource in persistent_resources(world) {
@@ -75,7 +98,16 @@ impl<'a> SaveContents<'a> {
         Ok(contents)
     }
 
-    fn add_table(&mut self, table: TableView<'a>, labels: &ComponentLabels) -> Result<(), Error> {
+    pub(super) fn new(header: Header, events: Vec<SavedEvents<'a>>) -> Self {
+        Self { header, tables: Vec::new(), resources: Vec::new(), next_states: Vec::new(), events }
+    }
+
+    pub(super) fn add_table(
+        &mut self,
+        table: TableView<'a>,
+        runs: Vec<Range<usize>>,
+        labels: &ComponentLabels,
+    ) -> Result<(), Error> {
         let mut persistent: Vec<_> = table.columns().filter(|(info, _)| !info.is_transient()).collect();
         persistent.sort_by_key(|(info, _)| labels.of_component(info));
         self.header.tables.push(persistent.iter().map(|(info, _)| labels.of_component(info).to_owned()).collect());
@@ -92,7 +124,7 @@ impl<'a> SaveContents<'a> {
                 columns.push(SavedColumn { name: labels.of_component(info), codec: info.codec()?, values });
             }
         }
-        self.tables.push(SavedTable { entities: table.entities(), columns });
+        self.tables.push(SavedTable { entities: table.entities(), columns, runs });
         Ok(())
     }
 
@@ -112,9 +144,12 @@ impl<'a> SaveContents<'a> {
         Ok(())
     }
 
-    /// The columns of the tables, then the resources, then the next states.
-    pub(super) fn columns(&self) -> impl Iterator<Item = &SavedColumn<'a>> {
-        self.tables.iter().flat_map(|table| &table.columns).chain(&self.resources).chain(&self.next_states)
+    /// The columns of the tables, then the resources, then the next states, each with the rows of it that are saved.
+    pub(super) fn columns(&self) -> impl Iterator<Item = (&SavedColumn<'a>, &[Range<usize>])> {
+        const ONLY_ROW: &[Range<usize>] = std::slice::from_ref(&(0..1));
+        let of_tables =
+            self.tables.iter().flat_map(|table| table.columns.iter().map(|column| (column, &table.runs[..])));
+        of_tables.chain(self.resources.iter().chain(&self.next_states).map(|column| (column, ONLY_ROW)))
     }
 }
 

@@ -85,6 +85,9 @@ impl DecodedSave {
 
     /// Takes the entities out, as a world can import them, if they keep every rule.
     pub(super) fn prepare_import(&mut self) -> Result<Import, Error> {
+        if self.header.part {
+            return Err(invalid_save("it has only a part of a world, from `save_entities`; read it with `merge`"));
+        }
         let mut seen = BTreeSet::new();
         for StoredResource { registration, is_next_state, .. } in &self.resources {
             if !seen.insert((registration.number(), is_next_state)) {

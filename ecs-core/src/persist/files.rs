@@ -26,6 +26,7 @@ use crate::error::kinds::Error;
 use crate::util::erased::ErasedSlice;
 use crate::world::loading::LoadedTable;
 use crate::world::state::World;
+use crate::world::structure::gather;
 
 /// How [`World::load_with`] reads a save.
 #[derive(Clone, Debug, Default)]
@@ -96,7 +97,7 @@ fn decode_for_load(
 /// Writes one value, and refuses it unless it reads back.
 fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<(), Fault> {
     if format == Format::Binary {
-        check_in_binary(codec, value, Coverage::Every)
+        check_in_binary(codec, value, std::slice::from_ref(&(0..1)), Coverage::Every)
     } else {
         Speller::new(format).spell(codec, value).map(drop)
     }
@@ -104,10 +105,23 @@ fn round_trip(codec: Codec, value: ErasedSlice<'_>, format: Format) -> Result<()
 
 /// Checks and writes a binary save. Its start has its length and its end its checksum, so it is made in memory.
 fn encode_binary(contents: &SaveContents<'_>, coverage: Coverage) -> Result<Vec<u8>, Error> {
-    for column in contents.columns() {
-        check_in_binary(column.codec, column.values, coverage).map_err(|fault| column.cannot_write(fault))?;
+    for (column, runs) in contents.columns() {
+        check_in_binary(column.codec, column.values, runs, coverage).map_err(|fault| column.cannot_write(fault))?;
     }
     binary::write(contents)
+}
+
+/// Gives the writer nothing until the save is complete.
+fn write_whole(contents: &SaveContents<'_>, writer: &mut dyn Write, format: Format) -> Result<(), Error> {
+    let mut bytes = Vec::new();
+    if format == Format::Binary {
+        bytes = encode_binary(contents, Coverage::AsNeeded)?;
+    } else {
+        text::write::write(contents, format, &mut |text| {
+            bytes.write_all(text).map_err(|error| Error::io(None, &error))
+        })?;
+    }
+    writer.write_all(&bytes).and_then(|()| writer.flush()).map_err(|error| Error::io(None, &error))
 }
 
 impl World {
@@ -137,16 +151,25 @@ impl World {
     /// lacks `Serialize` or `Deserialize`, one of those fails, it would load as another value, or it is generic and not
     /// registered.
     pub fn save(&self, mut writer: impl Write, format: Format) -> Result<(), Error> {
-        let contents = self.save_contents(format)?;
-        let mut bytes = Vec::new();
-        if format == Format::Binary {
-            bytes = encode_binary(&contents, Coverage::AsNeeded)?;
-        } else {
-            text::write::write(&contents, format, &mut |text| {
-                bytes.write_all(text).map_err(|error| Error::io(None, &error))
-            })?;
-        }
-        writer.write_all(&bytes).and_then(|()| writer.flush()).map_err(|error| Error::io(None, &error))
+        write_whole(&self.save_contents(format)?, &mut writer, format)
+    }
+
+    /// Writes some entities, for [`merge`](Self::merge) to spawn in this world or another: a level, or a chunk of a map.
+    /// It costs time only for those, and only their components need serde's traits.
+    ///
+    /// Links among them hold. The merge treats one that leaves them as [`take`](Self::take) does.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or before anything is written, if one of them is dead.
+    pub fn save_entities(
+        &self,
+        entities: impl IntoIterator<Item = Entity>,
+        mut writer: impl Write,
+        format: Format,
+    ) -> Result<(), Error> {
+        let contents = SaveContents::of_part(self, &gather(entities))?;
+        check_names(&contents)?;
+        write_whole(&contents, &mut writer, format)
     }
 
     /// [`save`](Self::save) in the [format of the path's extension](Format::of_path). It writes a temporary file
@@ -215,7 +238,7 @@ impl World {
 
     /// Spawns the entities of a save under new ids, with the usual events, and gives the new id of each old one.
     /// Every entity in their components is translated, and one that is not in the save becomes [`Entity::DANGLING`].
-    /// Its resources and events are left out.
+    /// Its resources and events are left out. It also reads what [`save_entities`](Self::save_entities) writes.
     ///
     /// # Errors
     /// As [`load`](Self::load), or if a `unique` value is taken, or a map would lose a value because two of its keys

@@ -3,6 +3,8 @@
 //! A later format may add to its shape, and nothing in it ever changes meaning. A text save has it under the key `ledger`. It may have been
 //! edited, so reading it ignores the names that the program lacks, and clamps each tick to what a world can have.
 
+use std::ops::Range;
+
 use foldhash::HashSet;
 
 use super::labels::{ComponentLabels, Labels, Paths};
@@ -24,7 +26,7 @@ use crate::util::names::numbered;
 use crate::world::by_id::TableView;
 use crate::world::parts::pending::Removal;
 use crate::world::state::World;
-use crate::world::transfer::{Bookkeeping, LinkRecord, Tick};
+use crate::world::transfer::{Bookkeeping, LinkRecord, LinkRecords, Tick};
 
 pub(super) const FORMAT_VERSION: u32 = 2;
 
@@ -33,6 +35,8 @@ type SavedLink = (Entity, String, Entity);
 
 sparse! {
     Header {
+        /// Whether it has only some of a world's entities.
+        pub(super) part: bool,
         /// The version of each component that is not at version 1.
         pub(super) versions: ByName<u32>,
         /// The same for resources.
@@ -139,7 +143,7 @@ impl Header {
         for table in world.tables() {
             for (info, _) in table.columns().filter(|(info, _)| !info.is_transient()) {
                 let label = labels.of_component(info);
-                header.record_disabled(table, info, label);
+                header.record_disabled(table, 0..table.entities().len(), info, label);
                 header.record_stamps(table, info, label, oldest_read);
             }
         }
@@ -215,16 +219,18 @@ impl Header {
         reads.filter(|&tick| tick > 0).min().unwrap_or(Tick::MAX)
     }
 
-    fn record_disabled(&mut self, table: TableView<'_>, info: &'static ComponentInfo, label: &str) {
+    fn record_disabled(
+        &mut self,
+        table: TableView<'_>,
+        rows: impl Iterator<Item = usize>,
+        info: &'static ComponentInfo,
+        label: &str,
+    ) {
         if !table.has_disabled() {
             return;
         }
         let disabled = self.disabled.entry(label.to_owned()).or_default();
-        for (row, &entity) in table.entities().iter().enumerate() {
-            if table.is_disabled(info, row) {
-                disabled.push(entity);
-            }
-        }
+        disabled.extend(rows.filter(|&row| table.is_disabled(info, row)).map(|row| table.entities()[row]));
     }
 
     /// A value that has not changed since `oldest_read` is new to no reader, and needs no stamps.
@@ -240,6 +246,28 @@ impl Header {
                 stamps.push((entity, added, changed));
             }
         }
+    }
+}
+
+/// Saving a part.
+impl Header {
+    /// Has all but the versions, the paths and the tables. Each table comes with its rows that are in the part.
+    pub(super) fn of_part(
+        tables: &[(TableView<'_>, Vec<Range<usize>>)],
+        links: &LinkRecords,
+        labels: &ComponentLabels,
+    ) -> Self {
+        let mut header = Self { part: true, ..Self::default() };
+        for (info, records) in links.iter().filter(|(info, _)| !info.is_transient()) {
+            header.links.insert(labels.of_component(info).to_owned(), links_to_save(info, records));
+        }
+        for (table, runs) in tables {
+            for (info, _) in table.columns().filter(|(info, _)| !info.is_transient()) {
+                header.record_disabled(*table, runs.iter().cloned().flatten(), info, labels.of_component(info));
+            }
+        }
+        header.disabled.retain(|_, entities| !entities.is_empty());
+        header
     }
 }
 

@@ -10,7 +10,8 @@ use super::decoded::{DecodedSave, invalid_save};
 use super::header::Header;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::world::by_id::{ErasedValue, clear_links};
+use crate::util::panics::Panics;
+use crate::world::by_id::{ErasedValue, clear_links, translate_links};
 use crate::world::group::NewEntity;
 use crate::world::loading::LoadedTable;
 use crate::world::state::World;
@@ -21,6 +22,12 @@ pub(super) fn spawn_save(world: &mut World, save: DecodedSave, ids: &[(Entity, E
     save.check_tables()?;
     let indices = index_by_old_id(ids)?;
     let mut new_entities = split_into_entities(save.tables);
+    if save.header.part {
+        // What such a link names was alive when the part was saved, so its holder must not die of it.
+        let (inside, mut panics) = (|target| (target != Entity::DANGLING).then_some(target), Panics::default());
+        new_entities.iter_mut().for_each(|new_entity| translate_links(&mut new_entity.values, &inside, &mut panics));
+        panics.resume();
+    }
     for (info, old_id) in save.header.disabled() {
         let Some(&index) = indices.get(&old_id) else { continue };
         let new_entity = &mut new_entities[index];

@@ -27,6 +27,8 @@ mod merge;
 #[cfg(feature = "serde")]
 mod names;
 #[cfg(feature = "serde")]
+mod part;
+#[cfg(feature = "serde")]
 mod progress;
 pub(crate) mod resources;
 mod shrinking;

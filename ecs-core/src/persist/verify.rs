@@ -2,7 +2,7 @@
 //!
 //! This has the names, and the values of a binary save. A text save checks each value as it spells it.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use ecs_format::{BinaryReader, BinaryWriter, Fault, LONG_VALUE, Purpose};
 use xxhash_rust::xxh3::xxh3_128;
@@ -37,13 +37,34 @@ pub(super) enum Coverage {
     AsNeeded,
 }
 
-/// Reads `values` back from the binary encoding, a few at a time, and refuses one that fails or changes.
-pub(super) fn check_in_binary(codec: Codec, values: ErasedSlice<'_>, coverage: Coverage) -> Result<(), Fault> {
+/// Reads the values in `runs` back from the binary encoding, a few at a time, and refuses one that fails or changes.
+pub(super) fn check_in_binary(
+    codec: Codec,
+    values: ErasedSlice<'_>,
+    runs: &[Range<usize>],
+    mut coverage: Coverage,
+) -> Result<(), Fault> {
     let mut writer = BinaryWriter::new(Purpose::Binary);
+    for run in runs {
+        if check_run(codec, values.rows(run.clone()), coverage, &mut writer)?.is_break() {
+            break;
+        }
+        coverage = Coverage::Every;
+    }
+    Ok(())
+}
+
+/// It breaks if the first value has shown that no other needs to be read.
+fn check_run(
+    codec: Codec,
+    values: ErasedSlice<'_>,
+    coverage: Coverage,
+    writer: &mut BinaryWriter,
+) -> Result<ControlFlow<()>, Fault> {
     let mut batch = 0..1;
     while batch.start < values.len() {
         writer.bytes.clear();
-        codec.encoder.write(values.rows(batch.clone()), &mut writer)?;
+        codec.encoder.write(values.rows(batch.clone()), writer)?;
         if writer.bytes.len() > 2 * LONG_VALUE {
             // The buffer has grown by doubling, and the values are about to be there once more. A comparison needs a
             // little more than this encoding does.
@@ -52,7 +73,7 @@ pub(super) fn check_in_binary(codec: Codec, values: ErasedSlice<'_>, coverage: C
         let mut reader = BinaryReader::new(&writer.bytes, writer.shapes());
         let results = read_values(codec, &mut reader, batch.len()).map_err(unreadable)?;
         if batch.start == 0 && coverage == Coverage::AsNeeded && reader.has_seen_whole_type(&writer.bytes) {
-            break;
+            return Ok(ControlFlow::Break(()));
         }
         let next = next_batch(&batch, writer.bytes.len(), values.len());
         if reader.met_untyped {
@@ -60,7 +81,7 @@ pub(super) fn check_in_binary(codec: Codec, values: ErasedSlice<'_>, coverage: C
         }
         batch = next;
     }
-    Ok(())
+    Ok(ControlFlow::Continue(()))
 }
 
 /// The rows after `batch`, which took `len` bytes: about as many as fit the processor's cache.

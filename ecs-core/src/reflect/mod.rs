@@ -8,8 +8,12 @@ mod components;
 #[cfg(feature = "serde")]
 pub(crate) mod diff;
 #[cfg(feature = "serde")]
+mod fingerprint;
+#[cfg(feature = "serde")]
 mod path;
 #[cfg(feature = "serde")]
 mod resources;
 #[cfg(feature = "serde")]
 mod values;
+#[cfg(feature = "serde")]
+mod verify;

@@ -6,6 +6,8 @@
 
 pub(crate) mod builder;
 mod chart;
+#[cfg(feature = "serde")]
+pub(crate) mod checkpoints;
 pub(crate) mod config;
 mod control;
 pub(crate) mod discovery;

@@ -18,7 +18,7 @@ use crate::component::rules::ValidSet;
 use crate::entity::allocator::{Allocator, Locator};
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
-use crate::util::erased::{ErasedMut, ErasedSlice};
+use crate::util::erased::ErasedSlice;
 use crate::util::grow::get_or_grow;
 
 /// Where a column starts, if the table has it.
@@ -264,21 +264,6 @@ impl Storage {
     #[inline]
     pub(crate) fn is_alive_or_pending(&mut self, entity: Entity) -> bool {
         self.locate(entity).is_some() || self.is_pending(entity)
-    }
-
-    /// [`get_mut`](Self::get_mut) for a type that is known only at run time.
-    pub(crate) fn value_mut(&mut self, entity: Entity, component: &ComponentInfo) -> Option<ErasedMut<'_>> {
-        let at = self.locate(entity)?;
-        let start = self.starts(component.id()).get(at.table)?;
-        self.changes.note_entity(component.id(), Aspect::BOTH, entity);
-        if component.declaration.tracked {
-            self.metadata.stamp_changed(component.id(), at);
-        }
-        // SAFETY: the column holds values of this type, a living entity's row is in use, and `&mut self` rules out
-        // other borrows.
-        Some(unsafe {
-            ErasedMut::from_parts(start.add(at.row as usize * component.layout.size()).as_ptr(), component.kind)
-        })
     }
 
     /// [`set_disabled`](Self::set_disabled) for a row that has a flag already, and tells whether it had.

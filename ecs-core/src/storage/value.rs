@@ -62,7 +62,6 @@ impl ErasedValue {
         unsafe { self.column.slice(0, 1) }
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn as_mut(&mut self) -> crate::util::erased::ErasedMut<'_> {
         // SAFETY: row 0 holds a value of `info`'s type for as long as `self` exists, and `&mut self` rules out other
         // borrows.

@@ -21,6 +21,8 @@ use crate::util::erased::ErasedMut;
 use crate::util::erased::ErasedSlice;
 use crate::util::panics::Panics;
 
+#[cfg(feature = "serde")]
+pub(crate) use crate::derived::links::ops::translate_links;
 pub(crate) use crate::derived::value_rules::is_unique;
 pub(crate) use crate::storage::value::ErasedValue;
 
@@ -65,7 +67,7 @@ impl TableView<'_> {
 #[cfg(feature = "serde")]
 pub(crate) fn clear_links(value: &mut ErasedValue) {
     if let Some(ops) = crate::derived::links::ops::LinkOps::find(value.info()) {
-        ops.followed().for_each(|field| _ = (ops.clear)(value.as_mut(), field));
+        ops.translate(value, &|_| None);
     }
 }
 
@@ -82,7 +84,11 @@ pub(crate) type LinkEnd = (&'static ComponentInfo, &'static str, Entity);
 impl World {
     /// Every table, empty ones too, in the order in which queries visit them.
     pub(crate) fn tables(&self) -> impl ExactSizeIterator<Item = TableView<'_>> {
-        (0..self.storage.tables().len()).map(|index| TableView { storage: &self.storage, id: TableId::new(index) })
+        (0..self.storage.tables().len()).map(|index| self.table_at(index))
+    }
+
+    pub(crate) fn table_at(&self, index: usize) -> TableView<'_> {
+        TableView { storage: &self.storage, id: TableId::new(index) }
     }
 
     /// Where a living entity is: the index of its table among [`tables`](Self::tables), and its row.
@@ -153,6 +159,12 @@ impl World {
 
 /// Changing.
 impl World {
+    /// The observer or hook that has run last since this was last called, if any has.
+    #[cfg(feature = "serde")]
+    pub(crate) fn take_last_observer(&mut self) -> Option<&'static str> {
+        Some(std::mem::take(&mut self.cascade.last_observer)).filter(|name| !name.is_empty())
+    }
+
     /// [`insert`](Self::insert) for these values.
     #[cfg(any(test, feature = "serde"))]
     pub(crate) fn insert_by_id(&mut self, entity: Entity, values: Vec<ErasedValue>) -> Result<(), Error> {

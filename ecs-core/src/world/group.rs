@@ -79,7 +79,7 @@ impl NewEntity<'_> {
         Self { values: Vec::with_capacity(count), ..Self::default() }
     }
 
-    fn types(&self) -> impl Iterator<Item = &'static ComponentInfo> {
+    pub(super) fn types(&self) -> impl Iterator<Item = &'static ComponentInfo> {
         self.values.iter().map(ErasedValue::info)
     }
 

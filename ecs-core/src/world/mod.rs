@@ -15,6 +15,7 @@ pub(crate) mod invariants;
 pub(crate) mod lifecycle;
 #[cfg(feature = "serde")]
 pub(crate) mod loading;
+mod moving;
 pub(crate) mod parts;
 pub(crate) mod relations;
 pub(crate) mod resources;

@@ -11,6 +11,7 @@ use super::state::World;
 use crate::component::bundle::{Bundle, Spawnable};
 use crate::component::info::{Component, ComponentInfo};
 use crate::component::registry::Registry;
+use crate::derived::links::ops::translate_links;
 use crate::derived::value_rules::{ValueRules, is_unique};
 use crate::entity::id::Entity;
 use crate::entity::list::Entities;
@@ -183,7 +184,11 @@ impl World {
         let mut panics = Panics::default();
         self.sync(&mut panics);
         // The sync despawns an entity that was given a dead target to die with.
-        let taken = self.locate(entity).map(|_| EntityBuilder::from_values(self.extract(entity, &mut panics)));
+        let taken = self.locate(entity).map(|_| {
+            let mut values = self.extract(entity, &mut panics);
+            translate_links(&mut values, &|_| None, &mut panics);
+            EntityBuilder::from_values(values)
+        });
         self.sync_and_finish(panics);
         taken
     }

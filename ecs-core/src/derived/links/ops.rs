@@ -6,12 +6,15 @@ use std::ops::Range;
 use super::graph::{FieldTarget, Graph};
 use crate::component::info::{Component, ComponentInfo};
 use crate::component::link_fields::{LinkField, drop_links, single_link};
+use crate::component::rules;
 use crate::entity::id::Entity;
 use crate::entity::location::TableId;
 use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
+use crate::storage::value::ErasedValue;
 use crate::util::bit_set::BitSet;
 use crate::util::erased::{ErasedMut, ErasedSlice};
+use crate::util::panics::Panics;
 
 /// The link fields of one component type, and the typed code that reaches them.
 pub struct LinkOps {
@@ -20,8 +23,11 @@ pub struct LinkOps {
     read: fn(&ErasedSlice<'_>, u16, &mut Vec<Entity>),
     compare: fn(&Storage, &Graph, TableId, Range<usize>, &mut BitSet),
     drop_links: fn(&mut Storage, Entity, u16, &[Entity]) -> bool,
-    pub(crate) clear: fn(ErasedMut<'_>, u16) -> bool,
+    update: fn(ErasedMut<'_>, u16, &mut Update<'_>) -> bool,
 }
+
+/// Gives the entity that takes the place of one in a link, or `None` to drop the link.
+type Update<'a> = dyn FnMut(Entity) -> Option<Entity> + 'a;
 
 impl LinkOps {
     /// Those of `C`.
@@ -37,7 +43,7 @@ impl LinkOps {
             },
             compare: compare::<C>,
             drop_links: drop_from_component::<C>,
-            clear: |value, field| value.typed::<C>().update_field(field, &mut |_| None),
+            update: |value, field, mut update| value.typed::<C>().update_field(field, &mut update),
         }
     }
 
@@ -86,9 +92,15 @@ impl LinkOps {
         (self.drop_links)(storage, source, field, targets)
     }
 
-    /// Drops the links of every followed field, and tells whether it could.
-    pub(crate) fn clear(&self, storage: &mut Storage, source: Entity, component: &ComponentInfo) -> bool {
-        self.followed().all(|field| storage.value_mut(source, component).is_none_or(|value| (self.clear)(value, field)))
+    /// Gives each link of a value that is in no world the target that `new_id` gives. If there is none, a followed link
+    /// is dropped, and any other stays as it is. Tells whether it could drop them all.
+    pub(crate) fn translate(&self, value: &mut ErasedValue, new_id: &dyn Fn(Entity) -> Option<Entity>) -> bool {
+        let mut is_whole = true;
+        for (number, field) in (0..).zip(self.fields) {
+            let mut update = |target| new_id(target).or(field.on_dead.is_none().then_some(target));
+            is_whole &= (self.update)(value.as_mut(), number, &mut update);
+        }
+        is_whole
     }
 
     #[inline(always)]
@@ -106,6 +118,30 @@ impl LinkOps {
     #[inline]
     pub(crate) fn followed(&self) -> impl Iterator<Item = u16> + use<> {
         (0..).zip(self.fields).filter(|(_, field)| field.on_dead.is_some()).map(|(number, _)| number)
+    }
+}
+
+/// [`LinkOps::translate`] for each value of one entity. A value that cannot drop a link is dropped, with those that
+/// require it.
+pub(crate) fn translate_links(
+    values: &mut Vec<ErasedValue>,
+    new_id: &dyn Fn(Entity) -> Option<Entity>,
+    panics: &mut Panics,
+) {
+    let mut still_linked = Vec::new();
+    for value in values.iter_mut().filter(|value| !value.info().declaration.links.is_empty()) {
+        if let Some(ops) = LinkOps::find(value.info())
+            && panics.catch(|| ops.translate(value, new_id)) != Some(true)
+        {
+            still_linked.push(value.info());
+        }
+    }
+    if still_linked.is_empty() {
+        return;
+    }
+    let dropped = rules::dependents(values.iter().map(ErasedValue::info), &still_linked);
+    for value in values.extract_if(.., |value| dropped.contains(&value.info())) {
+        panics.catch(|| drop(value));
     }
 }
 

@@ -64,8 +64,8 @@ impl SaveWriter<'_> {
         self.printer.key(ENTITIES_KEY);
         self.printer.open_object();
         for table in &contents.tables {
-            for (row, entity) in table.entities.iter().enumerate() {
-                self.write_object(&entity.to_string(), &table.columns, row)?;
+            for row in table.rows() {
+                self.write_object(&table.entities[row].to_string(), &table.columns, row)?;
             }
         }
         self.printer.close();

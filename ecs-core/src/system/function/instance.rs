@@ -174,6 +174,12 @@ impl SystemInstance {
         commands
     }
 
+    /// The commands that it has issued, and that wait to be applied.
+    #[cfg(feature = "serde")]
+    pub(crate) fn commands_mut(&mut self) -> &mut CommandQueue {
+        self.outbox.queue.get_mut()
+    }
+
     /// Stops its event readers from keeping events alive, for a startup system that has run. Only a restore can make
     /// that run again.
     pub(crate) fn park_event_readers(&self) {

@@ -6,8 +6,6 @@
 use super::families::ChangedComponents;
 use super::links::LinkReactions;
 use crate::component::info::ComponentInfo;
-use crate::component::rules;
-use crate::derived::links::ops::LinkOps;
 use crate::entity::id::Entity;
 use crate::entity::location::Location;
 use crate::storage::value::ErasedValue;
@@ -28,25 +26,12 @@ impl World {
         self.forget_entity(entity, at, panics);
     }
 
-    /// [`kill`](Self::kill) that keeps the values, with their followed links emptied.
+    /// [`kill`](Self::kill) that keeps the values, whose links still name what they did.
     pub(in crate::world) fn extract(&mut self, entity: Entity, panics: &mut Panics) -> Vec<ErasedValue> {
         let Some(at) = self.storage.locate(entity) else { return Vec::new() };
         self.announce_death(entity, at, panics);
-
-        let mut still_linked = Vec::new();
-        for &info in &self.watches.of(at.table).derived {
-            if let Some(ops) = LinkOps::find(info)
-                && panics.catch(|| ops.clear(&mut self.storage, entity, info)) != Some(true)
-            {
-                still_linked.push(info);
-            }
-        }
-        let dropped = rules::dependents(self.storage.table(at.table).components(), &still_linked);
-        let mut values = self.storage.take(at);
+        let values = self.storage.take(at);
         self.forget_entity(entity, at, panics);
-        for value in values.extract_if(.., |value| dropped.contains(&value.info())) {
-            panics.catch(|| drop(value));
-        }
         values
     }
 
