@@ -1,6 +1,8 @@
 //! Types with each kind of link, rule and serde attribute, and what both targets do with them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::CString;
+use std::ops::Range;
 use std::path::Path;
 
 use ecs_core::prelude::*;
@@ -69,6 +71,20 @@ components! {
 
     #[serde(untagged)]
     pub enum Loot { Coins(u64), Item(String), Bag(Vec<Loot>) }
+
+    #[serde(untagged)]
+    pub enum Goal {
+        Place(String),
+        Letter(char),
+        Unit(#[entity_link(skip)] Entity),
+        Steps(Vec<Goal>),
+        Table(BTreeMap<String, Goal>),
+        Grid(BTreeMap<(i8, bool), Goal>),
+        Maybe(Option<bool>),
+    }
+
+    #[serde(rename_all = "kebab-case")]
+    pub struct Odd { hit_range: Range<u8>, single: Option<[Life; 1]>, bytes: CString, wreck: Wreck }
 
     pub struct Flat { level: u8, #[serde(flatten)] site: Site, #[serde(flatten)] rest: BTreeMap<String, i64> }
 

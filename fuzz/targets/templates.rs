@@ -17,6 +17,7 @@ const MODDED: &str = concat!(
 /// For each template, the checksum of a world that has one instance, if it can be spawned.
 fn instances(set: &Templates) -> Vec<(&str, Option<u64>)> {
     let spawn = |name| {
+        _ = set.meta::<kinds::Tree>(name).map_err(|error| error.to_string());
         let mut world = World::new();
         let sum = set.spawn(name, &mut world).ok().map(|_| world.checksum().unwrap());
         world.clear();

@@ -28,6 +28,20 @@ fn a_plugin_in_another_crate_is_discovered_in_an_optimised_build() {
     assert_eq!(run_host("3"), WEATHER);
 }
 
+#[test]
+fn a_type_from_one_of_two_linked_releases_of_a_crate_is_saved_and_loaded() {
+    let folder = scratch_folder("releases");
+    let mut game = compile(Path::new("tests/plugin/releases/game.rs"), &folder);
+    for (name, version) in [("old", "0.3.1"), ("new", "2.0.5")] {
+        let mut physics = compile(Path::new("tests/plugin/releases/physics.rs"), &folder);
+        physics.args(["--crate-type=lib", &format!("-Cmetadata={name}"), &format!("-Cextra-filename=-{name}")]);
+        output_of(physics.env("CARGO_PKG_VERSION", version));
+        game.arg(format!("--extern={name}={}", folder.join(format!("libphysics-{name}.rlib")).display()));
+    }
+    output_of(&mut game);
+    assert_eq!(output_of(&mut Command::new(folder.join("game"))), "Some(Mass(5))\n");
+}
+
 /// This alone needs another build of the library, since the one that the tests have holds no bitcode.
 #[test]
 fn a_plugin_in_another_crate_is_discovered_with_fat_lto() {

@@ -12,8 +12,9 @@ use serde::de::DeserializeOwned;
 
 #[cfg(feature = "serde")]
 use crate::entity::id::Entity;
+use crate::util::erased::ErasedSlice;
 #[cfg(feature = "serde")]
-use crate::util::erased::{ErasedSlice, ErasedVec};
+use crate::util::erased::ErasedVec;
 
 /// Writes values of one type.
 #[derive(Clone, Copy)]
@@ -67,7 +68,20 @@ pub struct Decoder {
 pub(crate) struct Codec {
     pub(crate) encoder: Encoder,
     pub(crate) decoder: Decoder,
+    /// If the derive has seen that the type is an untagged enum.
+    pub(crate) same_variant: Option<SameVariant>,
 }
+
+#[cfg(feature = "serde")]
+impl Codec {
+    /// Whether the value has been read back as `result`, another variant of an untagged enum.
+    pub(crate) fn has_changed_variant(self, value: ErasedSlice<'_>, result: ErasedSlice<'_>) -> bool {
+        self.same_variant.is_some_and(|is_same| !is_same(value, result))
+    }
+}
+
+/// Whether two values of an enum are of one variant.
+pub type SameVariant = fn(ErasedSlice<'_>, ErasedSlice<'_>) -> bool;
 
 #[cfg(feature = "serde")]
 impl Encoder {

@@ -30,7 +30,7 @@ pub(crate) struct NameTable<T: 'static> {
 impl<T: NamedType> NameTable<T> {
     /// Of a type that is there twice, the first entry is kept.
     pub(crate) fn new(mut types: Vec<&'static T>) -> Self {
-        types.sort_by_key(|listed| listed.names().compiler_path);
+        types.sort_by_key(|listed| (listed.names().compiler_path, listed.names().release));
         let mut by_number: Vec<Option<&T>> = Vec::new();
         types.retain(|&listed| {
             let previous = get_or_grow(&mut by_number, listed.number()).replace(listed);
@@ -49,6 +49,7 @@ impl<T: NamedType> NameTable<T> {
         let mut with_modules: BTreeMap<String, Vec<&T>> = BTreeMap::new();
         for &listed in &types {
             with_modules.entry(listed.names().with_module()).or_default().push(listed);
+            with_modules.entry(listed.names().with_release()).or_default().push(listed);
         }
         with_modules.append(&mut by_name);
         Self { types, by_name: with_modules, by_number }
@@ -65,12 +66,15 @@ impl<T: NamedType> NameTable<T> {
     }
 
     /// The name that tells the type from others of its short name: that name after its module. If even the module is
-    /// shared, as by two types inside functions, it is the compiler's path.
+    /// shared, it is the compiler's path, as for two types inside functions, or else it has the release of the crate.
     pub(crate) fn path(&'static self, listed: &T) -> &'static str {
-        match self.by_name.get_key_value(&listed.names().with_module()) {
-            Some((path, types)) if types.iter().all(|named| named.number() == listed.number()) => path,
-            _ => listed.names().compiler_path,
-        }
+        let own = |name: &str| {
+            let (name, types) = self.by_name.get_key_value(name)?;
+            types.iter().all(|named| named.number() == listed.number()).then_some(name.as_str())
+        };
+        let names = listed.names();
+        let path = own(&names.with_module()).or_else(|| own(names.compiler_path));
+        path.or_else(|| own(&names.with_release())).unwrap_or(names.compiler_path)
     }
 
     /// The name by which this program can read the type from a file that says nothing else about it: its short name, or

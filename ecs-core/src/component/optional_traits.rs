@@ -3,9 +3,11 @@
 //! Generic code cannot ask whether a type implements `Clone` or `Serialize`. The macros can, where the type is
 //! concrete, and they record each answer here.
 
+use std::mem::discriminant;
+
 #[cfg(feature = "serde")]
 use super::codec::Codec;
-use super::codec::{Decoder, Encoder};
+use super::codec::{Decoder, Encoder, SameVariant};
 #[cfg(feature = "serde")]
 use crate::error::kinds::{Error, MissingTraits};
 use crate::util::erased::{CloneToVec, Cloner, ErasedVec};
@@ -31,7 +33,7 @@ pub struct OptionalTraits {
 impl OptionalTraits {
     pub(crate) fn codec(&self, name: &'static str) -> Result<Codec, Error> {
         match (self.encode, self.decode) {
-            (Some(encoder), Some(decoder)) => Ok(Codec { encoder, decoder }),
+            (Some(encoder), Some(decoder)) => Ok(Codec { encoder, decoder, same_variant: None }),
             (encode, decode) => {
                 let missing =
                     MissingTraits { clone: false, serialize: encode.is_none(), deserialize: decode.is_none() };
@@ -54,11 +56,18 @@ pub struct SaveOptions {
     pub version: u32,
     /// The `from` option: how to read each earlier version.
     pub earlier: &'static [(u32, Decoder)],
+    /// For an untagged enum, whose variants may be written alike.
+    pub same_variant: Option<SameVariant>,
 }
 
 impl SaveOptions {
     /// No options.
     pub const fn named(name: &'static str) -> Self {
-        Self { name, aliases: &[], transient: false, version: 1, earlier: &[] }
+        Self { name, aliases: &[], transient: false, version: 1, earlier: &[], same_variant: None }
+    }
+
+    /// The `same_variant` of the enum `T`.
+    pub const fn same_variant<T: 'static>() -> Option<SameVariant> {
+        Some(|a, b| discriminant(&a.typed::<T>()[0]) == discriminant(&b.typed::<T>()[0]))
     }
 }

@@ -94,7 +94,8 @@ impl ComponentInfo {
 
     #[cfg(feature = "serde")]
     pub(crate) fn codec(&'static self) -> Result<Codec, Error> {
-        self.registration()?.traits.codec(self.name())
+        let codec = self.registration()?.traits.codec(self.name())?;
+        Ok(Codec { same_variant: self.declaration.save_options.same_variant, ..codec })
     }
 
     /// The name to give to template files and to the calls that take one: its [`name`](Self::name), or its path if
@@ -147,10 +148,13 @@ impl Registry {
         match self.names.named(name) {
             [entry] => Ok(entry),
             [] => Err(Error::UnknownComponent { name: name.to_owned(), suggestion: self.names.suggestion(name) }),
-            several => Err(Error::AmbiguousComponent {
-                name: name.to_owned(),
-                paths: several.iter().map(|entry| entry.path()).collect(),
-            }),
+            several => {
+                // The compiler's path does not tell two releases of a crate apart.
+                let is_shared = |entry: &Registration| self.names.named(entry.path()).len() > 1;
+                let path = |entry| if is_shared(entry) { Self::global().names.path(entry) } else { entry.path() };
+                let paths = several.iter().copied().map(path).collect();
+                Err(Error::AmbiguousComponent { name: name.to_owned(), paths })
+            }
         }
     }
 

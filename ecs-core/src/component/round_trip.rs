@@ -52,7 +52,7 @@ impl RoundTrip<'_> {
         let mut first_fault = None;
         for precision in [Precision::Plain, Precision::Kinds, Precision::Numbers] {
             let tree = self.tree(value, precision)?;
-            match self.read_back(&tree) {
+            match self.read_back(value, &original, &tree) {
                 Ok(result) if is_same_value(&result, &original) => return Ok(tree),
                 Ok(result) => readable.push((tree, result)),
                 Err(fault) => _ = first_fault.get_or_insert(fault),
@@ -60,7 +60,7 @@ impl RoundTrip<'_> {
         }
         let mut first_change = None;
         for (_, best) in readable.iter().rev() {
-            match self.mapping().apply(|| self.change(&original, best)) {
+            match self.change(&original, best) {
                 Some(change) => _ = first_change.get_or_insert(change),
                 None => {
                     let plainest = readable.iter().position(|(_, result)| is_same_value(result, best));
@@ -74,11 +74,15 @@ impl RoundTrip<'_> {
     /// Refuses a value that has come back as `result`, if that is another kind of value.
     pub(crate) fn check_unchanged(self, value: ErasedSlice<'_>, result: ErasedSlice<'_>) -> Result<(), Fault> {
         let trees = [self.tree(value, Precision::Numbers)?, self.tree(result, Precision::Numbers)?];
-        self.mapping().apply(|| self.change(&trees[0], &trees[1])).map_or(Ok(()), Err)
+        match self.change(&trees[0], &trees[1]) {
+            Some(change) => Err(change),
+            None if self.codec.has_changed_variant(value, result) => Err(other_variant()),
+            None => Ok(()),
+        }
     }
 
     fn change(self, original: &Node, result: &Node) -> Option<Fault> {
-        let mut change = find_change(self.codec, original, result)?;
+        let mut change = self.mapping().apply(|| find_change(self.codec, original, result))?;
         change.message += UNTAGGED_ADVICE;
         Some(change)
     }
@@ -90,12 +94,17 @@ impl RoundTrip<'_> {
         }
     }
 
-    /// Reads `tree`, and gives the most precise tree of the result.
-    fn read_back(self, tree: &Node) -> Result<Node, Fault> {
+    /// Reads `tree`, and gives the most precise tree of the result. `original` is that of `value`.
+    fn read_back(self, value: ErasedSlice<'_>, original: &Node, tree: &Node) -> Result<Node, Fault> {
         let mut mapping = self.mapping();
         let result = mapping.apply(|| self.read(tree))?;
         let names = mapping.into_placeholders();
-        self.codec.encoder.precise_tree(result.slice(), Precision::Numbers, &|bits| Entity::spell_among(bits, &names))
+        let spell = |bits| Entity::spell_among(bits, &names);
+        let result_tree = self.codec.encoder.precise_tree(result.slice(), Precision::Numbers, &spell)?;
+        if self.codec.has_changed_variant(value, result.slice()) {
+            return Err(self.change(original, &result_tree).unwrap_or_else(other_variant));
+        }
+        Ok(result_tree)
     }
 
     /// Reads one value, by the same calls as a load.
@@ -120,3 +129,7 @@ impl RoundTrip<'_> {
 }
 
 const UNTAGGED_ADVICE: &str = "; serde takes the first variant of an untagged enum that fits, so reorder or tag them";
+
+fn other_variant() -> Fault {
+    Fault::new(format_args!("it would load as another variant{UNTAGGED_ADVICE}"))
+}

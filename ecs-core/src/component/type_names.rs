@@ -32,6 +32,8 @@ pub(crate) struct TypeNames {
     other_spellings: Vec<String>,
     /// The module that defines it, or that registers a generic instance.
     pub(crate) module: &'static str,
+    /// That of the crate that defines it.
+    pub(super) release: &'static str,
     /// Its definition's module and name, with its arguments.
     source_path: String,
     /// What `type_name` gives.
@@ -65,6 +67,7 @@ impl TypeNames {
             aliases: options.aliases.iter().map(|alias| format!("{alias}{arguments}")).collect(),
             other_spellings,
             module,
+            release: key.release,
             source_path: format!("{}::{}{}", key.module, key.name, own_arguments.unwrap_or(&format!("<{short}>"))),
             short,
             compiler_path,
@@ -76,7 +79,12 @@ impl TypeNames {
         format!("{}::{}", self.module, self.short)
     }
 
-    /// Every name by which it can be found, other than [`Self::with_module`]. Some may be repeated.
+    /// [`with_module`](Self::with_module) and its crate's release, as in `physics::Mass@0.3`.
+    pub(crate) fn with_release(&self) -> String {
+        format!("{}@{}", self.with_module(), self.release)
+    }
+
+    /// Every name by which it can be found, other than the two above. Some may be repeated.
     pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
         let short = [&self.short].into_iter().chain(&self.aliases).chain(&self.other_spellings);
         short.map(String::as_str).chain([self.compiler_path])
@@ -84,8 +92,8 @@ impl TypeNames {
 
     /// Orders by module and name. `site` is each type's position in the source, for two that a function or a macro hides.
     pub(crate) fn order(&self, site: (u32, u32), other: &Self, other_site: (u32, u32)) -> Ordering {
-        let own = (&self.source_path, site, self.module, self.compiler_path);
-        own.cmp(&(&other.source_path, other_site, other.module, other.compiler_path))
+        let own = (&self.source_path, site, self.module, self.compiler_path, self.release);
+        own.cmp(&(&other.source_path, other_site, other.module, other.compiler_path, other.release))
     }
 }
 

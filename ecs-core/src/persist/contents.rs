@@ -12,6 +12,7 @@ use super::header::Header;
 use super::labels::{ComponentLabels, Labels};
 use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
 use crate::component::codec::Codec;
+use crate::component::optional_traits::SaveOptions;
 use crate::component::transients::RestoredComponents;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
@@ -135,12 +136,13 @@ impl<'a> SaveContents<'a> {
     ) -> Result<(), Error> {
         let PersistentResource { registration, is_next_state, value } = resource;
         let name = labels.of(registration);
-        let version = (registration.info)().save_options.version;
+        let SaveOptions { version, same_variant, .. } = (registration.info)().save_options;
         if version != 1 {
             self.header.resource_versions.insert(name.to_owned(), version);
         }
         let section = if is_next_state { &mut self.next_states } else { &mut self.resources };
-        section.push(SavedColumn { name, codec: registration.traits.codec(name)?, values: value });
+        let codec = Codec { same_variant, ..registration.traits.codec(name)? };
+        section.push(SavedColumn { name, codec, values: value });
         Ok(())
     }
 

@@ -75,9 +75,11 @@ fn candidates<T: SavedType>(types: &'static NameTable<T>, name: &str, paths: &Pa
         }
     };
     if let Some(path) = paths.get(name) {
+        prefer(&|named| named.names().with_release() == *path);
+        let path = path.split_once('@').map_or(&**path, |(path, _)| path);
         prefer(&|named| types.path(named) == path || named.names().compiler_path == path);
         // One that has been renamed has the name as an alias.
-        prefer(&|named| format!("{}::{name}", named.names().module) == *path);
+        prefer(&|named| format!("{}::{name}", named.names().module) == path);
     }
     prefer(&|named| !named.save_options().transient && named.traits().decode.is_some());
     found
@@ -144,7 +146,7 @@ impl TypeLookup {
                 self.skipped.insert(name.to_owned());
                 Ok(None)
             }
-            ref several => Err(ambiguous_name(several, name)),
+            ref several => Err(ambiguous_name(types, several, name)),
         }
     }
 }
@@ -175,7 +177,7 @@ fn unknown_name<T: SavedType>(types: &NameTable<T>, name: &str) -> String {
     )
 }
 
-fn ambiguous_name<T: SavedType>(types: &[&T], name: &str) -> String {
-    let paths: Vec<_> = types.iter().map(|named| named.names().compiler_path).collect();
+fn ambiguous_name<T: SavedType>(types: &'static NameTable<T>, several: &[&T], name: &str) -> String {
+    let paths: Vec<_> = several.iter().map(|named| types.path(named)).collect();
     format!("several types are named `{}`: `{}`; give the others another `name`", clipped(name), paths.join("`, `"))
 }

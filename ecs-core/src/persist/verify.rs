@@ -106,7 +106,7 @@ fn check_unchanged(
     };
     let trip = RoundTrip { codec, format: None, entities: Entities::Ids };
     for (value, result) in (0..values.len()).map(|row| (values.row(row), results.row(row))) {
-        if hash_of(value)? != hash_of(result)? {
+        if hash_of(value)? != hash_of(result)? || codec.has_changed_variant(value, result) {
             trip.check_unchanged(value, result)?;
         }
     }

@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Ident, LitInt, LitStr, Result, Token, Type};
+use syn::{Attribute, Data, DeriveInput, Ident, LitInt, LitStr, Result, Token, Type};
 
 use super::errors::Errors;
 use super::library::Library;
@@ -20,6 +20,8 @@ pub(crate) struct SaveOptions {
     version: Option<Version>,
     /// The entries of `from(..)`.
     earlier_versions: Vec<EarlierVersion>,
+    /// Whether it is an untagged enum that should come back as the variant that it was.
+    keeps_variant: bool,
 }
 
 struct Version {
@@ -56,7 +58,26 @@ impl Parse for EarlierVersion {
     }
 }
 
+/// Whether a `#[serde(..)]` among `attributes` has one of `options`.
+pub(crate) fn has_serde_option(attributes: &[Attribute], options: &[&str]) -> bool {
+    let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let mut tokens = lists.filter(|list| list.path.is_ident("serde")).flat_map(|list| list.tokens.clone());
+    tokens.any(|token| options.contains(&token.to_string().as_str()))
+}
+
 impl SaveOptions {
+    /// No options, and what serde's attributes say of the type.
+    pub(crate) fn of(input: &DeriveInput) -> Self {
+        let Data::Enum(data) = &input.data else { return Self::default() };
+        let has = |options| {
+            has_serde_option(&input.attrs, options)
+                || data.variants.iter().any(|variant| has_serde_option(&variant.attrs, options))
+        };
+        // With these, a type may mean one variant to load as another.
+        let converts = has(&["from", "try_from", "into", "skip_deserializing", "other"]);
+        Self { keeps_variant: has(&["untagged"]) && !converts, ..Self::default() }
+    }
+
     /// Parses one of the five options. The caller handles all others.
     pub(crate) fn parse_option(&mut self, option: &OptionInput<'_>) -> Result<()> {
         match option.name.to_string().as_str() {
@@ -72,7 +93,11 @@ impl SaveOptions {
 
     /// Whether the library's defaults apply. `from` does not count, since it is an error without `version`.
     pub(crate) fn is_default(&self) -> bool {
-        self.name.is_none() && self.aliases.is_empty() && self.transient.is_none() && self.version.is_none()
+        self.name.is_none()
+            && self.aliases.is_empty()
+            && self.transient.is_none()
+            && self.version.is_none()
+            && !self.keeps_variant
     }
 
     fn current_version(&self) -> u32 {
@@ -138,13 +163,17 @@ impl SaveOptions {
                 decoders.push(quote!((#number, #private::Decoder::#constructor)));
             }
         }
+        let same_variant =
+            self.keeps_variant.then(|| quote!(same_variant: #private::SaveOptions::same_variant::<Self>(),));
         quote! {
             #private::SaveOptions {
                 name: #name,
                 aliases: &[#(#aliases),*],
                 transient: #transient,
                 version: #version,
-                earlier: &[#(#decoders),*]
+                earlier: &[#(#decoders),*],
+                #same_variant
+                ..#private::SaveOptions::named("")
             }
         }
     }

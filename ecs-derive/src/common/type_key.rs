@@ -26,6 +26,15 @@ fn definition(name: &Ident) -> TokenStream {
     quote!(::core::module_path!(), #name, #position)
 }
 
+/// The part of the crate's version that compatible releases share, such as `2` or `0.3`. Cargo may link one release of
+/// each. It is empty without Cargo.
+fn crate_release() -> String {
+    let version = std::env::var("CARGO_PKG_VERSION").unwrap_or_default();
+    let parts: Vec<_> = version.split(['.', '-', '+']).take(3).collect();
+    let len = parts.iter().position(|&part| part != "0").map_or(parts.len(), |index| index + 1);
+    parts[..len].join(".")
+}
+
 /// The properties of a type that its key carries, for the checks to read.
 #[derive(Default)]
 pub(crate) struct KeyFlags {
@@ -38,7 +47,8 @@ pub(crate) fn type_key(input: &DeriveInput, flags: KeyFlags) -> TokenStream {
     let KeyFlags { immutable, tracked } = flags;
     let generic = is_generic(&input.generics);
     let arguments = definition(&input.ident);
-    let key = quote!(__Key::here(#arguments));
+    let release = crate_release();
+    let key = quote!(__Key::here(#arguments, #release));
     if generic || immutable || tracked {
         return quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
     }

@@ -6,11 +6,11 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Meta};
 
 use super::parse::{Component, Requirement};
 use crate::common::fields::{FieldInfo, all_fields};
 use crate::common::generics::is_generic;
+use crate::common::save_options::has_serde_option;
 use crate::common::text::to_text;
 
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
@@ -69,7 +69,8 @@ fn builder_calls(component: &Component<'_>, fields: &[FieldInfo<'_>]) -> TokenSt
         calls.extend(quote!(.with(#private::IndexOps::of::<#self_type>(#unique))));
     }
     // A value that is rebuilt through serde would lose its skipped fields, so the library gets a way to swap them in.
-    let swaps: Vec<_> = fields.iter().filter(|field| field.attrs.iter().any(is_serde_skip)).map(swap_field).collect();
+    let is_skipped = |field: &&FieldInfo<'_>| has_serde_option(field.attrs, &["skip", "skip_deserializing"]);
+    let swaps: Vec<_> = fields.iter().filter(is_skipped).map(swap_field).collect();
     if !swaps.is_empty() {
         calls.extend(quote!(.with(#private::SkippedFields::of::<Self>(|__a, __b| { #(#swaps)* }))));
     }
@@ -92,15 +93,6 @@ fn requires_call(Requirement { ty, default }: &Requirement) -> TokenStream {
         None => quote!(::core::option::Option::None),
     };
     quote_spanned!(ty.span()=> .requires::<#ty>(#make_default))
-}
-
-/// Whether it is a `#[serde(..)]` with `skip` or `skip_deserializing`.
-fn is_serde_skip(attribute: &Attribute) -> bool {
-    let Meta::List(list) = &attribute.meta else { return false };
-    if !list.path.is_ident("serde") {
-        return false;
-    }
-    list.tokens.clone().into_iter().any(|token| matches!(token.to_string().as_str(), "skip" | "skip_deserializing"))
 }
 
 /// A statement that swaps the field between the values `__a` and `__b`, if both are of the field's variant.

@@ -41,7 +41,7 @@ impl<'a> Component<'a> {
             input,
             generics: with_send_sync_bounds(input),
             library: Library::default(),
-            save_options: SaveOptions::default(),
+            save_options: SaveOptions::of(input),
             tracked: None,
             immutable: None,
             index: None,

@@ -39,7 +39,7 @@ impl<'a> Resource<'a> {
     /// `attribute` is the name of the attribute that holds the options.
     pub(crate) fn parse_and_check(attribute: &str, input: &'a DeriveInput, errors: &mut Errors) -> Self {
         let mut library = Library::default();
-        let mut save_options = SaveOptions::default();
+        let mut save_options = SaveOptions::of(input);
         let mut default = None;
         let known = if attribute == "state" { STATE_OPTIONS } else { RESOURCE_OPTIONS };
         let spec = OptionSpec { repeatable: &["alias"], ..OptionSpec::new(attribute, known) };

@@ -101,10 +101,6 @@ impl Printer {
                     printer.value(value);
                 })
             }
-            // The names of a struct's fields differ, so they need no look unless there is only one.
-            (Kind::Struct(fields), _) if fields.len() > 1 && fields.iter().all(|(name, _)| name.word().is_some()) => {
-                self.object(fields);
-            }
             (Kind::Struct(entries) | Kind::Map(entries), _) => self.map(entries),
             (Kind::Exact(exact_type, value), _) => self.exact(*exact_type, value),
         }
@@ -194,7 +190,11 @@ impl Printer {
 
     pub(super) fn quoted(&mut self, text: &str, quote: char) {
         self.text.push(quote);
-        for c in text.chars() {
+        // Most text needs no escape.
+        let plain_len = text.bytes().position(|c| !matches!(c, b' '..=b'~') || matches!(c, b'"' | b'\'' | b'\\'));
+        let (plain, rest) = text.split_at(plain_len.unwrap_or(text.len()));
+        self.text.push_str(plain);
+        for c in rest.chars() {
             match c {
                 '\n' => self.text.push_str("\\n"),
                 '\t' => self.text.push_str("\\t"),
@@ -208,7 +208,19 @@ impl Printer {
     }
 }
 
+/// Whether there are few keys, each a word of its own that is not reserved. Most maps are so, and need no set of keys.
+fn are_few_and_plain(entries: &[Entry]) -> bool {
+    let is_plain = |(index, (key, _)): (usize, &Entry)| {
+        let Kind::Str(word) = &key.kind else { return false };
+        !word.starts_with('$') && entries[..index].iter().all(|(earlier, _)| earlier.kind != key.kind)
+    };
+    entries.len() <= 8 && entries.iter().enumerate().all(is_plain)
+}
+
 pub(crate) fn map_form(entries: &[Entry], is_ron: bool) -> MapForm {
+    if are_few_and_plain(entries) {
+        return MapForm::Object;
+    }
     let mut keys = MapKeys::default();
     entries.iter().for_each(|(key, _)| keys.add(key));
     keys.form(is_ron)

@@ -1,6 +1,6 @@
 //! Over generated types and values: what `ron` and `serde_json` write is read alike, and they read what is printed.
 //!
-//! `CASES` in the environment sets how many each test tries. A failure prints its seed.
+//! `VALUES` in the environment sets how many each test tries. A failure prints its seed.
 
 use std::fmt::Debug;
 
@@ -22,7 +22,7 @@ pub struct Case {
 
 /// Runs `check` on each case. It tells whether the case applied, which at least half must.
 pub fn for_each_case(mut check: impl FnMut(&Case, &mut Rng) -> bool) {
-    let count = std::env::var("CASES").map_or(4_000, |count| count.parse().unwrap());
+    let count = std::env::var("VALUES").map_or(4_000, |count| count.parse().unwrap());
     let applies = |&seed: &u64| {
         let mut rng = Rng::with_seed(seed);
         let of_type = Type::random(&mut rng, 1 + seed as u32 % 4);

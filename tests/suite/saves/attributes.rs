@@ -1,6 +1,6 @@
 //! Random values of types that mix serde's attributes, held to `serde_json` and `ron`.
 //!
-//! `CASES` in the environment sets how many each test tries. A failure prints the value.
+//! `VALUES` in the environment sets how many each test tries. A failure prints the value.
 
 use fastrand::Rng;
 use ron::extensions::Extensions;
@@ -180,7 +180,7 @@ impl Generator {
 
 /// Runs `check` on each value. It tells whether the case applied, which at least a third must.
 fn for_each_value(entities: &[Entity], mut check: impl FnMut(&Medley, &mut Rng) -> bool) {
-    let count = std::env::var("CASES").map_or(600, |count| count.parse().unwrap());
+    let count = std::env::var("VALUES").map_or(600, |count| count.parse().unwrap());
     let applies = |&seed: &u64| {
         let mut generator = Generator { rng: Rng::with_seed(seed), entities: entities.to_vec() };
         check(&generator.mixed(), &mut generator.rng)

@@ -250,6 +250,44 @@ fn a_value_that_serde_takes_for_an_earlier_variant_is_refused() {
 }
 
 #[test]
+fn a_component_or_a_resource_whose_variants_are_written_alike_is_refused() {
+    #[derive(Component, Resource, Serialize, Deserialize)]
+    enum Length {
+        Unknown,
+        #[serde(untagged)]
+        Metres(f32),
+        #[serde(untagged)]
+        Feet(f32),
+    }
+    for format in FORMATS {
+        let (mut world, mut other) = (World::new(), World::new());
+        world.spawn_batch([Length::Unknown, Length::Metres(1.0)]);
+        saved(&world, format);
+        world.spawn(Length::Feet(1.0));
+        other.insert_resource(Length::Feet(1.0));
+        for world in [world, other] {
+            assert_error(world.save(Vec::new(), format), "cannot write `Length`: it would load as another variant");
+        }
+    }
+}
+
+#[test]
+fn a_variant_that_is_meant_to_load_as_another_is_not_refused() {
+    #[derive(Component, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Texture {
+        #[serde(skip_deserializing)]
+        Loaded(String),
+        Path(String),
+    }
+    let mut world = World::new();
+    let entity = world.spawn(Texture::Loaded("rat.png".into()));
+    for format in FORMATS {
+        assert_eq!(loaded(&saved(&world, format), format).get(entity), Some(&Texture::Path("rat.png".into())));
+    }
+}
+
+#[test]
 fn what_a_type_does_to_its_own_value_is_not_refused() {
     fn lower_case<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
         String::deserialize(deserializer).map(|text| text.to_lowercase())

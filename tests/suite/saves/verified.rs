@@ -63,6 +63,7 @@ fn a_name_that_a_load_would_find_ambiguous_is_refused() {
         _ = SamePath;
     }
     assert_refused_in_every_format(&world, "several types are named");
+    FORMATS.into_iter().for_each(|format| assert_error(world.save(Vec::new(), format), "several types are named"));
 }
 
 #[test]

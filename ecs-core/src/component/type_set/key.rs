@@ -24,6 +24,8 @@ pub struct Key {
     pub name: &'static str,
     /// The module that defines it. It is empty if no derive has said.
     pub module: &'static str,
+    /// What tells its crate from another release of that crate in one program, such as `0.3`. It may be empty.
+    pub release: &'static str,
 }
 
 impl Key {
@@ -33,13 +35,22 @@ impl Key {
     /// For a type that has no generic arguments and no options.
     pub const fn new(hash: u64, name: &'static str) -> Self {
         let [a, b, c, d, ..] = hash.to_le_bytes();
-        Self { hash, bytes: (a, b, c, d), generic: false, immutable: false, tracked: false, name, module: "" }
+        Self {
+            hash,
+            bytes: (a, b, c, d),
+            generic: false,
+            immutable: false,
+            tracked: false,
+            name,
+            module: "",
+            release: "",
+        }
     }
 
-    /// For the type that the caller defines, with the arguments of [`hash_here`].
+    /// For the type that the caller defines, with the arguments of [`hash_here`] and its `release`.
     #[track_caller]
-    pub const fn here(module: &'static str, name: &'static str, position: u64) -> Self {
-        Self { module, ..Self::new(hash_here(module, name, position), name) }
+    pub const fn here(module: &'static str, name: &'static str, position: u64, release: &'static str) -> Self {
+        Self { module, release, ..Self::new(hash_here(module, name, position), name) }
     }
 
     /// Whether the two are known to be one type. `false` also means that it cannot be told.

@@ -15,4 +15,4 @@ pub(super) const HEADER_KEY: &str = "ledger";
 pub(super) const KEYS: [&str; 6] = [VERSION_KEY, RESOURCES_KEY, NEXT_STATES_KEY, ENTITIES_KEY, EVENTS_KEY, HEADER_KEY];
 
 pub(super) const HEADER_CODEC: Codec =
-    Codec { encoder: Encoder::of::<Header>(), decoder: Decoder::of::<Header, Header>() };
+    Codec { encoder: Encoder::of::<Header>(), decoder: Decoder::of::<Header, Header>(), same_variant: None };

@@ -47,7 +47,7 @@ impl Speller {
             // The buffer has grown by doubling, and the value is about to be there once more.
             self.encoded.bytes.shrink_to_fit();
         }
-        if !self.is_plain_text_safe(codec)? {
+        if !self.is_plain_text_safe(codec, value)? {
             let trip = RoundTrip { codec, format: Some(self.format), entities: Entities::Ids };
             return trip.faithful_tree(value).map(Spelling::Tree);
         }
@@ -66,7 +66,7 @@ impl Speller {
     }
 
     /// Whether the plain text of the value that has just been encoded is sure to read back the same.
-    fn is_plain_text_safe(&mut self, codec: Codec) -> Result<bool, Fault> {
+    fn is_plain_text_safe(&mut self, codec: Codec, value: ErasedSlice<'_>) -> Result<bool, Fault> {
         let (bytes, mut result) = (&self.encoded.bytes, ErasedVec::default());
         let mut reader = BinaryReader::like_text(bytes, self.encoded.shapes(), self.format, Entity::spell);
         if codec.decoder.read(&mut reader, 1, &mut result).is_err() || !reader.ignored.is_empty() {
@@ -79,6 +79,6 @@ impl Speller {
         self.encoded.bytes.reserve_exact(len);
         codec.encoder.write(result.slice(), &mut self.encoded)?;
         let (original, again) = self.encoded.bytes.split_at(len);
-        Ok(original == again)
+        Ok(original == again && !codec.has_changed_variant(value, result.slice()))
     }
 }
