@@ -109,8 +109,8 @@ impl<'a> BinaryReader<'a> {
             // RON's `()` and `(a,)` look like a unit and a newtype.
             (tag::TUPLE, true) if inside.peek()? == tag::END || self.has_one_item()? => return Err(not_followed()),
             (tag::STRUCT, true) if self.lookahead().take_shape(tag) == Some(0) => return Err(not_followed()),
-            // RON's `Name(..)` may look like an option, or like a struct that gives its name.
-            (tag::VARIANT, true) if !is_buffer() || self.variant_name()? == "Some" => return Err(not_followed()),
+            // RON's `Name(..)` may look like a struct that gives its name.
+            (tag::VARIANT, true) if !is_buffer() => return Err(not_followed()),
             _ => Untyped::SameAsBytes,
         })
     }

@@ -196,10 +196,9 @@ impl<'a> BinaryReader<'a> {
 fn exact_node(tag: u8, kind: Kind, precision: Precision) -> Node {
     let is_text = |key: &Node| matches!(key.kind, Kind::Str(_) | Kind::Name(_));
     let exact_type = match kind {
-        // In RON, these would look like a unit, a newtype and an option.
+        // In RON, these would look like a unit and a newtype.
         Kind::Struct(fields) if fields.is_empty() => return Node::new(Kind::Map(fields)),
         Kind::ShortTuple(items) => return Node::new(Kind::List(items)),
-        Kind::Named(name, data) if &*name == "Some" => return Node::new(Kind::Map(vec![(Node::text(&name), *data)])),
 
         Kind::Number(_) if precision == Precision::Numbers => NUMBER_TYPES[usize::from(tag - tag::U8)],
         Kind::Str(_) if tag == tag::ENTITY => ExactType::Entity,

@@ -10,6 +10,7 @@ use super::{FLOAT_KEY, MAX_NESTING, SOME_KEY};
 use crate::fault::Fault;
 use crate::format::Format;
 use crate::message::clipped;
+use crate::tree::exact::ExactType;
 use crate::tree::node::{Entry, Kind, Node, Place};
 
 /// Parsing stops at this many. Such a text is not JSON or RON, and each fault takes far more memory than its text.
@@ -97,6 +98,10 @@ impl Parser<'_> {
             Node { kind: Kind::Tuple(mut items), .. } if word == "Some" && !is_raw && items.len() == 1 => {
                 Kind::Some(Box::new(items.remove(0)))
             }
+            // That is a variant, where `Some(a: b)` may be an option.
+            data if word == "Some" && is_raw && data.items().is_none_or(|items| items.len() != 1) => {
+                Kind::Map(vec![(Node { place, kind: Kind::Name(word.into()) }, data)])
+            }
             data => Kind::Named(word.into(), Box::new(data)),
         })
     }
@@ -113,14 +118,15 @@ impl Parser<'_> {
     fn number_or_range(&mut self, place: Place) -> Result<Option<Kind>, Fault> {
         let before = self.scanner.rest;
         let start = self.number()?;
-        if self.scanner.eat("..") {
-            if self.scanner.format == Format::Json {
-                return Err(Fault::new(format_args!("JSON has no ranges{LOOKS_LIKE_RON}")).at(place));
-            }
+        let (is_range, may_be_name) = (self.scanner.eat(".."), before.starts_with(char::is_alphabetic));
+        if is_range && self.scanner.format == Format::Ron {
             return self.rest_of_range(place, start).map(Some);
         }
+        if is_range && !may_be_name {
+            return Err(Fault::new(format_args!("JSON has no ranges{LOOKS_LIKE_RON}")).at(place));
+        }
         // A name such as `Infinity` is no number if values follow it.
-        if start.is_none() || (before.starts_with(char::is_alphabetic) && self.is_before_parenthesis()?) {
+        if start.is_none() || is_range || (may_be_name && self.is_before_parenthesis()?) {
             self.scanner.rest = before;
             return Ok(None);
         }
@@ -226,7 +232,8 @@ impl Parser<'_> {
         let mut entries = self.enclosed("{", "}", |parser| parser.value().and_then(|key| parser.entry(key)))?;
         if let [(key, value)] = &entries[..] {
             if key.word() == Some(SOME_KEY) {
-                return Ok(Kind::Some(Box::new(entries.remove(0).1)));
+                let (key, value) = entries.remove(0);
+                return Ok(Node { place: key.place, kind: Kind::Some(Box::new(value)) }.stating(ExactType::Some).kind);
             }
             if key.word() == Some(FLOAT_KEY)
                 && let Some(number) = value.word().and_then(normalise).filter(|number| !is_finite(number))

@@ -100,8 +100,10 @@ impl<'a> Scanner<'a> {
                 match self.peek()? {
                     None => return Err(Fault::new("this `#![` is never closed; is the file cut short?").at(start)),
                     Some(_) if self.eat("]") => break,
-                    Some('"') => _ = self.string()?,
-                    Some(_) if self.raw_string("r")?.is_some() => {}
+                    Some(_) if self.eat("=") => match self.peek()? {
+                        Some('"') => _ = self.string()?,
+                        _ => _ = self.raw_string("r")?,
+                    },
                     Some(_) => match self.word() {
                         "unwrap_newtypes" => dialect.unwraps_newtypes = true,
                         "unwrap_variant_newtypes" => dialect.unwraps_variants = true,

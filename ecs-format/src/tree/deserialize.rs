@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, Visitor};
 use super::access::{MapEntries, Sequence};
 use super::coercion::Coercion;
 use super::exact::{ExactType, bytes_of};
-use super::node::{Kind, Node};
+use super::node::{Kind, Node, Place};
 use super::object::{Object, Request};
 use super::reader::{TreeReader, without_any_name, without_name, without_newtype};
 use super::serde_types::{is_buffer, short_name};
@@ -162,7 +162,9 @@ impl<'de> Deserializer<'de> for TreeReader<'de> {
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let as_in_json = || self.context.coerces(Coercion::AsInJson);
+        // A JSON file may borrow RON's spellings, but they mean no more there than JSON's own.
+        let is_in_json_file = || self.node.place != Place::NOWHERE && !self.context.dialect(self.node).is_ron;
+        let as_in_json = || is_in_json_file() || self.context.coerces(Coercion::AsInJson);
         match &self.node.kind {
             Kind::Exact(exact_type, _) => self.visit_exact(*exact_type, visitor),
             Kind::None if !as_in_json() => visitor.visit_none(),
@@ -322,6 +324,9 @@ impl<'de> Deserializer<'de> for TreeReader<'de> {
             Object::Undecided(self, Request::Map(name))
         } else if MapEntries::can_read(self.node) {
             Object::Entries(MapEntries::new(self.node, self.context.deeper()?)?)
+        } else if let (Kind::Exact(..), Kind::Some(value)) = (&self.node.kind, &self.node.plain().kind) {
+            // No option is wanted here, so `{"$some": a}` is the map that it looks like.
+            Object::Entries(MapEntries::of_variant(ExactType::Some.key(), value, self.context.deeper()?))
         } else {
             return Err(self.mismatch(&visitor));
         };

@@ -4,7 +4,7 @@
 //! what it finds. Plain text can mislead it: `"3v1"` may be an entity or a string. An exact spelling gives it the same
 //! as the binary encoding would.
 //!
-//! In format 1 these are ordinary objects. So the parser leaves them as they are, and the caller, who knows the file's
+//! In format 1 all but `$some` are ordinary objects. So the parser leaves them as they are, and the caller, who knows the file's
 //! version, calls [`Node::resolve_exact_spellings`].
 
 use super::node::{Entry, Kind, Node};
@@ -83,7 +83,7 @@ impl Node {
                 }
             }
             Kind::List(items) | Kind::Tuple(items) => items.iter_mut().for_each(Self::resolve_exact_spellings),
-            Kind::Some(inner) | Kind::Named(_, inner) => inner.resolve_exact_spellings(),
+            Kind::Some(inner) | Kind::Named(_, inner) | Kind::Exact(_, inner) => inner.resolve_exact_spellings(),
             _ => {}
         }
         if let Kind::Map(entries) = &mut self.kind

@@ -43,7 +43,7 @@ pub enum Kind {
     Null,
     /// `None`.
     None,
-    /// `Some(a)`, or `{"$some": a}`.
+    /// `Some(a)`. For `{"$some": a}` it is inside an [`Exact`](Self::Exact).
     Some(Box<Node>),
     /// `true` or `false`.
     Bool(bool),

@@ -122,6 +122,7 @@ fn a_tagged_enum_may_give_the_names_that_ron_writes() {
 #[test]
 fn a_visitor_of_any_value_still_gets_a_variant_as_an_object() {
     assert_eq!(read::<serde_json::Value>(&["[Go(speed: 1)]"], Ron), serde_json::json!([{"Go": {"speed": 1}}]));
+    assert_eq!(read::<serde_json::Value>(&["r#Some(a: 1)"], Ron), serde_json::json!({"Some": {"a": 1}}));
 }
 
 #[test]
@@ -152,6 +153,7 @@ fn a_character_bytes_and_none_keep_their_kind_where_serde_does_not_tell_the_type
         &[r#"['a', b"\xff", None]"#],
         vec![Any::Letter('a'), Any::Bytes(c"\xff".into()), Any::Maybe(None)],
     );
+    assert_eq!(read::<Any>(&["'a'"], Json), Any::Text("a".into()));
     assert_both_read(&["(1)", "(1,)"], Buffered::Only([1_u8]));
 }
 

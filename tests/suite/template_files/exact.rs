@@ -43,6 +43,33 @@ fn in_a_file_that_states_no_format_those_are_ordinary_objects() {
 }
 
 #[test]
+fn a_map_may_have_the_key_of_an_option() {
+    in_files! {
+        struct Shelves(BTreeMap<String, BTreeMap<String, u8>>);
+    }
+    let set = json(r#"{ "t": { "components": { "Shelves": { "$some": { "a": 1 } } } } }"#);
+    for set in [&set, &json(&set.to_text(Format::Json).unwrap())] {
+        assert_eq!(value::<Shelves>(set, "t"), Shelves([("$some".into(), [("a".into(), 1)].into())].into()));
+    }
+}
+
+#[test]
+fn the_text_of_a_set_keeps_two_keys_that_are_spelled_alike() {
+    #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Label {
+        Number(u8),
+        Text(String),
+    }
+    in_files! {
+        struct Labelled(BTreeMap<Label, u8>);
+    }
+    let set = json(r#"{ "$format": 2, "t": { "components": { "Labelled": { "$map": [[1, 2], ["1", 3]] } } } }"#);
+    let expected = Labelled([(Label::Number(1), 2), (Label::Text("1".into()), 3)].into());
+    assert_eq!(value::<Labelled>(&json(&set.to_text(Format::Json).unwrap()), "t"), expected);
+}
+
+#[test]
 fn the_text_of_a_set_states_a_format_only_if_it_must() {
     assert!(!Templates::load(sample("units.json")).unwrap().to_text(Format::Json).unwrap().contains("$format"));
 }

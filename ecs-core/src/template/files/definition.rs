@@ -58,7 +58,7 @@ struct DefinitionReader<'a, 'r> {
 
 /// The value inside RON's `Some(..)`, or `None` for a `null`, or else the node itself.
 fn unwrap_option(node: &Node) -> Option<&Node> {
-    match &node.kind {
+    match &node.plain().kind {
         Kind::Null | Kind::None => None,
         Kind::Some(inner) => Some(inner),
         _ => Some(node),

@@ -106,6 +106,8 @@ fn keep_given_fields(mut tree: Node, layers: &[&Node], merged_keys: MergedKeys<'
         Kind::Tuple(items) if items.len() == 1 => {
             *items = vec![keep_given_fields(items.remove(0), layers, merged_keys)];
         }
+        // A layer that spells this map is taken for an option.
+        Kind::Map(entries) if matches!(&entries[..], [(key, _)] if key.word() == Some("$some")) => {}
         Kind::Struct(entries) | Kind::Map(entries) => {
             let had_entries = !entries.is_empty();
             if let Some(given) = given_entries(layers, merged_keys) {
@@ -130,8 +132,11 @@ fn given_entries<'a>(layers: &[&'a Node], merged_keys: MergedKeys<'_>) -> Option
     Some(nearest.iter().chain(objects.flatten().filter(was_merged)).collect())
 }
 
-/// The entries of a layer, through any wrappers.
+/// The entries of a layer, through any wrappers. An exact map counts as no object, since its keys may be alike as words.
 fn entries_of(layer: &Node) -> Option<&[Entry]> {
+    if matches!(layer.inner().kind, Kind::Exact(ExactType::Map, _)) {
+        return None;
+    }
     match &layer.inner().plain().kind {
         Kind::Some(inner) | Kind::Named(_, inner) | Kind::Range(_, inner) => entries_of(inner),
         _ => layer.inner().entries(),
@@ -168,7 +173,7 @@ fn keep_given_entries(entries: &mut Vec<Entry>, given: &[&Entry], merged_keys: M
 
 /// The layers as one tree in the files' own spelling, for when there is no deserialised value to go by.
 fn merge_layers(layers: &[&Node], merged_keys: MergedKeys<'_>) -> Node {
-    match layers[0].entries() {
+    match layers[0].entries().filter(|_| entries_of(layers[0]).is_some()) {
         Some([_, ..]) => keep_given_fields(Node::new(Kind::Struct(Vec::new())), layers, merged_keys),
         Some([]) => keep_given_fields(Node::new(Kind::Map(Vec::new())), layers, merged_keys),
         None => layers[0].clone(),
