@@ -44,8 +44,8 @@ impl RoundTrip<'_> {
 
     /// The plainest tree that reads back as the value.
     ///
-    /// A type may change its own value as it is read, as with a `skip_deserializing` field. No tree gives that one back,
-    /// so the result is then the plainest that reads as the most precise does.
+    /// A type may change its own value as it is read, as with a `skip_deserializing` field. No tree gives that one
+    /// back, so the result is then the plainest that reads as the most precise does.
     pub(crate) fn faithful_tree(self, value: ErasedSlice<'_>) -> Result<Node, Fault> {
         let original = self.tree(value, Precision::Numbers)?;
         let mut readable = Vec::new();

@@ -58,8 +58,8 @@ pub(super) fn check_keys(save: DecodedSave) -> Result<(), Error> {
                 clear_links(&mut value);
                 if let Some(fault) = find_loss(&value) {
                     return Err(invalid_save(format_args!(
-                        "in `{}` of entity {entity}, {fault}, since neither entity is in the save, and a value would be \
-                         lost; remove such entries before saving, or make the field an `#[entity_link]`",
+                        "in `{}` of entity {entity}, {fault}, since neither entity is in the save, and a value would \
+                         be lost; remove such entries before saving, or make the field an `#[entity_link]`",
                         info.name()
                     )));
                 }

@@ -39,8 +39,8 @@ impl<'a> BinaryReader<'a> {
     /// A reader of bytes that were written for [`Purpose::Text`](crate::Purpose::Text), which stands in for a reader of
     /// their plain text.
     ///
-    /// If it gives a value, and has [ignored](Self::ignored) no field, then the text gives that value too. A fault tells
-    /// nothing about the text.
+    /// If it gives a value, and has [ignored](Self::ignored) no field, then the text gives that value too. A fault
+    /// tells nothing about the text.
     pub fn like_text(
         bytes: &'a [u8],
         shapes: &'a [(u32, &'a str)],

@@ -1,6 +1,7 @@
 //! A text file in memory, and the way from a place in it to a line and a column.
 //!
-//! The text is kept as UTF-8, with a plain line feed for each CR LF. Offsets count bytes of that text, and not of the file on disk.
+//! The text is kept as UTF-8, with a plain line feed for each CR LF. Offsets count bytes of that text, and not of the
+//! file on disk.
 
 use super::parse::parse;
 use super::scan::Scanner;

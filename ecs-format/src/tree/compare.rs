@@ -26,7 +26,8 @@ pub fn is_same_value(a: &Node, b: &Node) -> bool {
 /// The first part of `written` that has come back as another kind of value, or with other fields.
 ///
 /// That is what happens when serde takes a value for an earlier variant of an untagged enum. What a type does to its
-/// own values is no such change: another number or text, `None` for `Some`, or anything in a field that it does not read.
+/// own values is no such change: another number or text, `None` for `Some`, or anything in a field that it does not
+/// read.
 pub fn find_change<T: ValueType>(value_type: T, written: &Node, read_back: &Node) -> Option<Fault> {
     let layers = [written];
     let mut is_unread = |node: &Node| {

@@ -14,7 +14,7 @@
 //! | [`object`], [`serde_types`] | Whether an object is a struct, a map or a variant |
 //! | [`access`], [`fields`] | The parts of a node |
 //!
-//! [`exact`] has the spellings that state a value's type, and [`compare`] tells whether a value has come back unchanged.
+//! [`exact`] has the spellings that state a value's type, and [`compare`] tells whether a value is unchanged.
 //! For tools, [`path`] finds a part of a tree, [`difference`] the parts in which two differ, and [`typed`] and [`json`]
 //! read one into any type.
 

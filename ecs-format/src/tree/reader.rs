@@ -29,7 +29,7 @@ pub struct TreeReader<'a> {
     pub(super) context: Context<'a>,
     /// Whether it is the key of a map. JSON puts a key in quotes, whatever its type.
     pub(super) is_key: bool,
-    /// Whether it is the `a` of `Variant(a)` or `Some(a)`. Under `unwrap_variant_newtypes`, those parentheses are its own.
+    /// Whether it is the `a` of `Variant(a)` or `Some(a)`. `unwrap_variant_newtypes` makes those parentheses its own.
     pub(super) is_in_parentheses: bool,
 }
 

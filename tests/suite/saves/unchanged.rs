@@ -63,7 +63,14 @@ fn an_entity_and_text_that_looks_like_one_stay_apart() {
         #[serde(untagged)]
         enum TextFirst { Place(String), Letter(char), Unit(Entity) }
         #[serde(untagged)]
-        enum EntityFirst { Unit(Entity), Place(String), Letter(char), Both(Entity, String), Keyed(BTreeMap<Entity, u8>), Named(BTreeMap<String, u8>) }
+        enum EntityFirst {
+            Unit(Entity),
+            Place(String),
+            Letter(char),
+            Both(Entity, String),
+            Keyed(BTreeMap<Entity, u8>),
+            Named(BTreeMap<String, u8>),
+        }
     }
     assert_comes_back(TextFirst::Unit(first_entity()));
     assert_comes_back(TextFirst::Letter('a'));
@@ -159,6 +166,19 @@ fn a_type_that_keeps_the_width_of_its_numbers_gets_them_back() {
     assert_comes_back(
         ron::from_str::<ron::Value>("[1u8, -2i16, 0.1f32, 'a', b\"b\", Some(None), {1u32: ()}]").unwrap(),
     );
+}
+
+#[test]
+fn each_exact_spelling_keeps_its_meaning() {
+    let spelled = r#"[{"$u8": 1}, {"$u16": 1}, {"$u32": 1}, {"$u64": 1}, {"$i8": 1}, {"$i16": 1}, {"$i32": 1}, {"$i64": 1},
+        {"$f32": 1}, {"$f64": 1}, {"$entity": "0v7"}, {"$text": "0v7"}, {"$char": "a"}, {"$bytes": [97]},
+        {"$some": {"$none": null}}, {"$map": [[true, false]]}, {"$char": "ab"}]"#;
+    let meant = r#"[1u8, 1u16, 1u32, 1u64, 1i8, 1i16, 1i32, 1i64, 1f32, 1f64, 7u64, "0v7", 'a', b"a", Some(None),
+        {true: false}, {"$char": "ab"}]"#;
+    let text =
+        format!(r#"{{"ecs_core_save": 2, "entities": {{"0v1": {{"Held<Value>": {{"held": {spelled} }} }} }} }}"#);
+    let expected = Held { held: ron::from_str::<ron::Value>(meant).ok() };
+    assert_eq!(loaded(text.as_bytes(), Format::Json).get(first_entity()), Some(&expected));
 }
 
 #[test]

@@ -12,7 +12,8 @@
 //! | [`resolve`] | Adds what each inherits, and deserialises its values |
 //! | [`resolved`] | Finds what keeps the result from being spawned |
 //!
-//! [`set`] has the public calls, [`meta`] merges and reads the game's own values, and [`export`] writes a set out again.
+//! [`set`] has the public calls, [`meta`] merges and reads the game's own values, and [`export`] writes a set out
+//! again.
 
 mod definition;
 mod disk;
