@@ -29,6 +29,8 @@ pages! {
     template_files: "template-files.md",
     saves: "saves.md",
     save_format: "save-format.md",
+    streaming: "streaming.md",
+    by_name: "by-name.md",
     skirmish: "skirmish.md",
     wasm: "wasm.md",
     compile_errors: "compile-errors.md",

@@ -150,3 +150,9 @@ fn a_bad_argument_is_named() {
         assert!(text.contains(part), "{arguments}: {text}");
     }
 }
+
+#[test]
+fn verifying_finds_no_fault_and_changes_nothing() {
+    let [verified, plain] = ["--frames 150 --verify", "--frames 150"].map(|arguments| printed(run(ROOT, arguments)));
+    assert_eq!(verified, format!("verified: each of 150 frames gave the same result twice\n{plain}"));
+}

@@ -4,6 +4,7 @@ mod collections;
 mod files;
 mod observers;
 mod systems;
+mod tools;
 mod world;
 
 use std::time::{Duration, Instant};
@@ -136,6 +137,21 @@ const CASES: &[Case] = &[
         observers::beside_tables,
     ),
     limited("growth_template_child", "`Template::child`, by children; a call", [2_000, 20_000], world::adding_children),
+    limited("growth_by_name", "A read and a write by name, by entities in the world; a pair", ENTITIES, tools::by_name),
+    limited(
+        "growth_save_entities",
+        "Saving 1,000 entities, by entities in the world; one saved",
+        ENTITIES,
+        tools::saving_part,
+    ),
+    limited("growth_diff", "`diff` of worlds in which 1% differ; an entity", MEMBERS, tools::comparing),
+    limited("growth_move_to", "`move_to` of trees of ten; an entity", MEMBERS, tools::moving),
+    limited(
+        "growth_move_to_chain",
+        "`move_to` of one chain of `ChildOf`, in a random order; an entity",
+        MEMBERS,
+        tools::moving_chain,
+    ),
 ];
 
 fn each(count: usize, work: impl FnOnce()) -> f64 {

@@ -145,6 +145,7 @@ pub use crate::query::filter::{Added, Changed, Disabled, Or, QueryFilter, With, 
 pub use crate::query::handle::Query;
 pub use crate::query::has::Has;
 pub use crate::query::write::Mut;
+pub use crate::reflect::catalogue::RegistryEntry;
 #[cfg(feature = "serde")]
 pub use crate::reflect::diff::Difference;
 pub use crate::schedule::builder::{Plugin, ScheduleBuilder};

@@ -12,6 +12,7 @@ pub struct Game {
     pub world: World,
     schedule: Schedule,
     history: History,
+    verifies: bool,
 }
 
 impl Game {
@@ -24,7 +25,7 @@ impl Game {
         }
         let schedule = builder.build(&mut world)?;
 
-        let mut game = Self { world, schedule, history: History::default() };
+        let mut game = Self { world, schedule, history: History::default(), verifies: options.verify };
         game.begin(options.seed)?;
         if options.load {
             game.load(&options.save_file)?;
@@ -45,6 +46,9 @@ impl Game {
     pub fn step(&mut self) -> Result<(), Error> {
         if !self.phase().is_over() {
             self.history.record(&self.world, self.battle().frame)?;
+        }
+        if self.verifies {
+            return self.schedule.verify(&mut self.world, battle::FRAME, 1);
         }
         self.schedule.run(&mut self.world, battle::FRAME)
     }

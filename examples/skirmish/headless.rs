@@ -40,6 +40,9 @@ pub fn play(options: &Options) -> Result<(), Failure> {
         return Err(format!("the game ended after {played} frames, too soon to save or rewind").into());
     }
 
+    if options.verify {
+        writeln!(out, "verified: each of {played} frames gave the same result twice")?;
+    }
     if options.frames.is_some() {
         let stats = game.world.stats();
         writeln!(out, "battles: {won} won and {lost} lost in {played} frames")?;

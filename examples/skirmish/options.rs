@@ -36,10 +36,13 @@ pub struct Options {
     /// Rewind once after this many frames, and play on
     #[arg(long, value_name = "FRAME", value_parser = value_parser!(u64).range(1..), help_heading = "With no screen")]
     pub rewind_at: Option<u64>,
+    /// Play each frame twice, and name any system whose result differs
+    #[arg(long, help_heading = "With no screen")]
+    pub verify: bool,
 }
 
 impl Options {
     pub fn is_headless(&self) -> bool {
-        self.headless || self.frames.or(self.save_at).or(self.rewind_at).is_some()
+        self.headless || self.verify || self.frames.or(self.save_at).or(self.rewind_at).is_some()
     }
 }

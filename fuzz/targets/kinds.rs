@@ -1,4 +1,4 @@
-//! Types with each kind of link, rule and serde attribute, and what both targets do with them.
+//! Types with each kind of link, rule and serde attribute, and what the targets do with them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::CString;

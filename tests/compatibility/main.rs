@@ -23,6 +23,7 @@ mod saves;
 mod schedules;
 mod systems;
 mod templates;
+mod tools;
 mod world;
 
 use std::fmt::Debug;

@@ -135,3 +135,15 @@ fn rollback_peers_end_with_one_checksum() {
         "{output}"
     );
 }
+
+#[test]
+fn streaming_brings_each_chunk_back_with_its_links_and_its_changes() {
+    let output = output_of("streaming", &[]);
+    let visits: Vec<_> = output.lines().filter_map(|line| line.split_once(") ")).collect();
+    let (first, last) = (visits[0], visits[8]);
+    assert_eq!(first.1, "holds sword 0, watches chest 0 with 5 coins, and chases nobody; 10 entities are in memory");
+    assert_eq!(last.1, "holds sword 0, watches chest 0 with 3 coins, and chases nobody; 10 entities are in memory");
+    assert_ne!(first.0, last.0, "the guard has a new id");
+    assert!(visits[5].1.contains("chases the player"), "chunk 3 has stayed in memory");
+    assert!(output.ends_with("The player enters the dungeon with 18 coins and sword 0.\n"), "{output}");
+}

@@ -35,6 +35,7 @@ mod ordering;
 mod project;
 mod queries;
 mod registry;
+mod registry_lists;
 mod resources;
 mod rules;
 mod saves;

@@ -55,6 +55,8 @@ fn links_within_the_group_hold() {
         let [knight, page, groom] = [1, 2, 3].map(|number| from.spawn(A(number)));
         from.insert(knight, Retinue { first: Some(page), ranks: [(page, 1), (groom, 2)].into() }).unwrap();
         from.insert(page, (ChildOf(knight), Liege(knight), Sworn)).unwrap();
+        // With an observer, a link to the dead is emptied at once.
+        from.on(|_: &OnLink<Retinue>, _, _| {});
         let ids = carry(from, to, &[page, groom, knight]).unwrap();
         let [knight, page, groom] = [knight, page, groom].map(|old| ids[&old]);
         assert_eq!(to.get(knight), Some(&Retinue { first: Some(page), ranks: [(page, 1), (groom, 2)].into() }));

@@ -118,6 +118,11 @@ impl ComponentInfo {
         self.names.compiler_path
     }
 
+    /// The type's doc comment, which is empty if it has none.
+    pub fn doc(&self) -> &'static str {
+        self.names.doc
+    }
+
     /// The other names that `#[component(alias = "..")]` gives.
     pub fn aliases(&self) -> impl Iterator<Item = String> {
         self.names.aliases.iter().cloned()

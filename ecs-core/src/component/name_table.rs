@@ -55,6 +55,10 @@ impl<T: NamedType> NameTable<T> {
         Self { types, by_name: with_modules, by_number }
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &'static T> {
+        self.types.iter().copied()
+    }
+
     /// The types that have this name, alias or path.
     pub(crate) fn named(&self, name: &str) -> &[&'static T] {
         self.by_name.get(name).map_or(&[], Vec::as_slice)

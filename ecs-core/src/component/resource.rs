@@ -28,6 +28,10 @@ pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const DEFAULT_VALUE: Option<fn() -> Self> = None;
 
+    /// Swaps the `#[serde(skip)]` fields of two values, if it has any.
+    #[doc(hidden)]
+    const SWAP_SKIPPED_FIELDS: Option<fn(&mut Self, &mut Self)> = None;
+
     #[doc(hidden)]
     #[inline(always)]
     fn id_cell() -> Option<&'static IdCell<Self, ResourceInfo>> {

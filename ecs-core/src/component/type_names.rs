@@ -38,6 +38,7 @@ pub(crate) struct TypeNames {
     source_path: String,
     /// What `type_name` gives.
     pub(crate) compiler_path: &'static str,
+    pub(crate) doc: &'static str,
 }
 
 impl TypeNames {
@@ -71,6 +72,7 @@ impl TypeNames {
             source_path: format!("{}::{}{}", key.module, key.name, own_arguments.unwrap_or(&format!("<{short}>"))),
             short,
             compiler_path,
+            doc: key.doc,
         }
     }
 

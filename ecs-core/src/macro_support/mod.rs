@@ -34,7 +34,7 @@ pub use crate::component::type_set::type_hash::{Exact, Generic, Hashed};
 pub use crate::component::type_set::verdict::{
     Accepts, Clash, ExclusionKept, GivenOnce, Lacking, Repeated, RequirementMet,
 };
-pub use crate::derived::family::named::{Filter, Part, with_parts};
+pub use crate::derived::family::named::{DocumentedFamily, Filter, Part, with_parts};
 pub use crate::derived::index::IndexOps;
 pub use crate::derived::links::ops::LinkOps;
 pub use crate::persist::resources::ResourceRegistration;
@@ -164,7 +164,7 @@ macro_rules! register_resource {
                     clone: ::core::option::Option::None,
                     clone_to_vec: __Probe::<$Resource>::CLONE_TO_VEC,
                     debug: false,
-                    default: ::core::option::Option::None,
+                    default: __Probe::<$Resource>::DEFAULT,
                     encode: __Probe::<$Resource>::ENCODE,
                     decode: __Probe::<$Resource>::DECODE,
                 },

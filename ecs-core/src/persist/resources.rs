@@ -26,6 +26,8 @@ pub struct ResourceRegistration {
     /// An ordinary `insert_resource`.
     #[cfg(feature = "serde")]
     pub(crate) insert: Put,
+    #[cfg(feature = "serde")]
+    pub(crate) keep_skipped: Option<KeepSkipped>,
     /// For a state: makes the value the state that is entered next.
     pub(crate) put_next: Option<Put>,
 }
@@ -41,6 +43,10 @@ impl ResourceRegistration {
             put: put::<R>,
             #[cfg(feature = "serde")]
             insert: insert::<R>,
+            #[cfg(feature = "serde")]
+            keep_skipped: const {
+                if R::SWAP_SKIPPED_FIELDS.is_some() { Some(keep_skipped::<R> as KeepSkipped) } else { None }
+            },
             put_next,
         }
     }
@@ -64,6 +70,30 @@ fn put<R: Resource>(world: &mut World, values: &mut ErasedVec) {
 fn insert<R: Resource>(world: &mut World, values: &mut ErasedVec) {
     if let Some(value) = values.typed::<R>().pop() {
         world.insert_resource(value);
+    }
+}
+
+/// Gives the vector's one value the `#[serde(skip)]` fields of another.
+#[cfg(feature = "serde")]
+pub(crate) type KeepSkipped = fn(&mut ErasedVec, SkippedFrom<'_>);
+
+/// Where those come from.
+#[cfg(feature = "serde")]
+pub(crate) enum SkippedFrom<'a> {
+    /// The world's resource, which is about to be replaced.
+    World(&'a mut World),
+    Value(&'a mut ErasedVec),
+}
+
+#[cfg(feature = "serde")]
+fn keep_skipped<R: Resource>(new: &mut ErasedVec, source: SkippedFrom<'_>) {
+    let Some(swap) = R::SWAP_SKIPPED_FIELDS else { return };
+    let old = match source {
+        SkippedFrom::World(world) => world.resource_mut(),
+        SkippedFrom::Value(values) => values.typed().first_mut(),
+    };
+    if let (Some(new), Some(old)) = (new.typed().first_mut(), old) {
+        swap(new, old);
     }
 }
 

@@ -3,6 +3,7 @@
 //! A value is reached through its tree: it is serialised, the tree is read or edited, and the type's own `Deserialize`
 //! makes the new value. So names and values mean what they do in a save.
 
+pub(crate) mod catalogue;
 #[cfg(feature = "serde")]
 mod components;
 #[cfg(feature = "serde")]

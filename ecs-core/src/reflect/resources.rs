@@ -7,7 +7,7 @@ use super::path::FieldPath;
 use super::values::{ReflectedType, given_tree};
 use crate::component::name_table::NamedType;
 use crate::error::kinds::Error;
-use crate::persist::resources::ResourceRegistration;
+use crate::persist::resources::{ResourceRegistration, SkippedFrom};
 use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::world::state::World;
 
@@ -52,7 +52,18 @@ impl World {
     pub fn set_resource_by_name(&mut self, path: &str, value: impl Serialize) -> Result<(), Error> {
         let (resource, path) = find(path)?;
         let given = given_tree(&path, value)?;
-        let new = resource.reflected().edited(self.present(resource)?, &path, given)?;
+        let mut new = resource.reflected().edited(self.present(resource)?, &path, given)?;
+        if let Some(keep_skipped) = resource.keep_skipped {
+            // A state stays in use until the next update, so it must stay whole.
+            match resource.traits.clone_to_vec.filter(|_| resource.put_next.is_some()) {
+                Some(clone_to_vec) => {
+                    let mut copy = ErasedVec::default();
+                    clone_to_vec(self.present(resource)?, &mut copy);
+                    keep_skipped(&mut new, SkippedFrom::Value(&mut copy));
+                }
+                None => keep_skipped(&mut new, SkippedFrom::World(self)),
+            }
+        }
         self.put_resource(resource, new);
         Ok(())
     }
@@ -63,7 +74,12 @@ impl World {
     /// If the name fits no resource or several, the value does not fit, or a field is missing.
     pub fn insert_resource_by_name(&mut self, name: &str, value: impl Serialize) -> Result<(), Error> {
         let (resource, path) = (named(name)?, FieldPath::whole(name));
-        let new = resource.reflected().over_default(&path, &given_tree(&path, value)?)?;
+        let mut new = resource.reflected().over_default(&path, &given_tree(&path, value)?)?;
+        if let Some(keep_skipped) = resource.keep_skipped
+            && let Some(mut default) = resource.reflected().default_value()
+        {
+            keep_skipped(&mut new, SkippedFrom::Value(&mut default));
+        }
         self.put_resource(resource, new);
         Ok(())
     }

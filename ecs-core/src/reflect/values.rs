@@ -82,13 +82,18 @@ impl ReflectedType {
 
     /// A new value that has the fields of `given`, and otherwise those of its `Default`.
     pub(super) fn over_default(self, path: &FieldPath<'_>, given: &Node) -> Result<ErasedVec, Error> {
-        match self.default_value() {
-            None => self.deserialize(&[given], path),
-            Some(default) if given.is_empty() => Ok(default),
+        if given.is_null() {
             // `()` and JSON's `null` are serialised alike, and the second may be a value of the type.
-            Some(default) if given.is_null() => Ok(self.deserialize(&[given], path).unwrap_or(default)),
-            Some(default) => self.deserialize(&[given, &self.tree(default.slice())?], path),
+            return self.deserialize(&[given], path).or_else(|error| self.default_value().ok_or(error));
         }
+        let Some(default) = self.default_value() else { return self.deserialize(&[given], path) };
+        if given.is_empty() {
+            return Ok(default);
+        }
+        let default_tree = self.tree(default.slice())?;
+        // If a local's destructor panics, what is being returned leaks.
+        drop(default);
+        self.deserialize(&[given, &default_tree], path)
     }
 
     fn deserialize(self, layers: &[&Node], path: &FieldPath<'_>) -> Result<ErasedVec, Error> {

@@ -57,9 +57,16 @@ pub(super) fn discover(path: &str, systems: &mut Vec<Description>) -> Result<(),
 
 /// Adds the systems anywhere in the program that have joined the set `S`.
 pub fn discover_set<S: 'static>(systems: &mut Vec<Description>) {
+    systems.extend(
+        describe_all().into_iter().filter(|system| system.placement.sets.contains(&std::any::TypeId::of::<S>())),
+    );
+}
+
+/// Every system that can be discovered.
+pub(crate) fn describe_all() -> Vec<Description> {
     let mut all = Vec::new();
     for entry in in_order(|_| true) {
         (entry.describe)(&mut all);
     }
-    systems.extend(all.into_iter().filter(|system| system.placement.sets.contains(&std::any::TypeId::of::<S>())));
+    all
 }

@@ -64,6 +64,12 @@ impl<V> TypeCache<V> {
         nodes.find(|node| node.key == key).map(|node| &node.value)
     }
 
+    /// Every value so far, in no order.
+    pub(crate) fn values(&self) -> impl Iterator<Item = &V> {
+        let nodes = self.buckets.iter().flat_map(|bucket| std::iter::successors(bucket.get(), |node| node.next.get()));
+        nodes.map(|node| &node.value)
+    }
+
     /// The value for `key`. The first time, `make` builds it from the type's new number. `make` must not use this
     /// cache, or it may deadlock.
     pub(crate) fn get(&self, key: TypeId, make: impl FnOnce(NonZeroUsize) -> V) -> &V {

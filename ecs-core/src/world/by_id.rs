@@ -7,6 +7,7 @@ use super::state::World;
 use crate::component::info::ComponentInfo;
 use crate::component::resource::ResourceInfo;
 use crate::derived::family::matcher::Matcher;
+use crate::derived::family::named::FamilyType;
 use crate::derived::links::walk::{LinkReader, Sources};
 use crate::entity::id::Entity;
 #[cfg(feature = "serde")]
@@ -75,6 +76,11 @@ pub(crate) fn clear_links(value: &mut ErasedValue) {
 #[cfg(feature = "serde")]
 pub(crate) fn is_indexed(info: &'static ComponentInfo) -> bool {
     crate::derived::index::IndexOps::find(info).is_some()
+}
+
+/// The name, the module and the doc comment of each derived family that has such a comment or has been used.
+pub(crate) fn known_families() -> impl Iterator<Item = [&'static str; 3]> {
+    FamilyType::known().map(|family| [&*family.name.short, family.module, family.doc])
 }
 
 /// One end of a link: the component and the field that hold it, and the entity at the other end.

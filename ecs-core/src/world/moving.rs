@@ -9,6 +9,7 @@ use foldhash::HashMap;
 
 use super::group::{NewEntity, SpawnPlan};
 use super::state::World;
+use super::structure::gather;
 use super::transfer::LinkRecords;
 use crate::component::info::ComponentInfo;
 use crate::derived::index::IndexOps;
@@ -17,6 +18,7 @@ use crate::derived::value_rules::ValueRules;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::storage::value::ErasedValue;
+use crate::util::erased::ErasedSlice;
 use crate::util::panics::Panics;
 
 /// The entities of a group, each once, and the id that each gets.
@@ -57,7 +59,7 @@ impl World {
         other: &mut World,
         entities: impl IntoIterator<Item = Entity>,
     ) -> Result<BTreeMap<Entity, Entity>, Error> {
-        self.move_listed(other, &super::structure::gather(entities))
+        self.move_listed(other, &gather(entities))
     }
 
     fn move_listed(&mut self, other: &mut World, entities: &[Entity]) -> Result<BTreeMap<Entity, Entity>, Error> {
@@ -91,9 +93,8 @@ impl World {
     /// Checks each `unique` value as it will be in `other`.
     fn check_unique_values(&self, other: &World, ids: &NewIds) -> Result<(), Error> {
         let mut rules = ValueRules::default();
-        let mut check = |info, value: crate::util::erased::ErasedSlice<'_>| {
-            rules.add_values(info, value, &other.derived.indexes, &other.storage)
-        };
+        let mut check =
+            |info, value: ErasedSlice<'_>| rules.add_values(info, value, &other.derived.indexes, &other.storage);
         for &entity in &ids.old {
             for info in self.components(entity)? {
                 let Some(index) = IndexOps::find(info).filter(|index| index.unique) else { continue };
@@ -111,9 +112,11 @@ impl World {
         Ok(())
     }
 
-    /// Takes every entity before any death is dealt with, so that none of them loses a link to another.
+    /// Announces every entity before the first is taken, and takes them all before any death is dealt with. Otherwise one
+    /// of them would lose its link to another.
     fn hand_over(&mut self, other: &mut World, ids: &NewIds, panics: &mut Panics) -> Result<(), Error> {
         let link_order = self.links_among(&ids.old, |entity| ids.of(entity));
+        ids.old.iter().for_each(|&entity| self.announce_extraction(entity, panics));
         let mut new_entities: Vec<_> = ids.old.iter().map(|&entity| self.take_for_move(entity, ids, panics)).collect();
         let plans = plan_runs(&new_entities);
         let each_plan = plans.iter().flat_map(|(plan, len)| std::iter::repeat_n(plan, *len));

@@ -185,6 +185,7 @@ impl World {
         self.sync(&mut panics);
         // The sync despawns an entity that was given a dead target to die with.
         let taken = self.locate(entity).map(|_| {
+            self.announce_extraction(entity, &mut panics);
             let mut values = self.extract(entity, &mut panics);
             translate_links(&mut values, &|_| None, &mut panics);
             EntityBuilder::from_values(values)

@@ -1,6 +1,7 @@
 //! What several macros share. Nothing here imports from the folder of a macro.
 
 pub(crate) mod checked;
+pub(crate) mod docs;
 pub(crate) mod errors;
 pub(crate) mod expect;
 pub(crate) mod fields;
@@ -11,6 +12,7 @@ pub(crate) mod named_type;
 pub(crate) mod options;
 pub(crate) mod other_libraries;
 pub(crate) mod save_options;
+pub(crate) mod skipped_fields;
 pub(crate) mod substitute;
 pub(crate) mod text;
 pub(crate) mod thread_safety;

@@ -8,6 +8,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Ident};
 
+use super::docs::doc_comment;
 use super::generics::is_generic;
 use super::library::Library;
 
@@ -48,7 +49,10 @@ pub(crate) fn type_key(input: &DeriveInput, flags: KeyFlags) -> TokenStream {
     let generic = is_generic(&input.generics);
     let arguments = definition(&input.ident);
     let release = crate_release();
-    let key = quote!(__Key::here(#arguments, #release));
+    let mut key = quote!(__Key::here(#arguments, #release));
+    if let Some(doc) = doc_comment(&input.attrs) {
+        key = quote!(__Key { doc: #doc, ..#key });
+    }
     if generic || immutable || tracked {
         return quote!(__Key { generic: #generic, immutable: #immutable, tracked: #tracked, ..#key });
     }

@@ -10,7 +10,7 @@ use syn::spanned::Spanned;
 use super::parse::{Component, Requirement};
 use crate::common::fields::{FieldInfo, all_fields};
 use crate::common::generics::is_generic;
-use crate::common::save_options::has_serde_option;
+use crate::common::skipped_fields::swap_skipped_fields;
 use crate::common::text::to_text;
 
 pub(super) fn expand(component: &Component<'_>) -> TokenStream {
@@ -68,11 +68,8 @@ fn builder_calls(component: &Component<'_>, fields: &[FieldInfo<'_>]) -> TokenSt
         let unique = component.unique.is_some();
         calls.extend(quote!(.with(#private::IndexOps::of::<#self_type>(#unique))));
     }
-    // A value that is rebuilt through serde would lose its skipped fields, so the library gets a way to swap them in.
-    let is_skipped = |field: &&FieldInfo<'_>| has_serde_option(field.attrs, &["skip", "skip_deserializing"]);
-    let swaps: Vec<_> = fields.iter().filter(is_skipped).map(swap_field).collect();
-    if !swaps.is_empty() {
-        calls.extend(quote!(.with(#private::SkippedFields::of::<Self>(|__a, __b| { #(#swaps)* }))));
+    if let Some(swap) = swap_skipped_fields(fields) {
+        calls.extend(quote!(.with(#private::SkippedFields::of::<Self>(#swap))));
     }
     calls
 }
@@ -93,17 +90,4 @@ fn requires_call(Requirement { ty, default }: &Requirement) -> TokenStream {
         None => quote!(::core::option::Option::None),
     };
     quote_spanned!(ty.span()=> .requires::<#ty>(#make_default))
-}
-
-/// A statement that swaps the field between the values `__a` and `__b`, if both are of the field's variant.
-fn swap_field(FieldInfo { variant, member, .. }: &FieldInfo<'_>) -> TokenStream {
-    let variant = variant.map(|variant| quote!(::#variant));
-    // The `Some` makes the pattern refutable for a struct too, so the compiler does not warn of the `if let`.
-    quote! {
-        if let ::core::option::Option::Some((Self #variant { #member: __a, .. }, Self #variant { #member: __b, .. })) =
-            ::core::option::Option::Some((&mut *__a, &mut *__b))
-        {
-            ::core::mem::swap(__a, __b);
-        }
-    }
 }

@@ -7,6 +7,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Expr, Ident, Type};
 
+use crate::common::docs::doc_comment;
 use crate::common::errors::Errors;
 use crate::common::generics::{add_bound, add_static_bounds, check_no_lifetimes, is_generic};
 use crate::common::library::Library;
@@ -69,11 +70,16 @@ fn expand(input: &DeriveInput, options: &FamilyOptions) -> TokenStream {
     let any_term = (!any.is_empty()).then(|| quote!(#private::Term::Any(&[#(#any.with()),*]),));
     let display_name = to_text(name);
     let const_check = (!is_generic(&generics)).then(|| const_check(library, name));
+    let doc = doc_comment(&input.attrs);
+    let registration = (doc.is_some() && !is_generic(&generics))
+        .then(|| quote!(#private::inventory::submit! { #private::DocumentedFamily::of::<#name>() }));
+    let doc = doc.map(|doc| quote!(const DOC_COMMENT: &'static str = #doc;));
     quote! {
         const _: () = {
             #[automatically_derived]
             impl #impl_generics #library::Family for #name #type_generics #where_clause {
                 const NAME_AND_MODULE: [&'static str; 2] = [#display_name, ::core::module_path!()];
+                #doc
                 const TERM: #private::Term<'static> =
                     #private::Term::All(&[#(#all.with(),)* #any_term #(#none.without(),)* #(#filters.term(),)*]);
 
@@ -85,6 +91,7 @@ fn expand(input: &DeriveInput, options: &FamilyOptions) -> TokenStream {
             }
 
             #const_check
+            #registration
         };
     }
 }

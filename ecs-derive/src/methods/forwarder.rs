@@ -42,7 +42,7 @@ pub(super) fn function(owner: &Owner<'_>, method: &Method) -> Function {
     let borrow_mut = method.has_mut_self.then(|| quote!(mut));
     let arguments = method.injected_params().map(|param| &param.binding);
     Function::forwarder(
-        parse_attributes(method.allows.clone()),
+        [parse_attributes(method.allows.clone()), method.docs.clone()].concat(),
         signature,
         names,
         quote!(<#ty>::#method_name(&#borrow_mut *__self, #(#arguments),*)),

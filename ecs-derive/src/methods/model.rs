@@ -49,6 +49,8 @@ pub(super) struct Method {
     pub(super) generics: Generics,
     /// Its `#[cfg]` attributes. Each item or statement that is written for the method must have them too.
     pub(super) cfgs: Vec<Attribute>,
+    /// Its doc comment, which its system gets.
+    pub(super) docs: Vec<Attribute>,
     /// The `allow`s that the code which calls it needs.
     pub(super) allows: TokenStream,
     /// Its `#[deprecated]`, which the function for an action gets too.

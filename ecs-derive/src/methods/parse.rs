@@ -87,6 +87,7 @@ fn parse_method(
         visibility: function.vis.clone(),
         generics: signature.generics.clone(),
         cfgs: function.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg")).cloned().collect(),
+        docs: function.attrs.iter().filter(|attribute| attribute.path().is_ident("doc")).cloned().collect(),
         allows: allows_for_caller(attributes),
         deprecated: function.attrs.iter().find(|attribute| is_deprecated(attribute)).cloned(),
         has_mut_self: mutability.is_some(),

@@ -7,10 +7,12 @@ use quote::{quote, quote_spanned};
 use syn::{DeriveInput, Ident};
 
 use crate::common::errors::Errors;
+use crate::common::fields::all_fields;
 use crate::common::generics::{check_no_lifetimes, is_generic, with_send_sync_bounds};
 use crate::common::library::Library;
 use crate::common::options::{OptionSpec, check_only_on_type};
 use crate::common::save_options::SaveOptions;
+use crate::common::skipped_fields::swap_skipped_fields;
 use crate::common::thread_safety::require_thread_safety;
 use crate::common::type_key::{KeyFlags, id_cell_method, type_key_const};
 use crate::links::{Links, OwnerKind, Uniqueness};
@@ -79,6 +81,8 @@ impl<'a> Resource<'a> {
             let make = quote_spanned!(option.span()=> <Self as ::core::default::Default>::default);
             quote!(const DEFAULT_VALUE: __Option<fn() -> Self> = __Option::Some(#make);)
         });
+        let swap_skipped = swap_skipped_fields(&all_fields(&input.data))
+            .map(|swap| quote!(const SWAP_SKIPPED_FIELDS: __Option<fn(&mut Self, &mut Self)> = __Option::Some(#swap);));
         let id_cell = id_cell_method(input, library);
         let link_fields_impl = links.link_fields_impl(library, &generics);
         let link_checks = links.const_checks(library, Uniqueness::NotUnique);
@@ -91,6 +95,7 @@ impl<'a> Resource<'a> {
                 #type_key
                 const SAVE_OPTIONS: #private::SaveOptions = #saving;
                 #default_value
+                #swap_skipped
                 #id_cell
             }
 

@@ -9,6 +9,7 @@ use syn::ReturnType;
 
 use super::model::System;
 use super::parse::SystemOptions;
+use crate::common::docs::doc_comment;
 use crate::common::expect::{expect_filter, probe_call};
 use crate::common::substitute::replace_lifetimes;
 use crate::common::text::to_text;
@@ -50,7 +51,8 @@ fn descriptor_call(system: &System<'_>) -> TokenStream {
         let check = probe_call(&replace_lifetimes(&**output, &signature.generics, "static"), "output", quote!());
         call = quote!(#check.pass(#call));
     }
-    quote!(__descriptor(#name, ::core::module_path!(), #params, #loop_options, #[inline(always)] |(#(#values,)*)| #call))
+    let documented = doc_comment(&system.function.attributes).map(|doc| quote!(.documented(#doc)));
+    quote!(__descriptor(#name, ::core::module_path!(), #params, #loop_options, #[inline(always)] |(#(#values,)*)| #call) #documented)
 }
 
 /// A value that stands for the options `filter` and `parallel`.

@@ -70,3 +70,24 @@ fn a_wrong_name_or_value_for_a_resource_changes_nothing() {
     assert_error(world.insert_resource_by_name("Tide", json!({})), "the field `height` is missing");
     assert_eq!(world.checksum(), harbour().checksum());
 }
+
+#[test]
+fn a_resource_merges_over_its_default_and_keeps_the_fields_that_serde_skips() {
+    #[derive(Resource, Debug, PartialEq, Serialize, Deserialize)]
+    struct Foghorn {
+        pitch: u8,
+        volume: u8,
+        #[serde(skip)]
+        samples: Vec<u8>,
+    }
+    impl Default for Foghorn {
+        fn default() -> Self {
+            Self { pitch: 1, volume: 2, samples: vec![3] }
+        }
+    }
+    let mut world = World::new();
+    world.insert_resource_by_name("Foghorn", json!({"pitch": 4})).unwrap();
+    world.resource_mut::<Foghorn>().unwrap().samples.push(5);
+    world.set_resource_by_name("Foghorn.volume", 6).unwrap();
+    assert_eq!(world.resource(), Some(&Foghorn { pitch: 4, volume: 6, samples: vec![3, 5] }));
+}

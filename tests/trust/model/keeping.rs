@@ -120,6 +120,13 @@ impl Pair {
         Some(())
     }
 
+    pub fn diff(&self, age: usize) -> Option<()> {
+        let (kept, mut then) = (self.kept.iter().rev().nth(age)?, World::new());
+        kept.medium.bring_back(&mut then);
+        self.compare_with(&then, &kept.reference);
+        Some(())
+    }
+
     pub fn merge(&mut self, choice: u64) -> Option<()> {
         // What a file's unsynced writes do depends on the order in which its entities arrive.
         let files = self.kept.iter().filter(|kept| !kept.reference.is_written).filter_map(|kept| match &kept.medium {

@@ -20,6 +20,7 @@ mod returning;
 mod shapes;
 mod templates;
 mod terms;
+mod tools;
 mod twins;
 mod views;
 mod writes;
@@ -86,7 +87,7 @@ fn the_world_does_what_a_naive_one_predicts() {
         }
     }
     if operations >= OPERATIONS {
-        assert_eq!((tally.ops.len(), tally.events.len()), (20, 15), "a kind of operation or event never came up");
+        assert_eq!((tally.ops.len(), tally.events.len()), (23, 15), "a kind of operation or event never came up");
         assert!(tally.ops.values().chain(tally.events.values()).all(|&count| count >= 5), "{:?}", tally.ops);
     }
 }

@@ -54,6 +54,15 @@ pub enum Handing {
     Scope(Entity),
 }
 
+/// The ways to write a value by name.
+#[derive(Clone, Copy, Debug)]
+pub enum Naming {
+    Set,
+    Insert,
+    /// Reads the present value as JSON, and writes that back.
+    Echo,
+}
+
 /// The ways for a program to go back to what it has kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Return {
@@ -95,6 +104,11 @@ pub enum Op {
     Rebuild,
     Shrink,
     Merge(u64),
+    ByName(Entity, Value, Naming),
+    /// Saves these as a part, and then moves them to a new world.
+    MoveOut(Vec<Entity>),
+    /// Against one of the kept, counted from the newest.
+    Diff(usize),
 }
 
 #[derive(Clone)]
@@ -299,6 +313,13 @@ impl Chooser {
             }
             202..206 => self.choose(),
             206..246 if self.has_transients => self.flicker(reference),
+            380..392 => {
+                let entity = self.entity();
+                let kind = self.kind_of(entity, reference);
+                Op::ByName(entity, self.value(kind), self.dice.pick(&[Naming::Set, Naming::Insert, Naming::Echo]))
+            }
+            392..395 => Op::MoveOut((0..self.dice.below(5)).map(|_| self.entity()).collect()),
+            395 => Op::Diff(self.dice.below(MOST_KEPT)),
             _ => Op::Edit(self.edit(reference)),
         }
     }

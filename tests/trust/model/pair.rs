@@ -147,6 +147,9 @@ impl Pair {
             Op::Keep(way) => self.keep(way),
             Op::GoBack(choice, way) => self.go_back(choice, way)?,
             Op::Merge(choice) => self.merge(choice)?,
+            Op::ByName(entity, ref value, naming) => self.write_by_name(entity, value, naming)?,
+            Op::MoveOut(ref group) => self.move_out(group)?,
+            Op::Diff(age) => self.diff(age)?,
         }
         Some(())
     }

@@ -38,6 +38,13 @@ pub struct Berth(#[entity_link(exclusive)] pub Entity, pub Probe);
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Engine(pub Probe);
 
+#[derive(Component, Clone, Default, Serialize, Deserialize)]
+pub struct Logbook {
+    entry: Probe,
+    #[serde(skip)]
+    cover: Probe,
+}
+
 #[derive(Resource, Clone, Serialize, Deserialize)]
 pub struct Fleet(#[entity_link] pub Roster, pub Probe);
 

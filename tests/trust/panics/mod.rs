@@ -53,6 +53,7 @@ fn run(code: Code, n: usize, is_observed: bool, (before, steps): (&[Step], &[Ste
         if matches!(code, Code::ReadLinks | Code::UpdateLinks) {
             rules::survive_every_death(&mut scene.world)?;
         }
+        rules::hold(&mut scene.other, code == Code::Filter)?;
         rules::goes_on_working(&mut scene)?;
         drop(scene);
         match &*fuse() {

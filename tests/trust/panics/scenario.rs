@@ -1,5 +1,6 @@
 //! Steps that each make one call. Some are meant to be refused.
 
+use std::any::type_name;
 use std::time::Duration;
 
 use ecs_core::prelude::*;
@@ -10,6 +11,8 @@ use super::fuse::{Code, Probe, Roster, trip};
 pub struct Scene {
     pub world: World,
     pub schedule: Schedule,
+    /// Where entities move to.
+    pub other: World,
     /// The entities that the steps name by number.
     ids: [Entity; 5],
     template: Template,
@@ -34,6 +37,7 @@ impl Scene {
         Self {
             world,
             schedule,
+            other: World::new(),
             ids,
             template: Template::new(),
             snapshot: Snapshot::new(),
@@ -155,4 +159,31 @@ pub const ACTS: &[&[Step]] = &[
         ("remove a name", |s| _ = s.world.remove::<Name>(s.ids[1])),
         ("merge", |s| _ = s.world.merge(&s.save[..], s.format)),
     ],
+    &[
+        ("get by name", |s| _ = s.world.get_by_name::<Probe>(s.ids[2], "Escorts.1")),
+        ("set by name", |s| _ = s.world.set_by_name(s.ids[2], "Escorts.1", 7)),
+        ("set a unique value by name", |s| _ = s.world.set_by_name(s.ids[1], type_name::<Name>(), 2)),
+        ("insert by name", |s| _ = s.world.insert_by_name(s.ids[3], "Hull", 3)),
+        ("set beside a skipped field", |s| {
+            _ = s.world.insert(s.ids[0], Logbook::default());
+            _ = s.world.set_by_name(s.ids[0], "Logbook.entry", 4);
+        }),
+        ("set a resource by name", |s| _ = s.world.set_resource_by_name("Fleet.1", 5)),
+        ("diff", |s| _ = s.world.diff(&s.other)),
+    ],
+    &[
+        ("save a part", |s| _ = s.world.save_entities([s.ids[2], s.ids[3], s.ids[0]], &mut s.save, s.format)),
+        ("merge a part", |s| _ = s.other.merge(&s.save[..], s.format)),
+        ("move out", |s| _ = s.world.move_to(&mut s.other, [s.ids[3], s.ids[1], s.ids[2]])),
+        ("move in", |s| {
+            let all: Vec<_> = s.other.query::<Entity>().iter().collect();
+            _ = s.other.move_to(&mut s.world, all);
+        }),
+    ],
+    &[("verify", |s| {
+        // Alone, since each look at the world serialises and clones all of it.
+        s.world.clear();
+        s.world.spawn(cargo(1));
+        _ = Schedule::builder().with::<load>().build(&mut s.world).unwrap().verify(&mut s.world, Duration::ZERO, 1);
+    })],
 ];

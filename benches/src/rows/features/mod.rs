@@ -13,6 +13,7 @@ mod on_link;
 mod saved_events;
 pub mod shrinking;
 mod templates;
+pub mod tools;
 mod vec_link;
 
 use ecs_core::{Spawnable, World};
@@ -47,6 +48,16 @@ pub static ROWS: &[[Row; 2]] = &[
     at_both_sizes!("feature_template", 1, templates::entrants),
     at_both_sizes!("feature_checksum", 2, checksum::entrants),
     at_both_sizes!("feature_saved_events", 1, saved_events::entrants),
+    at_both_sizes!("feature_get_by_name", 1, tools::reading),
+    at_both_sizes!("feature_set_by_name", 1, tools::writing),
+    at_both_sizes!("feature_matcher_text", 2, tools::matching),
+    at_both_sizes!("feature_diff", 1, tools::comparing),
+    at_both_sizes!("feature_move_to", 1, tools::moving),
+    at_both_sizes!("feature_save_entities", 2, tools::saving_part),
+    [
+        each("feature_verify_10k", 10_000, 5, || tools::verifying(10_000)),
+        each("feature_verify_100k", 100_000, 1, || tools::verifying(100_000)),
+    ],
     [
         each("shrunk_checksum", shrinking::SURVIVORS, 1000, shrinking::checksum).aim(0.33, Fresh),
         each("shrunk_save", shrinking::SURVIVORS, 200, shrinking::save).aim(0.33, Fresh),

@@ -26,6 +26,8 @@ pub struct Key {
     pub module: &'static str,
     /// What tells its crate from another release of that crate in one program, such as `0.3`. It may be empty.
     pub release: &'static str,
+    /// Its doc comment, for the registry.
+    pub doc: &'static str,
 }
 
 impl Key {
@@ -44,6 +46,7 @@ impl Key {
             name,
             module: "",
             release: "",
+            doc: "",
         }
     }
 

@@ -25,6 +25,9 @@ pub trait Family: 'static {
     #[doc(hidden)]
     const NAME_AND_MODULE: [&'static str; 2] = ["", ""];
 
+    #[doc(hidden)]
+    const DOC_COMMENT: &'static str = "";
+
     /// What the compiler can know of the definition.
     #[doc(hidden)]
     const TERM: Term<'static>;
@@ -35,18 +38,41 @@ pub(crate) struct FamilyType {
     pub(crate) id: TypeId,
     pub(crate) name: FamilyName,
     pub(crate) matcher: Matcher,
+    pub(crate) module: &'static str,
+    pub(crate) doc: &'static str,
+}
+
+static ALL: TypeCache<FamilyType> = TypeCache::new();
+
+/// What the derive leaves for the registry to find, if the family has a doc comment.
+pub struct DocumentedFamily(fn() -> &'static FamilyType);
+
+inventory::collect!(DocumentedFamily);
+
+impl DocumentedFamily {
+    /// That of `F`.
+    pub const fn of<F: Family>() -> Self {
+        Self(FamilyType::of::<F>)
+    }
 }
 
 impl FamilyType {
     pub(crate) fn of<F: Family>() -> &'static Self {
-        static ALL: TypeCache<FamilyType> = TypeCache::new();
         // Built outside the cache, because one family's matcher may start from another's.
         ALL.find(TypeId::of::<F>()).unwrap_or_else(|| {
             let matcher = F::matcher();
             let [name, module] = F::NAME_AND_MODULE;
             let name = FamilyName::derived(with_arguments(name, type_name::<F>()), module);
-            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), name, matcher })
+            ALL.get(TypeId::of::<F>(), |_| Self { id: TypeId::of::<F>(), name, matcher, module, doc: F::DOC_COMMENT })
         })
+    }
+
+    /// Those that have a doc comment or have been used, in no order.
+    pub(crate) fn known() -> impl Iterator<Item = &'static Self> {
+        for DocumentedFamily(describe) in inventory::iter::<DocumentedFamily>() {
+            describe();
+        }
+        ALL.values()
     }
 
     /// The term that an entity is in `F`.

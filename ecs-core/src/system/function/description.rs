@@ -34,6 +34,7 @@ pub struct Description {
     pub(crate) id: TypeId,
     pub(crate) name: &'static str,
     pub(crate) module: &'static str,
+    pub(crate) doc: &'static str,
     pub(crate) placement: Placement,
     pub(super) params: Params,
     /// Its event, if it is an observer.
@@ -99,6 +100,7 @@ impl Description {
             id,
             name,
             module,
+            doc: "",
             placement: Placement::default(),
             params,
             trigger: None,

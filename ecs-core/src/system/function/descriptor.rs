@@ -20,13 +20,25 @@ pub struct Descriptor<F: ?Sized = dyn Describe> {
     pub(crate) module: &'static str,
     /// The attribute's position, or that of the outermost macro call that wrote it.
     pub(crate) site: &'static Location<'static>,
+    doc: &'static str,
     function: F,
+}
+
+impl<F> Descriptor<F> {
+    /// With the function's doc comment.
+    pub const fn documented(mut self, doc: &'static str) -> Self {
+        self.doc = doc;
+        self
+    }
 }
 
 impl Descriptor {
     /// The description of the system `S`, which this stands for.
     pub(super) fn describe<S: 'static>(&self) -> Description {
-        self.function.describe(Identity::of::<S>(self.signature.system, self.module), self.signature.names)
+        let identity = Identity::of::<S>(self.signature.system, self.module);
+        let mut description = self.function.describe(identity, self.signature.names);
+        description.doc = self.doc;
+        description
     }
 }
 
@@ -53,6 +65,7 @@ where
         signature: Signature { filter: L::FILTER, parallel: L::PARALLEL, ..signature(name, param_names, params) },
         module,
         site: Location::caller(),
+        doc: "",
         function: TypedFunction(call, PhantomData),
     }
 }

@@ -26,10 +26,16 @@ impl World {
         self.forget_entity(entity, at, panics);
     }
 
-    /// [`kill`](Self::kill) that keeps the values, whose links still name what they did.
+    /// Tells observers that the entity is about to be [extracted](Self::extract).
+    pub(in crate::world) fn announce_extraction(&mut self, entity: Entity, panics: &mut Panics) {
+        if let Some(at) = self.storage.locate(entity) {
+            self.announce_death(entity, at, panics);
+        }
+    }
+
+    /// The rest of a [`kill`](Self::kill), which keeps the values. Their links still name what they did.
     pub(in crate::world) fn extract(&mut self, entity: Entity, panics: &mut Panics) -> Vec<ErasedValue> {
         let Some(at) = self.storage.locate(entity) else { return Vec::new() };
-        self.announce_death(entity, at, panics);
         let values = self.storage.take(at);
         self.forget_entity(entity, at, panics);
         values
