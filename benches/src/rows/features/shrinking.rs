@@ -30,7 +30,8 @@ pub fn saved(world: &World) -> Vec<u8> {
 }
 
 fn both(step: fn(&mut World)) -> Vec<Entrant> {
-    vec![Ours.enter("shrunk", shrunk(), step, our_positions), Plain.enter("fresh", fresh(), step, our_positions)]
+    let sum = |world: &mut World| our_positions(world);
+    vec![Ours.enter("shrunk", shrunk(), step, sum), Plain.enter("fresh", fresh(), step, sum)]
 }
 
 pub fn checksum() -> Vec<Entrant> {
