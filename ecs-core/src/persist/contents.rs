@@ -89,7 +89,8 @@ impl<'a> SaveContents<'a> {
         let mut contents = Self::new(header, events);
         for table in world.tables() {
             if !table.entities().is_empty() || load_restores_transients(table) {
-                contents.add_table(table, Vec::from([0..table.entities().len()]), &components)?;
+                let all_rows = 0..table.entities().len();
+                contents.add_table(table, vec![all_rows], &components)?;
             }
         }
         for resource in persistent_resources(world) {

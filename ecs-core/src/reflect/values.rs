@@ -2,9 +2,11 @@
 //!
 //! Nothing here changes a world, so a refusal has changed nothing.
 
+use std::cell::Cell;
+
 use ecs_format::{
-    BinaryReader, BinaryWriter, Cause, Fault, Format, IfAbsent, Node, Place, Precision, Purpose, read_as, read_layers,
-    read_written,
+    BinaryReader, BinaryWriter, Cause, Fault, Format, IfAbsent, LONG_VALUE, Node, Place, Precision, read_as,
+    read_layers, read_written,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -26,9 +28,25 @@ pub(super) struct ReflectedType {
 
 /// The tree of a value that is to be written at `path`.
 pub(super) fn given_tree(path: &FieldPath<'_>, value: impl Serialize) -> Result<Node, Error> {
-    let mut writer = BinaryWriter::new(Purpose::Text);
-    let written = value.serialize(&mut writer);
-    written.and_then(|()| resolved_tree(&writer)).map_err(|fault| path.cannot_set(fault))
+    let tree = with_speller(|speller| {
+        speller.encoded.bytes.clear();
+        value.serialize(&mut speller.encoded)?;
+        resolved_tree(&speller.encoded)
+    });
+    tree.map_err(|fault| path.cannot_set(fault))
+}
+
+/// Lends a speller that has the field names of the thread's earlier calls. Learning those is much of a small value's cost.
+fn with_speller(spell: impl FnOnce(&mut Speller) -> Result<Node, Fault>) -> Result<Node, Fault> {
+    thread_local!(static SPARE: Cell<Option<Box<Speller>>> = const { Cell::new(None) });
+    // It is out of the cell meanwhile, so a fault or a panic drops it, and a `Serialize` may make such a call itself.
+    let spare = SPARE.try_with(Cell::take).ok().flatten();
+    let mut speller = spare.unwrap_or_else(|| Box::new(Speller::new(Format::Json)));
+    let tree = spell(&mut speller)?;
+    if speller.encoded.bytes.capacity() <= LONG_VALUE {
+        _ = SPARE.try_with(|spare| spare.set(Some(speller)));
+    }
+    Ok(tree)
 }
 
 fn resolved_tree(writer: &BinaryWriter) -> Result<Node, Fault> {
@@ -49,7 +67,7 @@ impl ReflectedType {
     /// The tree that a save would hold, which reads back as the value.
     fn saved_tree(self, value: ErasedSlice<'_>) -> Result<Node, Error> {
         let codec = self.traits.codec(self.name)?;
-        Speller::new(Format::Json).tree(codec, value).map_err(|fault| self.cannot_write(fault))
+        with_speller(|speller| speller.tree(codec, value)).map_err(|fault| self.cannot_write(fault))
     }
 
     /// The saved tree, or the plain one of a value that cannot be read back.

@@ -25,7 +25,7 @@ impl Spelling {
 pub(crate) struct Speller {
     format: Format,
     /// The value at hand, in the binary encoding. While it is compared, what it was read back as follows it.
-    encoded: BinaryWriter,
+    pub(crate) encoded: BinaryWriter,
 }
 
 impl Speller {
