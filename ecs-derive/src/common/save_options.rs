@@ -163,8 +163,11 @@ impl SaveOptions {
                 decoders.push(quote!((#number, #private::Decoder::#constructor)));
             }
         }
-        let same_variant =
-            self.keeps_variant.then(|| quote!(same_variant: #private::SaveOptions::same_variant::<Self>(),));
+        let same_variant = if self.keeps_variant {
+            quote!(#private::SaveOptions::same_variant::<Self>())
+        } else {
+            quote!(::core::option::Option::None)
+        };
         quote! {
             #private::SaveOptions {
                 name: #name,
@@ -172,8 +175,7 @@ impl SaveOptions {
                 transient: #transient,
                 version: #version,
                 earlier: &[#(#decoders),*],
-                #same_variant
-                ..#private::SaveOptions::named("")
+                same_variant: #same_variant
             }
         }
     }

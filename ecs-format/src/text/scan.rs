@@ -132,6 +132,7 @@ impl<'a> Scanner<'a> {
             }
             '“' | '”' | '„' | '‘' | '’' | '«' | '»' => "; use straight double quotes",
             '−' | '–' | '—' => "; use a plain `-`",
+            '`' if self.rest.starts_with("```") => "; remove the fence of a Markdown code block",
             '#' => "; a comment starts with `//`",
             '=' => "; use `:`",
             ';' | '，' => "; use `,`",

@@ -83,3 +83,8 @@ fn ron_in_a_json_file_is_recognised() {
 fn an_unclosed_attribute_does_not_make_the_file_empty() {
     assert_eq!(faults("#![enable(implicit_some)\n{}"), ["1:1: this `#![` is never closed; is the file cut short?"]);
 }
+
+#[test]
+fn the_fence_of_a_markdown_block_is_named() {
+    assert!(faults("```json\n{}\n```")[0].ends_with("remove the fence of a Markdown code block"));
+}
