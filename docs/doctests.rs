@@ -18,6 +18,8 @@ pages! {
     queries: "queries.md",
     systems: "systems.md",
     schedules: "schedules.md",
+    stages: "stages.md",
+    following_links: "following-links.md",
     determinism: "determinism.md",
     links: "links.md",
     observers: "observers.md",

@@ -71,14 +71,14 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Added, Archetype, Bundle, Changed, ChildOf, Commands, Component, CpuPath, CustomStage, Deferred,
-        DespawnOnEnter, DespawnOnExit, Disabled, Entities, Entity, EntityBuilder, EntityLinks, Error, EvenDisabled,
-        Event, EventReader, EventWriter, Family, FamilyId, Has, In, Inbox, Indexed, LinkChange, Links, Local, Lookup,
-        Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData, NonSend, NonSendMut, Observer, ObserverId,
-        OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink, OnRemove, OnReplace,
-        OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData, QueryFilter, Registry,
-        Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage, State, System,
-        SystemParam, SystemSet, Template, Time, Tracked, TrackedResource, With, Without, World, behaviour, handler,
-        observer, register_component, register_event, register_resource, system,
+        DespawnOnEnter, DespawnOnExit, Disabled, Each, EachMut, Entities, Entity, EntityBuilder, EntityLinks, Error,
+        EvenDisabled, Event, EventReader, EventWriter, Family, FamilyId, Has, In, Inbox, Indexed, LinkChange, Links,
+        Local, Lookup, Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData, Nearest, NonSend, NonSendMut,
+        Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink,
+        OnRemove, OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData,
+        QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage,
+        State, System, SystemParam, SystemSet, Targeted, Template, Time, Tracked, TrackedResource, Via, With, Without,
+        World, behaviour, handler, observer, register_component, register_event, register_resource, system,
     };
     #[cfg(feature = "serde")]
     #[doc(no_inline)]
@@ -101,8 +101,12 @@ pub use ecs_derive::Family;
 pub use ecs_derive::QueryData;
 #[doc = include_str!("macro_docs/resource.md")]
 pub use ecs_derive::Resource;
+#[doc = include_str!("macro_docs/stage.md")]
+pub use ecs_derive::Stage;
 #[doc = include_str!("macro_docs/state.md")]
 pub use ecs_derive::State;
+#[doc = include_str!("macro_docs/system_param.md")]
+pub use ecs_derive::SystemParam;
 #[doc = include_str!("macro_docs/system_set.md")]
 pub use ecs_derive::SystemSet;
 #[doc = include_str!("macro_docs/behaviour.md")]
@@ -122,6 +126,7 @@ pub use crate::component::declaration::Field;
 pub use crate::component::info::{Component, ComponentInfo, Indexed, Mutable, Tracked};
 pub use crate::component::registry::{Registration, Registry};
 pub use crate::component::resource::{Resource, TrackedResource};
+pub use crate::component::single_link::SingleLink;
 pub use crate::derived::family::matcher::Matcher;
 pub use crate::derived::family::named::{Family, In};
 pub use crate::derived::family::tracked::FamilyId;
@@ -139,11 +144,13 @@ pub use crate::inspect::stats::Stats;
 pub use crate::persist::files::{LoadOptions, LoadReport};
 pub use crate::persist::snapshot::{OnRestore, Snapshot};
 pub use crate::query::data::MutableData;
+pub use crate::query::each::{Each, EachMut};
 pub use crate::query::even_disabled::EvenDisabled;
 pub use crate::query::fetch::{QueryData, ReadOnlyData};
 pub use crate::query::filter::{Added, Changed, Disabled, Or, QueryFilter, With, Without};
 pub use crate::query::handle::Query;
 pub use crate::query::has::Has;
+pub use crate::query::via::{Nearest, Via};
 pub use crate::query::write::Mut;
 pub use crate::reflect::catalogue::RegistryEntry;
 #[cfg(feature = "serde")]
@@ -166,6 +173,7 @@ pub use crate::system::observer::events::{
     OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink, OnRemove, OnReplace, OnSpawn,
 };
 pub use crate::system::observer::install::Observer;
+pub use crate::system::observer::targeted::Targeted;
 pub use crate::system::param::inbox::{Inbox, InboxIter};
 pub use crate::system::param::lookups::{Links, Lookup, Members};
 pub use crate::system::param::messages::{EventReader, EventWriter};

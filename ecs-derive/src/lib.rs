@@ -21,8 +21,10 @@ mod links;
 mod methods;
 mod query_data;
 mod resource;
+mod stage;
 mod state;
 mod system;
+mod system_param;
 mod system_set;
 
 use proc_macro::TokenStream;
@@ -39,7 +41,11 @@ fn derive(input: TokenStream, expand: fn(&DeriveInput, &mut Errors) -> proc_macr
 
 #[proc_macro_derive(Component, attributes(component, required, excludes, entity_link))]
 pub fn component(input: TokenStream) -> TokenStream {
-    derive(input, component::derive)
+    let input = parse_macro_input!(input as DeriveInput);
+    // These must be visible beside the component, so they stay out of any block that covers the rest with `allow`s.
+    let mut output = links::named_link_types(&input);
+    output.extend(Errors::collect(|errors| expand_quietly(input, |input| component::derive(input, errors))));
+    output.into()
 }
 
 #[proc_macro_derive(Bundle, attributes(bundle))]
@@ -105,6 +111,16 @@ pub fn state(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(SystemSet, attributes(system_set))]
 pub fn system_set(input: TokenStream) -> TokenStream {
     derive(input, system_set::derive)
+}
+
+#[proc_macro_derive(SystemParam, attributes(system_param))]
+pub fn system_param(input: TokenStream) -> TokenStream {
+    derive(input, system_param::derive)
+}
+
+#[proc_macro_derive(Stage, attributes(stage))]
+pub fn stage(input: TokenStream) -> TokenStream {
+    derive(input, stage::derive)
 }
 
 /// Writes the item, and then `rest`. Where the compiler refuses the item, it drops this attribute with it. So a

@@ -5,7 +5,7 @@ use std::fs;
 use crate::compiler::{compile, errors_of, scratch_folder};
 
 /// Each derive, with the attribute for its options.
-const DERIVES: [(&str, &str); 10] = [
+const DERIVES: [(&str, &str); 12] = [
     ("Component", "component"),
     ("Bundle", "bundle"),
     ("Archetype", "archetype"),
@@ -16,6 +16,8 @@ const DERIVES: [(&str, &str); 10] = [
     ("EntityLinks", "entity_links"),
     ("Family", "family"),
     ("SystemSet", "system_set"),
+    ("SystemParam", "system_param"),
+    ("Stage", "stage"),
 ];
 
 const TYPES: [&str; 10] = [
@@ -45,7 +47,7 @@ const FUNCTIONS: [&str; 10] = [
 ];
 
 const OPTIONS: &str = "name alias tracked unique transient version from default crate all filter stage after rate \
-                       run_if in_state parallel type_name listens field on_dead policy";
+                       run_if in_state parallel type_name listens field on_dead policy down bubbles implements";
 
 const VALUES: [&str; 13] = [
     "",

@@ -16,6 +16,8 @@ pub(crate) enum Use {
     Borrow,
     /// Borrows it, or reads its stamps, on the entities that match.
     OnOwnRows,
+    /// Reads a link in it, on the entities that match.
+    AsLink,
     /// Reads it on any entity.
     Anywhere,
 }
@@ -23,8 +25,9 @@ pub(crate) enum Use {
 /// How many times `term` uses `key` in this way.
 const fn uses(term: &Term<'_>, key: &Key, how: Use) -> usize {
     match term {
-        Term::Borrow(named, _) if !matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
+        Term::Borrow(named, _) if matches!(how, Use::Borrow | Use::OnOwnRows) => named.key.certainly_is(key) as usize,
         Term::Since(named, _) if matches!(how, Use::OnOwnRows) => named.key.certainly_is(key) as usize,
+        Term::Follow(hop) if matches!(how, Use::AsLink) => hop.link.holder.key.certainly_is(key) as usize,
         Term::Consult(named) if matches!(how, Use::Anywhere) => named.key.certainly_is(key) as usize,
         Term::Optional(inner) | Term::EvenDisabled(inner) => uses(inner, key, how),
         Term::All(terms) | Term::Any(terms) => {
@@ -136,6 +139,7 @@ const fn denied(term: &Term<'_>, assumed: &Assumed<'_>, generics: Generics) -> O
         Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) => {
             return excluded(&named.key, &named.excluded, assumed, generics);
         }
+        Term::Follow(hop) => return denied(&Term::With(hop.link.holder), assumed, generics),
         Term::EvenDisabled(inner) => return denied(inner, assumed, generics),
         Term::All(terms) => const_for!(term in terms => {
             if let Some(found) = denied(term, assumed, generics) {
@@ -190,6 +194,7 @@ const fn any_asks_for(assumed: &Assumed<'_>, key: &Key, enabled: bool, generics:
 /// The component in `term` that makes an entity have `key`, or with `enabled`, have it enabled.
 const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics) -> Option<&'static Key> {
     match term {
+        Term::Follow(hop) => return asks_for(&Term::With(hop.link.holder), key, enabled, generics),
         Term::Disabled(_) | Term::EvenDisabled(_) if enabled => {}
         Term::EvenDisabled(inner) => return asks_for(inner, key, enabled, generics),
         Term::Borrow(named, _) | Term::With(named) | Term::Since(named, _) | Term::Disabled(named) => {
@@ -212,6 +217,7 @@ const fn asks_for(term: &Term<'_>, key: &Key, enabled: bool, generics: Generics)
 /// A component that `term` borrows outside any `Option`, and that `owner` does not require.
 pub(crate) const fn find_unrequired(term: &Term<'_>, owner: &NamedComponent) -> Option<&'static Key> {
     match term {
+        Term::Follow(hop) => return find_unrequired(&Term::Borrow(hop.link.holder, Mode::Read), owner),
         Term::Borrow(named, _) if !contains(&owner.implied, &named.key, Generics::MayBeSame) => {
             return Some(&named.key);
         }

@@ -6,7 +6,7 @@
 use super::message::{Finding, Message};
 use super::overlap::{Contradiction, Generics, Use, WriteFilter, contradiction, find_unrequired, find_written};
 use super::param::Param;
-use super::term::{Mode, Need, Term};
+use super::term::{Mode, NamedLink, Need, Term};
 use crate::component::type_set::key::Key;
 use crate::util::const_for::const_for;
 
@@ -30,6 +30,8 @@ pub struct Signature {
     pub observer: bool,
     /// The `parallel` option.
     pub parallel: bool,
+    /// The `down` or `up` option, with that word.
+    pub order: Option<(&'static str, &'static NamedLink)>,
     /// The `rate` option.
     pub rate: Option<f64>,
 }
@@ -40,8 +42,10 @@ pub(crate) const NOT_A_LOOP: &str = "` applies to a system that runs for each en
 pub(crate) const NOT_SHARED: &str = "` cannot be shared by the threads of a `parallel` loop; take `Res`, a \
     read-only `Query` or `Deferred` instead, or remove `parallel`";
 pub(crate) const NOT_ALONE: &str = "` is `&mut World`, which must be the only parameter, but there is also `";
-pub(crate) const CONFLICT_REMEDY: &str =
-    "; take one of them, make them disjoint with `Without`, or put them in a `ParamSet`";
+pub(crate) const NOT_IN_A_QUERY: &str = "` writes through a link, which a query cannot do, since two entities may \
+    link to one; make the `Via` a parameter of its own, or take `Via<L, Entity>` and call `get_mut` on a second query";
+pub(crate) const NOT_FROM_THREADS: &str = "` writes through a link, which a `parallel` loop cannot do, since two \
+    entities may link to one; remove `parallel`";
 pub(crate) const NOT_FOR_OBSERVERS: &str = " is per-entity data or `&mut World`, which an observer cannot take; \
     reach the event's entity through a `Query`, and change structure through `Commands`";
 pub(crate) const BAD_RATE: &str = "`rate` must be a number of runs a second, from 0.000001 to 1000000000";
@@ -53,10 +57,21 @@ pub(crate) const fn is_valid_rate(rate: f64) -> bool {
 impl Signature {
     /// A system with no options.
     pub(crate) const fn new(system: &'static str, names: &'static [&'static str], needs: &'static [Need]) -> Self {
-        Self { system, names, needs, filter: None, behaviour: false, observer: false, parallel: false, rate: None }
+        Self {
+            system,
+            names,
+            needs,
+            filter: None,
+            behaviour: false,
+            observer: false,
+            parallel: false,
+            order: None,
+            rate: None,
+        }
     }
 
-    /// The first mistake. The finding's positions are each parameter, then `filter` or `parallel`, then `rate`.
+    /// The first mistake. The finding's positions are each parameter, then `filter` or `parallel`, then `rate`,
+    /// then `down` or `up`.
     pub const fn check(&self) -> Finding {
         // What an entity must match to be visited: the term of each per-entity parameter, and the filter.
         let mut rows = [Term::ALWAYS; MAX_PARAMS + 1];
@@ -74,6 +89,9 @@ impl Signature {
         }
         let rows = Term::All(rows.split_at(count).0);
 
+        if let Some(message) = self.check_order(is_loop) {
+            return Finding(Some((self.needs.len() + 2, message)));
+        }
         let mut index = 0;
         while index < self.needs.len() {
             if let Some(message) = self.check_param(index, is_loop, &rows) {
@@ -121,6 +139,16 @@ impl Signature {
         message
     }
 
+    const fn check_order(&self, is_loop: bool) -> Option<Message> {
+        let Some((option, link)) = self.order else { return None };
+        let option = &Param::new(option, &Need::Private);
+        match link.flaw(true) {
+            Some(flaw) => Some(self.refuse(option, &["` follows `", link.holder.key.name, flaw])),
+            None if !is_loop => Some(self.refuse(option, &[NOT_A_LOOP])),
+            None => None,
+        }
+    }
+
     const fn check_options(&self, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
         if !is_loop && (self.parallel || self.filter.is_some()) {
             let option = if self.parallel { "parallel" } else { "filter" };
@@ -138,7 +166,15 @@ impl Signature {
 
     const fn check_alone(&self, param: &Param<'_>, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
         let need = param.need;
-        if let Need::Each(_) | Need::Fields(_) = need {
+        if let Some(hop) = param.hop
+            && let Some(flaw) = hop.link.flaw(hop.climbs)
+        {
+            return Some(self.refuse(param, &["` follows `", hop.link.holder.key.name, flaw]));
+        }
+        if param.writes_through_a_query() {
+            return Some(self.refuse(param, &[NOT_IN_A_QUERY]));
+        }
+        if param.has_parts() {
             return self.check_parts(param, is_loop, rows);
         }
         if self.behaviour
@@ -153,7 +189,7 @@ impl Signature {
             return Some(self.refuse(param, &["`", NOT_FOR_OBSERVERS]));
         }
         if self.parallel && is_loop && !can_be_shared(need) {
-            return Some(self.refuse(param, &[NOT_SHARED]));
+            return Some(self.refuse(param, &[if param.hop.is_some() { NOT_FROM_THREADS } else { NOT_SHARED }]));
         }
         match need {
             Need::Row(term) | Need::Query(term) => {
@@ -174,7 +210,7 @@ impl Signature {
         }
     }
 
-    /// Checks each part of a parameter alone, and if they are fields, against each other.
+    /// Checks each part of a parameter alone, and if they are held together, against each other.
     const fn check_parts(&self, param: &Param<'_>, is_loop: bool, rows: &Term<'_>) -> Option<Message> {
         let mut index = 0;
         while let Some(part) = param.part(index) {
@@ -182,7 +218,7 @@ impl Signature {
                 return Some(message);
             }
             let mut earlier = 0;
-            while earlier < index && matches!(param.need, Need::Fields(_)) {
+            while earlier < index && param.holds_parts_together() {
                 if let Some(other) = param.part(earlier)
                     && let Some(message) = self.check_pair(&other, &part, rows)
                 {
@@ -203,11 +239,17 @@ impl Signature {
         }
     }
 
+    /// Whether the two are one hop apart, along the link that the system goes `down` or `up`.
+    const fn orders_apart(&self, a: &Param<'_>, b: &Param<'_>) -> bool {
+        let (Some((_, order)), Some(link)) = (self.order, a.link_between(b)) else { return false };
+        order.holder.key.hash == link.holder.key.hash && order.number == link.number
+    }
+
     /// Checks that `writer` writes nothing that `other` borrows.
     const fn check_writes(&self, writer: &Param<'_>, other: &Param<'_>, rows: &Term<'_>) -> Option<Message> {
         let mut index = 0;
         match (writer.need, other.need) {
-            (Need::Each(_) | Need::Fields(_), _) => {
+            _ if writer.has_parts() => {
                 while let Some(part) = writer.part(index) {
                     if let Some(message) = self.check_writes(&part, other, rows) {
                         return Some(message);
@@ -223,7 +265,7 @@ impl Signature {
             }
             // That is reported from its own side.
             (_, Need::World(Mode::Write)) => {}
-            (_, Need::Each(_) | Need::Fields(_)) => {
+            _ if other.has_parts() => {
                 while let Some(part) = other.part(index) {
                     if let Some(message) = self.check_writes(writer, &part, rows) {
                         return Some(message);
@@ -232,10 +274,12 @@ impl Signature {
                 }
             }
             _ => {
-                if let Some(key) = written_while_borrowed(writer.need, other.need, rows) {
-                    let mut message = self.refuse(writer, &["` writes `", key.name, "` while `"]);
+                if !self.orders_apart(writer, other)
+                    && let Some(key) = written_while_borrowed(writer.need, other.need, rows)
+                {
+                    let mut message = self.refuse(writer, &["` writes `", key.name, "`", writer.route(), " while `"]);
                     other.write_name(&mut message);
-                    message.push(&["` also borrows it", CONFLICT_REMEDY]);
+                    message.push(&["` also borrows it", other.route(), writer.remedy(other)]);
                     return Some(message);
                 }
             }
@@ -257,8 +301,9 @@ pub(crate) const fn suits_an_observer(need: &Need) -> bool {
 /// Whether every thread of a `parallel` loop can have the parameter at once.
 pub(crate) const fn can_be_shared(need: &Need) -> bool {
     match need {
+        // The hops of a row are checked as parts of their own.
         Need::Row(_) | Need::Deferred | Need::Refused(_) => true,
-        Need::Query(term) => find_written(term, WriteFilter::Any).is_none(),
+        Need::Query(term) => !term.writes(),
         Need::Resource(_, mode) | Need::World(mode) => !mode.writes(),
         Need::Commands | Need::Private | Need::Cursor | Need::MainThread => false,
         Need::Each(_) | Need::Fields(_) => {
@@ -289,7 +334,12 @@ const fn written_while_borrowed(writer: &Need, other: &Need, rows: &Term<'_>) ->
             }
             // A row is visited only if all the system's row parameters and its filter match.
             let both = [*entities_reached(writer, rows), *entities_reached(other, rows)];
-            if let Some(key) = find_written(written, WriteFilter::UsedBy(used, Use::OnOwnRows, 1))
+            let mut found = find_written(written, WriteFilter::UsedBy(used, Use::OnOwnRows, 1));
+            // A loop reads its own entity's links before the function is called, but a query reads them at any time.
+            if found.is_none() && matches!(other, Need::Query(_)) {
+                found = find_written(written, WriteFilter::UsedBy(used, Use::AsLink, 1));
+            }
+            if let Some(key) = found
                 && contradiction(&Term::All(&both), Generics::MayBeSame).is_none()
             {
                 return Some(key);

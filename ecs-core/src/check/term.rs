@@ -7,7 +7,10 @@
 use std::any::Any;
 
 use crate::component::info::{Component, ComponentId, ComponentInfo};
+use crate::component::link_fields::{LinkField, LinkFields};
 use crate::component::resource::{Resource, ResourceInfo};
+use crate::component::single_link::SingleLink;
+use crate::component::traits::Implementors;
 use crate::component::type_set::key::{Key, KeySet};
 use crate::component::type_set::set::{Excludes, Implied, Set};
 use crate::util::const_for::const_for;
@@ -68,6 +71,44 @@ impl NamedComponent {
     }
 }
 
+/// A link field that a term, or a system's `down` or `up`, names.
+pub struct NamedLink {
+    pub(crate) holder: &'static NamedComponent,
+    pub(crate) number: u16,
+    pub(crate) field: &'static LinkField,
+}
+
+impl NamedLink {
+    pub(crate) const fn of<L: SingleLink>() -> &'static Self {
+        const {
+            let field = &<L::Holder as LinkFields<ComponentInfo>>::LINKS[L::LINK_NUMBER as usize];
+            &Self { holder: NamedComponent::of::<L::Holder>(), number: L::LINK_NUMBER, field }
+        }
+    }
+
+    /// Why a query cannot follow it, or if it `climbs`, go all the way along it. The text follows the holder's name.
+    pub(crate) const fn flaw(&self, climbs: bool) -> Option<&'static str> {
+        if !self.field.single {
+            Some("`, whose link can name several entities; it must be an `Entity` or an `Option<Entity>`")
+        } else if climbs && !self.field.acyclic {
+            Some("`, whose link may form a loop; make it `#[entity_link(acyclic)]`")
+        } else {
+            None
+        }
+    }
+}
+
+/// A step from an entity to another, along a link.
+pub struct Hop {
+    pub(crate) link: &'static NamedLink,
+    /// Whether it goes on along the link until an entity matches.
+    pub(crate) climbs: bool,
+    /// What the other entity must match, and what is borrowed of it.
+    pub(crate) target: &'static Term<'static>,
+    /// That as a query, which is what it conflicts as.
+    pub(crate) need: Need,
+}
+
 /// A family that a term names. Only this crate makes one, so it gives the same family each time.
 #[derive(Clone, Copy)]
 pub struct NamedFamily(pub(crate) fn() -> &'static dyn FamilyDefinition);
@@ -97,6 +138,10 @@ pub enum Term<'a> {
     Consult(&'static NamedComponent),
     /// The entity is in a family, which an upper layer describes.
     Member(NamedFamily),
+    /// The entity has a link's holder enabled, and the link leads to an entity that matches.
+    Follow(&'static Hop),
+    /// The entity has, enabled, one or more of the components that implement a trait, and those are borrowed.
+    Implements(fn() -> &'static Implementors, Mode),
     /// No condition, but what the inner term borrows is borrowed wherever it is present.
     Optional(&'a Term<'a>),
     /// The inner term holds, with a disabled component counting as an enabled one.
@@ -111,7 +156,50 @@ impl Term<'_> {
     /// Holds for every entity.
     pub const ALWAYS: Self = Self::All(&[]);
 
-    /// Calls `visit` with each term that contains no other term, from left to right.
+    /// The hop that comes after `skip` others, not counting hops from hops. Each that it passes is taken from `skip`.
+    pub(crate) const fn hop(&self, skip: &mut usize) -> Option<&'static Hop> {
+        match *self {
+            Self::Follow(hop) if *skip == 0 => return Some(hop),
+            Self::Follow(_) => *skip -= 1,
+            Self::Optional(inner) | Self::EvenDisabled(inner) => return inner.hop(skip),
+            Self::All(terms) => const_for!(term in terms => {
+                if let Some(hop) = term.hop(skip) {
+                    return Some(hop);
+                }
+            }),
+            _ => {}
+        }
+        None
+    }
+
+    /// Whether it borrows anything mutably, of any entity.
+    pub(crate) const fn writes(&self) -> bool {
+        match *self {
+            Self::Borrow(_, mode) | Self::Implements(_, mode) => mode.writes(),
+            Self::Follow(hop) => hop.target.writes(),
+            Self::Optional(inner) | Self::EvenDisabled(inner) => inner.writes(),
+            Self::All(terms) | Self::Any(terms) => {
+                const_for!(term in terms => {
+                    if term.writes() {
+                        return true;
+                    }
+                });
+                false
+            }
+            _ => false,
+        }
+    }
+
+    /// Calls `visit` with each component that it borrows of the entity itself.
+    pub(crate) fn for_each_borrow(&self, visit: &mut dyn FnMut(&'static ComponentInfo, Mode)) {
+        self.for_each_leaf(&mut |leaf| match *leaf {
+            Term::Borrow(named, mode) => visit((named.info)(), mode),
+            Term::Implements(all, mode) => all().reached(mode.writes()).for_each(|(_, info)| visit(info, mode)),
+            _ => {}
+        });
+    }
+
+    /// Calls `visit` with each term that contains no other term of the same entity, from left to right.
     pub(crate) fn for_each_leaf(&self, visit: &mut dyn FnMut(&Term<'_>)) {
         match self {
             Self::Optional(inner) | Self::EvenDisabled(inner) => inner.for_each_leaf(visit),

@@ -61,6 +61,9 @@ pub trait Indexed: Component {}
 pub struct ComponentId(usize);
 
 impl ComponentId {
+    /// Types are numbered from 1. This number has the flags of the entities that are disabled as a whole.
+    pub(crate) const WHOLE_ENTITY: Self = Self(0);
+
     #[inline(always)]
     pub(crate) fn of<T: Component>() -> Self {
         Self(IdCell::read(const { T::COMPONENT_DESCRIPTOR.id_cell }, || ComponentInfo::of::<T>().number))

@@ -12,6 +12,8 @@ pub(crate) mod resource;
 #[cfg(feature = "serde")]
 pub(crate) mod round_trip;
 pub(crate) mod rules;
+pub(crate) mod single_link;
+pub(crate) mod traits;
 pub(crate) mod transients;
 pub(crate) mod type_names;
 pub(crate) mod type_set;

@@ -44,7 +44,7 @@ pub trait Resource: LinkFields<ResourceInfo> + Send + Sync + Sized + 'static {
     message = "changes to `{Self}` are not recorded: add `#[resource(tracked)]` to it",
     label = "not tracked"
 )]
-pub trait TrackedResource: Resource {}
+pub trait TrackedResource: Resource {} // Add `#[resource(tracked)]` to the type.
 
 /// A resource type's name and dense number.
 pub struct ResourceInfo {

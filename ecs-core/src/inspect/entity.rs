@@ -15,6 +15,8 @@ use crate::world::state::World;
 pub struct Inspection {
     /// The entity.
     pub entity: Entity,
+    /// Whether it is enabled as a whole.
+    pub enabled: bool,
     /// Its components, by path.
     pub components: Vec<InspectedComponent>,
     /// The links that it holds.
@@ -69,6 +71,7 @@ impl World {
         let families = self.tracked_families().filter(|(_, matcher)| matcher.matches(self, entity));
         Ok(Inspection {
             entity,
+            enabled: self.is_entity_enabled(entity),
             components,
             links: self.links_from(entity).into_iter().map(link).collect(),
             linked_from: self.links_to(entity).into_iter().map(link).collect(),
@@ -79,7 +82,7 @@ impl World {
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "entity {}", self.entity)?;
+        write!(f, "entity {}{}", self.entity, if self.enabled { "" } else { " (disabled)" })?;
         for InspectedComponent { info, value, enabled } in &self.components {
             write!(f, "\n  {}", info.name())?;
             if let Some(value) = value {

@@ -9,9 +9,10 @@
 use std::marker::PhantomData;
 
 use super::probe::Probe;
+use crate::component::single_link::SingleLink;
 use crate::query::fetch::QueryData;
 use crate::query::filter::QueryFilter;
-use crate::system::function::declared::{EventParam, NotAParam, Observed, Param, WithFilter};
+use crate::system::function::declared::{AlongLink, EventParam, NotAParam, Observed, Param, WithFilter};
 use crate::system::function::output::SystemOutput;
 use crate::system::param::own::StandIn;
 use crate::system::param::source::SystemParam;
@@ -33,6 +34,8 @@ pub trait Refusal<T> {
     fn filter() where T: QueryFilter {}
     /// The same, with the message of `H`.
     fn suspect_filter<H: Hint>() {}
+    /// Stands for the link of a `down` or an `up` option.
+    fn link() -> NotALink where T: SingleLink { NotALink }
     /// Accepts a field of a struct that derives `QueryData`.
     fn query_data() where (T,): QueryData {}
     /// The same, with the message of `H`.
@@ -119,6 +122,33 @@ impl<T: QueryData> Probe<T> {
     /// See [`Refusal::suspect_query_data`].
     #[inline(always)]
     pub fn suspect_query_data<H>() {}
+}
+
+impl<T: SingleLink> Probe<T> {
+    /// See [`Refusal::link`].
+    pub const fn link() -> Link<T> {
+        Link(PhantomData)
+    }
+}
+
+/// Stands for a link.
+pub struct Link<L>(PhantomData<L>);
+
+impl<L> Link<L> {
+    /// Adds `down` or `up` to a loop's other options.
+    pub const fn order<const UP: bool, O>(self, options: O) -> AlongLink<O, L, UP> {
+        AlongLink(options, PhantomData)
+    }
+}
+
+/// Stands for a type that is not a link.
+pub struct NotALink;
+
+impl NotALink {
+    /// Adds nothing.
+    pub const fn order<const UP: bool, O>(self, options: O) -> O {
+        options
+    }
 }
 
 impl<T: SystemOutput> Probe<T> {

@@ -3,6 +3,7 @@
 mod expect;
 mod lint;
 mod probe;
+mod shapes;
 
 pub use ecs_derive::followed_by;
 pub use inventory;
@@ -15,6 +16,7 @@ pub use self::probe::{
     AsBundle, AsComponent, AsParam, AsQueryData, Checked, FieldFrom, LinkAccess, Passed, Probe, has_link, register,
     register_with_serde,
 };
+pub use self::shapes::{InArray, InBox, InList, InMap, InOption, InSet, InTuple, Spelled};
 pub use crate::builtin::state::in_state;
 pub use crate::check::message::{Finding, refuse_if};
 pub use crate::check::order::{Edge, Node, NodeRef, Ordered};
@@ -27,6 +29,7 @@ pub use crate::component::declaration::{ComponentDescriptor, ComponentIdCell, De
 pub use crate::component::link_fields::{LinkField, LinkFields, OnDead};
 pub use crate::component::optional_traits::{OptionalTraits, SaveOptions};
 pub use crate::component::resource::ResourceInfo;
+pub use crate::component::traits::{Coerce, Implementation};
 pub use crate::component::type_names::WrittenType;
 pub use crate::component::type_set::key::{Key, hash_here};
 pub use crate::component::type_set::set::{Both, Empty, Identified, Is, NoRules, Rules, Set};
@@ -41,6 +44,7 @@ pub use crate::persist::resources::ResourceRegistration;
 pub use crate::query::fetch::Fetch;
 pub use crate::query::wrappers::{DerivedFetch, NamedFields};
 pub use crate::schedule::discovery::{Discoverable, discover_set};
+pub use crate::system::event::definition::Bubbling;
 pub use crate::system::event::registration::EventRegistration;
 pub use crate::system::function::condition::{Condition, IntoCondition};
 pub use crate::system::function::declared::{EventParam, Parallel};
@@ -48,7 +52,8 @@ pub use crate::system::function::description::Description;
 pub use crate::system::function::descriptor::{Descriptor, descriptor, signature};
 pub use crate::system::function::list::signature_of;
 pub use crate::system::function::method::Method;
-pub use crate::system::param::fields::{Derived, DerivedParam, ParamFields};
+pub use crate::system::observer::targeted::{TargetedMethod, TargetedParam};
+pub use crate::system::param::fields::{AnyLifetime, Derived, DerivedParam, ParamFields};
 pub use crate::system::param::row::{Injected, Row, RowData};
 pub use crate::system::param::source::ParamSource;
 pub use crate::template::archetype::{FieldDefault, expect_whole};

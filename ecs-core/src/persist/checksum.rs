@@ -20,10 +20,11 @@ use crate::world::state::World;
 /// The name of the sum that covers the ids and the pending removals.
 const ENTITIES: &str = "(entities)";
 
-/// The seeds of the three parts of that sum.
+/// The seeds of the four parts of that sum.
 const LIVING_SEED: u64 = 0;
 const FREE_LIST_SEED: u64 = 1;
 const REMOVALS_SEED: u64 = 2;
+const DISABLED_SEED: u64 = 3;
 
 /// How many values are encoded before they are hashed. Hashing each one at once is slower, since the processor stalls
 /// when it loads a word that it has only just stored in pieces.
@@ -44,7 +45,8 @@ impl Sums {
 
     fn add_table(&mut self, table: TableView<'_>) -> Result<(), Error> {
         let hashes = table.entities().iter().map(|&entity| hash_entity(LIVING_SEED, entity));
-        self.add(ENTITIES, hashes.fold(0, u64::wrapping_add));
+        let disabled = table.disabled_entities().map(|entity| hash_entity(DISABLED_SEED, entity));
+        self.add(ENTITIES, hashes.chain(disabled).fold(0, u64::wrapping_add));
         for (info, values) in table.columns().filter(|(info, _)| !info.is_transient()) {
             if table.has_disabled() {
                 self.add_column(info, table.entities(), values, |row| table.is_disabled(info, row))?;

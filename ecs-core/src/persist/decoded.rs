@@ -99,6 +99,7 @@ impl DecodedSave {
             tables: std::mem::take(&mut self.tables),
             now: self.header.now(),
             disabled: self.header.disabled().collect(),
+            disabled_entities: std::mem::take(&mut self.header.disabled_entities),
             stamps: self.header.stamps().collect(),
         };
         entities.prepare_import().map_err(explain)

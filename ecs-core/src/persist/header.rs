@@ -51,6 +51,8 @@ sparse! {
         pub(super) tables: Vec<Vec<String>>,
         /// By component, the entities on which it is disabled.
         disabled: ByName<Vec<Entity>>,
+        /// The entities that are disabled as a whole.
+        pub(super) disabled_entities: Vec<Entity>,
         /// By component, its links. Those of one target are oldest first.
         links: ByName<Vec<SavedLink>>,
         /// By family, the entities that have entered it since its observers were last told.
@@ -141,6 +143,7 @@ impl Header {
         header.record_progress(world, events);
         let oldest_read = header.oldest_read();
         for table in world.tables() {
+            header.disabled_entities.extend(table.disabled_entities());
             for (info, _) in table.columns().filter(|(info, _)| !info.is_transient()) {
                 let label = labels.of_component(info);
                 header.record_disabled(table, 0..table.entities().len(), info, label);
@@ -334,6 +337,7 @@ impl Header {
         }
         let stamps = self.changes.resources.iter();
         Bookkeeping {
+            entity_observers: Default::default(),
             links: links.collect(),
             unannounced,
             removals: self.removals.iter().filter_map(removal).collect(),

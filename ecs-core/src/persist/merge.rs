@@ -8,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::decoded::{DecodedSave, invalid_save};
 use super::header::Header;
+use crate::component::info::ComponentId;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
@@ -32,8 +33,11 @@ pub(super) fn spawn_save(world: &mut World, save: DecodedSave, ids: &[(Entity, E
         let Some(&index) = indices.get(&old_id) else { continue };
         let new_entity = &mut new_entities[index];
         if new_entity.values.iter().any(|value| value.info() == info) {
-            new_entity.disabled.push(info);
+            new_entity.disabled.push(info.id());
         }
+    }
+    for &index in save.header.disabled_entities.iter().filter_map(|old_id| indices.get(old_id)) {
+        new_entities[index].disabled.push(ComponentId::WHOLE_ENTITY);
     }
     let new_ids: Vec<_> = ids.iter().map(|&(_, new_id)| new_id).collect();
     // The entities are spawned table by table, which is not the order in which their links were made.

@@ -11,21 +11,32 @@ use crate::check::term::{Mode, Need, Term};
 use crate::component::info::ComponentInfo;
 use crate::component::resource::ResourceInfo;
 
-/// Why `term` is refused even by itself: it borrows a component twice, once mutably, or writes an immutable one.
+/// Why `term` is refused for what it borrows of one entity: a component twice, once mutably, or an immutable one mutably.
 pub(crate) fn flaw_in(term: &Term<'_>) -> Option<String> {
     let mut earlier: Vec<(&ComponentInfo, Mode)> = Vec::new();
     let mut flaw = None;
-    term.for_each_leaf(&mut |leaf| {
-        let Term::Borrow(named, mode) = *leaf else { return };
-        let info = (named.info)();
+    term.for_each_borrow(&mut |info, mode| {
         if earlier.iter().any(|&(other, other_mode)| other == info && other_mode.clashes_with(mode)) {
             flaw.get_or_insert(format!("borrows `{}` twice, once mutably; remove one", info.name()));
-        } else if mode.writes() && named.key.immutable {
+        } else if mode.writes() && info.declaration.immutable {
             flaw.get_or_insert(format!("writes the immutable `{}`; replace it with `insert`", info.name()));
         }
         earlier.push((info, mode));
     });
     flaw
+}
+
+/// How much of what a term reaches is claimed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Reach {
+    /// What it reads on any entity, through derived state.
+    Derived,
+    /// Also what it borrows of its own entities.
+    Borrows,
+    /// Also the links that it reads on those.
+    Links,
+    /// Also what it reaches along those links.
+    Everything,
 }
 
 enum Claim {
@@ -63,21 +74,30 @@ impl Claim {
     }
 }
 
+fn anywhere(component: &'static ComponentInfo) -> Claim {
+    Claim::Component(component, Mode::Read, Arc::new(Constraints::of(&Term::ALWAYS)))
+}
+
 #[derive(Default)]
 pub(crate) struct Access(Vec<Claim>);
 
 impl Access {
     /// What `need` borrows. `rows` describes the entities that its system's loop visits.
     pub(crate) fn of(need: &Need, rows: &Arc<Constraints>) -> Self {
+        Self::within(need, rows, Reach::Everything)
+    }
+
+    /// A part of that.
+    pub(super) fn within(need: &Need, rows: &Arc<Constraints>, reach: Reach) -> Self {
         let mut access = Self::default();
-        access.add(need, rows);
+        access.add(need, rows, reach);
         access
     }
 
-    fn add(&mut self, need: &Need, rows: &Arc<Constraints>) {
+    fn add(&mut self, need: &Need, rows: &Arc<Constraints>, reach: Reach) {
         match need {
-            Need::Row(term) => self.add_borrows(term, rows),
-            Need::Query(term) => self.add_borrows(term, &Arc::new(Constraints::of(term))),
+            Need::Row(term) => self.add_borrows(term, rows, reach),
+            Need::Query(term) => self.add_borrows(term, &Arc::new(Constraints::of(term)), reach),
             Need::Resource(resource, mode) => {
                 self.0.push(Claim::Resource((resource.info)(), *mode));
                 self.0.extend(resource.key.tracked.then_some(Claim::Stamps));
@@ -85,17 +105,29 @@ impl Access {
             Need::World(mode) => self.0.push(Claim::World(*mode)),
             Need::Commands => self.0.extend([Claim::Commands, Claim::EntityIds]),
             Need::Deferred => self.0.push(Claim::Commands),
-            Need::Each(_) | Need::Fields(_) => need.parts().iter().for_each(|part| self.add(part, rows)),
+            Need::Each(_) | Need::Fields(_) => need.parts().iter().for_each(|part| self.add(part, rows, reach)),
             Need::MainThread => self.0.push(Claim::MainThread),
             Need::Private | Need::Cursor | Need::Refused(_) => {}
         }
     }
 
-    fn add_borrows(&mut self, term: &Term<'_>, entities: &Arc<Constraints>) {
-        let anywhere = |info| Claim::Component(info, Mode::Read, Arc::new(Constraints::of(&Term::ALWAYS)));
+    fn add_borrows(&mut self, term: &Term<'_>, entities: &Arc<Constraints>, reach: Reach) {
+        if reach >= Reach::Borrows {
+            term.for_each_borrow(&mut |info, mode| self.0.push(Claim::Component(info, mode, entities.clone())));
+        }
         term.for_each_leaf(&mut |leaf| match *leaf {
-            Term::Borrow(named, mode) => self.0.push(Claim::Component((named.info)(), mode, entities.clone())),
-            Term::Since(named, _) => {
+            Term::Follow(hop) if reach >= Reach::Links => {
+                let holder = (hop.link.holder.info)();
+                self.0.push(if hop.climbs {
+                    anywhere(holder)
+                } else {
+                    Claim::Component(holder, Mode::Read, entities.clone())
+                });
+                if reach == Reach::Everything {
+                    self.add(&hop.need, entities, reach);
+                }
+            }
+            Term::Since(named, _) if reach >= Reach::Borrows => {
                 // A row's stamp may be read before another test rules the row out, so the claim covers whole tables.
                 self.0.push(Claim::Component((named.info)(), Mode::Read, Arc::new(entities.whole_tables())));
                 self.0.push(Claim::Stamps);
@@ -109,6 +141,11 @@ impl Access {
     /// Whether it asks what has changed since it last ran.
     pub(crate) fn reads_stamps(&self) -> bool {
         self.0.iter().any(|claim| matches!(claim, Claim::Stamps))
+    }
+
+    /// Claims to read the component on any entity.
+    pub(crate) fn claim_everywhere(&mut self, component: &'static ComponentInfo) {
+        self.0.push(anywhere(component));
     }
 
     pub(crate) fn claim_marks(&mut self) {

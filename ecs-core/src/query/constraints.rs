@@ -77,7 +77,8 @@ impl Constraints {
             }
             Term::Disabled(named) => Self(vec![Clause::having(named, Presence::Disabled)]),
             Term::Without(named) => Self(vec![Clause(vec![(named.id(), Presence::Absent)])]),
-            Term::Peek(_) | Term::Optional(_) | Term::Consult(_) | Term::Member(_) => anything(),
+            Term::Follow(hop) => Self(vec![Clause::having(hop.link.holder, Presence::Enabled)]),
+            Term::Implements(..) | Term::Peek(_) | Term::Optional(_) | Term::Consult(_) | Term::Member(_) => anything(),
             Term::EvenDisabled(inner) => Self::of(inner).whole_tables(),
             Term::All(terms) => terms.iter().fold(anything(), |all, term| all.and(&Self::of(term))),
             Term::Any(terms) => Self(terms.iter().flat_map(|term| Self::of(term).0).collect()),

@@ -94,6 +94,13 @@ unsafe impl<F: Fetch, const NARROWS: bool> Fetch for IgnoreDisabled<F, NARROWS> 
     type Columns = F::Columns;
     const NONE: Self::Columns = F::NONE;
     const SINGLE_LINKS: usize = F::SINGLE_LINKS;
+    const FOLLOWS_LINKS: bool = F::FOLLOWS_LINKS;
+
+    #[inline(always)]
+    unsafe fn follow(state: &F::State<'_>, columns: &mut F::Columns, row: usize, open: Open) -> bool {
+        // SAFETY: the state and the columns are those of `F`, whose claims `TERM` includes.
+        unsafe { F::follow(state, columns, row, open) }
+    }
 
     #[inline(always)]
     unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {

@@ -9,11 +9,13 @@ use std::ops::Range;
 use std::ptr::{self, NonNull};
 use std::slice;
 
-use super::has::Has;
+use super::plan::QueryPlan;
+use super::source::QuerySource;
+use super::traits::TraitColumns;
 use crate::check::term::{Mode, NamedComponent, Term};
 use crate::component::info::{Component, ComponentId};
-use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
+use crate::storage::metadata::Tick;
 use crate::storage::store::{ColumnStarts, Storage};
 use crate::util::sealed::Sealed;
 
@@ -37,10 +39,54 @@ pub struct Ids<'a> {
     pub(super) known: (Option<ColumnStarts<'a>>, Option<ColumnStarts<'a>>),
     /// Whether a disabled component counts as absent.
     pub(super) heed_disabled: bool,
+    /// Likewise for the links that it follows, and the traits that it names.
+    pub(super) hops: slice::Iter<'a, QueryPlan>,
+    pub(super) traits: slice::Iter<'a, TraitColumns>,
+    /// What the entities that those links lead to are tested with.
+    pub(super) source: QuerySource<'a>,
+    pub(super) since: Tick,
 }
 
-/// What a query fetches: [`Entity`], `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data,
-/// [`Has<T>`](crate::Has), [`EvenDisabled`](crate::EvenDisabled), a tuple of up to 16 of these, or a struct with
+impl QueryPlan {
+    /// Looks up the columns that `D` fetches.
+    ///
+    /// # Safety
+    /// `D` fetches the components that this plan was made for, in the same order.
+    #[inline(always)]
+    pub(crate) unsafe fn state<'w, D: Fetch>(&'w self, source: QuerySource<'w>, since: Tick) -> D::State<'w> {
+        // SAFETY: `D` fetches this plan's components, as this function requires, and no columns are passed.
+        unsafe { self.state_from::<D>(source, since, None) }
+    }
+
+    /// [`state`](Self::state), for a caller that may have looked up the first two components already.
+    ///
+    /// # Safety
+    /// `D` fetches the components that this plan was made for, in the same order. `first` is `None`, or what
+    /// [`first_starts`](Self::first_starts) gives for this plan and `storage`.
+    #[inline(always)]
+    pub(super) unsafe fn state_from<'w, D: Fetch>(
+        &'w self,
+        source: QuerySource<'w>,
+        since: Tick,
+        first: Option<[ColumnStarts<'w>; 2]>,
+    ) -> D::State<'w> {
+        let known = if let Some([first, second]) = first { (Some(first), Some(second)) } else { (None, None) };
+        let (rest, hops, traits) = (self.ids.iter(), self.hops.iter(), self.traits.iter());
+        D::state(source.storage, &mut Ids { rest, known, heed_disabled: true, hops, traits, source, since })
+    }
+
+    /// Must come before each use, since the world may have changed since the last.
+    #[inline(always)]
+    pub(crate) fn begin_use<D: Fetch>(&self) {
+        if const { D::FOLLOWS_LINKS } {
+            self.forget_climbs();
+        }
+    }
+}
+
+/// What a query fetches: [`Entity`](crate::Entity), `&T`, `&mut T`, [`Mut<T>`](crate::Mut), an `Option` of data,
+/// [`Has<T>`](crate::Has), [`EvenDisabled`](crate::EvenDisabled), [`Via`](crate::Via), [`Nearest`](crate::Nearest),
+/// [`Each`](crate::Each), a tuple of up to 16 of these, or a struct with
 /// [`#[derive(QueryData)]`](macro@crate::QueryData).
 ///
 /// # Safety
@@ -84,7 +130,7 @@ impl<D> OnlyReads<D> for ReadOnly {}
 /// # Safety
 /// `TERM` names every component that is fetched, in the order in which `state` takes their ids,
 /// with `Mode::Write` for each that an item or a slice can change. Views change nothing. `Writes`
-/// is `ReadOnly` only if items and slices change nothing either.
+/// is `ReadOnly` only if items and slices change nothing either. `FOLLOWS_LINKS` is set if `TERM` has a hop.
 pub unsafe trait Fetch: Sealed + 'static {
     /// What it matches and borrows.
     const TERM: Term<'static>;
@@ -119,6 +165,20 @@ pub unsafe trait Fetch: Sealed + 'static {
     /// `table` matches, and `rows` are in use. Unless it only reads, the caller has the claims of `TERM`. An `Option`
     /// goes by the first of the rows.
     unsafe fn columns(state: Self::State<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Self::Columns;
+
+    /// Whether it reaches other entities. Then a row that passes the query's tests may still not match, and an item or a
+    /// view may be taken only from the columns that [`follow`](Self::follow) has left for that row. There are no slices.
+    const FOLLOWS_LINKS: bool = false;
+
+    /// Reads the row's links, and opens the rows that they lead to in `columns`. Tells whether those match.
+    ///
+    /// # Safety
+    /// `columns` are a copy of the span's, and `row` is within it. The caller has the claims of `TERM`, and no item that
+    /// could write a link on the way is in use.
+    #[inline(always)]
+    unsafe fn follow(_state: &Self::State<'_>, _columns: &mut Self::Columns, _row: usize, _open: Open) -> bool {
+        true
+    }
 
     /// # Safety
     /// `row` is within the span, and the borrows of `TERM` on it are the caller's for `'a`.
@@ -178,6 +238,40 @@ pub unsafe trait Fetch: Sealed + 'static {
     }
 }
 
+/// The columns from which to take the item of `row`, or `None` if its links lead nowhere that matches.
+///
+/// # Safety
+/// As [`Fetch::follow`], with the span's `columns`.
+#[inline(always)]
+pub(super) unsafe fn followed<D: Fetch>(
+    state: &D::State<'_>,
+    mut columns: D::Columns,
+    row: usize,
+    open: Open,
+) -> Option<D::Columns> {
+    // SAFETY: `columns` have been copied, and the caller vouches for the rest.
+    if const { D::FOLLOWS_LINKS } && !unsafe { D::follow(state, &mut columns, row, open) } {
+        None
+    } else {
+        Some(columns)
+    }
+}
+
+/// Opens one row as a span of its own, and follows its links.
+///
+/// # Safety
+/// The table matches, the row is in use, and the caller has the claims of `D` on it. No item that could write a link on
+/// the way is in use.
+#[inline(always)]
+pub(crate) unsafe fn open_row<D: Fetch>(
+    state: D::State<'_>,
+    Location { table, row }: Location,
+    open: Open,
+) -> Option<D::Columns> {
+    // SAFETY: that is what both calls require.
+    unsafe { followed::<D>(&state, D::columns(state, table, &(row as usize..row as usize + 1), open), 0, open) }
+}
+
 /// Whether a fetch can change components: [`ReadOnly`] or [`Writing`].
 pub trait Writes {
     /// Whether this or the other can.
@@ -216,7 +310,7 @@ impl Writes for Writing {
 /// Finds one component's column in any table.
 #[derive(Clone, Copy)]
 pub struct ColumnState<'w> {
-    starts: ColumnStarts<'w>,
+    pub(super) starts: ColumnStarts<'w>,
     pub(super) storage: &'w Storage,
     pub(super) id: ComponentId,
     heed_disabled: bool,
@@ -224,7 +318,7 @@ pub struct ColumnState<'w> {
 
 impl<'w> ColumnState<'w> {
     #[inline(always)]
-    fn next(storage: &'w Storage, ids: &mut Ids<'w>) -> Self {
+    pub(super) fn next(storage: &'w Storage, ids: &mut Ids<'w>) -> Self {
         // SAFETY: only a plan can make `Ids`, and it has one for each component that is fetched.
         let id = unsafe { *ids.rest.next().unwrap_unchecked() };
         let starts = if let Some(starts) = ids.known.0 { starts } else { storage.starts(id) };
@@ -299,126 +393,9 @@ unsafe impl<T: Component> Fetch for Read<T> {
     }
 }
 
-/// The methods of a fetch that borrows no component, whose views are therefore its items.
-macro_rules! unborrowed_methods {
-    () => {
-        type Writes = ReadOnly;
-        type View<'a> = Self::Item<'a>;
-        type SliceViews<'a> = Self::Slices<'a>;
-        type Unaliased<'a> = ();
-
-        #[inline(always)]
-        fn matches(_: Self::State<'_>, _: Location) -> bool {
-            true
-        }
-
-        #[inline(always)]
-        unsafe fn view<'a>(columns: Self::Columns, row: usize) -> Self::View<'a> {
-            // SAFETY: the contracts differ only in borrows, and there are none.
-            unsafe { Self::item(columns, row) }
-        }
-
-        #[inline(always)]
-        unsafe fn slice_views<'a>(columns: Self::Columns, len: usize) -> Self::SliceViews<'a> {
-            // SAFETY: the rows are within the span, and there are no borrows to have.
-            unsafe { Self::slices(columns, len) }
-        }
-
-        #[inline(always)]
-        unsafe fn unaliased<'a>(_: Self::Columns, _: usize) -> Self::Unaliased<'a> {}
-
-        #[inline(always)]
-        fn reopen(columns: Self::Columns, (): ()) -> Self::Columns {
-            columns
-        }
-    };
-}
-
-// SAFETY: it fetches no component. A table's entities change only under `&mut Storage`.
-unsafe impl Fetch for Entity {
-    const TERM: Term<'static> = Term::ALWAYS;
-    type Item<'a> = Entity;
-    type Slices<'a> = &'a [Entity];
-    type State<'w> = &'w Storage;
-    type Columns = NonNull<Entity>;
-    const NONE: Self::Columns = NonNull::dangling();
-    unborrowed_methods!();
-
-    #[inline(always)]
-    fn state<'w>(storage: &'w Storage, _: &mut Ids<'w>) -> &'w Storage {
-        storage
-    }
-
-    #[inline(always)]
-    unsafe fn columns(storage: &Storage, table: TableId, rows: &Range<usize>, _: Open) -> NonNull<Entity> {
-        // SAFETY: the table exists, and the rows are in use.
-        unsafe { NonNull::from(storage.tables().get_unchecked(table.index()).entities()).cast().add(rows.start) }
-    }
-
-    #[inline(always)]
-    unsafe fn item<'a>(start: NonNull<Entity>, row: usize) -> Self::Item<'a> {
-        // SAFETY: the row is within the span.
-        unsafe { *nth(start, row) }
-    }
-
-    #[inline(always)]
-    unsafe fn slices<'a>(start: NonNull<Entity>, len: usize) -> Self::Slices<'a> {
-        // SAFETY: the rows are within the span.
-        unsafe { NonNull::slice_from_raw_parts(start, len).as_ref() }
-    }
-}
-
-/// Fetches whether the entity has a `T`.
-pub struct Peek<T>(PhantomData<fn(T) -> T>);
-
-// SAFETY: `TERM` names `T`, whose values are never touched.
-unsafe impl<T: Component> Fetch for Peek<T> {
-    const TERM: Term<'static> = Term::Peek(NamedComponent::of::<T>());
-    type Item<'a> = bool;
-    type Slices<'a> = bool;
-    type State<'w> = ColumnStarts<'w>;
-    type Columns = bool;
-    const NONE: bool = false;
-    unborrowed_methods!();
-
-    #[inline(always)]
-    fn state<'w>(storage: &'w Storage, ids: &mut Ids<'w>) -> ColumnStarts<'w> {
-        ColumnState::next(storage, ids).starts
-    }
-
-    #[inline(always)]
-    unsafe fn columns(starts: ColumnStarts<'_>, table: TableId, _: &Range<usize>, _: Open) -> bool {
-        starts.get(table).is_some()
-    }
-
-    #[inline(always)]
-    unsafe fn item<'a>(has: bool, _: usize) -> Self::Item<'a> {
-        has
-    }
-
-    #[inline(always)]
-    unsafe fn slices<'a>(has: bool, _: usize) -> Self::Slices<'a> {
-        has
-    }
-}
-
-impl Sealed for Entity {}
-
 impl<T> Sealed for Read<T> {}
-
-impl<T> Sealed for Peek<T> {}
-
-// SAFETY: the fetch has the data's own type, without its lifetime.
-unsafe impl QueryData for Entity {
-    type Fetch = Entity;
-}
 
 // SAFETY: the fetch has the data's own type, without its lifetime.
 unsafe impl<T: Component> QueryData for &T {
     type Fetch = Read<T>;
-}
-
-// SAFETY: the fetch has the data's own type, without its lifetime.
-unsafe impl<T: Component> QueryData for Has<T> {
-    type Fetch = Peek<T>;
 }

@@ -12,15 +12,16 @@ use std::sync::Arc;
 use super::access::Access;
 use super::constraints::Constraints;
 use super::data::{Item, SharedItem};
-use super::fetch::{Fetch, Open, QueryData};
+use super::fetch::{Fetch, Open, QueryData, open_row};
 use super::filter::QueryFilter;
+use super::finder::Finder;
 use super::iter::{ChunkCursor, Chunks, ChunksMut, Iter, IterMut, QueryCursor, shared_item};
-use super::plan::{PlanCache, QueryPlan, QueryType};
-use super::row_filter::{RowFilter, Span};
+use super::plan::QueryPlan;
+use super::plan_cache::{PlanCache, QueryType};
+use super::run_loop::run_loop;
 use super::source::QuerySource;
-use super::spans::{Spans, SplitSpans, run_loop};
+use super::spans::{Spans, SplitSpans};
 use crate::check::term::{Need, Term};
-use crate::entity::allocator::Locator;
 use crate::entity::id::Entity;
 use crate::entity::location::Location;
 use crate::error::kinds::Error;
@@ -28,6 +29,8 @@ use crate::storage::metadata::Tick;
 use crate::storage::store::{ColumnStarts, Storage};
 use crate::util::names::shorten;
 use crate::util::workers::Workers;
+
+const NO_CHUNKS: &str = "data that follows a link has no chunks, since the targets are not neighbours; use `iter`";
 
 /// The entities that have the data `D` and pass the filter `F`.
 ///
@@ -53,21 +56,15 @@ use crate::util::workers::Workers;
 /// ```
 #[doc(alias("Single", "SubWorld", "ReadStorage", "WriteStorage"))]
 pub struct Query<'w, D, F = ()> {
-    source: QuerySource<'w>,
+    pub(super) finder: Finder<'w>,
     /// Where `filtered` finds the plan of the narrower query.
     plans: &'w PlanCache,
-    plan: &'w QueryPlan,
     /// The fetch that the plan is for. Subtyping can change `D`, and with it what that fetches.
     fetch: TypeId,
-    /// The plan's answer for each table, if that is the answer for its rows too, and otherwise empty.
-    plain_matches: &'w [bool],
-    /// What a lookup needs, here so that a loop of lookups keeps it in registers.
-    slots: Locator<'w>,
+    /// Here so that a loop of lookups keeps them in registers.
     starts: [ColumnStarts<'w>; 2],
-    /// What `Added` and `Changed` compare with.
-    since: Tick,
     /// The threads of its system. With none, the query has the world to itself.
-    system: Option<&'w Workers>,
+    pub(super) system: Option<&'w Workers>,
     types: PhantomData<fn() -> (D, F)>,
 }
 
@@ -83,10 +80,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         since: Tick,
         system: Option<&'w Workers>,
     ) -> Self {
-        let plain_matches = if plan.all_rows_pass(source.storage) { &plan.matches[..] } else { &[] };
-        let (slots, starts) = (source.storage.slots(), plan.first_starts(source.storage));
-        let fetch = TypeId::of::<D::Fetch>();
-        Self { source, plans, plan, fetch, plain_matches, slots, starts, since, system, types: PhantomData }
+        plan.begin_use::<D::Fetch>();
+        let (finder, starts) = (Finder::new(source, plan, since), plan.first_starts(source.storage));
+        Self { finder, plans, fetch: TypeId::of::<D::Fetch>(), starts, system, types: PhantomData }
     }
 
     /// A query that belongs to no system.
@@ -121,8 +117,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: `new` was promised that the cache is the storage's own. The narrower query has the same data on fewer
         // entities, and reads nothing more unless it has the world to itself.
         unsafe {
-            let plan = self.plans.get(self.source.storage, QueryType::of::<D::Fetch, F::And<G>>(), type_name::<Self>());
-            Query::new(self.source, self.plans, plan, self.since, self.system)
+            let plan =
+                self.plans.get(self.finder.source.storage, QueryType::of::<D::Fetch, F::And<G>>(), type_name::<Self>());
+            Query::new(self.finder.source, self.plans, plan, self.finder.since, self.system)
         }
     }
 
@@ -138,16 +135,16 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
-    fn state(&self) -> <D::Fetch as Fetch>::State<'w> {
+    pub(super) fn state(&self) -> <D::Fetch as Fetch>::State<'w> {
         self.assert_is_not_coerced();
         // SAFETY: the plan is that of `D`.
-        unsafe { self.plan.state_from::<D::Fetch>(self.source.storage, Some(self.starts)) }
+        unsafe { self.finder.plan.state_from::<D::Fetch>(self.finder.source, self.finder.since, Some(self.starts)) }
     }
 
     #[inline(always)]
-    fn spans(&self) -> Spans<'w> {
+    pub(super) fn spans(&self) -> Spans<'w> {
         // SAFETY: the plan is current, and a borrow of `self` means that no row is lent mutably.
-        unsafe { Spans::new(self.source, self.plan, self.since) }
+        unsafe { Spans::new(self.finder.source, self.finder.plan, self.finder.since) }
     }
 
     /// Iterates without changing anything: `&mut T` gives `&T`.
@@ -166,12 +163,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Iterates runs of neighbouring entities as plain slices, without changing anything.
     #[inline]
     pub fn chunks(&self) -> Chunks<'w, '_, D> {
+        const { assert!(!D::Fetch::FOLLOWS_LINKS, "{}", NO_CHUNKS) };
         Chunks(ChunkCursor::new(self.iter().0), PhantomData)
     }
 
-    /// Iterates runs of neighbouring entities as plain slices. None is empty.
+    /// Iterates runs of neighbouring entities as plain slices. None is empty. Data that follows a link, or is a trait's,
+    /// has no slices.
     #[inline]
     pub fn chunks_mut(&mut self) -> ChunksMut<'_, D> {
+        const { assert!(!D::Fetch::FOLLOWS_LINKS, "{}", NO_CHUNKS) };
         ChunksMut(ChunkCursor::new(self.iter_mut().0))
     }
 
@@ -181,7 +181,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let (this, spans) = (&*self, &mut self.spans());
         // SAFETY: `&mut self` has the borrows for `'a`, and each row is visited once.
         unsafe {
-            run_loop::<D::Fetch, _, false>(
+            run_loop::<D::Fetch, _, false, false>(
                 #[inline(always)]
                 move || (this.state(), spans.for_loop()),
                 #[inline(always)]
@@ -196,7 +196,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         this.system.unwrap_or(Workers::global()).split(pieces.positions(), &|positions| {
             // SAFETY: `&mut self` has the borrows for `'a`, and the pieces share no row, so each is visited once.
             unsafe {
-                run_loop::<D::Fetch, _, false>(
+                run_loop::<D::Fetch, _, false, false>(
                     #[inline(always)]
                     || (this.state(), pieces.within(positions)),
                     #[inline(always)]
@@ -208,43 +208,42 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// How many entities match.
     pub fn count(&self) -> usize {
-        self.spans().rows()
+        self.iter().count()
     }
 
     /// Whether no entity matches.
     pub fn is_empty(&self) -> bool {
-        self.spans().next().is_none()
+        if const { D::Fetch::FOLLOWS_LINKS } { self.iter().next().is_none() } else { self.spans().next().is_none() }
     }
 
     /// Whether `entity` is alive and matches.
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.locate(entity).is_some()
+        self.open(entity, Open::Read).is_ok()
     }
 
+    /// Opens an entity's row as a span of one, if it matches. The caller has lent none of the query's rows that could be
+    /// this one, or lends them only to read.
     #[inline(always)]
-    fn locate(&self, entity: Entity) -> Option<Location> {
-        if let Some((at, true)) = self.slots.locate_in(entity, self.plain_matches) {
-            return Some(at);
+    pub(super) fn open(&self, entity: Entity, open: Open) -> Result<<D::Fetch as Fetch>::Columns, Error> {
+        // SAFETY: the finder gives a living entity's row in a table that matches, and the query has the claims there.
+        let columns = self.finder.locate(entity).and_then(|at| unsafe { open_row::<D::Fetch>(self.state(), at, open) });
+        columns.ok_or_else(|| mismatch(self.finder.source.storage, entity, type_name::<Self>()))
+    }
+
+    /// Calls `visit` for each entity that matches, in order, with the columns from which to take it at row 0.
+    #[inline(always)]
+    pub(super) fn for_each_row(&self, open: Open, mut visit: impl FnMut(Location, <D::Fetch as Fetch>::Columns)) {
+        let state = self.state();
+        for span in self.spans().for_loop() {
+            for row in span.matching_rows() {
+                let at = Location { table: span.table, row: row as u32 };
+                // SAFETY: the span's rows match and are in use, and a borrow of `self` means that none is lent mutably.
+                if let Some(columns) = unsafe { open_row::<D::Fetch>(state, at, open) } {
+                    visit(at, columns);
+                }
+            }
         }
-        let (source, plan, since) = (self.source, self.plan, self.since);
-
-        Location::find_cold(move || source.storage.locate(entity).filter(|&at| row_passes(source, plan, since, at)))
-    }
-
-    #[inline(always)]
-    fn find(&self, entity: Entity) -> Result<Location, Error> {
-        self.locate(entity).ok_or_else(|| mismatch(self.source.storage, entity, type_name::<Self>()))
-    }
-
-    /// Opens a row as a span of one.
-    ///
-    /// # Safety
-    /// `find` gave the location.
-    #[inline(always)]
-    unsafe fn open(&self, Location { table, row }: Location, open: Open) -> <D::Fetch as Fetch>::Columns {
-        // SAFETY: the table matches, and a living entity's row is in use.
-        unsafe { D::Fetch::columns(self.state(), table, &(row as usize..row as usize + 1), open) }
     }
 
     /// The data of one entity, without changing anything.
@@ -254,7 +253,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<SharedItem<'w, '_, D>, Error> {
         // SAFETY: while `self` is shared nothing writes, and read-only data never does.
-        Ok(unsafe { shared_item::<D>(self.open(self.find(entity)?, Open::Read), 0) })
+        Ok(unsafe { shared_item::<D>(self.open(entity, Open::Read)?, 0) })
     }
 
     /// The data of one entity.
@@ -264,7 +263,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<Item<'_, D>, Error> {
         // SAFETY: `&mut self` has the borrows.
-        Ok(unsafe { D::Fetch::item(self.open(self.find(entity)?, Open::Write), 0) })
+        Ok(unsafe { D::Fetch::item(self.open(entity, Open::Write)?, 0) })
     }
 
     /// The data of several entities at once.
@@ -272,15 +271,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Errors
     /// If one is dead, does not match, or is given twice.
     pub fn get_many_mut<const N: usize>(&mut self, entities: [Entity; N]) -> Result<[Item<'_, D>; N], Error> {
-        let mut rows = [None; N];
         for (index, &entity) in entities.iter().enumerate() {
-            rows[index] = Some(self.find(entity)?);
+            self.open(entity, Open::Read)?;
             if entities[..index].contains(&entity) {
                 return Err(Error::RepeatedEntity { entity });
             }
         }
+        let rows = entities.map(|entity| self.open(entity, Open::Write).expect("it has just been found"));
         // SAFETY: `&mut self` has the borrows, and distinct entities have distinct rows.
-        Ok(rows.map(|row| unsafe { D::Fetch::item(self.open(row.expect("each was found"), Open::Write), 0) }))
+        Ok(rows.map(|columns| unsafe { D::Fetch::item(columns, 0) }))
     }
 
     /// The data of the only entity that matches, without changing anything.
@@ -300,25 +299,17 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     fn only_entity(&self) -> Result<Entity, Error> {
-        let mut spans = self.spans();
-        match (spans.next(), spans.next()) {
-            (Some(Span { table, rows, .. }), None) if rows.len() == 1 => {
-                Ok(self.source.storage.table(table).entities()[rows.start])
-            }
+        let storage = self.finder.source.storage;
+        let entities = self.spans().flat_map(|span| {
+            let entities = storage.table(span.table).entities();
+            span.matching_rows().map(|row| entities[row])
+        });
+        let mut entities = entities.filter(|&entity| !D::Fetch::FOLLOWS_LINKS || self.contains(entity));
+        match (entities.next(), entities.next()) {
+            (Some(only), None) => Ok(only),
             _ => Err(Error::NotSingle { query: type_name::<Self>(), count: self.count() }),
         }
     }
-}
-
-fn row_passes(source: QuerySource<'_>, plan: &QueryPlan, since: Tick, at: Location) -> bool {
-    if !plan.matches[at.table.index()] {
-        return false;
-    }
-    if plan.rows.only_enabled && !source.storage.table(at.table).has_disabled() {
-        return true;
-    }
-    plan.rows.catch_up_families(source);
-    RowFilter { tests: &plan.rows, source, since }.passes(at)
 }
 
 /// Allocates nothing, since `get(..).ok()` is a common way to test an entity.

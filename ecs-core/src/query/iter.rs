@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use std::marker::PhantomData;
 
 use super::data::{Chunk, Item, SharedChunk, SharedItem};
-use super::fetch::{Fetch, Open, QueryData, Writes};
+use super::fetch::{Fetch, Open, QueryData, Writes, followed};
 use super::row_filter::Span;
 use super::spans::Spans;
 
@@ -60,6 +60,18 @@ impl<'a, D: QueryData> QueryCursor<'a, D> {
         Some(self.row - 1)
     }
 
+    /// The next row that matches, with the columns to take it from.
+    #[inline(always)]
+    fn next_match(&mut self, open: Open) -> Option<(<D::Fetch as Fetch>::Columns, usize)> {
+        loop {
+            let row = self.next_row(open)?;
+            // SAFETY: the row has not been lent. A query that could write another row's link on the way is refused.
+            if let Some(columns) = unsafe { followed::<D::Fetch>(&self.state, self.columns, row, open) } {
+                return Some((columns, row));
+            }
+        }
+    }
+
     fn rows_left_in_span(&self) -> usize {
         self.end - self.row + self.later.count_ones() as usize
     }
@@ -74,7 +86,10 @@ impl<'a, D: QueryData> QueryCursor<'a, D> {
     ) -> B {
         loop {
             for row in self.row..self.end {
-                value = step(value, self.columns, row);
+                // SAFETY: the row has not been lent. A query that could write another row's link on the way is refused.
+                if let Some(columns) = unsafe { followed::<D::Fetch>(&self.state, self.columns, row, open) } {
+                    value = step(value, columns, row);
+                }
             }
             if self.next_run(open).is_none() {
                 return value;
@@ -116,9 +131,9 @@ macro_rules! row_iterator {
 
             #[inline(always)]
             fn next(&mut self) -> Option<$Item> {
-                match self.0.next_row($open) {
+                match self.0.next_match($open) {
                     // SAFETY: the cursor gives each row once, and its maker has the borrows.
-                    Some(row) => Some(unsafe { $get(self.0.columns, row) }),
+                    Some((columns, row)) => Some(unsafe { $get(columns, row) }),
                     None => None,
                 }
             }
@@ -131,10 +146,13 @@ macro_rules! row_iterator {
 
             fn size_hint(&self) -> (usize, Option<usize>) {
                 let ((least, most), opened) = (self.0.spans.size_hint_in_rows(), self.0.rows_left_in_span());
-                (least + opened, Some(most + opened))
+                (if D::Fetch::FOLLOWS_LINKS { 0 } else { least + opened }, Some(most + opened))
             }
 
             fn count(self) -> usize {
+                if const { D::Fetch::FOLLOWS_LINKS } {
+                    return self.0.fold_rows(Open::Read, 0, |count, _, _| count + 1);
+                }
                 self.0.rows_left_in_span() + self.0.spans.rows()
             }
         }
@@ -167,7 +185,7 @@ impl<'a, D: QueryData> ChunkCursor<'a, D> {
 
     /// The columns of the next run, and its length.
     #[inline(always)]
-    fn next(&mut self, open: Open) -> Option<(<D::Fetch as Fetch>::Columns, usize)> {
+    pub(super) fn next(&mut self, open: Open) -> Option<(<D::Fetch as Fetch>::Columns, usize)> {
         let Span { table, mut rows, sparse } = self.rest.take().or_else(|| self.spans.next())?;
         if sparse != 0 {
             let len = sparse.trailing_ones();

@@ -5,24 +5,37 @@
 // and a `Fetch` turns each row into references.
 
 pub(crate) mod access;
+mod climb;
+pub(crate) mod conflicts;
 pub(crate) mod constraints;
 pub(crate) mod data;
+pub(crate) mod each;
 pub(crate) mod even_disabled;
 pub(crate) mod fetch;
 pub(crate) mod filter;
+mod finder;
+pub(crate) mod follow;
 pub(crate) mod handle;
 pub(crate) mod has;
+pub(crate) mod hierarchy;
 pub(crate) mod iter;
 pub(crate) mod plan;
+pub(crate) mod plan_cache;
+mod rearranged;
 pub(crate) mod row_filter;
+pub(crate) mod run_loop;
 pub(crate) mod source;
 pub(crate) mod spans;
+mod traits;
 pub(crate) mod tuple;
+mod unborrowed;
+pub(crate) mod via;
 pub(crate) mod wrappers;
 pub(crate) mod write;
 
 pub use self::data::{Chunk, Item, SharedChunk, SharedItem};
 pub use self::iter::{Chunks, ChunksMut, Iter, IterMut};
+pub use self::rearranged::LinkGroup;
 // Only re-exported: nothing in this layer uses the one above it.
 pub use crate::derived::family::members::MemberIter;
 pub use crate::derived::groups::Group;

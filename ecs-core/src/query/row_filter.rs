@@ -45,10 +45,19 @@ impl Test {
         }
     }
 
+    fn asks_for_enabled(&self) -> bool {
+        match self {
+            Self::Enabled(_) => true,
+            Self::All(tests) | Self::Any(tests) => tests.iter().any(Self::asks_for_enabled),
+            _ => false,
+        }
+    }
+
     fn even_disabled(self) -> Self {
         match self {
             Self::Enabled(id) => Self::Has(id),
             Self::All(tests) => Self::All(tests.into_iter().map(Self::even_disabled).collect()),
+            Self::Any(tests) => Self::Any(tests.into_iter().map(Self::even_disabled).collect()),
             other => other,
         }
     }
@@ -67,13 +76,21 @@ pub(super) struct RowTests {
     families: Vec<NamedFamily>,
     /// Whether every row passes in a matching table that has no disabled row.
     pub(super) only_enabled: bool,
+    /// Whether it passes entities that are disabled as a whole: it has an `EvenDisabled`, and asks for nothing enabled.
+    sees_disabled_entities: bool,
 }
 
 impl RowTests {
     pub(super) fn new(term: &Term<'_>) -> Self {
-        let mut tests =
-            Self { test: Test::All(Vec::new()), optional: Vec::new(), families: Vec::new(), only_enabled: true };
+        let mut tests = Self {
+            test: Test::All(Vec::new()),
+            optional: Vec::new(),
+            families: Vec::new(),
+            only_enabled: true,
+            sees_disabled_entities: false,
+        };
         tests.test = tests.compile(term);
+        tests.sees_disabled_entities &= !tests.test.asks_for_enabled();
         tests
     }
 
@@ -81,6 +98,11 @@ impl RowTests {
         self.only_enabled &= !matches!(term, Term::Disabled(_) | Term::Since(..) | Term::Member(_));
         match *term {
             Term::Borrow(named, _) | Term::With(named) => Test::Enabled(named.id()),
+            // Where the link leads is for the fetch to find out.
+            Term::Follow(hop) => Test::Enabled(hop.link.holder.id()),
+            Term::Implements(all, mode) => {
+                Test::Any(all().reached(mode.writes()).map(|(_, info)| Test::Enabled(info.id())).collect())
+            }
             Term::Without(named) => Test::Lacks(named.id()),
             Term::Disabled(named) => Test::Disabled(named.id()),
             Term::Since(named, stamp) => Test::All(vec![Test::Enabled(named.id()), Test::Since(named.id(), stamp)]),
@@ -100,11 +122,15 @@ impl RowTests {
                 Test::All(tests)
             }
             Term::Any(terms) => Test::Any(terms.iter().map(|term| self.compile(term)).collect()),
-            Term::EvenDisabled(inner) => self.compile(inner).even_disabled(),
+            Term::EvenDisabled(inner) => {
+                self.sees_disabled_entities = true;
+                self.compile(inner).even_disabled()
+            }
             Term::Optional(inner) => {
+                inner.for_each_borrow(&mut |info, _| self.optional.push(info.id()));
                 inner.for_each_leaf(&mut |leaf| {
-                    if let Term::Borrow(named, _) = leaf {
-                        self.optional.push(named.id());
+                    if let Term::Follow(hop) = leaf {
+                        self.optional.push(hop.link.holder.id());
                     }
                 });
                 Test::All(Vec::new())
@@ -116,6 +142,11 @@ impl RowTests {
     /// Whether a row of the table can pass.
     pub(super) fn admit(&self, storage: &Storage, table: TableId) -> bool {
         self.test.admits(&|id| storage.table_has(table, id))
+    }
+
+    /// Whether a row's answer can change while the world's structure does not.
+    pub(super) fn reads_rows(&self) -> bool {
+        self.test.reads_rows()
     }
 
     pub(super) fn asks_nothing(&self) -> bool {
@@ -156,6 +187,13 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    /// The rows that match, in order.
+    #[inline]
+    pub(super) fn matching_rows(&self) -> impl Iterator<Item = usize> + use<> {
+        let (first, sparse) = (self.rows.start, self.sparse);
+        self.rows.clone().filter(move |row| sparse == 0 || sparse >> (row - first) & 1 == 1)
+    }
+
     /// How many rows match.
     #[inline]
     pub(crate) fn len(&self) -> usize {
@@ -196,7 +234,7 @@ fn has_holes(bits: u64) -> bool {
 impl<'w> RowFilter<'w> {
     pub(super) fn passes(self, at: Location) -> bool {
         let mut word = [1 << (at.row % 64)];
-        self.retain(&self.tests.test, at.table, at.row as usize / 64, &mut word);
+        self.retain_matches(at.table, at.row as usize / 64, &mut word);
         word[0] != 0
     }
 
@@ -276,7 +314,7 @@ impl<'w> RowFilter<'w> {
         words.fill(u64::MAX);
         let last = words.last_mut()?;
         *last = word_of_range(&(0..rows), scan.first_word + scan.len - 1);
-        self.retain(&self.tests.test, scan.table, scan.first_word, words);
+        self.retain_matches(scan.table, scan.first_word, words);
         scan.occupied = words.iter().rev().fold(0, |occupied, &bits| occupied << 1 | u32::from(bits != 0));
         Some(())
     }
@@ -294,15 +332,21 @@ impl<'w> RowFilter<'w> {
         cuts
     }
 
+    /// Clears the bits of the rows that do not match.
+    #[inline]
+    fn retain_matches(self, table: TableId, first_word: usize, words: &mut [u64]) {
+        if !self.tests.sees_disabled_entities {
+            self.source.storage.metadata.disabled(ComponentId::WHOLE_ENTITY, table).clear_in(first_word, words);
+        }
+        self.retain(&self.tests.test, table, first_word, words);
+    }
+
     /// Clears the bits of the rows that fail `test`. It looks at no row whose bit is clear.
     fn retain(self, test: &Test, table: TableId, first_word: usize, words: &mut [u64]) {
         let storage = self.source.storage;
         match *test {
             Test::Enabled(id) if storage.table_has(table, id) => {
-                let disabled = storage.metadata.disabled(id, table);
-                if !disabled.is_empty() {
-                    words.iter_mut().zip(first_word..).for_each(|(bits, word)| *bits &= !disabled.word(word));
-                }
+                storage.metadata.disabled(id, table).clear_in(first_word, words)
             }
             Test::Lacks(id) if !storage.table_has(table, id) => {}
             Test::Has(id) if storage.table_has(table, id) => {}

@@ -1,4 +1,4 @@
-//! Walks the rows that a query matches, a [`Span`] at a time, and runs a loop over them.
+//! Walks the rows that a query matches, a [`Span`] at a time.
 //!
 //! Usually every row of a matching table matches, and the table is one span. Only disabled rows, `Added`, `Changed` and
 //! families need a [`RowFilter`], which is kept out of the code that is inlined into each loop.
@@ -7,21 +7,20 @@
 use std::ops::Range;
 use std::slice;
 
-use super::fetch::{Fetch, Open};
+use super::fetch::Fetch;
 use super::plan::QueryPlan;
 use super::row_filter::{RowFilter, Span, TableScan};
 use super::source::QuerySource;
-use crate::entity::location::{Location, TableId};
+use crate::entity::location::TableId;
 use crate::storage::metadata::Tick;
 use crate::storage::store::Storage;
 use crate::storage::table::Table;
-use crate::util::cpu;
-use crate::util::words::for_each_bit;
 
 /// The spans of a plan, in iteration order.
 #[derive(Clone)]
 pub(crate) struct Spans<'w> {
-    storage: &'w Storage,
+    source: QuerySource<'w>,
+    since: Tick,
     plan: &'w QueryPlan,
     /// The matching tables, if every row of them is known to pass.
     whole: slice::Iter<'w, TableId>,
@@ -43,7 +42,7 @@ impl<'w> Spans<'w> {
     /// caller writes only rows that this has given.
     #[inline(always)]
     pub(crate) unsafe fn new(source: QuerySource<'w>, plan: &'w QueryPlan, since: Tick) -> Self {
-        let mut spans = Self { storage: source.storage, plan, whole: plan.tables.iter(), filtered: None };
+        let mut spans = Self { source, since, plan, whole: plan.tables.iter(), filtered: None };
         if !plan.all_rows_pass(source.storage) {
             spans.whole = [].iter();
             spans.filtered = Some(FilteredTables::new(source, plan, since));
@@ -56,13 +55,21 @@ impl<'w> Spans<'w> {
     #[inline(always)]
     pub(crate) unsafe fn state<D: Fetch>(&self) -> D::State<'w> {
         // SAFETY: the caller says that this is the plan of `D`.
-        unsafe { self.plan.state::<D>(self.storage) }
+        unsafe { self.plan.state::<D>(self.source, self.since) }
+    }
+
+    pub(crate) fn plan(&self) -> &'w QueryPlan {
+        self.plan
+    }
+
+    pub(super) fn storage(&self) -> &'w Storage {
+        self.source.storage
     }
 
     /// The same spans in a few registers, for a loop that is a function of its own.
     #[inline(always)]
     pub(crate) fn for_loop(&mut self) -> LoopSpans<'_, 'w> {
-        LoopSpans { tables: self.storage.tables(), whole: self.whole.clone(), filtered: &mut self.filtered }
+        LoopSpans { tables: self.source.storage.tables(), whole: self.whole.clone(), filtered: &mut self.filtered }
     }
 
     /// How many rows match.
@@ -72,7 +79,7 @@ impl<'w> Spans<'w> {
 
     /// Bounds on that, without looking at any row.
     pub(crate) fn size_hint_in_rows(&self) -> (usize, usize) {
-        let len = |table: &TableId| self.storage.table(*table).len();
+        let len = |table: &TableId| self.source.storage.table(*table).len();
         let sure = self.whole.clone().map(len).sum();
         let unsure = |filtered: &FilteredTables<'_>| {
             filtered.tables.iter().chain(filtered.scan.iter().map(|scan| &scan.table)).map(len).sum()
@@ -88,7 +95,7 @@ impl Iterator for Spans<'_> {
     fn next(&mut self) -> Option<Span> {
         for &table in &mut self.whole {
             // SAFETY: `new` took `whole` from a current plan, and the tables have been borrowed since.
-            let span = unsafe { whole_table(self.storage.tables(), table) };
+            let span = unsafe { whole_table(self.source.storage.tables(), table) };
             if span.rows.end != 0 {
                 return Some(span);
             }
@@ -193,102 +200,5 @@ impl SplitSpans {
             let (skip, end) = (positions.start.saturating_sub(*start), span.rows.len().min(positions.end - start));
             Some(Span { rows: span.rows.start + skip..span.rows.start + end, ..*span })
         })
-    }
-}
-
-/// Calls `visit` for each row, with the first row of its span, in a loop that is compiled for each CPU path.
-/// The path is chosen once, here: choosing for each table costs more than small tables gain.
-///
-/// `open` runs on the far side of that choice, so that what it gives need not pass through memory.
-///
-/// With `SHORT_BORROWS`, link fields are compared before and after each visit, and logged only where one has changed.
-/// If the body does not touch them, the optimiser removes the comparison.
-///
-/// # Safety
-/// The state and the spans are from one current plan of `D`, and the borrows of `D` on those rows are the caller's.
-/// With `SHORT_BORROWS`, no item outlives the visit that made it.
-#[inline(always)]
-pub(crate) unsafe fn run_loop<'w, D: Fetch, S: Iterator<Item = Span>, const SHORT_BORROWS: bool>(
-    open: impl FnOnce() -> (D::State<'w>, S),
-    mut visit: impl FnMut(&D::Columns, usize, &Location),
-) {
-    cpu::dispatch(
-        #[inline(always)]
-        move || {
-            let (state, spans) = open();
-            for span in spans {
-                if span.rows.start == span.rows.end {
-                    continue;
-                }
-                let first = &Location { table: span.table, row: span.rows.start as u32 };
-                // SAFETY: the plan's tables match `D`, the span's rows are in use, and the caller has the borrows. A
-                // row's links are read only while no item of it is in use.
-                unsafe {
-                    if const { SHORT_BORROWS && D::SINGLE_LINKS > 0 && D::SINGLE_LINKS <= MAX_COMPARED_LINKS } {
-                        let columns = D::columns(state, span.table, &span.rows, Open::WriteComparingLinks);
-                        let (log_links, mut changed) = (LogLinks::<D>(state, &span), false);
-                        visit_span::<D>(
-                            columns,
-                            &span,
-                            #[inline(always)]
-                            |columns, row| {
-                                // They start unequal, and as the bits of no entity, so that a field which cannot be
-                                // compared counts as changed.
-                                let mut before = [1 << 32; MAX_COMPARED_LINKS];
-                                let mut after = [2 << 32; MAX_COMPARED_LINKS];
-                                D::read_links(*columns, row, &mut before);
-                                visit(columns, row, first);
-                                D::read_links(*columns, row, &mut after);
-                                for link in 0..D::SINGLE_LINKS {
-                                    changed |= before[link] != after[link];
-                                }
-                            },
-                        );
-                        if !changed {
-                            std::mem::forget(log_links);
-                        }
-                    } else {
-                        let columns = D::columns(state, span.table, &span.rows, Open::Write);
-                        visit_span::<D>(
-                            columns,
-                            &span,
-                            #[inline(always)]
-                            |columns, row| visit(columns, row, first),
-                        );
-                    }
-                }
-            }
-        },
-    );
-}
-
-/// A loop with more single link fields than this logs them all without comparing.
-const MAX_COMPARED_LINKS: usize = 8;
-
-/// Logs a span's links when it is dropped, so that a panic in the loop logs them too.
-struct LogLinks<'w, 'a, D: Fetch>(D::State<'w>, &'a Span);
-
-impl<D: Fetch> Drop for LogLinks<'_, '_, D> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        // SAFETY: only `run_loop` makes one, for a span that it has just opened in the same way.
-        unsafe { D::columns(self.0, self.1.table, &self.1.rows, Open::LogLinks) };
-    }
-}
-
-/// # Safety
-/// `columns` were opened on `span`, and the borrows of `D` on its matching rows are the caller's.
-#[inline(always)]
-unsafe fn visit_span<D: Fetch>(columns: D::Columns, span: &Span, mut visit: impl FnMut(&D::Columns, usize)) {
-    if span.sparse == 0 {
-        // SAFETY: every row of the span matches, so they are all the caller's.
-        unsafe { D::each(columns, span.rows.end - span.rows.start, visit) };
-    } else {
-        // No slice is made here, since the rows in between may be another query's.
-        for_each_bit(
-            span.sparse,
-            #[inline(always)]
-            |row| visit(&columns, row),
-        );
     }
 }

@@ -58,6 +58,13 @@ macro_rules! tuple_fetch {
             type Columns = ($($T::Columns,)*);
             const NONE: Self::Columns = ($($T::NONE,)*);
             const SINGLE_LINKS: usize = 0 $(+ $T::SINGLE_LINKS)*;
+            const FOLLOWS_LINKS: bool = false $(|| $T::FOLLOWS_LINKS)*;
+
+            #[inline(always)]
+            unsafe fn follow(($($T,)*): &Self::State<'_>, ($($t,)*): &mut Self::Columns, row: usize, open: Open) -> bool {
+                // SAFETY: each element gets its own state and columns, and `TERM` lists the claims of all.
+                unsafe { true $(&& $T::follow($T, $t, row, open))* }
+            }
 
             #[inline(always)]
             unsafe fn read_links(($($t,)*): Self::Columns, row: usize, links: &mut [u64]) {

@@ -34,6 +34,13 @@ macro_rules! named_getters {
             type Unaliased<'a> = <N::Fields as Fetch>::Unaliased<'a>;
             const NONE: Self::Columns = N::Fields::NONE;
             const SINGLE_LINKS: usize = N::Fields::SINGLE_LINKS;
+            const FOLLOWS_LINKS: bool = N::Fields::FOLLOWS_LINKS;
+
+            #[inline(always)]
+            unsafe fn follow(state: &Self::State<'_>, columns: &mut Self::Columns, row: usize, open: Open) -> bool {
+                // SAFETY: the state, the columns and `TERM` are the fields' own.
+                unsafe { N::Fields::follow(state, columns, row, open) }
+            }
 
             #[inline(always)]
             unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {
@@ -119,6 +126,16 @@ unsafe impl<F: Fetch> Fetch for Option<F> {
     type Columns = Option<F::Columns>;
     const NONE: Self::Columns = None;
     const SINGLE_LINKS: usize = F::SINGLE_LINKS;
+    const FOLLOWS_LINKS: bool = F::FOLLOWS_LINKS;
+
+    #[inline(always)]
+    unsafe fn follow(state: &F::State<'_>, columns: &mut Self::Columns, row: usize, open: Open) -> bool {
+        // SAFETY: there are columns only where the table matches `F`, whose claims `TERM` includes.
+        if columns.as_mut().is_some_and(|inner| unsafe { !F::follow(state, inner, row, open) }) {
+            *columns = None;
+        }
+        true
+    }
 
     #[inline(always)]
     unsafe fn read_links(columns: Self::Columns, row: usize, links: &mut [u64]) {

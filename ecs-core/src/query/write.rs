@@ -9,7 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::fetch::{ColumnState, Fetch, Ids, Open, QueryData, Read, Writing, nth};
 use crate::check::term::{Mode, NamedComponent, Stamp, Term};
-use crate::component::info::Component;
+use crate::component::info::{Component, ComponentId};
 use crate::component::link_fields::{LinkField, single_link};
 use crate::entity::location::{Location, TableId};
 use crate::storage::change_log::log::Aspect;
@@ -79,11 +79,15 @@ const NO_STAMPER: Stamper = (NonNull::dangling(), 0);
 
 #[inline(always)]
 fn stamper<T: Component>(column: ColumnState<'_>, table: TableId, rows: &Range<usize>, open: Open) -> Stamper {
-    if const { T::TYPE_KEY.tracked } && open != Open::Read { open_stamps(column, table, rows) } else { NO_STAMPER }
+    if const { T::TYPE_KEY.tracked } && open != Open::Read {
+        open_stamps(column.storage, column.id, table, rows)
+    } else {
+        NO_STAMPER
+    }
 }
 
 #[inline]
-fn open_stamps(ColumnState { storage, id, .. }: ColumnState<'_>, table: TableId, rows: &Range<usize>) -> Stamper {
+fn open_stamps(storage: &Storage, id: ComponentId, table: TableId, rows: &Range<usize>) -> Stamper {
     let stamps = storage.metadata.stamps(id, table, Stamp::Changed).expect("a tracked column has stamps");
     let now = storage.metadata.now();
     // Checked first, since the atomic write costs more than the rest of a lookup.
@@ -91,6 +95,29 @@ fn open_stamps(ColumnState { storage, id, .. }: ColumnState<'_>, table: TableId,
         stamps.newest.fetch_max(now, Relaxed);
     }
     (NonNull::from(&stamps.rows[rows.clone()]).cast(), now)
+}
+
+/// Logs and stamps a write to one value whose type is known only at run time.
+///
+/// # Safety
+/// The row has the component, and the caller may write it there.
+#[inline]
+pub(super) unsafe fn note_write(
+    storage: &Storage,
+    component: ComponentId,
+    is_tracked: bool,
+    Location { table, row }: Location,
+) {
+    let rows = row as usize..row as usize + 1;
+    if is_tracked {
+        let (stamp, now) = open_stamps(storage, component, table, &rows);
+        // SAFETY: a row's stamp belongs to whoever may write its value.
+        unsafe { stamp.write(now) };
+    }
+    if storage.changes.is_kept_for(component) {
+        // SAFETY: the caller may write the component on this row.
+        unsafe { storage.note_rows(component, Aspect::BOTH, table, rows) };
+    }
 }
 
 /// The items of `Fetch` that are the same for `&mut T` and `Mut<T>`. Their columns are the values, the stamps, and then

@@ -9,7 +9,7 @@ use std::fmt;
 use ecs_format::{BinaryWriter, PartDifference, Precision, Purpose, clipped, differences};
 
 use super::values::ReflectedType;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::persist::resources::{ResourceRegistration, persistent_resources};
@@ -38,7 +38,7 @@ impl Difference {
     /// The part that differs, as [`World::get_by_name`] or [`World::resource_by_name`] takes it: `Bag.items.2.count`.
     ///
     /// What is no value has a name in parentheses: `(entity)` for one that is alive in only one world, `(enabled Health)`,
-    /// `(next Screen)` for a state that is about to be entered, `(next ids)` and `(pending removals)`.
+    /// `(enabled)` for the entity as a whole, `(next Screen)` for a state that is about to be entered, `(next ids)` and `(pending removals)`.
     pub fn path(&self) -> &str {
         &self.path
     }
@@ -139,6 +139,7 @@ impl Comparison {
     /// Compares `entities`, which are in consecutive rows on both sides.
     fn compare_rows(&mut self, entities: &[Entity], sides: [Rows<'_, '_>; 2]) -> Result<(), Error> {
         let column_of = |side: usize, info| sides[side].columns.iter().find(|column| column.info == info);
+        self.compare_enabled(entities, None, sides);
         let only_right = sides[1].columns.iter().filter(|column| column_of(0, column.info).is_none());
         for &Column { info, reflected, .. } in sides[0].columns.iter().chain(only_right) {
             let values = [0, 1].map(|side| {
@@ -146,7 +147,7 @@ impl Comparison {
                     .map(|column| column.values.rows(sides[side].row..sides[side].row + entities.len()))
             });
             if let [Some(left), Some(right)] = values {
-                self.compare_enabled(entities, info, sides);
+                self.compare_enabled(entities, Some(info), sides);
                 if self.are_equal(reflected, [left, right])? {
                     continue;
                 }
@@ -159,14 +160,17 @@ impl Comparison {
         Ok(())
     }
 
-    fn compare_enabled(&mut self, entities: &[Entity], info: &'static ComponentInfo, sides: [Rows<'_, '_>; 2]) {
+    /// With no component, it compares the entities as a whole.
+    fn compare_enabled(&mut self, entities: &[Entity], info: Option<&'static ComponentInfo>, sides: [Rows<'_, '_>; 2]) {
         if sides.iter().all(|side| !side.table.has_disabled()) {
             return;
         }
         for (row, &entity) in entities.iter().enumerate() {
-            let enabled = sides.map(|side| !side.table.is_disabled(info, side.row + row));
+            let enabled = sides.map(|side| {
+                !side.table.is_flagged(info.map_or(ComponentId::WHOLE_ENTITY, ComponentInfo::id), side.row + row)
+            });
             if enabled[0] != enabled[1] {
-                let path = format!("(enabled {})", info.label());
+                let path = info.map_or("(enabled)".to_owned(), |info| format!("(enabled {})", info.label()));
                 self.found.push(Difference::new(Some(entity), path, enabled.map(|is| Some(is.to_string()))));
             }
         }

@@ -1,7 +1,8 @@
 //! What is known about a value besides the value: whether it is disabled, and when it was added and last changed.
 //!
 //! This metadata follows its row from table to table. A column has flags only once a row of it has been disabled,
-//! and stamps only if its type is `tracked`.
+//! and stamps only if its type is `tracked`. An entity that is disabled as a whole has a flag under
+//! [`ComponentId::WHOLE_ENTITY`], as if every table had such a column.
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,10 +31,12 @@ struct DisabledRows {
 pub struct DisabledWords<'a>(&'a [[bool; 64]]);
 
 impl DisabledWords<'_> {
-    /// Whether no row is disabled.
+    /// Clears the bits of the disabled rows. `words` stand for rows from word `first_word` on.
     #[inline(always)]
-    pub(crate) fn is_empty(self) -> bool {
-        self.0.is_empty()
+    pub(crate) fn clear_in(self, first_word: usize, words: &mut [u64]) {
+        if !self.0.is_empty() {
+            words.iter_mut().zip(first_word..).for_each(|(bits, word)| *bits &= !self.word(word));
+        }
     }
 
     /// A bit for each disabled row from `64 * word` on.
@@ -198,6 +201,7 @@ impl RowMetadata {
     /// Gives the row at `to` the metadata of the one at `from`, but for the components that are new to it.
     pub(super) fn carry(&mut self, tables: &mut [Table], from: Location, to: Location, changes: &ComponentChanges) {
         let now = self.now();
+        self.set_disabled(tables, ComponentId::WHOLE_ENTITY, to, self.is_disabled(ComponentId::WHOLE_ENTITY, from));
         for column in 0..tables[to.table.index()].columns.len() {
             let info = tables[to.table.index()].columns[column].info;
             let is_added = changes.added.contains(&info);
@@ -213,16 +217,22 @@ impl RowMetadata {
     /// Moves the last row's metadata to `at`, as closing that row moves its values.
     pub(super) fn close(&mut self, tables: &mut [Table], at: Location) {
         let last = Location { row: tables[at.table.index()].len() as u32 - 1, ..at };
+        self.move_flag(tables, ComponentId::WHOLE_ENTITY, last, at);
         for column in 0..tables[at.table.index()].columns.len() {
             let info = tables[at.table.index()].columns[column].info;
-            self.set_disabled(tables, info.id(), at, self.is_disabled(info.id(), last));
-            self.set_disabled(tables, info.id(), last, false);
+            self.move_flag(tables, info.id(), last, at);
             if info.declaration.tracked {
                 for stamps in self.stamps_mut(info.id(), at.table) {
                     stamps.rows.swap_remove(at.row as usize);
                 }
             }
         }
+    }
+
+    #[inline]
+    fn move_flag(&mut self, tables: &mut [Table], component: ComponentId, from: Location, to: Location) {
+        self.set_disabled(tables, component, to, self.is_disabled(component, from));
+        self.set_disabled(tables, component, from, false);
     }
 
     /// Gives the value at `to` the metadata that it had in another storage, or with `None`, that of a new value.

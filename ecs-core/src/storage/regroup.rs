@@ -14,7 +14,7 @@ use super::rows::Rows;
 use super::store::Storage;
 use super::table::StoredTable;
 use super::value::ErasedValue;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::component::rules::ValidSet;
 use crate::component::transients::RestoredComponents;
 #[cfg(feature = "serde")]
@@ -152,7 +152,9 @@ impl Storage {
                 };
                 // SAFETY: both rows were in use, and each is visited once. Their tables no longer count them, and
                 // `moved` keeps the loop below from dropping what is taken from the old one.
-                unsafe { new.push_regrouped(entity, table, source_of, defaults) };
+                let to = unsafe { new.push_regrouped(entity, table, source_of, defaults) };
+                let is_disabled = stored.contents.metadata.is_disabled(ComponentId::WHOLE_ENTITY, from);
+                new.set_disabled(ComponentId::WHOLE_ENTITY, to, is_disabled);
             }
         }
 
@@ -178,7 +180,7 @@ impl Storage {
         table: TableId,
         source_of: impl Fn(&'static ComponentInfo) -> (&'a Drained<'a>, Location),
         mut defaults: Vec<ErasedValue>,
-    ) {
+    ) -> Location {
         self.make_room(table, 1);
         let to = Location { table, row: self.table(table).len() as u32 };
         for index in 0..self.table(table).columns.len() {
@@ -199,6 +201,7 @@ impl Storage {
         self.tables[table.index()].entities.push(entity);
         // SAFETY: the row has just been filled, and lists the entity.
         unsafe { self.allocator.relocate(entity, to) };
+        to
     }
 }
 

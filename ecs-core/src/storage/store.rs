@@ -92,6 +92,11 @@ impl Storage {
         self.allocator.slots()
     }
 
+    /// Every living entity's slot is below this.
+    pub(crate) fn slot_count(&self) -> usize {
+        self.allocator.slot_count()
+    }
+
     /// Promises an entity, which is pending until it is spawned or abandoned.
     pub(crate) fn reserve(&self) -> Entity {
         self.allocator.reserve()

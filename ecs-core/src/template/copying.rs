@@ -15,7 +15,7 @@ use crate::world::state::World;
 
 impl Template {
     /// The entity as it is now, without its [`StableId`], its `transient` components and its children.
-    /// Links keep their targets, and what is disabled stays so.
+    /// Links keep their targets, and a disabled component stays so. A copy of a disabled entity is enabled.
     ///
     /// # Errors
     /// If it is dead, or has a component that is not `Clone`, or is generic and not registered.

@@ -111,7 +111,7 @@ impl TemplateComponent {
     ) -> Result<(), Error> {
         let value = self.complete_value()?;
         if value.is_disabled {
-            new_entity.disabled.push(self.info);
+            new_entity.disabled.push(self.info.id());
         }
         value.copy_into(&mut new_entity.values, resolve)
     }

@@ -4,6 +4,7 @@
 //! travels as an [`ErasedSlice`] or an [`ErasedValue`]. Each change takes the same path as its typed twin.
 
 use super::state::World;
+use crate::component::info::ComponentId;
 use crate::component::info::ComponentInfo;
 use crate::component::resource::ResourceInfo;
 use crate::derived::family::matcher::Matcher;
@@ -55,7 +56,20 @@ impl TableView<'_> {
 
     #[inline]
     pub(crate) fn is_disabled(self, component: &ComponentInfo, row: usize) -> bool {
-        self.storage.metadata.is_disabled(component.id(), Location { table: self.id, row: row as u32 })
+        self.is_flagged(component.id(), row)
+    }
+
+    /// The same by id, which may be `WHOLE_ENTITY`.
+    #[inline]
+    pub(crate) fn is_flagged(self, component: ComponentId, row: usize) -> bool {
+        self.storage.metadata.is_disabled(component, Location { table: self.id, row: row as u32 })
+    }
+
+    /// Those that are disabled as a whole.
+    pub(crate) fn disabled_entities(self) -> impl Iterator<Item = Entity> {
+        let entities = if self.has_disabled() { self.storage.table(self.id).entities() } else { &[] };
+        let is_disabled = move |row| self.is_flagged(ComponentId::WHOLE_ENTITY, row);
+        (0..).zip(entities).filter(move |&(row, _)| is_disabled(row)).map(|(_, &entity)| entity)
     }
 
     /// When a `tracked` value was added, and when it last changed.

@@ -1,4 +1,4 @@
-//! The world's calls that switch a component off and on.
+//! The world's calls that switch a component, or a whole entity, off and on.
 
 use super::lifecycle::families::ChangedComponents;
 use super::state::World;
@@ -44,6 +44,49 @@ impl World {
         self.storage.locate(entity).is_some_and(|at| self.storage.get_enabled::<T>(at).is_some())
     }
 
+    /// Hides an entity from queries and families, without moving any data, as for a pool of bullets.
+    ///
+    /// It stays alive, keeps its components and its links, and is seen by `get` and `has`. Its children are not affected.
+    /// Only a query that asks for no component outside an [`EvenDisabled`](crate::EvenDisabled) finds it.
+    ///
+    /// # Errors
+    /// If it is dead.
+    #[inline]
+    pub fn disable_entity(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_entity_disabled(entity, true)
+    }
+
+    /// Undoes [`disable_entity`](Self::disable_entity). A component that was disabled by itself stays so.
+    ///
+    /// # Errors
+    /// If it is dead.
+    #[inline]
+    pub fn enable_entity(&mut self, entity: Entity) -> Result<(), Error> {
+        self.set_entity_disabled(entity, false)
+    }
+
+    /// Whether the entity is alive, and not [disabled](Self::disable_entity).
+    #[inline]
+    pub fn is_entity_enabled(&self, entity: Entity) -> bool {
+        self.storage.locate(entity).is_some_and(|at| !self.storage.metadata.is_disabled(ComponentId::WHOLE_ENTITY, at))
+    }
+
+    #[inline]
+    fn set_entity_disabled(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
+        let at = self.locate(entity)?;
+        if self.storage.set_disabled(ComponentId::WHOLE_ENTITY, at, disabled) && !self.is_quiet(at.table) {
+            self.review_after_toggle(entity, ChangedComponents::Everything);
+        }
+        Ok(())
+    }
+
+    fn review_after_toggle(&mut self, entity: Entity, changed: ChangedComponents) {
+        let mut panics = Panics::default();
+        let changes = self.review_families(entity, None, changed, &mut panics);
+        self.announce_memberships(changes, &mut panics);
+        self.finish(panics);
+    }
+
     #[inline(always)]
     fn set_disabled<T: Component>(&mut self, entity: Entity, disabled: bool) -> Result<(), Error> {
         let (component, storage) = (ComponentId::of::<T>(), &mut self.storage);
@@ -69,10 +112,7 @@ impl World {
             return Err(Error::MissingComponent { entity, component: info().name() });
         }
         if self.storage.set_disabled(component, at, disabled) && !self.is_quiet(at.table) {
-            let mut panics = Panics::default();
-            let changes = self.review_families(entity, None, ChangedComponents::One(component), &mut panics);
-            self.announce_memberships(changes, &mut panics);
-            self.finish(panics);
+            self.review_after_toggle(entity, ChangedComponents::One(component));
         }
         Ok(())
     }

@@ -72,10 +72,10 @@ impl World {
     }
 
     pub(crate) fn track_families_in(&mut self, term: &Term<'_>) {
-        term.for_each_leaf(&mut |leaf| {
-            if let Term::Member(family) = leaf {
-                self.track(FamilyType::named_by(*family));
-            }
+        term.for_each_leaf(&mut |leaf| match leaf {
+            Term::Member(family) => _ = self.track(FamilyType::named_by(*family)),
+            Term::Follow(hop) => self.track_families_in(hop.target),
+            _ => {}
         });
     }
 

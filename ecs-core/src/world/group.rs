@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::state::World;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::component::rules;
 use crate::derived::links::transfer::LinkRecord;
 use crate::derived::value_rules::{ValueRules, has_acyclic_link, is_unique};
@@ -67,8 +67,8 @@ fn has_value_rule(info: &'static ComponentInfo) -> bool {
 #[derive(Default)]
 pub(crate) struct NewEntity<'a> {
     pub(crate) values: Vec<ErasedValue>,
-    /// The components that start disabled.
-    pub(crate) disabled: Vec<&'static ComponentInfo>,
+    /// The components that start disabled, with `WHOLE_ENTITY` if the entity does.
+    pub(crate) disabled: Vec<ComponentId>,
     /// The plan for exactly the types of `values`, in their order, if the caller keeps one.
     pub(crate) plan: Option<&'a SpawnPlan>,
 }

@@ -18,8 +18,8 @@ pub type Hook = fn(MidChange<'_>, Entity);
 pub struct Hooks {
     /// The behaviour.
     pub owner: fn() -> &'static ComponentInfo,
-    /// `on_added`, and `on_removed`.
-    pub hooks: [Option<Hook>; 2],
+    /// `on_added`, `on_removed`, `on_insert` and `on_discard`.
+    pub hooks: [Option<Hook>; 4],
 }
 
 inventory::collect!(Hooks);

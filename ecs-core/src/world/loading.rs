@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::transfer::Import;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::component::rules::ValidSet;
 use crate::component::transients::RestoredComponents;
 use crate::derived::copy::DerivedCopy;
@@ -25,6 +25,7 @@ pub(crate) struct LoadedEntities {
     /// The change clock.
     pub(crate) now: Tick,
     pub(crate) disabled: Vec<(&'static ComponentInfo, Entity)>,
+    pub(crate) disabled_entities: Vec<Entity>,
     /// When values were added and last changed. Those that are not listed are older than any system.
     pub(crate) stamps: Vec<(&'static ComponentInfo, Entity, [Tick; 2])>,
 }
@@ -67,6 +68,11 @@ impl LoadedEntities {
         for (info, entity) in self.disabled {
             if let Some(at) = find(&storage, info, entity) {
                 storage.set_disabled(info.id(), at, true);
+            }
+        }
+        for entity in self.disabled_entities {
+            if let Some(at) = storage.locate(entity) {
+                storage.set_disabled(ComponentId::WHOLE_ENTITY, at, true);
             }
         }
         for (info, entity, stamps) in self.stamps {

@@ -11,7 +11,7 @@ use super::group::{NewEntity, SpawnPlan};
 use super::state::World;
 use super::structure::gather;
 use super::transfer::LinkRecords;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::derived::index::IndexOps;
 use crate::derived::links::ops::{LinkOps, translate_links};
 use crate::derived::value_rules::ValueRules;
@@ -129,10 +129,11 @@ impl World {
     fn take_for_move(&mut self, entity: Entity, ids: &NewIds, panics: &mut Panics) -> NewEntity<'static> {
         let is_disabled = |info: &&ComponentInfo| self.is_disabled_by_id(entity, info);
         let mut disabled: Vec<_> = self.components(entity).into_iter().flatten().filter(is_disabled).collect();
+        let as_a_whole = (!self.is_entity_enabled(entity)).then_some(ComponentId::WHOLE_ENTITY);
         let mut values = self.extract(entity, panics);
         translate_links(&mut values, &|target| ids.of(target), panics);
         disabled.retain(|&info| values.iter().any(|value| value.info() == info));
-        NewEntity { values, disabled, plan: None }
+        NewEntity { values, disabled: disabled.iter().map(|info| info.id()).chain(as_a_whole).collect(), plan: None }
     }
 
     /// The followed links to `targets`, each target's oldest first, under the ids that `translate` gives. It leaves out a

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::parts::cascade::Cascade;
 use super::parts::commands::CommandBuffer;
+use super::parts::entity_observers::EntityObservers;
 use super::parts::observers::Observers;
 use super::parts::pending::{DeadTarget, Removal, Unswept};
 use super::parts::watches::Watches;
@@ -19,7 +20,7 @@ use crate::error::kinds::Error;
 use crate::query::data::MutableData;
 use crate::query::fetch::ReadOnlyData;
 use crate::query::handle::Query;
-use crate::query::plan::PlanCache;
+use crate::query::plan_cache::PlanCache;
 use crate::storage::contents::StorageContents;
 use crate::storage::metadata::Tick;
 use crate::storage::resources::Resources;
@@ -70,6 +71,7 @@ pub struct World {
 
     pub(super) watches: Watches,
     pub(super) observers: Observers<Self>,
+    pub(super) entity_observers: EntityObservers,
     pub(super) cascade: Cascade<Self>,
     pub(super) dead_targets: VecDeque<DeadTarget>,
     pub(super) unswept: Unswept,

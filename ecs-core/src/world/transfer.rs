@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::parts::entity_observers::EntityObservers;
 use super::parts::pending::{Removal, Unswept};
 use super::parts::topic::Topic;
 use super::parts::watches::Watches;
@@ -36,6 +37,8 @@ pub(crate) struct Bookkeeping {
     pub(crate) last_update: Tick,
     /// When each tracked resource last changed.
     pub(crate) resource_stamps: Vec<(&'static ResourceInfo, Tick)>,
+    /// A save has none.
+    pub(crate) entity_observers: EntityObservers,
 }
 
 /// A copy of a world's entities, with their lasting components and the bookkeeping.
@@ -98,6 +101,7 @@ impl World {
         bookkeeping.unannounced = self.derived.families.unannounced(&self.storage);
         bookkeeping.removals.clone_from(&self.removals);
         bookkeeping.last_update = self.last_update;
+        bookkeeping.entity_observers = self.entity_observers.clone();
         bookkeeping.resource_stamps.clear();
         bookkeeping.resource_stamps.extend(self.resources.stamps().filter(|(info, _)| !info.save_options.transient));
     }
@@ -142,6 +146,11 @@ impl World {
         self.cascade.owes_sync = false;
         self.removals.clone_from(&bookkeeping.removals);
         self.last_update = bookkeeping.last_update;
+        let ended = std::mem::replace(&mut self.entity_observers, bookkeeping.entity_observers.clone());
+        if ended.len() == 0 && self.entity_observers.len() > 0 {
+            self.watches.observers_changed();
+        }
+        panics.catch(|| drop(ended));
         self.watch_every_table();
 
         self.derived.restore_links(&mut self.storage, &derived, bookkeeping.links.iter().chain(&transient_links));

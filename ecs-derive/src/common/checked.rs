@@ -17,6 +17,7 @@ pub(crate) enum ExpectedTrait {
     Component,
     Bundle,
     QueryData,
+    SystemParam,
     EntityLinks,
 }
 
@@ -31,6 +32,7 @@ pub(crate) fn checked_type(library: &Library, ty: &Type, expected: ExpectedTrait
         ExpectedTrait::Component => format_ident!("IS_COMPONENT"),
         ExpectedTrait::Bundle => format_ident!("IS_BUNDLE"),
         ExpectedTrait::QueryData => format_ident!("IS_QUERY_DATA"),
+        ExpectedTrait::SystemParam => format_ident!("IS_PARAM"),
         ExpectedTrait::EntityLinks => format_ident!("IS_LINKS"),
     };
     quote!(#private::Checked<#ty, { __Probe::<#ty>::#constant }>)

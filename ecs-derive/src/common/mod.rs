@@ -13,6 +13,7 @@ pub(crate) mod options;
 pub(crate) mod other_libraries;
 pub(crate) mod save_options;
 pub(crate) mod skipped_fields;
+pub(crate) mod stage_name;
 pub(crate) mod substitute;
 pub(crate) mod text;
 pub(crate) mod thread_safety;

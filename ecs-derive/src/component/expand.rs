@@ -1,8 +1,9 @@
 //! Writes a component's impls, and registers a component that is not generic.
 
 use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 use syn::Type;
+use syn::spanned::Spanned;
 
 use super::declaration;
 use super::parse::Component;
@@ -27,6 +28,8 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
     let declaration = declaration::expand(component);
     let marker_traits = marker_traits(component);
     let link_fields_impl = links.link_fields_impl(library, generics);
+    let single_link_impls = links.single_link_impls(library, &safe_generics);
+    let implementations = component.implements.iter().map(|bounds| implementation(component, bounds));
     let uniqueness = if component.unique.is_some() { Uniqueness::Unique } else { Uniqueness::NotUnique };
     let link_checks = links.const_checks(library, uniqueness);
     let registration = (!is_generic(generics)).then(|| registration(component));
@@ -37,7 +40,7 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
             const __KEY: __Key = #key;
 
             #thread_safety
-        #identified_impl
+            #identified_impl
             #rules_impl
 
             impl #impl_generics #library::Component for #name #type_generics #where_clause {
@@ -50,6 +53,8 @@ pub(super) fn expand(component: &Component<'_>) -> TokenStream {
 
             #(impl #impl_generics #marker_traits for #name #type_generics #where_clause {})*
             #link_fields_impl
+            #single_link_impls
+            #(#implementations)*
             #link_checks
             #registration
         },
@@ -146,4 +151,26 @@ fn registration(component: &Component<'_>) -> TokenStream {
         quote!(__register::<#name>(#probe::CLONE, #probe::DEFAULT))
     };
     quote!(#private::inventory::submit! {{ #registration }})
+}
+
+/// Lets `Each<dyn bounds>` find the component.
+fn implementation(component: &Component<'_>, bounds: &TokenStream) -> TokenStream {
+    let (private, name) = (component.library.private(), &component.input.ident);
+    // With the trait's span, the one error for a component that lacks the trait points at the option.
+    let coercion = quote_spanned!(bounds.span()=> __Coercion);
+    quote! {
+        const _: () = {
+            struct __Coercion;
+
+            impl<__C: #bounds + 'static> #private::Coerce<__C, dyn #bounds> for __Coercion {
+                #[inline(always)]
+                fn shared(__value: &__C) -> &(dyn #bounds + 'static) { __value }
+
+                #[inline(always)]
+                fn mutable(__value: &mut __C) -> &mut (dyn #bounds + 'static) { __value }
+            }
+
+            #private::inventory::submit! { #private::Implementation::of::<#name, dyn #bounds, #coercion>() }
+        };
+    }
 }

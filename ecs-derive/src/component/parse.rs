@@ -1,6 +1,7 @@
 //! Parses a component's attributes into a [`Component`], and works out the bounds that its impls need.
 
-use quote::{quote, quote_spanned};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type};
@@ -13,10 +14,22 @@ use crate::common::save_options::SaveOptions;
 use crate::links::{Links, OwnerKind};
 
 const OPTIONS: OptionSpec<'_> = OptionSpec {
-    repeatable: &["alias"],
+    repeatable: &["alias", "implements"],
     ..OptionSpec::new(
         "component",
-        &["name", "alias", "tracked", "immutable", "index", "unique", "transient", "version", "from", "crate"],
+        &[
+            "name",
+            "alias",
+            "tracked",
+            "immutable",
+            "index",
+            "unique",
+            "implements",
+            "transient",
+            "version",
+            "from",
+            "crate",
+        ],
     )
 };
 
@@ -30,6 +43,7 @@ pub(super) struct Component<'a> {
     pub(super) immutable: Option<Ident>,
     pub(super) index: Option<Ident>,
     pub(super) unique: Option<Ident>,
+    pub(super) implements: Vec<TokenStream>,
     pub(super) links: Links<'a>,
     pub(super) required: Vec<Requirement>,
     pub(super) excluded: Vec<Type>,
@@ -46,6 +60,7 @@ impl<'a> Component<'a> {
             immutable: None,
             index: None,
             unique: None,
+            implements: Vec::new(),
             links: Links::parse(input, OwnerKind::Component, errors),
             required: parse_rule_lists(&input.attrs, "required", errors),
             excluded: parse_rule_lists(&input.attrs, "excludes", errors),
@@ -62,6 +77,10 @@ impl<'a> Component<'a> {
             "immutable" => self.immutable = Some(option.flag()?),
             "index" => self.index = Some(option.flag()?),
             "unique" => self.unique = Some(option.flag()?),
+            "implements" if is_generic(&self.input.generics) => {
+                return Err(option.error("a generic component cannot use `implements`, as nothing lists its instances; wrap each in a component of its own"));
+            }
+            "implements" => self.implements.extend(option.list("Tooltip")?.into_iter().map(without_dyn)),
             "crate" => self.library = Library::from_option(option)?,
             _ => self.save_options.parse_option(option)?,
         }
@@ -96,6 +115,11 @@ impl<'a> Component<'a> {
     pub(super) fn is_immutable(&self) -> bool {
         self.immutable.is_some() || self.is_indexed() || self.links.imply_immutable()
     }
+}
+
+/// `Trait`, from that or from `dyn Trait`.
+fn without_dyn(ty: Type) -> TokenStream {
+    if let Type::TraitObject(object) = ty { object.bounds.into_token_stream() } else { ty.into_token_stream() }
 }
 
 /// One entry of `#[required(..)]`: `T`, `T = default` or `T = expression`.

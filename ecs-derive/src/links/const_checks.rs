@@ -8,9 +8,9 @@ use quote::{quote, quote_spanned};
 use syn::Type;
 use syn::spanned::Spanned;
 
-use super::containers::{nested_types, types_in_map_values};
+use super::containers::{maps_in, nested_types, types_in_map_values};
 use super::parse::{LinkOptions, Links, OwnerKind};
-use crate::common::checked::link_access;
+use super::shapes::{leaves, marked_access, needs_shape};
 use crate::common::fields::FieldInfo;
 use crate::common::generics::uses_generics;
 use crate::common::library::Library;
@@ -70,20 +70,23 @@ impl Links<'_> {
     ) -> Vec<Check> {
         let mut checks = Vec::new();
         match options {
-            Some(options) if options.skip => return checks,
-            Some(_) if uses_generics(ty, &self.input.generics) => {}
+            Some(options) if options.skip => {}
             Some(options) => {
-                let access = link_access(library, ty, &self.input.generics);
-                checks.push(check_type_can_link(ty));
-                checks.extend(check_clear_is_possible(&access, options));
-                if uniqueness == Uniqueness::Unique {
-                    checks.extend(check_unique_is_never_cleared(&access, options));
+                checks.extend(self.check_no_map_has_entities_twice(ty));
+                checks.extend(self.check_no_entity_is_out_of_reach(ty));
+                if !uses_generics(ty, &self.input.generics) {
+                    let access = marked_access(library, ty, &self.input.generics);
+                    checks.push(check_type_can_link(ty, &access));
+                    checks.extend(check_clear_is_possible(&access, options));
+                    checks.extend(check_named_link_is_single(&access, options));
+                    if uniqueness == Uniqueness::Unique {
+                        checks.extend(check_unique_is_never_cleared(&access, options));
+                    }
                 }
             }
             None if self.owner == OwnerKind::EntityLinks => checks.extend(self.check_entities_are_reachable(ty)),
             None => checks.extend(self.check_no_unmarked_entity(ty)),
         }
-        checks.extend(self.check_no_entity_in_map_values(ty));
         checks
     }
 
@@ -91,7 +94,12 @@ impl Links<'_> {
     fn check_entities_are_reachable(&self, ty: &Type) -> Option<Check> {
         let holds_entity = self.any_holds_entity(nested_types(ty))?;
         let is_link = if uses_generics(ty, &self.input.generics) { quote!(false) } else { implements_entity_links(ty) };
-        Some(Check { fails_if: quote!(!#is_link && (#holds_entity)), problem: UNREACHABLE_ENTITY.to_owned() })
+        // The `EntityLinks` impl of a map visits only its keys.
+        let in_map_values = self.any_holds_entity(types_in_map_values(ty)).unwrap_or(quote!(false));
+        Some(Check {
+            fails_if: quote!((!#is_link && (#holds_entity)) || #in_map_values),
+            problem: UNREACHABLE_ENTITY.to_owned(),
+        })
     }
 
     fn check_no_unmarked_entity(&self, ty: &Type) -> Option<Check> {
@@ -100,10 +108,20 @@ impl Links<'_> {
         Some(Check { fails_if, problem: problem.to_owned() })
     }
 
-    /// The `EntityLinks` impl of a map visits only its keys.
-    fn check_no_entity_in_map_values(&self, ty: &Type) -> Option<Check> {
-        let fails_if = self.any_holds_entity(types_in_map_values(ty))?;
-        Some(Check { fails_if, problem: UNREACHABLE_ENTITY.to_owned() })
+    fn check_no_map_has_entities_twice(&self, ty: &Type) -> Option<Check> {
+        let in_both = |[keys, values]: [Vec<&Type>; 2]| {
+            let (in_keys, in_values) = (self.any_holds_entity(keys)?, self.any_holds_entity(values)?);
+            Some(quote!((#in_keys) && (#in_values)))
+        };
+        let maps = Vec::from_iter(maps_in(ty).into_iter().filter_map(in_both));
+        (!maps.is_empty()).then(|| Check { fails_if: quote!(#(#maps)||*), problem: UNREACHABLE_ENTITY.to_owned() })
+    }
+
+    /// Where a field's shape ends at a type such as `Mutex<Entity>`, the entity in that would not be followed.
+    fn check_no_entity_is_out_of_reach(&self, ty: &Type) -> Option<Check> {
+        let leaves = if needs_shape(ty, &self.input.generics) { leaves(ty) } else { Vec::new() };
+        let inside = leaves.into_iter().flat_map(|leaf| nested_types(leaf).into_iter().skip(1)).collect();
+        Some(Check { fails_if: self.any_holds_entity(inside)?, problem: UNREACHABLE_ENTITY.to_owned() })
     }
 
     /// An expression for whether one of `types` implements `EntityLinks`, or `None` if there is no type to ask about.
@@ -119,11 +137,16 @@ impl Links<'_> {
     }
 }
 
-fn check_type_can_link(ty: &Type) -> Check {
-    let is_link = implements_entity_links(ty);
+fn check_named_link_is_single(access: &TokenStream, options: &LinkOptions) -> Option<Check> {
+    let problem =
+        "can name several entities, so it cannot have a `name`: that is for an `Entity` or an `Option<Entity>`";
+    options.name.as_ref().map(|_| Check { fails_if: quote!(!#access::SINGLE), problem: problem.to_owned() })
+}
+
+fn check_type_can_link(ty: &Type, access: &TokenStream) -> Check {
     let hint = "use `Entity` or a standard container of them, or add `#[derive(EntityLinks)]` to its type";
     let problem = format!("is a `{}`, which `#[entity_link]` cannot follow: {hint}", to_text(ty));
-    Check { fails_if: quote!(!#is_link), problem }
+    Check { fails_if: quote!(!#access::HOLDS_LINKS), problem }
 }
 
 fn check_clear_is_possible(access: &TokenStream, options: &LinkOptions) -> Option<Check> {

@@ -43,18 +43,23 @@ pub(super) fn nested_types(ty: &Type) -> Vec<&Type> {
     types
 }
 
-/// The types in the values of each map in `ty`.
-pub(super) fn types_in_map_values(ty: &Type) -> Vec<&Type> {
-    let mut types = Vec::new();
+/// For each map in `ty`, the types in its keys and those in its values.
+pub(super) fn maps_in(ty: &Type) -> Vec<[Vec<&Type>; 2]> {
+    let mut maps = Vec::new();
     for nested in nested_types(ty) {
         if let Some(container) = as_container(nested)
             && container.is_one_of(&["HashMap", "BTreeMap"])
-            && let [_key, value, ..] = container.arguments[..]
+            && let [key, value, ..] = container.arguments[..]
         {
-            types.extend(nested_types(value));
+            maps.push([nested_types(key), nested_types(value)]);
         }
     }
-    types
+    maps
+}
+
+/// The types in the values of each map in `ty`.
+pub(super) fn types_in_map_values(ty: &Type) -> Vec<&Type> {
+    maps_in(ty).into_iter().flat_map(|[_, values]| values).collect()
 }
 
 fn as_container(ty: &Type) -> Option<NamedType<'_>> {

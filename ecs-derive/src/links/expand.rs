@@ -8,7 +8,8 @@ use quote::quote;
 use syn::Generics;
 
 use super::const_checks::Uniqueness;
-use super::parse::{LinkOptions, Links, OwnerKind};
+use super::parse::{LinkOptions, Links, OwnerKind, is_entity_link};
+use super::shapes::marked_access;
 use crate::common::checked::link_access;
 use crate::common::fields::FieldInfo;
 use crate::common::generics::uses_generics;
@@ -35,7 +36,7 @@ impl Links<'_> {
         let mut visits = Vec::new();
         let mut updates = Vec::new();
         for (number, (field, options)) in (0_u16..).zip(self.link_fields()) {
-            let access = link_access(library, field.ty, &self.input.generics);
+            let access = self.access(library, field);
             descriptions.push(describe_link_field(library, field, options, &access));
             visits
                 .push(with_field(field, quote!(if __number == #number { #access::for_each_link(__field, __visit); })));
@@ -87,7 +88,7 @@ impl Links<'_> {
         let mut visits = Vec::new();
         let mut updates = Vec::new();
         for field in &fields {
-            let access = link_access(library, field.ty, &self.input.generics);
+            let access = self.access(library, field);
             clearable.push(quote!(#access::CLEARABLE));
             keyed.push(quote!((#access::KEYED || !#access::HOLDS_LINKS)));
             removals.push(with_field(field, quote!(#access::remove_entity_key(__field, __key);)));
@@ -127,6 +128,12 @@ impl Links<'_> {
         })
     }
 
+    /// The path to the `LinkAccess` items of a field. Only a marked one is followed into tuples and maps' values.
+    fn access(&self, library: &Library, field: &FieldInfo<'_>) -> TokenStream {
+        let access = if field.attrs.iter().any(is_entity_link) { marked_access } else { link_access };
+        access(library, field.ty, &self.input.generics)
+    }
+
     /// The fields that an `EntityLinks` impl visits. Visiting one whose type holds no links does nothing.
     fn visited_fields(&self) -> Vec<&FieldInfo<'_>> {
         let mut visited = Vec::new();
@@ -146,7 +153,7 @@ impl Links<'_> {
     /// A constant `bool` expression about the fields of one variant. It adds up 0 for a field with no links, 1 for a
     /// field with at most one, and 2 for a field that may have more.
     fn holds_at_most_one_link(&self, library: &Library, fields: &[&FieldInfo<'_>]) -> TokenStream {
-        let access = fields.iter().map(|field| link_access(library, field.ty, &self.input.generics));
+        let access = fields.iter().map(|field| self.access(library, field));
         quote!(0 #(+ if #access::SINGLE { 1 } else { 2 * #access::HOLDS_LINKS as usize })* <= 1_usize)
     }
 }

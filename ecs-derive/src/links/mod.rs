@@ -7,12 +7,15 @@
 mod const_checks;
 mod containers;
 mod expand;
+mod named;
 mod parse;
+mod shapes;
 
 use proc_macro2::TokenStream;
 use syn::DeriveInput;
 
 pub(crate) use self::const_checks::Uniqueness;
+pub(crate) use self::named::named_link_types;
 pub(crate) use self::parse::{Links, OwnerKind};
 use crate::common::errors::Errors;
 use crate::common::library::Library;

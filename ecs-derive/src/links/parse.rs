@@ -6,6 +6,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Attribute, DeriveInput, Error, Generics, Ident, Meta, Result};
 
+use super::shapes::needs_shape;
 use crate::common::errors::Errors;
 use crate::common::fields::{FieldInfo, all_fields, variant_attributes};
 use crate::common::generics::{add_bound, uses_generics};
@@ -66,14 +67,14 @@ impl<'a> Links<'a> {
     /// Adds the bound `EntityLinks` for each link field of a generic type.
     pub(crate) fn add_bounds(&self, library: &Library, generics: &mut Generics) {
         for (field, _) in self.link_fields() {
-            if uses_generics(field.ty, &self.input.generics) {
+            if uses_generics(field.ty, &self.input.generics) && !needs_shape(field.ty, &self.input.generics) {
                 add_bound(generics, field.ty, quote!(#library::EntityLinks));
             }
         }
     }
 }
 
-fn is_entity_link(attribute: &Attribute) -> bool {
+pub(super) fn is_entity_link(attribute: &Attribute) -> bool {
     attribute.path().is_ident("entity_link")
 }
 
@@ -96,12 +97,14 @@ pub(super) struct LinkOptions {
     pub(super) skip: bool,
     pub(super) acyclic: Option<Ident>,
     pub(super) exclusive: Option<Ident>,
+    /// The type to make for the field.
+    pub(super) name: Option<Ident>,
 }
 
 impl LinkOptions {
     fn parse(attributes: &[Attribute], owner: OwnerKind, errors: &mut Errors) -> Self {
         let known: &[&str] = match owner {
-            OwnerKind::Component => &["on_dead", "policy", "skip", "acyclic", "exclusive"],
+            OwnerKind::Component => &["on_dead", "policy", "skip", "acyclic", "exclusive", "name"],
             OwnerKind::Resource => &["on_dead", "policy", "skip"],
             OwnerKind::EntityLinks => &["skip"],
         };
@@ -114,6 +117,9 @@ impl LinkOptions {
         let mut options = Self::default();
         spec.parse_attributes(&with_options, errors, |option| options.parse_option(option, owner));
         options.check_target_is_followed(errors);
+        if let Some(name) = options.name.as_ref().filter(|_| options.skip) {
+            errors.add(name, "a field with `skip` is not a link, so it has no `name`; remove one");
+        }
         if errors.count() > errors_before {
             options.skip = true;
         }
@@ -140,6 +146,7 @@ impl LinkOptions {
             }
             "acyclic" => self.acyclic = Some(option.flag()?),
             "exclusive" => self.exclusive = Some(option.flag()?),
+            "name" => self.name = Some(option.value("AimsAt")?),
             _ => option.unhandled(),
         }
         Ok(())

@@ -2,11 +2,12 @@
 //!
 //! A method that becomes a system or an observer must also pass the rules of `system::check`.
 
-use syn::{Attribute, Ident, ItemImpl, Safety, Signature};
+use syn::{Attribute, Ident, ItemImpl, Safety, Signature, Type};
 
 use super::model::{Method, Role};
 use crate::common::errors::Errors;
 use crate::common::generics::is_generic;
+use crate::common::named_type::unwrapped;
 use crate::common::text::to_text;
 use crate::system::{AttributeKind, MAX_PARAMS, SystemOptions};
 
@@ -39,6 +40,14 @@ pub(super) fn check_has_event(method: &Method, errors: &mut Errors) {
     }
 }
 
+pub(super) fn check_has_targeted_event(method: &Method, errors: &mut Errors) {
+    let has_reference = method.params.first().is_some_and(|event| matches!(unwrapped(&event.ty), Type::Reference(_)));
+    if matches!(method.role, Role::Targeted) && !has_reference {
+        let name = to_text(&method.name);
+        errors.add(&method.name, format!("`{name}` takes its event after `self`, as in `event: &Targeted<Damage>`"));
+    }
+}
+
 pub(super) fn check_only_action_is_generic(method: &Method, errors: &mut Errors) {
     if !matches!(method.role, Role::Action) && method.generics.params.len() > method.generics.lifetimes().count() {
         let message = "only an `#[action]` can be generic, since nobody could choose the types of another method";
@@ -57,7 +66,7 @@ pub(super) fn check_is_plain_function(signature: &Signature, errors: &mut Errors
 
 pub(super) fn check_param_count(method: &Method, errors: &mut Errors) {
     if method.injected_params().count() >= MAX_PARAMS {
-        let hint = "group per-entity ones in a `#[derive(QueryData)]` struct";
+        let hint = "group some in a `#[derive(SystemParam)]` struct";
         errors.add(
             &method.name,
             format!("a method takes at most {MAX_PARAMS} parameters with `self`, besides any `#[arg]`; {hint}"),

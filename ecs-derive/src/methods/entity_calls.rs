@@ -1,4 +1,4 @@
-//! Writes the code that calls a behaviour's method for one entity: its actions, and its hooks.
+//! Writes the code that calls a behaviour's method for one entity: its actions, its hooks and its observers.
 //!
 //! These are not systems. Each is a call on the library's `Method`, which fetches the parameters for that entity and
 //! passes them to a closure that calls the user's method.
@@ -7,8 +7,9 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ReturnType;
 
-use super::model::{Method, Owner, Param, Role};
+use super::model::{Hook, Method, Owner, Param, Role};
 use crate::common::lints::{as_generated, generated_visibility};
+use crate::common::substitute::replace_lifetimes;
 use crate::common::text::to_text;
 
 /// An `impl` block with the function `name_on(world, entity, arguments..)` for an `#[action]`.
@@ -46,21 +47,45 @@ pub(super) fn action_impl(owner: &Owner<'_>, method: &Method) -> TokenStream {
     }
 }
 
-/// Registers `on_added` and `on_removed` for every world to find, if the behaviour has either.
+/// Registers an `#[observer]` for every world to find. `position` is the method's place in its block.
+pub(super) fn register_targeted(owner: &Owner<'_>, method: &Method, position: usize) -> TokenStream {
+    let (ty, library) = (owner.ty, &owner.options.library);
+    let private = library.private();
+    let Param { binding, ty: event, .. } = &method.params[0];
+    let event = replace_lifetimes(event, &method.generics, "static");
+    let call = call_method(owner, method, quote!(hook));
+    quote! {
+        const _: () = {
+            #private::inventory::submit! {
+                #private::TargetedMethod {
+                    owner: #library::ComponentInfo::of::<#ty>,
+                    position: #position,
+                    event: ::core::any::TypeId::of::<<#event as #private::TargetedParam>::Event>(),
+                    call: |__world, __entity, __event| {
+                        let #binding = __event.downcast_ref().expect("it is registered for this event");
+                        #call
+                    },
+                }
+            }
+        };
+    }
+}
+
+/// Registers the hooks for every world to find, if the behaviour has any.
 pub(super) fn register_hooks(owner: &Owner<'_>, methods: &[Method]) -> Option<TokenStream> {
-    let on_added: Vec<_> = methods.iter().filter(|method| matches!(method.role, Role::OnAdded)).collect();
-    let on_removed: Vec<_> = methods.iter().filter(|method| matches!(method.role, Role::OnRemoved)).collect();
-    if on_added.is_empty() && on_removed.is_empty() {
+    if !methods.iter().any(|method| matches!(method.role, Role::Hook(_))) {
         return None;
     }
     let ty = owner.ty;
     let library = &owner.options.library;
     let private = library.private();
-    let on_added = optional_hook(owner, &on_added);
-    let on_removed = optional_hook(owner, &on_removed);
+    let hooks = [Hook::Added, Hook::Removed, Hook::Inserted, Hook::Discarded].map(|hook| {
+        let definitions = methods.iter().filter(|method| matches!(method.role, Role::Hook(own) if own == hook));
+        optional_hook(owner, &Vec::from_iter(definitions))
+    });
     Some(quote! {
         #private::inventory::submit! {
-            #private::Hooks { owner: #library::ComponentInfo::of::<#ty>, hooks: [#on_added, #on_removed] }
+            #private::Hooks { owner: #library::ComponentInfo::of::<#ty>, hooks: [#(#hooks),*] }
         }
     })
 }

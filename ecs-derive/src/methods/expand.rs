@@ -11,9 +11,9 @@ use crate::system;
 pub(super) fn expand(owner: &Owner<'_>, methods: &[Method], errors: &mut Errors) -> TokenStream {
     let library = &owner.options.library;
     let mut items = TokenStream::new();
-    for method in methods {
+    for (position, method) in methods.iter().enumerate() {
         let Method { cfgs, allows, .. } = method;
-        for item in method_items(owner, method, errors) {
+        for item in method_items(owner, method, position, errors) {
             items.extend(quote!(#(#cfgs)* #allows #item));
         }
     }
@@ -27,7 +27,7 @@ pub(super) fn expand(owner: &Owner<'_>, methods: &[Method], errors: &mut Errors)
 }
 
 /// Each element is exactly one item, so that a `#[cfg]` before it covers all of it.
-fn method_items(owner: &Owner<'_>, method: &Method, errors: &mut Errors) -> Vec<TokenStream> {
+fn method_items(owner: &Owner<'_>, method: &Method, position: usize, errors: &mut Errors) -> Vec<TokenStream> {
     let function = forwarder::function(owner, method);
     let options = forwarder::options(owner, method, errors);
     match method.role {
@@ -36,6 +36,10 @@ fn method_items(owner: &Owner<'_>, method: &Method, errors: &mut Errors) -> Vec<
         }
         // Actions and hooks are not systems, but their parameters must pass the same checks.
         Role::Action => vec![system::expand_checks_only(&function, &options), entity_calls::action_impl(owner, method)],
-        Role::OnAdded | Role::OnRemoved => vec![system::expand_checks_only(&function, &options)],
+        Role::Targeted => vec![
+            system::expand_checks_only(&function, &options),
+            entity_calls::register_targeted(owner, method, position),
+        ],
+        Role::Hook(_) => vec![system::expand_checks_only(&function, &options)],
     }
 }

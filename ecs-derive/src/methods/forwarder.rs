@@ -57,7 +57,7 @@ pub(super) fn options(owner: &Owner<'_>, method: &Method, errors: &mut Errors) -
         Role::Register | Role::Unregister => {
             SystemOptions { kind: AttributeKind::Observer, ..SystemOptions::default() }
         }
-        Role::Action | Role::OnAdded | Role::OnRemoved => SystemOptions::default(),
+        Role::Action | Role::Hook(_) | Role::Targeted => SystemOptions::default(),
     };
     SystemOptions {
         library: owner.options.library.clone(),

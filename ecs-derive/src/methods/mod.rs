@@ -5,9 +5,9 @@
 //! | Methods | Become | In |
 //! |---|---|---|
 //! | `on_update`, `tick` | a system | `systems` |
-//! | `register`, `unregister`, `#[observer]` | an observer | `systems` |
+//! | `register`, `unregister`, a handler's `#[observer]` | an observer | `systems` |
 //! | `#[action]` | a function `name_on` that calls it for one entity | `entity_calls` |
-//! | `on_added`, `on_removed` | a hook that calls it for one entity | `entity_calls` |
+//! | `on_added`, `on_removed`, `on_insert`, `on_discard`, a behaviour's `#[observer]` | a hook that calls it for one entity | `entity_calls` |
 
 mod check;
 mod entity_calls;

@@ -16,13 +16,23 @@ use crate::system::{AttributeKind, SystemOptions};
 pub(super) enum Role {
     /// A behaviour's `on_update`, or a handler's `tick`.
     Update,
-    OnAdded,
-    OnRemoved,
+    Hook(Hook),
     Action,
+    /// A behaviour's `#[observer]`. Its event counts as an argument, which the library passes.
+    Targeted,
     Register,
     Unregister,
     /// Holds the options of its `#[observer(..)]`, not yet parsed.
     Observer(TokenStream),
+}
+
+/// A behaviour's hooks, in the order in which the library's `Hooks` has them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Hook {
+    Added,
+    Removed,
+    Inserted,
+    Discarded,
 }
 
 impl Role {

@@ -11,42 +11,44 @@ use syn::{
 };
 
 use super::check;
-use super::model::{Method, Param, Role};
+use super::model::{Hook, Method, Param, Role};
 use crate::common::errors::Errors;
 use crate::common::lints::{
     allows_for_caller, as_generated, clippy_allows, inline_attribute, is_deprecated, parse_attributes,
 };
 use crate::common::substitute::replace_self;
 use crate::common::text::{quoted_list, to_text};
-use crate::system::{AttributeKind, SystemOptions, guard_params, typed_params};
+use crate::system::{AttributeKind, SystemOptions, guard_params, typed_params, warn_of_readers};
 
 /// The methods that one of the two attributes accepts.
 struct AllowedMethods {
     /// Those that get their role from their name.
     by_name: &'static [(&'static str, Role)],
-    /// The attribute that marks a method of any other name.
-    marker: &'static str,
-    /// The marker that belongs to the other kind of block.
-    wrong_marker: &'static str,
+    /// The attributes that mark a method of any other name, as a message lists them.
+    markers: &'static str,
 }
 
 const BEHAVIOUR_METHODS: AllowedMethods = AllowedMethods {
-    by_name: &[("on_added", Role::OnAdded), ("on_update", Role::Update), ("on_removed", Role::OnRemoved)],
-    marker: "action",
-    wrong_marker: "observer",
+    by_name: &[
+        ("on_added", Role::Hook(Hook::Added)),
+        ("on_update", Role::Update),
+        ("on_removed", Role::Hook(Hook::Removed)),
+        ("on_insert", Role::Hook(Hook::Inserted)),
+        ("on_discard", Role::Hook(Hook::Discarded)),
+    ],
+    markers: "`#[action]` and `#[observer]`",
 };
 
 const HANDLER_METHODS: AllowedMethods = AllowedMethods {
     by_name: &[("register", Role::Register), ("unregister", Role::Unregister), ("tick", Role::Update)],
-    marker: "observer",
-    wrong_marker: "action",
+    markers: "`#[observer]`",
 };
 
 impl AllowedMethods {
     /// The part of an error message that lists them.
     fn help(&self, kind: AttributeKind) -> String {
         let names: Vec<_> = self.by_name.iter().map(|(name, _)| *name).collect();
-        format!("a `#[{}]` has {}, and `#[{}]` methods", kind.name(), quoted_list(&names), self.marker)
+        format!("a `#[{}]` has {}, and {} methods", kind.name(), quoted_list(&names), self.markers)
     }
 }
 
@@ -95,6 +97,7 @@ fn parse_method(
         output: replace_self(&signature.output, owner),
     };
     check::check_has_event(&method, errors);
+    check::check_has_targeted_event(&method, errors);
     check::check_only_action_is_generic(&method, errors);
     check::check_param_count(&method, errors);
     check::check_is_plain_function(signature, errors);
@@ -107,7 +110,11 @@ fn parse_method(
 fn guard_injected_params(function: &mut ImplItemFn, method: &Method, options: &SystemOptions) {
     let is_injected = |name: &Ident| method.injected_params().any(|param| param.name == *name);
     let guards = guard_params(&mut function.sig, &options.library, is_injected);
-    function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(guards)));
+    let types = Vec::from_iter(method.params.iter().map(|param| &param.ty));
+    let is_behaviour = options.kind == AttributeKind::Behaviour;
+    let warnings = matches!(method.role, Role::Update)
+        .then(|| warn_of_readers(&types, &method.generics, is_behaviour, &options.library));
+    function.block.stmts.insert(0, Stmt::Item(Item::Verbatim(quote!(#warnings #guards))));
 }
 
 /// The role that the method's marker gives it, or else its name.
@@ -115,20 +122,27 @@ fn parse_role(function: &mut ImplItemFn, options: &SystemOptions, errors: &mut E
     let is_behaviour = options.kind == AttributeKind::Behaviour;
     let allowed = if is_behaviour { BEHAVIOUR_METHODS } else { HANDLER_METHODS };
 
-    if let Some(marker) = take_attribute(&mut function.attrs, allowed.wrong_marker) {
-        let help = allowed.help(options.kind);
-        errors.add(marker, format!("`#[{}]` does not belong here; {help}", allowed.wrong_marker));
-        return None;
-    }
-    if let Some(marker) = take_attribute(&mut function.attrs, allowed.marker) {
-        if is_behaviour {
-            return Some(Role::Action);
+    match (take_attribute(&mut function.attrs, "action"), take_attribute(&mut function.attrs, "observer")) {
+        (Some(marker), _) if !is_behaviour => {
+            errors.add(marker, format!("`#[action]` does not belong here; {}", allowed.help(options.kind)));
+            return None;
         }
-        let observer_options = match marker.meta {
-            Meta::List(list) => list.tokens,
-            _ => TokenStream::new(),
-        };
-        return Some(Role::Observer(observer_options));
+        (Some(_), Some(marker)) => {
+            errors.add(marker, "a method is either an `#[action]` or an `#[observer]`; remove one");
+            return None;
+        }
+        (Some(_), None) => return Some(Role::Action),
+        (None, Some(marker)) => {
+            let observer_options = match &marker.meta {
+                Meta::List(list) => list.tokens.clone(),
+                _ => TokenStream::new(),
+            };
+            if is_behaviour && !observer_options.is_empty() {
+                errors.add(marker, "a behaviour's `#[observer]` takes no options");
+            }
+            return Some(if is_behaviour { Role::Targeted } else { Role::Observer(observer_options) });
+        }
+        (None, None) => {}
     }
 
     let name = &function.sig.ident.unraw();
@@ -153,7 +167,7 @@ fn parse_params(signature: &mut Signature, role: Option<&Role>, owner: &Type, er
             Pat::Ident(pattern) => pattern.ident.clone(),
             _ => format_ident!("_{}", params.len() + 1),
         };
-        let is_argument = marker.is_some();
+        let is_argument = marker.is_some() || (matches!(role, Some(Role::Targeted)) && params.is_empty());
         // An argument keeps its name, which the docs of the action's function show.
         let binding = if is_argument { as_generated(&name) } else { format_ident!("__param{}", params.len() + 1) };
         params.push(Param { name, binding, ty: replace_self(&*param.ty, owner), is_argument });

@@ -72,7 +72,7 @@ fn push_description(owner: &Owner<'_>, method: &Method) -> Option<TokenStream> {
         Role::Update => quote!(.standing_for::<#ty>()),
         Role::Register | Role::Unregister => listening_call(owner, method),
         Role::Observer(_) => TokenStream::new(),
-        Role::Action | Role::OnAdded | Role::OnRemoved => return None,
+        Role::Action | Role::Hook(_) | Role::Targeted => return None,
     };
     let handler_call = (!owner.is_behaviour()).then(|| quote!(.of_handler::<#ty>()));
     let system = forwarder::name(method);

@@ -17,9 +17,9 @@ use crate::common::thread_safety::require_thread_safety;
 use crate::common::type_key::{KeyFlags, id_cell_method, type_key_const};
 use crate::links::{Links, OwnerKind, Uniqueness};
 
-const RESOURCE_OPTIONS: &[&str] = &["default", "name", "alias", "transient", "version", "from", "crate"];
+const RESOURCE_OPTIONS: &[&str] = &["default", "tracked", "name", "alias", "transient", "version", "from", "crate"];
 /// A state has no `default`, since its first value must be entered, with an event.
-const STATE_OPTIONS: &[&str] = &["name", "alias", "transient", "version", "from", "crate"];
+const STATE_OPTIONS: &[&str] = &["tracked", "name", "alias", "transient", "version", "from", "crate"];
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     Resource::parse_and_check("resource", input, errors).expand()
@@ -33,6 +33,7 @@ pub(crate) struct Resource<'a> {
     save_options: SaveOptions,
     links: Links<'a>,
     default: Option<Ident>,
+    tracked: bool,
     /// Not an option: only a state sets it.
     pub(crate) immutable: bool,
 }
@@ -42,13 +43,14 @@ impl<'a> Resource<'a> {
     pub(crate) fn parse_and_check(attribute: &str, input: &'a DeriveInput, errors: &mut Errors) -> Self {
         let mut library = Library::default();
         let mut save_options = SaveOptions::of(input);
-        let mut default = None;
+        let (mut default, mut tracked) = (None, None);
         let known = if attribute == "state" { STATE_OPTIONS } else { RESOURCE_OPTIONS };
         let spec = OptionSpec { repeatable: &["alias"], ..OptionSpec::new(attribute, known) };
         spec.parse_attributes(&input.attrs, errors, |option| {
             match option.name.to_string().as_str() {
                 "crate" => library = Library::from_option(option)?,
                 "default" => default = Some(option.flag()?),
+                "tracked" => tracked = Some(option.flag()?),
                 _ => save_options.parse_option(option)?,
             }
             Ok(())
@@ -58,7 +60,7 @@ impl<'a> Resource<'a> {
         let what = if attribute == "state" { "a state" } else { "a resource" };
         check_no_lifetimes(input, what, errors);
         let links = Links::parse(input, OwnerKind::Resource, errors);
-        Self { input, what, library, save_options, links, default, immutable: false }
+        Self { input, what, library, save_options, links, default, tracked: tracked.is_some(), immutable: false }
     }
 
     pub(crate) fn expand(&self) -> TokenStream {
@@ -73,7 +75,7 @@ impl<'a> Resource<'a> {
         let thread_safety = require_thread_safety(input, self.what, library, &mut generics);
         let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-        let flags = KeyFlags { immutable: self.immutable, tracked: false };
+        let flags = KeyFlags { immutable: self.immutable, tracked: self.tracked };
         let type_key = type_key_const(input, flags);
         let saving = self.save_options.expand(library, name);
         let default_value = self.default.as_ref().map(|option| {
@@ -86,6 +88,9 @@ impl<'a> Resource<'a> {
         let id_cell = id_cell_method(input, library);
         let link_fields_impl = links.link_fields_impl(library, &generics);
         let link_checks = links.const_checks(library, Uniqueness::NotUnique);
+        let tracked_impl = self
+            .tracked
+            .then(|| quote!(impl #impl_generics #library::TrackedResource for #name #type_generics #where_clause {}));
         let registration = (!is_generic(&generics)).then(|| quote!(#library::register_resource!(@derived #name);));
         library.scope(quote! {
             #thread_safety
@@ -99,6 +104,7 @@ impl<'a> Resource<'a> {
                 #id_cell
             }
 
+            #tracked_impl
             #link_fields_impl
             #link_checks
             #registration

@@ -27,9 +27,9 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         let alias = as_generated(name);
         quote!(type #alias = __ThreadSafe;)
     });
-    // `DespawnOnExit` is a generic component, so each instance of it has to be registered.
+    // These components are generic, so each instance has to be registered.
     let registration = (!is_generic(&generics)).then(
-        || quote!(const _: () = { #checked_name #library::register_component!(#library::DespawnOnExit<#name>); };),
+        || quote!(const _: () = { #checked_name #library::register_component!(#library::DespawnOnExit<#name>, #library::DespawnOnEnter<#name>); };),
     );
     let state_items = library.scope(quote! {
         #thread_safety

@@ -9,19 +9,21 @@ use super::parse::{AttributeKind, SystemOptions};
 use crate::common::errors::Errors;
 use crate::common::generics::uses_generics;
 use crate::common::other_libraries::advice_for_attribute;
+use crate::common::stage_name::StageName;
 
 pub(crate) const MAX_PARAMS: usize = 16;
 
 pub(super) fn check(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {
     check_observer_has_event(signature, options, errors);
     check_no_cfg_on_params(signature, errors);
-    check_rate_is_not_integer_division(options, errors);
+    check_rate(options.rate.as_ref(), errors);
     check_not_async(signature, errors);
     check_not_unsafe(signature, errors);
     check_param_count(signature, errors);
     check_no_impl_trait(signature, errors);
     check_startup_has_no_rate(options, errors);
     check_parallel_is_not_main_thread(options, errors);
+    check_order_stands_alone(options, errors);
 }
 
 /// If not, an error has been added. An associated function that does not name `Self` looks like a free one.
@@ -78,8 +80,9 @@ fn check_no_cfg_on_params(signature: &Signature, errors: &mut Errors) {
     }
 }
 
-fn check_rate_is_not_integer_division(options: &SystemOptions, errors: &mut Errors) {
-    let Some(Expr::Binary(rate)) = &options.rate else { return };
+/// Refuses a division of whole numbers.
+pub(crate) fn check_rate(rate: Option<&Expr>, errors: &mut Errors) {
+    let Some(Expr::Binary(rate)) = rate else { return };
     let is_integer = |operand: &Expr| matches!(operand, Expr::Lit(ExprLit { lit: Lit::Int(_), .. }));
     if matches!(rate.op, BinOp::Div(_)) && is_integer(&rate.left) && is_integer(&rate.right) {
         errors.add(rate, "this `rate` divides whole numbers, which rounds down; write them as `3.0 / 2.0`");
@@ -100,7 +103,7 @@ fn check_not_unsafe(signature: &Signature, errors: &mut Errors) {
 
 fn check_param_count(signature: &Signature, errors: &mut Errors) {
     if let Some(first_extra) = signature.inputs.iter().nth(MAX_PARAMS) {
-        let hint = "group per-entity ones in a `#[derive(QueryData)]` struct";
+        let hint = "group some in a `#[derive(SystemParam)]` struct";
         errors.add(first_extra, format!("a system takes at most {MAX_PARAMS} parameters; {hint}"));
     }
 }
@@ -118,7 +121,7 @@ fn check_no_impl_trait(signature: &Signature, errors: &mut Errors) {
 }
 
 fn check_startup_has_no_rate(options: &SystemOptions, errors: &mut Errors) {
-    let is_startup = options.stage.as_ref().is_some_and(|stage| stage == "Startup");
+    let is_startup = options.stage.as_ref().is_some_and(StageName::is_startup);
     if is_startup && let Some(rate) = &options.rate {
         errors.add(rate, "a `Startup` system runs once, so it cannot have a `rate`; remove one of them");
     }
@@ -130,5 +133,13 @@ fn check_parallel_is_not_main_thread(options: &SystemOptions, errors: &mut Error
     {
         let message = "a `parallel` loop runs on several threads, so it cannot be `main_thread`; remove one of them";
         errors.add(main_thread, message);
+    }
+}
+
+fn check_order_stands_alone(options: &SystemOptions, errors: &mut Errors) {
+    if let (Some(_), Some(up)) = (&options.down, &options.up) {
+        errors.add(up, "a system goes either `down` or `up`; for both, write two systems");
+    } else if let (Some(_), Some(parallel)) = (options.order_link(), &options.parallel) {
+        errors.add(parallel, "a system that goes `down` or `up` visits its entities in order, so it cannot be `parallel`; remove one of them");
     }
 }

@@ -18,8 +18,9 @@ pub(super) fn expand(system: &System<'_>, signature: TokenStream) -> TokenStream
     if system.is_generic() {
         return TokenStream::new();
     }
-    let signature = check_and_report(with_options(system, signature), &signature_places(system));
-    let order = check_and_report(quote!(__NODE), &order_places(system.options));
+    let signature = with_options(system, signature);
+    let signature = check_and_report(quote!(#signature.check()), &signature_places(system));
+    let order = check_and_report(quote!(__NODE.check()), &order_places(system.options));
     let link_field = link_field_check(system);
     quote!(#signature #order #link_field)
 }
@@ -37,7 +38,8 @@ fn with_options(system: &System<'_>, signature: TokenStream) -> TokenStream {
     if fields.is_empty() { signature } else { quote!(#private::Signature { #(#fields,)* ..#signature }) }
 }
 
-/// The places of a signature: each parameter, then the `filter` or else `parallel`, then the `rate`.
+/// The places of a signature: each parameter, then the `filter` or else `parallel`, then the `rate`, then the
+/// link of `down` or `up`.
 fn signature_places(system: &System<'_>) -> Vec<Option<Span>> {
     let SystemOptions { filter, parallel, rate, .. } = system.options;
     let mut places: Vec<_> = system.params.iter().map(|param| Some(param.span)).collect();
@@ -46,6 +48,7 @@ fn signature_places(system: &System<'_>) -> Vec<Option<Span>> {
         None => parallel.as_ref().map(|parallel| parallel.span()),
     });
     places.push(rate.as_ref().map(Spanned::span));
+    places.push(system.options.order_link().map(Spanned::span));
     places
 }
 
@@ -54,13 +57,12 @@ fn order_places(options: &SystemOptions) -> [Option<Span>; 2] {
     [options.after.first().map(Spanned::span), options.before.first().map(Spanned::span)]
 }
 
-/// Writes `subject.check().report(0).report(1)..`. A place's number is its index in `places`, and it is `None` if the
+/// Writes `finding.report(0).report(1)..`. A place's number is its index in `places`, and it is `None` if the
 /// user wrote nothing there. With no place to report at, nothing is checked.
-fn check_and_report(subject: TokenStream, places: &[Option<Span>]) -> Option<TokenStream> {
+pub(crate) fn check_and_report(mut finding: TokenStream, places: &[Option<Span>]) -> Option<TokenStream> {
     if places.iter().all(Option::is_none) {
         return None;
     }
-    let mut finding = quote!(#subject.check());
     for (number, place) in places.iter().enumerate() {
         if let Some(span) = *place {
             // The parentheses make the call start as well as end with this span, so the error covers just the place.

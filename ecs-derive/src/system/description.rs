@@ -11,6 +11,7 @@ use super::model::System;
 use super::parse::SystemOptions;
 use crate::common::docs::doc_comment;
 use crate::common::expect::{expect_filter, probe_call};
+use crate::common::stage_name::StageName;
 use crate::common::substitute::replace_lifetimes;
 use crate::common::text::to_text;
 
@@ -55,13 +56,18 @@ fn descriptor_call(system: &System<'_>) -> TokenStream {
     quote!(__descriptor(#name, ::core::module_path!(), #params, #loop_options, #[inline(always)] |(#(#values,)*)| #call) #documented)
 }
 
-/// A value that stands for the options `filter` and `parallel`.
-fn loop_options(SystemOptions { library, filter, parallel, .. }: &SystemOptions) -> TokenStream {
+/// A value that stands for the options `filter`, `parallel`, `down` and `up`.
+fn loop_options(options: &SystemOptions) -> TokenStream {
+    let SystemOptions { library, filter, parallel, up, .. } = options;
     let private = library.private();
     let filter = match filter {
         Some(filter) => expect_filter(library, filter),
         None => quote!(()),
     };
+    if let Some(link) = options.order_link() {
+        let (probe, is_up) = (probe_call(link, "link", quote!()), up.is_some());
+        return quote!(#probe.order::<#is_up, _>(#filter));
+    }
     if parallel.is_some() { quote!(#private::Parallel(#filter)) } else { filter }
 }
 
@@ -76,8 +82,10 @@ fn builder_calls(system: &System<'_>) -> TokenStream {
         let edges = if system.has_node() { quote!(__NODE.edges) } else { system.edges() };
         calls.extend(quote!(.order(#edges)));
     }
-    if let Some(stage) = stage {
-        calls.extend(quote!(.stage(#library::Stage::#stage)));
+    match stage {
+        Some(StageName::BuiltIn(name, _)) => calls.extend(quote!(.stage(#library::Stage::#name))),
+        Some(StageName::Custom(path)) => calls.extend(quote!(.custom_stage::<#path>())),
+        None => {}
     }
     if let Some(rate) = system.rate() {
         calls.extend(quote!(.rate(#rate)));

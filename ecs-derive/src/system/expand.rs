@@ -7,8 +7,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Visibility;
 
-use super::function::Function;
+use super::function::{Function, typed_params};
 use super::guard::guard_params;
+use super::lint::warn_of_readers;
 use super::model::System;
 use super::parse::AttributeKind;
 use super::{const_checks, description};
@@ -31,7 +32,14 @@ fn function_item(System { function, options, .. }: &System<'_>) -> TokenStream {
     let inline = inline_attribute(attributes);
     let clippy_allows = clippy_allows(&function.signature);
     let mut signature = function.signature.clone();
-    let body = function.body_starting_with(guard_params(&mut signature, &options.library, |_| true));
+    let mut statements = TokenStream::new();
+    // A method has the warning in its own body, not in its forwarder's.
+    if options.kind == AttributeKind::System && options.display_name.is_none() {
+        let types = Vec::from_iter(typed_params(&signature).map(|param| &*param.ty));
+        statements = warn_of_readers(&types, &signature.generics, false, &options.library);
+    }
+    statements.extend(guard_params(&mut signature, &options.library, |_| true));
+    let body = function.body_starting_with(statements);
     quote! {
         #inline
         #clippy_allows

@@ -10,15 +10,18 @@ mod description;
 mod expand;
 mod function;
 mod guard;
+mod lint;
 mod model;
 mod parse;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(crate) use self::check::MAX_PARAMS;
+pub(crate) use self::check::{MAX_PARAMS, check_rate};
+pub(crate) use self::const_checks::check_and_report;
 pub(crate) use self::function::{Function, typed_params};
 pub(crate) use self::guard::guard_params;
+pub(crate) use self::lint::warn_of_readers;
 use self::model::System;
 pub(crate) use self::parse::{AttributeKind, SystemOptions};
 use crate::common::errors::Errors;

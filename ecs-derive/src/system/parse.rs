@@ -4,17 +4,28 @@
 //! that list keeps its default.
 
 use proc_macro2::TokenStream;
-use syn::ext::IdentExt;
-use syn::{Error, Expr, ExprPath, Ident, Member, Path, Result, Type};
+use syn::{Expr, ExprPath, Ident, Member, Result, Type};
 
 use crate::common::errors::Errors;
 use crate::common::library::Library;
 use crate::common::options::{OptionInput, OptionSpec};
-use crate::common::text::quoted_list;
+use crate::common::stage_name::StageName;
 
 /// The options that say when and how a function runs.
-const RUN_OPTIONS: [&str; 10] =
-    ["stage", "after", "before", "set", "filter", "rate", "run_if", "in_state", "parallel", "main_thread"];
+const RUN_OPTIONS: [&str; 12] = [
+    "stage",
+    "after",
+    "before",
+    "set",
+    "filter",
+    "rate",
+    "run_if",
+    "in_state",
+    "parallel",
+    "main_thread",
+    "down",
+    "up",
+];
 
 /// The options that a handler's `#[observer]` accepts and cannot heed, each with what to do instead.
 const IGNORED_ON_METHODS: [(&str, &str); 3] = [
@@ -22,8 +33,6 @@ const IGNORED_ON_METHODS: [(&str, &str); 3] = [
     ("type_name", "remove it, as the method has no type of its own"),
     ("crate", "put it on the `#[handler]`"),
 ];
-
-const STAGES: [&str; 4] = ["Startup", "First", "Update", "Last"];
 
 /// Which of the four attributes is being expanded.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -61,7 +70,7 @@ pub(crate) struct SystemOptions {
     pub(crate) kind: AttributeKind,
 
     // What the user wrote. A flag is kept as an `Ident` if an error may have to point at it.
-    pub(crate) stage: Option<Ident>,
+    pub(crate) stage: Option<StageName>,
     pub(crate) after: Vec<Type>,
     pub(crate) before: Vec<Type>,
     pub(crate) sets: Vec<Type>,
@@ -71,6 +80,8 @@ pub(crate) struct SystemOptions {
     pub(crate) in_state: Vec<Expr>,
     pub(crate) parallel: Option<Ident>,
     pub(crate) main_thread: Option<Ident>,
+    pub(crate) down: Option<Type>,
+    pub(crate) up: Option<Type>,
     pub(crate) manual: Option<Ident>,
     pub(crate) type_name: Option<Ident>,
     pub(crate) library: Library,
@@ -111,9 +122,14 @@ impl SystemOptions {
         options
     }
 
+    /// The link of `down` or `up`.
+    pub(super) fn order_link(&self) -> Option<&Type> {
+        self.down.as_ref().or(self.up.as_ref())
+    }
+
     fn parse_option(&mut self, option: &OptionInput<'_>) -> Result<()> {
         match option.name.to_string().as_str() {
-            "stage" => self.stage = Some(parse_stage(option)?),
+            "stage" => self.stage = Some(StageName::from_path(option.value("Update")?)?),
             "after" => self.after = option.values("input")?,
             "before" => self.before = option.values("(draw, sound)")?,
             "set" => self.sets = option.values("Physics")?,
@@ -123,6 +139,8 @@ impl SystemOptions {
             "in_state" => self.in_state = option.values("Mode::Playing")?,
             "parallel" => self.parallel = Some(option.flag()?),
             "main_thread" => self.main_thread = Some(option.flag()?),
+            "down" => self.down = Some(option.value("ChildOf")?),
+            "up" => self.up = Some(option.value("ChildOf")?),
             "manual" => self.manual = Some(option.flag()?),
             "type_name" => self.type_name = Some(option.value("Movement")?),
             "crate" => self.library = Library::from_option(option)?,
@@ -132,15 +150,4 @@ impl SystemOptions {
         }
         Ok(())
     }
-}
-
-/// Parses `stage = Update` or `stage = Stage::Update`, and returns the last name of the path.
-fn parse_stage(option: &OptionInput<'_>) -> Result<Ident> {
-    let path: Path = option.value("Update")?;
-    let name = &path.segments[path.segments.len() - 1].ident.unraw();
-    if !STAGES.iter().any(|stage| name == stage) {
-        let message = format!("unknown stage `{name}`; the stages are {}", quoted_list(&STAGES));
-        return Err(Error::new(name.span(), message));
-    }
-    Ok(name.clone())
 }

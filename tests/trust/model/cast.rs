@@ -75,7 +75,7 @@ pub struct Wreck;
 #[derive(Component, Clone, Default, Serialize, Deserialize)]
 #[component(tracked)]
 pub struct Eyes {
-    #[entity_link]
+    #[entity_link(name = LooksAt)]
     target: Option<Entity>,
     #[entity_link]
     seen: Vec<Entity>,

@@ -13,6 +13,7 @@ mod frames;
 mod journal;
 mod keeping;
 mod ops;
+mod orchard;
 mod pair;
 mod recipe;
 mod reference;

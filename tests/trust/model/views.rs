@@ -40,6 +40,7 @@ impl Views<'_> {
     pub fn compare(&self, turn: usize) {
         typed!(KINDS[turn % KINDS.len()], T => self.compare_queries::<T>());
         self.compare_links();
+        typed!(KINDS[turn % KINDS.len()], T => self.compare_followed::<T>());
         self.compare_families();
         self.compare_indexes(turn as i32 % 16);
     }
@@ -90,6 +91,27 @@ impl Views<'_> {
             // An observer may see a child whose parent has just died.
             let above = self.reference.ancestors(target).take_while(|&parent| self.reference.is_alive(parent));
             assert_eq!(world.ancestors::<ChildOf>(target).collect::<Vec<_>>(), above.collect::<Vec<_>>());
+        }
+    }
+
+    fn compare_followed<T: Piece>(&self) {
+        let (world, rows) = (self.world, &self.reference.rows);
+        let target = |entity, kind, field| rows.get(&entity)?.enabled(kind)?.one(field);
+        let value = |entity: Entity| rows.get(&entity)?.enabled(T::KIND).cloned();
+        let query = world.query::<(
+            Entity,
+            Option<Via<LooksAt, &T>>,
+            Option<Nearest<ChildOf, &T>>,
+            Option<Via<Leash, Via<Spouse, &T>>>,
+        )>();
+        for (entity, seen, inherited, far) in query {
+            let mut ancestors =
+                std::iter::successors(Some(entity), |&child| target(child, Kind::ChildOf, Field::Only)).skip(1);
+            assert_eq!(seen.map(|it| it.read()), target(entity, Kind::Eyes, Field::Target).and_then(value), "{entity}");
+            assert_eq!(inherited.map(|it| it.read()), ancestors.find_map(value), "{entity}");
+            let spouse =
+                target(entity, Kind::Leash, Field::Only).and_then(|owner| target(owner, Kind::Spouse, Field::Only));
+            assert_eq!(far.map(|it| it.read()), spouse.and_then(value), "{entity}");
         }
     }
 

@@ -53,6 +53,7 @@ pub struct Fleet(#[entity_link] pub Roster, pub Probe);
 pub struct Harbour(pub Probe);
 
 #[derive(Event, Clone, Serialize, Deserialize)]
+#[event(bubbles = ChildOf)]
 pub struct Signal(pub Probe);
 
 #[derive(Family)]
@@ -66,6 +67,16 @@ pub struct Laden;
 impl Engine {
     fn on_added(&mut self, entity: Entity, mut commands: Commands) {
         commands.insert(entity, Hull(Probe::new(1)));
+        trip(Code::Hook);
+    }
+
+    fn on_discard(&mut self) {
+        trip(Code::Hook);
+    }
+
+    #[observer]
+    fn relay(&mut self, signal: &Targeted<Signal>, mut commands: Commands) {
+        commands.spawn(Hull(signal.0.clone()));
         trip(Code::Hook);
     }
 
@@ -122,5 +133,17 @@ pub fn survey(laden: Members<Laden>, escorts: Links<Escorts>, flags: Lookup<Flag
     assert!(signals.read().all(|signal| signal.0.is_alive()));
     let flagged = flags.lookup(&Flag(Probe::new(1)));
     laden.iter().chain(flagged).for_each(|ship| _ = escorts.sources(ship).count());
+    work();
+}
+
+#[derive(Stage)]
+#[stage(rate = 200)]
+pub struct Tide;
+
+#[system(manual, stage = Tide, down = ChildOf)]
+pub fn tow(mut tug: Via<ChildOf, &mut Cargo>, signals: Inbox<Signal>, mut commands: Commands) {
+    assert!(signals.iter().all(|signal| signal.0.is_alive()));
+    tug.0.number += 1;
+    commands.spawn(Hull(Probe::new(7)));
     work();
 }

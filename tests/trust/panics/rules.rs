@@ -93,6 +93,10 @@ fn invariants_hold(world: &World, filter_panicked: bool) {
 
 pub fn hold(world: &mut World, filter_panicked: bool) -> Finding {
     invariants_hold(world, filter_panicked);
+    // The rules below look through queries, which pass over a disabled entity.
+    for entity in world.query::<(Entity, Option<EvenDisabled<&Hull>>)>().iter().map(|row| row.0).collect::<Vec<_>>() {
+        _ = world.enable_entity(entity);
+    }
     structure_holds(world)?;
     indexes_hold(world)?;
     sources_hold(world)?;

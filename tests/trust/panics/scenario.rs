@@ -126,6 +126,27 @@ pub const ACTS: &[&[Step]] = &[
         ("frame with removals", |s| _ = s.frame()),
     ],
     &[
+        ("observe an entity", |s| {
+            let held = Probe::new(8);
+            _ = s.world.on_entity(s.ids[1], move |_: &Targeted<Signal>, _, commands| {
+                commands.spawn(Hull(held.clone()));
+                trip(Code::Observer);
+            });
+        }),
+        ("trigger on an entity", |s| _ = s.world.trigger_on(s.ids[3], Signal(Probe::new(9)))),
+        ("disable an entity", |s| _ = s.world.disable_entity(s.ids[2])),
+        ("enable an entity", |s| _ = s.world.enable_entity(s.ids[2])),
+        ("sort", |s| {
+            _ = s.world.query_mut::<&mut Cargo>().iter_sorted_by_key_mut(|cargo| cargo.0.clone().number).count()
+        }),
+        ("step through fixed steps", |s| {
+            let mut schedule = Schedule::builder().with::<tow>().build(&mut s.world).unwrap();
+            let mut frame = schedule.begin(&mut s.world, Duration::from_millis(10)).unwrap();
+            while frame.step(&mut s.world).is_ok_and(|step| step.is_some()) {}
+        }),
+        ("despawn an observed entity", |s| _ = s.world.despawn(s.ids[1])),
+    ],
+    &[
         ("despawn a parent", |s| _ = s.world.despawn(s.ids[1])),
         ("shrink", |s| s.world.shrink_to_fit()),
         ("take", |s| _ = s.world.take(s.ids[2])),

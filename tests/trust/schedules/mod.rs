@@ -35,19 +35,24 @@ macro_rules! entries {
 }
 
 fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
-    let pool = entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull audit);
+    let pool = entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull audit inherit scorch chase nap);
     // Constraints follow the stage and a secret rank, so they have no cycle, and often go against the order of adding.
     let mut chosen = Vec::new();
     for entry in pool {
         if !dice.one_in(4) {
-            let rank = (dice.pick(&[0, 1, 1, 1, 1, 1, 2]), dice.roll());
+            let rank = (dice.pick(&[0, 1, 1, 1, 1, 1, 2, 2, 3]), dice.roll());
             chosen.insert(dice.below(chosen.len() + 1), (entry, rank));
         }
     }
     let mut builder = Schedule::builder();
     for &(entry, rank) in &chosen {
         builder = (entry.add)(builder, &mut |config| {
-            let mut config = config.stage([Stage::First, Stage::Update, Stage::Last][rank.0]);
+            let mut config = match rank.0 {
+                0 => config.stage(Stage::First),
+                1 => config,
+                2 => config.custom_stage::<Fixed>(),
+                _ => config.stage(Stage::Last),
+            };
             for (other, its_rank) in chosen.iter().filter(|other| other.1 != rank && dice.one_in(20)) {
                 config = if *its_rank < rank { (other.after)(config) } else { (other.before)(config) };
             }
@@ -59,10 +64,11 @@ fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
             }
         });
     }
-    builder
+    let push = dice.below(9) as f32;
+    builder.with_fn("push", move |mut all: Query<&mut Position>| all.for_each(|position| position.0 += push))
 }
 
-type Observers = (on_link, on_hot, on_spark);
+type Observers = (on_link, on_hot, on_spark, on_struck);
 
 /// What a frame leaves behind.
 #[derive(PartialEq)]
@@ -74,8 +80,18 @@ struct Frame {
 }
 
 impl Frame {
-    fn run(schedule: &mut Schedule, world: &mut World, dice: &mut Dice) -> Self {
-        let outcome = schedule.run(world, Duration::from_millis(dice.pick(&[3, 16, 17, 30])));
+    fn run(schedule: &mut Schedule, world: &mut World, dice: &mut Dice, is_stepped: bool) -> Self {
+        let delta = Duration::from_millis(dice.pick(&[3, 16, 17, 30]));
+        // These steps are on one thread whatever the schedule has, so the rest of the frame starts from anywhere.
+        let steps = dice.below(12) * usize::from(is_stepped);
+        let outcome = if steps == 0 {
+            schedule.run(world, delta)
+        } else {
+            schedule.begin(world, delta).and_then(|mut frame| {
+                (0..steps).try_for_each(|_| frame.step(world).map(drop))?;
+                frame.finish(world)
+            })
+        };
         let rows: Vec<_> = world.query::<Entity>().iter().collect();
         let links = rows.iter().flat_map(|&target| world.sources::<Aim>(target)).collect();
         Self { checksum: world.checksum().unwrap(), rows, links, outcome }
@@ -91,7 +107,7 @@ fn play(seed: u64, threads: Option<usize>) -> (Vec<Frame>, Help) {
         builder = builder.with::<Observers>();
     }
     let mut schedule = threads.into_iter().fold(builder, ScheduleBuilder::threads).build(&mut world).unwrap();
-    let frames = (0..FRAMES).map(|_| Frame::run(&mut schedule, &mut world, &mut dice));
+    let frames = (0..FRAMES).map(|_| Frame::run(&mut schedule, &mut world, &mut dice, threads == Some(2)));
     (frames.collect(), world.remove_resource().unwrap())
 }
 

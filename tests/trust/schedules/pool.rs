@@ -32,6 +32,7 @@ pub struct Frozen;
 pub struct Hot;
 
 #[derive(Event, Clone, Serialize, Deserialize)]
+#[event(bubbles = Aim)]
 pub struct Spark(pub u64);
 
 /// A digest of what one system has seen, in order. Each has its own, so that they can overlap.
@@ -226,6 +227,42 @@ pub fn audit(world: &World, mut deferred: Deferred) {
     });
 }
 
+#[system(manual, down = ChildOf)]
+pub fn inherit(genes: &mut Genes, parent: Option<Via<ChildOf, &Genes>>) {
+    genes.0 ^= labour(parent.map_or(1, |parent| parent.0));
+}
+
+#[system(manual)]
+pub fn scorch(genes: &Genes, mut prey: Via<Aim, &mut Heat, Without<Frozen>>) {
+    prey.0 = (labour(genes.0 ^ u64::from(prey.0)) % 100) as u32;
+}
+
+#[derive(SystemParam)]
+pub struct Chase<'w> {
+    speed: &'w mut Speed,
+    prey: Via<Aim, &'w Position>,
+    sparks: Inbox<'w, Spark>,
+}
+
+#[system(manual, parallel)]
+pub fn chase(chase: Chase) {
+    chase.speed.0 = chase.speed.0 * 0.5 + chase.prey.0 / 9.0 + chase.sparks.len() as f32;
+}
+
+#[system(manual)]
+pub fn nap(entity: Entity, genes: EvenDisabled<&Genes>, time: Res<Time>, mut deferred: Deferred) {
+    match labour(genes.0 ^ time.elapsed().as_millis() as u64) % 50 {
+        0 => deferred.disable_entity(entity),
+        1..10 => deferred.enable_entity(entity),
+        10 => deferred.trigger_on(entity, Spark(genes.0)),
+        _ => {}
+    }
+}
+
+#[derive(Stage)]
+#[stage(after = Update, before = Last, rate = 50)]
+pub struct Fixed;
+
 #[system(manual)]
 pub fn cull(world: &mut World) {
     let last = world.query::<Entity>().filtered::<With<Frozen>>().into_iter().last();
@@ -248,6 +285,11 @@ pub fn on_hot(event: &OnEnter<Hot>, mut digest: ResMut<Observed>) {
 #[observer(manual)]
 pub fn on_spark(event: &Spark, mut digest: ResMut<Observed>) {
     mix(&mut digest.0, event.0);
+}
+
+#[observer(manual)]
+pub fn on_struck(event: &Targeted<Spark>, mut digest: ResMut<Observed>) {
+    mix(&mut digest.0, event.entity.to_bits());
 }
 
 pub fn has_heard_evenly(digest: Res<Heard>) -> bool {

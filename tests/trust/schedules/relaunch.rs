@@ -49,7 +49,7 @@ impl Program {
         let mut dice = Dice(seed);
         let index = dice.below(SCHEDULES);
         let mut schedule = self.schedules[index].take().unwrap_or_else(|| self.build(index));
-        let frame = Frame::run(&mut schedule, &mut self.world, &mut dice);
+        let frame = Frame::run(&mut schedule, &mut self.world, &mut dice, seed.is_multiple_of(2));
         self.schedules[index] = Some(schedule);
         for _ in 0..dice.below(4) {
             match dice.below(4) {

@@ -3,6 +3,7 @@
 mod aliasing;
 mod by_hand;
 mod layouts;
+mod lying_links;
 mod subtyping;
 mod worlds;
 

@@ -292,3 +292,71 @@ pub mod old {
         },
     }
 }
+
+/// What an engine is made of.
+pub mod engine {
+    use std::collections::BTreeMap;
+    use std::fmt::Debug;
+
+    use ecs_core::prelude::*;
+
+    /// A stage.
+    #[derive(Stage, Debug)]
+    #[stage(after = First, before = r#Update, rate = 60, run_if = is_on)]
+    pub struct r#Fixed;
+
+    fn is_on() -> bool {
+        true
+    }
+
+    /// A component with a named link, links in a map's values, and a trait.
+    #[derive(Component, Debug)]
+    #[component(implements(Debug))]
+    pub struct Bone {
+        #[entity_link(acyclic, name = r#JoinedTo)]
+        joint: Option<Entity>,
+        #[entity_link]
+        _sockets: BTreeMap<u8, (Entity, u8)>,
+    }
+
+    /// A resource.
+    #[derive(Resource, Debug)]
+    #[resource(tracked)]
+    pub struct Wind;
+
+    /// An event that bubbles.
+    #[derive(Event, Debug)]
+    #[event(bubbles = JoinedTo)]
+    pub struct Jolt;
+
+    /// A parameter.
+    #[derive(SystemParam, Debug)]
+    pub struct r#Tools<'w> {
+        r#in: Res<'w, Wind>,
+        _jolts: EventReader<'w, Jolt>,
+    }
+
+    /// A generic one.
+    #[derive(SystemParam, Debug)]
+    pub struct All<'w, T: Component>(pub Query<'w, &'static T>);
+
+    /// A system that goes down.
+    #[system(stage = Fixed, down = JoinedTo)]
+    pub fn sway(_own: &Bone, _parent: Via<JoinedTo, Each<'_, dyn Debug>>, _all: All<'_, Bone>) {}
+
+    /// One that runs once.
+    #[system]
+    pub fn blow(tools: Tools<'_>, _all: All<'_, Bone>) {
+        assert!(tools.r#in.is_changed());
+    }
+
+    #[behaviour]
+    impl Bone {
+        fn on_discard(&self) {}
+
+        #[observer]
+        fn r#loop(&self, jolt: &Targeted<Jolt>, _wind: Res<'_, Wind>) {
+            jolt.stop();
+        }
+    }
+}

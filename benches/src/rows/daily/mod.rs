@@ -4,18 +4,21 @@
 
 mod changed;
 mod disabled;
+mod down;
 mod events;
 mod family;
 mod link_timer;
 mod marker;
+mod rearranged;
 mod reparent;
 mod rollback;
 mod spawn;
 mod tree;
+mod via;
 
 use super::each;
 use crate::race::Row;
-use crate::target::Rivals::{Bevy, Unlinked};
+use crate::target::Rivals::{Bevy, ByHand, Unlinked};
 
 pub static ROWS: &[Row] = &[
     Row { unit: "ns an event", ..each("daily_events", events::EVENTS, 20, events::entrants) }.aim(1.0, Bevy),
@@ -23,6 +26,13 @@ pub static ROWS: &[Row] = &[
     each("daily_family", family::FIGHTERS, 10, family::entrants).aim(1.0, Bevy),
     each("daily_disabled", disabled::MOVERS, 10, disabled::entrants).aim(0.9, Bevy),
     each("daily_tree", tree::NODES, 3, tree::entrants).aim(1.2, Bevy),
+    each("daily_down", tree::NODES, 3, down::still).aim(4.0, Bevy),
+    each("daily_down_reparented", tree::NODES, 1, down::reparented).aim(2.0, Bevy),
+    each("daily_down_scattered", tree::NODES, 1, down::scattered),
+    each("daily_via", via::TURRETS, 5, via::against_bevy).aim(1.5, Bevy),
+    each("daily_via_or_get", via::TURRETS, 5, via::against_get).aim(1.0, ByHand),
+    Row { unit: "ns a pair", ..each("daily_pairs", rearranged::PAIRS, 5, rearranged::pairs) }.aim(1.0, Bevy),
+    each("daily_sorted", rearranged::SPRITES, 10, rearranged::sorted).aim(1.0, Bevy),
     each("daily_changed", changed::TANKS, 20, changed::entrants).aim(1.2, Bevy),
     each("daily_observed_spawn", spawn::MOVERS, 5, spawn::observed).aim(1.3, Bevy),
     each("daily_reparent", reparent::LEAVES, 5, reparent::entrants).aim(1.2, Bevy),

@@ -8,15 +8,15 @@ use crate::race::Library::Plain;
 pub const NODES: usize = 100_000;
 
 components! {
-    struct Offset([f32; 3]);
+    pub struct Offset([f32; 3]);
 }
 
-fn node(index: usize) -> (Position, Offset) {
+pub fn node(index: usize) -> (Position, Offset) {
     let (position, velocity) = mover(index);
     (position, Offset(velocity.0))
 }
 
-fn place(parent: &Position, offset: &Offset) -> Position {
+pub fn place(parent: &Position, offset: &Offset) -> Position {
     Position(std::array::from_fn(|axis| parent.0[axis] + offset.0[axis]))
 }
 
@@ -75,14 +75,14 @@ mod ours {
     }
 }
 
-mod bevy {
+pub mod bevy {
     use bevy_ecs::prelude::*;
 
     use super::{Entrant, NODES, Offset, Position, node, parent_of, place};
     use crate::data::bevy_positions;
     use crate::rows::one_thread;
 
-    fn propagate<const DEPTH_FIRST: bool>(
+    pub fn propagate<const DEPTH_FIRST: bool>(
         roots: Query<Entity, (With<Offset>, Without<ChildOf>)>,
         tree: Query<&Children>,
         nodes: Query<(&ChildOf, &Offset)>,

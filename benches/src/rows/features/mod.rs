@@ -4,12 +4,14 @@
 
 mod added;
 mod checksum;
+mod engine;
 mod families;
 mod hooks;
 mod index;
 mod mediator;
 mod on_enter;
 mod on_link;
+mod related;
 mod saved_events;
 pub mod shrinking;
 mod templates;
@@ -46,6 +48,16 @@ pub static ROWS: &[[Row; 2]] = &[
     at_both_sizes!("feature_on_enter", 10, on_enter::entrants),
     at_both_sizes!("feature_mediator", 5, mediator::entrants),
     at_both_sizes!("feature_template", 1, templates::entrants),
+    at_both_sizes!("feature_own_param", 20, engine::own_param),
+    at_both_sizes!("feature_closure", 20, engine::closure),
+    at_both_sizes!("feature_inbox", 10, engine::inbox),
+    at_both_sizes!("feature_fixed_stage", 10, engine::fixed_stage),
+    at_both_sizes!("feature_discard_hook", 10, engine::discard_hook),
+    at_both_sizes!("feature_nearest", 1, related::nearest),
+    at_both_sizes!("feature_groups", 1, related::groups),
+    at_both_sizes!("feature_bubbling", 5, related::bubbling),
+    at_both_sizes!("feature_trait", 3, related::by_trait),
+    at_both_sizes!("feature_pool", 5, related::pool),
     at_both_sizes!("feature_checksum", 2, checksum::entrants),
     at_both_sizes!("feature_saved_events", 1, saved_events::entrants),
     at_both_sizes!("feature_get_by_name", 1, tools::reading),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::value_filter::ValueFilter;
 use crate::component::bundle::{Bundle, Unpack};
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::storage::store::Storage;
@@ -26,7 +26,7 @@ type RetainRows = dyn Fn(&Storage, TableId, usize, &mut [u64]) + Send + Sync;
 type TestEntity = dyn Fn(&Storage, Entity, Location) -> bool + Send + Sync;
 
 /// Says which entities belong to a family. The calls combine in any order, and an empty matcher
-/// matches every entity.
+/// matches every entity. None matches an entity that is [disabled](crate::World::disable_entity).
 ///
 /// ```
 /// # use ecs_core::prelude::*;
@@ -163,7 +163,11 @@ impl Matcher {
 
     #[inline(always)]
     fn passes_lists(&self, storage: &Storage, at: Location) -> bool {
-        self.accepts(|info| storage.table_has(at.table, info.id()), |info| !storage.metadata.is_disabled(info.id(), at))
+        !storage.metadata.is_disabled(ComponentId::WHOLE_ENTITY, at)
+            && self.accepts(
+                |info| storage.table_has(at.table, info.id()),
+                |info| !storage.metadata.is_disabled(info.id(), at),
+            )
     }
 
     #[inline(always)]
@@ -178,6 +182,7 @@ impl Matcher {
             return words.fill(0);
         }
         if storage.table(table).has_disabled() {
+            storage.metadata.disabled(ComponentId::WHOLE_ENTITY, table).clear_in(first_word, words);
             let enabled = |info: &&ComponentInfo, word| {
                 if storage.table_has(table, info.id()) {
                     !storage.metadata.disabled(info.id(), table).word(word)

@@ -192,6 +192,16 @@ impl<'w> Deferred<'w> {
         self.if_alive(entity, move |world| world.enable::<T>(entity))
     }
 
+    /// Queues [`World::disable_entity`].
+    pub fn disable_entity(&mut self, entity: Entity) {
+        self.if_alive(entity, move |world| world.disable_entity(entity));
+    }
+
+    /// Queues [`World::enable_entity`].
+    pub fn enable_entity(&mut self, entity: Entity) {
+        self.if_alive(entity, move |world| world.enable_entity(entity));
+    }
+
     /// Queues [`World::despawn_later`].
     pub fn despawn_later(&mut self, entity: Entity) {
         self.queue(move |world| world.despawn_later(entity));

@@ -2,11 +2,14 @@
 
 use std::any::{Any, TypeId};
 
+use crate::check::term::NamedLink;
 use crate::component::info::ComponentInfo;
 use crate::component::link_fields::LinkField;
 use crate::component::optional_traits::SaveOptions;
+use crate::component::single_link::{SingleLink, target_of};
 use crate::component::type_names::TypeNames;
 use crate::component::type_set::key::Key;
+use crate::entity::id::Entity;
 use crate::util::type_cache::TypeCache;
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::state::World;
@@ -31,6 +34,10 @@ pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const LINKS: &'static [LinkField] = &[];
 
+    /// The `bubbles` option.
+    #[doc(hidden)]
+    const BUBBLES: Option<Bubbling> = None;
+
     /// Its topic in `world`, which is made ready to announce it.
     #[doc(hidden)]
     fn topic_in(_: &mut World) -> Topic {
@@ -41,6 +48,26 @@ pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     fn from_notice(_: Notice) -> Option<Self> {
         None
+    }
+}
+
+/// The link along which an event for one entity goes on.
+#[derive(Clone, Copy)]
+pub struct Bubbling {
+    pub(crate) next: fn(&World, Entity) -> Option<Entity>,
+    pub(crate) is_acyclic: bool,
+}
+
+impl Bubbling {
+    /// Stops the build if the link can name several entities.
+    #[track_caller]
+    pub const fn along<L: SingleLink>() -> Self {
+        let field = NamedLink::of::<L>().field;
+        assert!(field.single, "an event bubbles along a link to one entity, and this one can name several");
+        Self {
+            next: |world, entity| target_of::<L>(world.get(entity).filter(|_| world.is_enabled::<L::Holder>(entity))?),
+            is_acyclic: field.acyclic,
+        }
     }
 }
 

@@ -11,8 +11,9 @@ use super::validate::Params;
 use crate::check::term::Need;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::query::fetch::{Fetch, Open};
-use crate::query::plan::{QueryPlan, QueryType};
+use crate::query::fetch::{Fetch, Open, open_row};
+use crate::query::plan::QueryPlan;
+use crate::query::plan_cache::QueryType;
 use crate::system::param::setup::{DefaultResources, Setup};
 use crate::system::param::source::{ParamContext, ParamList, ReadOnlyParams, SystemEnv};
 use crate::system::progress::marks::LastRun;
@@ -96,8 +97,7 @@ impl<P: ParamList> EntityCall<P> {
             return Err(refusal("a behaviour cannot take `&mut World`; take `Commands`".to_owned()));
         }
         let rows = QueryType::of::<P::Row, ()>();
-        let params = Params { names: param_names, needs: P::NEEDS, rows: rows.term, filter: None, parallel: false };
-        let access = params.access().map_err(refusal)?;
+        let access = Params::of::<P, ()>(param_names).access().map_err(refusal)?;
         let (params, Setup { mut marks, defaults }) = Setup::of(world, P::init);
         let since = LastRun::new(access.reads_stamps(), &mut marks);
         let full_name = SystemName { name: name.into(), module: module.into() };
@@ -105,7 +105,7 @@ impl<P: ParamList> EntityCall<P> {
             name,
             world: world.id(),
             params,
-            plan: QueryPlan::new(rows),
+            plan: rows.plan(),
             since,
             defaults,
             _lease: world.record_function(full_name, &marks, ReadersStart::AtFirstRun),
@@ -131,17 +131,19 @@ impl<P: ParamList> EntityCall<P> {
         env.world.refresh(&mut self.plan);
         assert!(self.plan.admits_any_row_of(at.table), "a method's parameters ask nothing of its entity");
 
-        let row = at.row as usize..at.row as usize + 1;
         // SAFETY:
         // - `hold`: the state is this world's, by the first assertion, and has just been refreshed. `&mut World` covers
         //   every need, and `new` has checked that they do not conflict.
         // - `query_source` and `state`: the plan was made for `P::Row`, and only that is fetched.
-        // - `columns` and `lend`: the table matches, by the second assertion. The entity's row is in use, and is lent
+        // - `open_row` and `lend`: the table matches, by the second assertion. The entity's row is in use, and is lent
         //   once.
         let result = panics.catch(|| unsafe {
             let mut held = P::hold(&self.params, ParamContext { env, queue: &self.queue, since: self.since.get() })?;
-            let state = self.plan.state::<P::Row>(env.world.query_source().storage);
-            Ok(call(P::lend(&mut held, (&P::Row::columns(state, at.table, &row, Open::Write), 0))))
+            self.plan.begin_use::<P::Row>();
+            let state = self.plan.state::<P::Row>(env.world.query_source(), self.since.get());
+            let columns =
+                open_row::<P::Row>(state, at, Open::Write).ok_or(Error::QueryMismatch { entity, query: self.name })?;
+            Ok(call(P::lend(&mut held, (&columns, 0))))
         });
         if matches!(result, Some(Ok(_))) {
             P::finish(&self.params);

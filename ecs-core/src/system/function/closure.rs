@@ -8,7 +8,7 @@ use super::output::SystemOutput;
 use super::runner::{Run, Runner, call_once};
 use super::validate::Params;
 use crate::error::kinds::Error;
-use crate::query::plan::QueryType;
+use crate::query::plan_cache::QueryType;
 use crate::query::spans::Spans;
 use crate::system::param::source::{ParamContext, ParamList, ParamSource, SystemParam};
 use crate::util::tuples::for_each_tuple;
@@ -71,8 +71,7 @@ fn describe<P: ParamList + 'static, R: SystemOutput + 'static>(
     name: &'static str,
     call: impl FnMut(P::Item<'_>) -> R + Send + 'static,
 ) -> Description {
-    let rows = QueryType::of::<P::Row, ()>().term;
-    let params = Params { names: &PARAM_NAMES, needs: P::NEEDS, rows, filter: None, parallel: false };
+    let params = Params::of::<P, ()>(&PARAM_NAMES);
     let start = Box::new(|world: &mut _| Box::new(Closure::<P, _> { call, state: P::init(world) }) as Box<dyn Runner>);
     Description { is_closure: true, ..Description::of_runner(Identity::named(name, ""), params, start) }
 }

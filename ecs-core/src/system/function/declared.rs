@@ -6,9 +6,11 @@
 use std::marker::PhantomData;
 
 use super::description::{Description, Identity};
+use super::ordered::{describe_ordered, order_option};
 use super::output::SystemOutput;
-use crate::check::term::{Need, Term};
+use crate::check::term::{NamedLink, Need, Term};
 use crate::component::link_fields::LinkField;
+use crate::component::single_link::SingleLink;
 use crate::query::filter::QueryFilter;
 use crate::system::event::definition::{Event, Trigger};
 use crate::system::param::own::{EventRef, StandIn};
@@ -127,7 +129,7 @@ macro_rules! declared_params {
 }
 for_each_tuple!(declared_params);
 
-/// The options that a system's loop is compiled for: `()`, a [`WithFilter`], or [`Parallel`] of either.
+/// The options that a system's loop is compiled for: `()`, a [`WithFilter`], or [`Parallel`] or [`AlongLink`] of either.
 pub trait LoopOptions {
     /// The `filter` option, or `()`.
     type Filter: QueryFilter;
@@ -135,6 +137,8 @@ pub trait LoopOptions {
     const FILTER: Option<&'static Term<'static>>;
     /// The `parallel` option.
     const PARALLEL: bool = false;
+    /// The `down` or `up` option.
+    const ORDER: Option<(&'static str, &'static NamedLink)> = None;
 
     /// [`Description::new`], with these options.
     fn describe<P: ParamList + 'static, R: SystemOutput + 'static>(
@@ -173,5 +177,22 @@ impl<L: LoopOptions> LoopOptions for Parallel<L> {
         call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
     ) -> Description {
         Description::new::<true, P, L::Filter, R>(identity, param_names, call)
+    }
+}
+
+/// The options `O`, and `down = L`, or with `UP`, `up = L`.
+pub struct AlongLink<O, L, const UP: bool>(pub(crate) O, pub(crate) PhantomData<L>);
+
+impl<O: LoopOptions, L: SingleLink, const UP: bool> LoopOptions for AlongLink<O, L, UP> {
+    type Filter = O::Filter;
+    const FILTER: Option<&'static Term<'static>> = O::FILTER;
+    const ORDER: Option<(&'static str, &'static NamedLink)> = Some(order_option::<L, UP>());
+
+    fn describe<P: ParamList + 'static, R: SystemOutput + 'static>(
+        identity: Identity,
+        param_names: &'static [&'static str],
+        call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
+    ) -> Description {
+        describe_ordered::<L, UP, P, O::Filter, R>(identity, param_names, call)
     }
 }

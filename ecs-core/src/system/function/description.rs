@@ -10,7 +10,7 @@ use super::condition::{Condition, IntoCondition};
 use super::output::SystemOutput;
 use super::placement::{CustomStage, Placement, Stage, StageKey, Target};
 use super::runner::{Function, Prepare, Runner};
-use super::validate::{Params, flaw_in_need};
+use super::validate::Params;
 use crate::check::order::{Edge, Ordered};
 use crate::check::signature::{NOT_FOR_OBSERVERS, suits_an_observer};
 use crate::check::term::{Term, is_loop};
@@ -18,9 +18,9 @@ use crate::component::bundle::{Bundle, Unpack};
 use crate::component::resource::Resource;
 use crate::error::kinds::Error;
 use crate::query::access::Access;
+use crate::query::conflicts::flaw_in_need;
 use crate::query::constraints::Constraints;
 use crate::query::filter::QueryFilter;
-use crate::query::plan::QueryType;
 use crate::system::event::definition::Trigger;
 use crate::system::param::source::ParamList;
 use crate::util::names::with_arguments;
@@ -76,13 +76,7 @@ impl Description {
         param_names: &'static [&'static str],
         call: impl Fn(P::Item<'_>) -> R + Send + Sync + 'static,
     ) -> Self {
-        let params = Params {
-            names: param_names,
-            needs: P::NEEDS,
-            rows: QueryType::of::<P::Row, F>().term,
-            filter: (TypeId::of::<F>() != TypeId::of::<()>()).then_some(const { &F::TERM }),
-            parallel: PARALLEL,
-        };
+        let params = Params { parallel: PARALLEL, ..Params::of::<P, F>(param_names) };
         Self::of_runner(
             identity,
             params,

@@ -62,7 +62,12 @@ where
 {
     forget(options);
     Descriptor {
-        signature: Signature { filter: L::FILTER, parallel: L::PARALLEL, ..signature(name, param_names, params) },
+        signature: Signature {
+            filter: L::FILTER,
+            parallel: L::PARALLEL,
+            order: L::ORDER,
+            ..signature(name, param_names, params)
+        },
         module,
         site: Location::caller(),
         doc: "",

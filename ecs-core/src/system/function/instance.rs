@@ -16,6 +16,7 @@ use super::runner::{Run, Runner};
 use crate::error::kinds::Error;
 use crate::query::access::Access;
 use crate::query::plan::QueryPlan;
+use crate::query::plan_cache::QueryType;
 use crate::query::spans::Spans;
 use crate::system::event::buffer::PARKED;
 use crate::system::param::setup::{DefaultResources, Setup};
@@ -75,7 +76,7 @@ impl SystemInstance {
             access: Arc::new(access),
             conditions,
             is_enabled: true,
-            rows: runner.rows().map(QueryPlan::new),
+            rows: runner.rows().map(QueryType::plan),
             runner: (runner, last_run),
             marks,
             defaults,

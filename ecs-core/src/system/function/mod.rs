@@ -13,6 +13,7 @@ pub(crate) mod descriptor;
 pub(crate) mod instance;
 pub(crate) mod list;
 pub(crate) mod method;
+mod ordered;
 pub(crate) mod output;
 pub(crate) mod placement;
 pub(crate) mod run_once;

@@ -14,9 +14,10 @@ use crate::entity::location::Location;
 use crate::error::kinds::Error;
 use crate::query::fetch::Fetch;
 use crate::query::filter::QueryFilter;
-use crate::query::plan::QueryType;
+use crate::query::plan_cache::QueryType;
 use crate::query::row_filter::Span;
-use crate::query::spans::{Spans, SplitSpans, run_loop};
+use crate::query::run_loop::run_loop;
+use crate::query::spans::{Spans, SplitSpans};
 use crate::system::param::source::{ParamContext, ParamList};
 use crate::util::panics::Panics;
 use crate::world::state::World;
@@ -53,7 +54,7 @@ pub(super) trait Runner: Send {
 
 pub(super) struct Function<P: ParamList, F, Call, const PARALLEL: bool> {
     call: Call,
-    state: P::State,
+    pub(super) state: P::State,
     filter: PhantomData<fn() -> F>,
 }
 
@@ -65,7 +66,7 @@ where
     R: SystemOutput,
 {
     pub(super) fn new(call: Call, world: &mut World) -> Self {
-        world.track_families_in(&F::TERM);
+        world.track_families_in(QueryType::of::<P::Row, F>().term);
         Self { call, state: P::init(world), filter: PhantomData }
     }
 
@@ -75,7 +76,7 @@ where
     /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed.
     /// No other thread has any of these rows.
     #[inline(always)]
-    unsafe fn visit<'w, S: Iterator<Item = Span>>(
+    pub(super) unsafe fn visit<'w, S: Iterator<Item = Span>, const BACKWARDS: bool>(
         &self,
         run: &mut Run<'_>,
         open: impl FnOnce() -> (<P::Row as Fetch>::State<'w>, S),
@@ -84,7 +85,7 @@ where
         // parameters for any lifetime, so it cannot keep them.
         unsafe {
             let mut held = P::hold(&self.state, run.context)?;
-            run_loop::<P::Row, S, true>(
+            run_loop::<P::Row, S, true, BACKWARDS>(
                 open,
                 #[inline(always)]
                 move |columns, row, first| {
@@ -115,7 +116,7 @@ where
         run.split(pieces.positions(), &|piece, positions| {
             let Shared(this) = this;
             // SAFETY: the plan is that of the rows. The pieces share no row, and only parameters that can be shared.
-            _ = unsafe { this.visit(piece, || (rows.state::<P::Row>(), pieces.within(positions))) };
+            _ = unsafe { this.visit::<_, false>(piece, || (rows.state::<P::Row>(), pieces.within(positions))) };
         });
         Ok(())
     }
@@ -179,13 +180,14 @@ where
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
             let Some(rows) = rows else { return Ok(()) };
+            rows.plan().begin_use::<P::Row>();
             // SAFETY: the caller has the needs, the rows are from this runner's plan, and the state has just been
             // refreshed.
             unsafe {
                 if PARALLEL {
                     self.visit_in_pieces(run, rows)?;
                 } else {
-                    self.visit(
+                    self.visit::<_, false>(
                         run,
                         #[inline(always)]
                         move || (rows.state::<P::Row>(), rows.for_loop()),

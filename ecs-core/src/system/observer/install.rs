@@ -147,7 +147,7 @@ impl World {
         Ok(self.add_closure(Topic::Exit(family), deliver, observer))
     }
 
-    fn add_closure<E: Any>(
+    pub(super) fn add_closure<E: Any>(
         &mut self,
         topic: Topic,
         deliver: Deliver,

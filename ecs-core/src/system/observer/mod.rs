@@ -2,3 +2,4 @@
 
 pub(crate) mod events;
 pub(crate) mod install;
+pub(crate) mod targeted;

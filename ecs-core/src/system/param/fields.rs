@@ -12,29 +12,33 @@ use crate::util::sealed::Sealed;
 use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
-/// Describes the struct's fields. It is safe code, which is given only what their sources lend.
-pub trait ParamFields {
+/// The struct, for any lifetime.
+pub trait AnyLifetime {
+    /// It, with the lifetime of one call.
+    type Item<'a>;
+}
+
+/// Describes the fields of the struct `T`. It is safe code, which is given only what their sources lend.
+pub trait ParamFields<T: AnyLifetime> {
     /// The source of each.
     type Sources: ParamList;
     /// The name of each, for messages.
     const NAMES: &'static [&'static str];
-    /// The struct.
-    type Item<'a>;
 
-    /// Moves the values into it.
-    fn item<'a>(fields: <Self::Sources as ParamSource>::Item<'a>) -> Self::Item<'a>;
+    /// Moves the values into the struct.
+    fn item<'a>(fields: <Self::Sources as ParamSource>::Item<'a>) -> T::Item<'a>;
 }
 
-/// The struct itself. Its description is a private type, since its fields may be, so only this leads to that.
-pub trait DerivedParam {
+/// Leads from the struct to its description, which is a private type, since its fields may be.
+pub trait DerivedParam: AnyLifetime + Sized {
     /// That description.
-    type Fields: ParamFields;
+    type Fields: ParamFields<Self>;
 }
 
 /// The source of the struct `T`.
 pub struct Derived<T>(PhantomData<fn(T) -> T>);
 
-type Sources<T> = <<T as DerivedParam>::Fields as ParamFields>::Sources;
+type Sources<T> = <<T as DerivedParam>::Fields as ParamFields<T>>::Sources;
 
 impl<T> Sealed for Derived<T> {}
 
@@ -46,7 +50,7 @@ unsafe impl<T: DerivedParam> ParamSource for Derived<T> {
     type Row = <Sources<T> as ParamSource>::Row;
     type State = <Sources<T> as ParamSource>::State;
     type Held<'w> = <Sources<T> as ParamSource>::Held<'w>;
-    type Item<'a> = <T::Fields as ParamFields>::Item<'a>;
+    type Item<'a> = T::Item<'a>;
 
     fn init(world: &mut World) -> Self::State {
         Sources::<T>::init(world)
@@ -81,7 +85,7 @@ unsafe impl<T: DerivedParam> ParamSource for Derived<T> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: DerivedParam<Fields: ParamFields<Sources: Standalone>>> Standalone for Derived<T> {
+impl<T: DerivedParam<Fields: ParamFields<T, Sources: Standalone>>> Standalone for Derived<T> {
     #[inline(always)]
     fn into_item<'w>(held: Self::Held<'w>) -> Self::Item<'w> {
         T::Fields::item(Sources::<T>::into_item(held))
@@ -90,8 +94,8 @@ impl<T: DerivedParam<Fields: ParamFields<Sources: Standalone>>> Standalone for D
 
 // SAFETY: it has the needs of the tuple, which is read-only.
 #[diagnostic::do_not_recommend]
-unsafe impl<T: DerivedParam<Fields: ParamFields<Sources: ReadOnlySource>>> ReadOnlySource for Derived<T> {}
+unsafe impl<T: DerivedParam<Fields: ParamFields<T, Sources: ReadOnlySource>>> ReadOnlySource for Derived<T> {}
 
-impl<T: DerivedParam<Fields: ParamFields<Sources: Standalone>>> Optional for Derived<T> {
+impl<T: DerivedParam<Fields: ParamFields<T, Sources: Standalone>>> Optional for Derived<T> {
     type Source = Option<Self>;
 }

@@ -9,14 +9,19 @@ use std::marker::PhantomData;
 use super::source::{At, ParamContext, ParamSource, SystemParam};
 use crate::check::term::Need;
 use crate::component::info::Component;
+use crate::component::single_link::SingleLink;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::query::data::Item;
+use crate::query::each::{Each, EachMut};
 use crate::query::even_disabled::{EvenDisabled, IgnoreDisabled};
 use crate::query::fetch::{Fetch, QueryData};
+use crate::query::filter::QueryFilter;
 use crate::query::has::Has;
+use crate::query::via::{Nearest, Via};
 use crate::query::write::Mut;
 use crate::util::sealed::Sealed;
+use crate::util::tuples::for_each_tuple;
 use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
@@ -81,6 +86,8 @@ row_params! {
     [T: Component] &mut T => &'a mut T;
     [T: Component] Mut<'_, T> => Mut<'a, T>;
     [T: Component] Has<T> => Has<T>, into;
+    [T: ?Sized + 'static] Each<'_, T> => Each<'a, T>;
+    [T: ?Sized + 'static] EachMut<'_, T> => EachMut<'a, T>;
 }
 
 impl<D: RowData> RowData for Option<D> {
@@ -104,6 +111,39 @@ impl<D: RowData> RowData for EvenDisabled<D> {
 impl<D: RowData> SystemParam for EvenDisabled<D> {
     type Source = Row<Self>;
 }
+
+macro_rules! linked_params {
+    ($($Wrapper:ident),*) => {$(
+        impl<L: SingleLink, D: RowData, F: QueryFilter> RowData for $Wrapper<L, D, F> {
+            type Argument<'a> = $Wrapper<L, D::Argument<'a>, F>;
+
+            #[inline(always)]
+            fn argument<'a>(item: Item<'a, Self>) -> Self::Argument<'a> {
+                D::argument(item.into_inner()).into()
+            }
+        }
+
+        impl<L: SingleLink, D: RowData, F: QueryFilter> SystemParam for $Wrapper<L, D, F> {
+            type Source = Row<Self>;
+        }
+    )*};
+}
+linked_params!(Via, Nearest);
+
+macro_rules! tuple_row_data {
+    ($($T:ident $t:ident),*) => {
+        impl<$($T: RowData),*> RowData for ($($T,)*) {
+            type Argument<'a> = ($($T::Argument<'a>,)*);
+
+            #[inline(always)]
+            #[allow(clippy::unused_unit)]
+            fn argument<'a>(($($t,)*): Item<'a, Self>) -> Self::Argument<'a> {
+                ($($T::argument($t),)*)
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_row_data);
 
 /// Like the source `S`, but per-entity data is given even while it is disabled. The methods of behaviours use it.
 pub struct Injected<S>(PhantomData<S>);

@@ -11,7 +11,8 @@ use crate::error::kinds::Error;
 use crate::query::fetch::{QueryData, ReadOnlyData};
 use crate::query::filter::QueryFilter;
 use crate::query::handle::Query;
-use crate::query::plan::{QueryPlan, QueryType};
+use crate::query::plan::QueryPlan;
+use crate::query::plan_cache::QueryType;
 use crate::system::command::commands::Commands;
 use crate::system::command::deferred::Deferred;
 use crate::util::sealed::Sealed;
@@ -30,8 +31,8 @@ unsafe impl<D: QueryData, F: QueryFilter> ParamSource for Query<'_, D, F> {
     type Item<'a> = Query<'a, D, F>;
 
     fn init(world: &mut World) -> Self::State {
-        world.track_families_in(&F::TERM);
-        (QueryPlan::new(QueryType::of::<D::Fetch, F>()), PhantomData)
+        world.track_families_in(QueryType::of::<D::Fetch, F>().term);
+        (QueryType::of::<D::Fetch, F>().plan(), PhantomData)
     }
 
     #[inline(always)]

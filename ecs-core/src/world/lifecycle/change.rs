@@ -2,7 +2,7 @@
 
 use super::families::ChangedComponents;
 use super::links::LinkReactions;
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::derived::value_rules::has_acyclic_link;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
@@ -34,7 +34,7 @@ impl World {
         &mut self,
         transition: TransitionId,
         pending: Option<Entity>,
-        disabled: &[&ComponentInfo],
+        disabled: &[ComponentId],
     ) -> Result<Entity, Error> {
         let table = self.storage.target_of(transition);
         self.watch_every_table();
@@ -43,8 +43,8 @@ impl World {
             self.check_values(transition, entity)?;
         }
         let entity = self.storage.spawn_staged(pending);
-        for info in disabled {
-            self.storage.set_disabled(info.id(), self.locate(entity)?, true);
+        for &component in disabled {
+            self.storage.set_disabled(component, self.locate(entity)?, true);
         }
 
         let mut panics = Panics::default();

@@ -50,6 +50,12 @@ impl World {
             for column in 0..self.storage.table(table).width() {
                 self.announce_removal(entity, table, self.storage.table(table).component(column), panics);
             }
+            if self.entity_observers.len() > 0 {
+                self.entity_observers
+                    .remove_entity(entity)
+                    .into_iter()
+                    .for_each(|ended| _ = panics.catch(|| drop(ended)));
+            }
         } else {
             self.announce_exits(entity, at, None, panics);
         }

@@ -1,6 +1,7 @@
 //! Telling observers and hooks, and knowing when nobody needs to be told.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
+use std::sync::Arc;
 
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
@@ -8,6 +9,7 @@ use crate::entity::location::TableId;
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
 use crate::world::hooks::{Hooks, MidChange, Moment};
+use crate::world::parts::entity_observers::EntityObserver;
 use crate::world::parts::observers::{InstalledObserver, ListId, ObserverId};
 use crate::world::parts::topic::{Notice, Topic};
 use crate::world::parts::watches::Observed;
@@ -35,7 +37,11 @@ impl World {
     #[inline(always)]
     pub(super) fn observed(&mut self, table: TableId) -> Observed {
         self.watch_every_table();
-        self.watches.observed(table, || self.observers.interest_in(self.storage.table(table)))
+        self.watches.observed(table, || {
+            let observed = self.observers.interest_in(self.storage.table(table));
+            // An entity's own observers end with it.
+            Observed { departures: observed.departures || self.entity_observers.len() > 0, ..observed }
+        })
     }
 
     /// Whether nobody at all cares about the entities of the table, so that a change to them is only the move.
@@ -54,6 +60,10 @@ impl World {
     #[inline(always)]
     pub(crate) fn has_observers(&self, topic: Topic) -> bool {
         self.observers.has(topic)
+    }
+
+    pub(crate) fn has_observer_even_if_muted(&self, topic: Topic) -> bool {
+        self.observers.list_of(topic).is_some()
     }
 
     /// Runs the topic's observers. Their commands wait for [`finish`](Self::finish).
@@ -106,11 +116,34 @@ impl World {
 
     pub(super) fn run_hook(&mut self, component: &ComponentInfo, moment: Moment, entity: Entity, panics: &mut Panics) {
         if let Some(hook) = Hooks::of(component).and_then(|hooks| *hooks.hooks.get(moment as usize)?) {
-            self.sweep(panics);
-            self.cascade.observers_running += 1;
-            panics.catch(|| hook(MidChange(self), entity));
-            self.cascade.observers_running -= 1;
+            self.run_as_observer(panics, |world| hook(world, entity));
         }
+    }
+
+    /// Calls a behaviour's method as an observer is called. Its commands wait for [`finish`](Self::finish).
+    #[inline]
+    pub(crate) fn run_as_observer(&mut self, panics: &mut Panics, method: impl FnOnce(MidChange<'_>)) {
+        self.sweep(panics);
+        self.cascade.observers_running += 1;
+        panics.catch(|| method(MidChange(self)));
+        self.cascade.observers_running -= 1;
+    }
+
+    #[inline]
+    pub(crate) fn observers_of(&self, entity: Entity) -> &[EntityObserver] {
+        self.entity_observers.of(entity)
+    }
+
+    pub(crate) fn add_entity_observer(
+        &mut self,
+        entity: Entity,
+        closure: Arc<dyn Any + Send + Sync>,
+    ) -> Result<ObserverId, Error> {
+        self.locate(entity)?;
+        if self.entity_observers.len() == 0 {
+            self.watches.observers_changed();
+        }
+        Ok(self.entity_observers.add(entity, closure))
     }
 
     /// Runs `work` with no observer being told of what it does. `work` must not panic.
@@ -135,6 +168,9 @@ impl World {
     /// # Errors
     /// If it has been removed already, or is of another world.
     pub fn unobserve(&mut self, observer: ObserverId) -> Result<(), Error> {
+        if self.entity_observers.remove(observer).is_some() {
+            return Ok(());
+        }
         self.watches.observers_changed();
         self.observers.remove(observer).map(drop).ok_or(Error::UnknownObserver)
     }

@@ -4,6 +4,7 @@
 
 pub(crate) mod cascade;
 pub(crate) mod commands;
+pub(crate) mod entity_observers;
 pub(crate) mod observers;
 pub(crate) mod pending;
 pub(crate) mod topic;

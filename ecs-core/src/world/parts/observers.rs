@@ -19,6 +19,14 @@ use crate::util::unshared::Unshared;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ObserverId(u64);
 
+impl ObserverId {
+    pub(super) fn next() -> Self {
+        // One count for the process, so that another world's id fits nothing here.
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
 /// Runs an observer. It holds any panic, and leaves its commands with the world.
 pub(crate) type Callback<W> = Box<dyn FnMut(&mut W, &Notice<'_>, &mut Panics) + Send>;
 
@@ -109,7 +117,7 @@ impl<W> Observers<W> {
 
     /// The topic's list, if it has an observer.
     #[inline(always)]
-    fn list_of(&self, topic: Topic) -> Option<ListId> {
+    pub(crate) fn list_of(&self, topic: Topic) -> Option<ListId> {
         match topic.dense_index() {
             Some(index) => *self.dense.get(index)?,
             None => self.hashed.get(&topic).copied(),
@@ -165,9 +173,7 @@ impl<W> Observers<W> {
     }
 
     pub(crate) fn add(&mut self, topic: Topic, observer: InstalledObserver<W>) -> ObserverId {
-        // One count for the process, so that another world's id fits nothing here.
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        let id = ObserverId(NEXT.fetch_add(1, Relaxed));
+        let id = ObserverId::next();
         self.topics.insert(id, topic);
         if let Some(name) = observer.name {
             self.by_name.insert(name, id);

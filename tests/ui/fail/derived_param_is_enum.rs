@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+#[derive(SystemParam)]
+enum Tools<'w> {
+    Some(Commands<'w>),
+}
+
+fn main() {}

@@ -1,0 +1,6 @@
+use ecs_core::prelude::*;
+
+#[system(up = ChildOf)]
+fn gather() {}
+
+fn main() {}

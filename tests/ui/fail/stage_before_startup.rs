@@ -1,0 +1,7 @@
+use ecs_core::prelude::*;
+
+#[derive(Stage)]
+#[stage(before = Startup)]
+struct Boot;
+
+fn main() {}

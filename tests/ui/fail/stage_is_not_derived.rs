@@ -1,0 +1,8 @@
+use ecs_core::prelude::*;
+
+struct Physics;
+
+#[system(stage = Physics)]
+fn integrate() {}
+
+fn main() {}
