@@ -43,6 +43,8 @@ fn only_a_query_that_asks_for_nothing_enabled_finds_it() {
     world.disable::<B>(entity).unwrap();
     world.disable_entity(entity).unwrap();
     assert!(world.query::<(Entity, EvenDisabled<&A>)>().contains(entity));
+    assert!(world.query::<(Entity, Option<EvenDisabled<&A>>)>().contains(entity));
+    assert!(world.query::<EvenDisabled<Entity>>().contains(entity));
     assert!(!world.query::<(&A, EvenDisabled<&B>)>().contains(entity));
     assert!(world.query::<Entity>().filtered::<Disabled<B>>().is_empty());
     world.enable_entity(entity).unwrap();

@@ -80,6 +80,15 @@ pub(super) struct RowTests {
     sees_disabled_entities: bool,
 }
 
+fn has_even_disabled(term: &Term<'_>) -> bool {
+    match term {
+        Term::EvenDisabled(_) => true,
+        Term::Optional(inner) => has_even_disabled(inner),
+        Term::All(terms) | Term::Any(terms) => terms.iter().any(has_even_disabled),
+        _ => false,
+    }
+}
+
 impl RowTests {
     pub(super) fn new(term: &Term<'_>) -> Self {
         let mut tests = Self {
@@ -127,6 +136,7 @@ impl RowTests {
                 self.compile(inner).even_disabled()
             }
             Term::Optional(inner) => {
+                self.sees_disabled_entities |= has_even_disabled(inner);
                 inner.for_each_borrow(&mut |info, _| self.optional.push(info.id()));
                 inner.for_each_leaf(&mut |leaf| {
                     if let Term::Follow(hop) = leaf {
