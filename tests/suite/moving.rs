@@ -95,6 +95,16 @@ fn children_keep_their_order_and_components_stay_disabled() {
 }
 
 #[test]
+fn an_entity_that_is_disabled_as_a_whole_stays_so() {
+    each_way(|carry, from, to| {
+        let pair = [1, 2].map(|number| from.spawn(A(number)));
+        from.disable_entity(pair[1]).unwrap();
+        let ids = carry(from, to, &pair).unwrap();
+        assert_eq!(pair.map(|old| to.is_entity_enabled(ids[&old])), [true, false]);
+    });
+}
+
+#[test]
 fn only_the_listed_entities_go_and_each_once() {
     each_way(|carry, from, to| {
         let all: Vec<_> = from.spawn_batch((0..9).map(|number| (A(number), B(-number)))).collect();

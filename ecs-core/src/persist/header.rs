@@ -12,7 +12,7 @@ use super::names::{TypeNotes, saved_component, saved_resource};
 use super::progress::{Clock, LAST_TICK, RecordReader, SavedSchedule, SavedSystem};
 use super::resources::ResourceRegistration;
 use super::sparse::{ByName, sparse};
-use crate::component::info::ComponentInfo;
+use crate::component::info::{ComponentId, ComponentInfo};
 use crate::component::link_fields::LinkField;
 use crate::entity::allocator::Vacancies;
 use crate::entity::first_generations::FirstGenerations;
@@ -265,6 +265,9 @@ impl Header {
             header.links.insert(labels.of_component(info).to_owned(), links_to_save(info, records));
         }
         for (table, runs) in tables {
+            let disabled =
+                runs.iter().cloned().flatten().filter(|&row| table.is_flagged(ComponentId::WHOLE_ENTITY, row));
+            header.disabled_entities.extend(disabled.map(|row| table.entities()[row]));
             for (info, _) in table.columns().filter(|(info, _)| !info.is_transient()) {
                 header.record_disabled(*table, runs.iter().cloned().flatten(), info, labels.of_component(info));
             }
