@@ -156,3 +156,12 @@ fn verifying_finds_no_fault_and_changes_nothing() {
     let [verified, plain] = ["--frames 150 --verify", "--frames 150"].map(|arguments| printed(run(ROOT, arguments)));
     assert_eq!(verified, format!("verified: each of 150 frames gave the same result twice\n{plain}"));
 }
+
+/// The first release wrote these files, with `--seed 2`, and played them to this outcome.
+#[test]
+fn a_save_of_the_first_release_ends_as_it_did_there() {
+    for file in ["frame_150.sav", "frame_333.json"] {
+        let ending = ending(ROOT, &format!("--load --save-file tests/files/skirmish/{file}"));
+        assert!(ending.starts_with("outcome: defeat at 1:05; soldiers standing: 0, aliens killed: 26\n"), "{ending}");
+    }
+}

@@ -1,6 +1,7 @@
 //! One world, its schedule and its past: what both the screen and the headless player drive.
 
 use std::path::Path;
+use std::time::Duration;
 
 use ecs_core::prelude::*;
 
@@ -42,15 +43,15 @@ impl Game {
         self.begin(self.battle().seed.wrapping_add(1))
     }
 
-    /// Every frame is equally long, so the speed of the machine changes nothing.
-    pub fn step(&mut self) -> Result<(), Error> {
+    /// Plays the frames of battle that fall due in `span`.
+    pub fn advance(&mut self, span: Duration) -> Result<(), Error> {
         if !self.phase().is_over() {
             self.history.record(&self.world, self.battle().frame)?;
         }
         if self.verifies {
-            return self.schedule.verify(&mut self.world, battle::FRAME, 1);
+            return self.schedule.verify(&mut self.world, span, 1);
         }
-        self.schedule.run(&mut self.world, battle::FRAME)
+        self.schedule.run(&mut self.world, span)
     }
 
     pub fn rewind(&mut self) -> Result<(), Error> {

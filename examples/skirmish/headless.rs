@@ -4,7 +4,7 @@ use std::io::{Write, stdout};
 
 use crate::Failure;
 use crate::battle::units::Side;
-use crate::battle::{Phase, clock};
+use crate::battle::{FRAME, Phase, clock};
 use crate::catalogue::Catalogue;
 use crate::game::Game;
 use crate::options::Options;
@@ -23,7 +23,7 @@ pub fn play(options: &Options) -> Result<(), Failure> {
             *if game.phase() == Phase::Won { &mut won } else { &mut lost } += 1;
             game.begin_next()?;
         }
-        game.step()?;
+        game.advance(FRAME)?;
         played += 1;
 
         let frame = game.battle().frame;

@@ -3,9 +3,9 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::SECOND;
 use super::position::Position;
 use super::units::Look;
+use super::{Fight, SECOND};
 
 #[derive(Component, Clone, Debug, Serialize, Deserialize)]
 #[required(Position, Look)]
@@ -15,7 +15,7 @@ pub struct Fading {
     pub glow: Option<u8>,
 }
 
-#[behaviour]
+#[behaviour(stage = Fight)]
 impl Fading {
     fn on_update(&mut self, entity: Entity, mut commands: Deferred) {
         self.frames = self.frames.saturating_sub(1);

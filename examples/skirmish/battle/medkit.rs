@@ -3,6 +3,7 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Fight;
 use super::effects::Mark;
 use super::position::Position;
 use super::units::{Health, Side};
@@ -20,16 +21,16 @@ pub struct Medkit {
     wait: u16,
 }
 
-#[behaviour(after = suffer)]
+#[behaviour(stage = Fight, after = suffer)]
 impl Medkit {
     fn on_update(
         &mut self,
-        units: Query<(&Position, &Side)>,
+        carrier: Via<Medkit, (&Position, &Side)>,
         mut wounded: Query<(&Position, &Side, &mut Health), In<Wounded>>,
         mut commands: Commands,
     ) {
         self.wait = self.wait.saturating_sub(1);
-        let (0, Ok((here, ours))) = (self.wait, units.get(self.carrier)) else { return };
+        let (0, (here, ours)) = (self.wait, *carrier) else { return };
         let near = wounded.iter_mut().filter(|(there, side, _)| *side == ours && here.distance(**there) <= self.range);
         if let Some((&there, _, health)) = near.min_by_key(|(.., health)| health.left()) {
             health.lost = health.lost.saturating_sub(self.heals);

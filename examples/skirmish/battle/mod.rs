@@ -25,6 +25,11 @@ use serde::{Deserialize, Serialize};
 pub const SECOND: u32 = 30;
 pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / SECOND as u64);
 
+/// Every rule runs here, one step for each `FRAME`, so the speed of the game and of the machine change nothing.
+#[derive(Stage)]
+#[stage(rate = 1.0 / FRAME.as_secs_f64())]
+pub struct Fight;
+
 pub fn clock(frames: u32) -> String {
     format!("{}:{:02}", frames / SECOND / 60, frames / SECOND % 60)
 }
@@ -35,6 +40,10 @@ pub enum Phase {
     Assault,
     Won,
     Lost,
+    /// The one frame between the verdict and its announcement, in which a last shot may land.
+    Ceasefire {
+        is_won: bool,
+    },
 }
 
 impl Phase {

@@ -5,11 +5,12 @@ use std::collections::VecDeque;
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Fight;
 use super::field::Field;
 use super::position::{Position, TILES, WIDTH};
-use super::targeting::{Order, Target, choose_target};
+use super::targeting::{Enemy, Order, choose_target};
 use super::units::Side;
-use super::weapons::{Equipment, Weapon};
+use super::weapons::{Weapon, Wielded};
 use super::wounds::Wounded;
 
 /// A unit's taste in tiles. `zeal` and `caution` are in steps that it would walk for a thing.
@@ -36,26 +37,24 @@ pub struct Planner<'a> {
     legs: &'a mut Legs,
     position: &'a Position,
     tactics: &'a Tactics,
-    target: &'a Target,
-    equipment: &'a Equipment,
+    enemy: Option<Via<Enemy, &'a Position, With<Side>>>,
+    weapon: Option<Via<Wielded, &'a Weapon>>,
     order: Option<&'a Order>,
 }
 
-#[system(after = choose_target, parallel)]
-pub fn plan(unit: Planner, units: Query<&Position, With<Side>>, weapons: Query<&Weapon>, field: Res<Field>) {
+#[system(stage = Fight, after = choose_target, parallel)]
+pub fn plan(unit: Planner, units: Query<&Position, With<Side>>, field: Res<Field>) {
     if unit.legs.rest > 0 {
         return;
     }
-    let enemy = unit.target.enemy.and_then(|enemy| units.get(enemy).ok());
-    let weapon = unit.equipment.weapon.and_then(|weapon| weapons.get(weapon).ok());
     let Tactics { zeal, caution, spacing, .. } = *unit.tactics;
     let worth = |steps: u8, has_it: bool| if has_it { f32::from(steps) } else { 0.0 };
 
-    let appeal = |tile: Position| match (unit.order, enemy) {
+    let appeal = |tile: Position| match (unit.order, unit.enemy.as_deref()) {
         (Some(&Order::Hold(post)), _) => -100.0 * tile.distance(post),
-        (order, Some(&enemy)) => {
+        (order, Some(&&enemy)) => {
             let zeal = if order.is_some() { u8::MAX } else { zeal };
-            let has_shot = weapon.is_some_and(|weapon| weapon.reaches(tile, enemy, &field));
+            let has_shot = unit.weapon.as_ref().is_some_and(|weapon| weapon.reaches(tile, enemy, &field));
             let distance = tile.distance(enemy);
             let pull = if has_shot { 0.0 } else { distance * f32::from(zeal) / 50.0 };
             let crowding = 2.0 * (f32::from(spacing) - distance).max(0.0);
@@ -97,7 +96,7 @@ fn first_step(
     best.1
 }
 
-#[system(after = plan)]
+#[system(stage = Fight, after = plan)]
 pub fn walk(mut units: Query<(Entity, &mut Position, &mut Legs, &Tactics)>, wounded: Members<Wounded>) {
     let mut taken: Vec<Position> = units.iter().map(|(_, position, ..)| *position).collect();
     for (unit, position, legs, tactics) in &mut units {

@@ -3,6 +3,7 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Fight;
 use super::position::Position;
 use super::weapons::fire;
 
@@ -28,7 +29,7 @@ pub struct Shot {
     pub impact: Impact,
 }
 
-#[behaviour(after = fire)]
+#[behaviour(stage = Fight, after = fire)]
 impl Shot {
     fn on_update(&mut self, entity: Entity, mut impacts: EventWriter<Impact>, mut commands: Commands) {
         // Even a weapon whose template gives no speed must land its shots.

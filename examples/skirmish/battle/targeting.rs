@@ -3,16 +3,17 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Fight;
 use super::field::Field;
 use super::position::Position;
 use super::units::Side;
 
-/// Each field is emptied when its entity is despawned.
+/// Each field is emptied when its entity is despawned. A `Via` follows one by its `name`.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Target {
-    #[entity_link]
+    #[entity_link(name = Enemy)]
     pub enemy: Option<Entity>,
-    #[entity_link]
+    #[entity_link(name = HurtBy)]
     pub hurt_by: Option<Entity>,
 }
 
@@ -24,7 +25,7 @@ pub enum Order {
     Attack(#[entity_link] Entity),
 }
 
-#[system]
+#[system(stage = Fight)]
 pub fn choose_target(
     target: &mut Target,
     position: &Position,

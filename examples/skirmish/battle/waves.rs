@@ -5,10 +5,11 @@ use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 use super::log::{Log, Tone};
+use super::medkit::Medkit;
 use super::position::{HEIGHT, Position, WIDTH};
 use super::refit::Origin;
 use super::units::{Name, Side};
-use super::{Battle, Phase, SECOND};
+use super::{Battle, Fight, Phase, SECOND};
 
 pub const WAVES: usize = 3;
 /// The squad has lost by then, so a battle ends whatever the templates say.
@@ -55,22 +56,31 @@ fn send_wave(
     }
 }
 
-#[system(stage = Last, in_state = (Phase::Lull, Phase::Assault))]
+/// `after` applies the commands so far, so the dead are gone.
+#[system(stage = Fight, after = Medkit, in_state = (Phase::Lull, Phase::Assault))]
 fn referee(mut battle: ResMut<Battle>, phase: Res<Phase>, sides: Lookup<Side>, mut commands: Commands) {
     battle.frame += 1;
     let is_gone = |side| sides.lookup(&side).next().is_none();
-    match *phase {
-        _ if is_gone(Side::Squad) || battle.frame >= DEADLINE => commands.set_state(Phase::Lost),
-        Phase::Lull if battle.frame >= battle.next_wave.max(LULL) => commands.set_state(Phase::Assault),
-        Phase::Assault if is_gone(Side::Aliens) && battle.wave >= WAVES => commands.set_state(Phase::Won),
-        Phase::Assault if is_gone(Side::Aliens) => commands.set_state(Phase::Lull),
-        _ => {}
+    commands.set_state(match *phase {
+        _ if is_gone(Side::Squad) || battle.frame >= DEADLINE => Phase::Ceasefire { is_won: false },
+        Phase::Lull if battle.frame >= battle.next_wave.max(LULL) => Phase::Assault,
+        Phase::Assault if is_gone(Side::Aliens) && battle.wave >= WAVES => Phase::Ceasefire { is_won: true },
+        Phase::Assault if is_gone(Side::Aliens) => Phase::Lull,
+        _ => return,
+    });
+}
+
+#[system(stage = Fight)]
+fn conclude(phase: Res<Phase>, mut commands: Deferred) {
+    if let Phase::Ceasefire { is_won } = *phase {
+        commands.set_state(if is_won { Phase::Won } else { Phase::Lost });
     }
 }
 
 #[observer]
 fn announce(event: &OnStateEnter<Phase>, mut battle: ResMut<Battle>, mut log: ResMut<Log>, mut commands: Commands) {
     let (tone, text) = match event.state {
+        Phase::Ceasefire { .. } => return,
         Phase::Lull if battle.wave == 0 => return,
         Phase::Lull => {
             battle.next_wave = battle.frame + LULL;

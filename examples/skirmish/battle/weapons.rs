@@ -3,19 +3,19 @@
 use ecs_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Phase;
 use super::dice::Dice;
 use super::field::Field;
 use super::movement::walk;
 use super::position::Position;
 use super::shots::{Impact, Shot};
-use super::targeting::Target;
+use super::targeting::{Enemy, Target};
+use super::{Fight, Phase};
 
 /// A template fills these with `@` and the name of a child.
 #[derive(Component, Clone, Debug, Default, Serialize, Deserialize)]
 #[required(Position = default)]
 pub struct Equipment {
-    #[entity_link]
+    #[entity_link(name = Wielded)]
     pub weapon: Option<Entity>,
     #[entity_link]
     pub grenades: Vec<Entity>,
@@ -56,21 +56,20 @@ impl Weapon {
 }
 
 /// The dice decide now, and the shot then flies to where they said.
-#[system(after = walk, in_state = (Phase::Lull, Phase::Assault))]
+#[system(stage = Fight, after = walk, in_state = (Phase::Lull, Phase::Assault))]
 pub fn fire(
     unit: Entity,
     &from: &Position,
     target: &Target,
-    equipment: &Equipment,
-    mut weapons: Query<(&Weapon, &mut Trigger)>,
-    positions: Query<&Position>,
+    enemy: Option<Via<Enemy, &Position>>,
+    mut wielded: Via<Wielded, (&Weapon, &mut Trigger)>,
     field: Res<Field>,
     mut dice: ResMut<Dice>,
     mut commands: Commands,
 ) {
-    let Some((weapon, trigger)) = equipment.weapon.and_then(|weapon| weapons.get_mut(weapon).ok()) else { return };
+    let (weapon, trigger) = &mut *wielded;
     trigger.wait = trigger.wait.saturating_sub(1);
-    let Some(&to) = target.enemy.and_then(|enemy| positions.get(enemy).ok()) else { return };
+    let Some(&to) = enemy.as_deref().copied() else { return };
     if trigger.wait > 0 || !weapon.reaches(from, to, &field) {
         return;
     }

@@ -2,13 +2,13 @@
 
 use ecs_core::prelude::*;
 
-use super::Battle;
 use super::effects::Mark;
 use super::log::{Log, Tone};
 use super::position::Position;
 use super::shots::{Impact, Shot};
-use super::targeting::Target;
+use super::targeting::{HurtBy, Target};
 use super::units::{Health, Look, Name, Side};
+use super::{Battle, Fight};
 
 /// They limp, and medics see to them.
 #[derive(Family)]
@@ -21,7 +21,7 @@ pub struct Wounded;
 pub struct Dead;
 
 /// After the shots, so that no event is unread between frames: a save would not hold it.
-#[system(after = Shot)]
+#[system(stage = Fight, after = Shot)]
 pub fn suffer(
     mut impacts: EventReader<Impact>,
     mut bodies: Query<(Entity, &Position, &mut Health, Option<&mut Target>)>,
@@ -51,17 +51,17 @@ fn cry_out(event: &OnEnter<Wounded>, units: Query<(&Name, &Side)>, battle: Res<B
 #[observer]
 fn bury(
     event: &OnEnter<Dead>,
-    bodies: Query<(&Name, &Look, &Position, Option<&Side>, Option<&Target>)>,
-    killers: Query<(&Name, &Side)>,
+    bodies: Query<(&Name, &Look, &Position, Option<&Side>)>,
+    killers: Query<Via<HurtBy, (&Name, &Side)>>,
     mut battle: ResMut<Battle>,
     mut log: ResMut<Log>,
     mut commands: Commands,
 ) -> Result<(), Error> {
-    let (Name(name), look, &position, side, target) = bodies.get(event.entity)?;
-    let killer = match target.and_then(|target| killers.get(target.hurt_by?).ok()) {
-        Some((Name(soldier), Side::Squad)) => soldier.clone(),
-        Some((Name(alien), Side::Aliens)) => format!("A {alien}"),
-        None => "A last shot".into(),
+    let (Name(name), look, &position, side) = bodies.get(event.entity)?;
+    let killer = match killers.get(event.entity).as_deref() {
+        Ok((Name(soldier), Side::Squad)) => soldier.clone(),
+        Ok((Name(alien), Side::Aliens)) => format!("A {alien}"),
+        Err(_) => "A last shot".into(),
     };
     let (tone, text, remains) = match side {
         Some(Side::Squad) => (Tone::Bad, format!("{killer} kills {name}."), Look { glyph: '†', ..*look }),

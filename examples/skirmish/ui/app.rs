@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use ecs_core::prelude::*;
 
 use super::viewport::Viewport;
-use crate::battle::SECOND;
 use crate::battle::position::{HEIGHT, Position, WIDTH};
 use crate::battle::refit::refit;
 use crate::battle::units::{Name, Side};
+use crate::battle::{FRAME, SECOND};
 use crate::catalogue::Catalogue;
 use crate::game::Game;
 use crate::options::Options;
@@ -52,7 +52,7 @@ impl App {
     pub fn advance(&mut self) {
         // The world is sound after a frame that reports a failure, so the player may go on.
         if !self.is_paused
-            && let Err(error) = (0..self.speed).try_for_each(|_| self.game.step())
+            && let Err(error) = self.game.advance(FRAME * self.speed)
         {
             self.is_paused = true;
             self.say(error);

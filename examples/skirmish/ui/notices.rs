@@ -14,7 +14,7 @@ pub fn map_border(app: &App) -> Block<'static> {
         _ if app.is_paused => theme::pane("Paused: give orders, then press space").border_style(theme::WARNING),
         Phase::Lull => theme::pane("Something stirs in the east"),
         Phase::Assault => theme::pane("Under attack"),
-        Phase::Won | Phase::Lost => theme::pane("Silence"),
+        Phase::Ceasefire { .. } | Phase::Won | Phase::Lost => theme::pane("Silence"),
     };
     match &app.message {
         Some((text, _)) => border.title_bottom(format!(" {text} ").fg(theme::WARNING)),
@@ -26,7 +26,7 @@ pub fn outcome(app: &App, field: Rect, buffer: &mut Buffer) {
     let (word, colour) = match app.game.phase() {
         Phase::Won => ("V I C T O R Y", theme::GOOD),
         Phase::Lost => ("D E F E A T", theme::BAD),
-        Phase::Lull | Phase::Assault => return,
+        _ => return,
     };
     let tally = format!("{} standing, {} killed", app.squad().len(), app.game.battle().kills);
     let lines = vec![word.fg(colour).bold().into(), tally.into(), "n new battle  r rewind".fg(theme::DIM).into()];
