@@ -11,7 +11,7 @@ use std::num::NonZeroUsize;
 
 use super::bundle::Bundle;
 use super::declaration::{ComponentDescriptor, Declaration, Field, Requirement};
-use super::link_fields::LinkFields;
+use super::link_fields::{LinkFields, LinkInfo};
 use super::type_names::TypeNames;
 use super::type_set::set::Identified;
 use crate::util::erased::{DropFn, drop_fn};
@@ -139,6 +139,16 @@ impl ComponentInfo {
     /// The fields, in order. Those of an enum are listed for every variant.
     pub fn fields(&self) -> &[Field] {
         &self.declaration.fields
+    }
+
+    /// The size of a value in bytes, without what it owns on the heap.
+    pub fn size(&self) -> usize {
+        self.layout.size()
+    }
+
+    /// The `#[entity_link]` fields, in order.
+    pub fn links(&self) -> impl Iterator<Item = LinkInfo> {
+        self.declaration.links.iter().map(LinkInfo::of)
     }
 
     /// The components that `#[required]` names, in order.

@@ -45,6 +45,35 @@ impl LinkField {
     }
 }
 
+/// An `#[entity_link]` field, from [`ComponentInfo::links`](crate::ComponentInfo::links).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkInfo {
+    field: &'static str,
+    on_dead: Option<&'static str>,
+}
+
+impl LinkInfo {
+    pub(super) fn of(link: &LinkField) -> Self {
+        let on_dead = link.on_dead.map(|on_dead| match on_dead {
+            OnDead::Clear => "clear",
+            OnDead::Remove => "remove",
+            OnDead::Despawn => "despawn",
+        });
+        Self { field: link.name, on_dead }
+    }
+
+    /// The field's name or number.
+    pub fn field(&self) -> &'static str {
+        self.field
+    }
+
+    /// What happens when the target dies, as the attribute spells it: `clear`, `remove` or `despawn`. `None` for a link
+    /// that does not follow its target.
+    pub fn on_dead(&self) -> Option<&'static str> {
+        self.on_dead
+    }
+}
+
 /// The link fields of a component or a resource, which are known by their place in `LINKS`.
 /// `Of` tells the two apart, for a type that is both.
 #[diagnostic::on_unimplemented(

@@ -11,7 +11,6 @@ use std::sync::OnceLock;
 use super::codec::Codec;
 use super::codec::{Decoder, Encoder};
 use super::info::{Component, ComponentInfo};
-use super::link_fields::OnDead;
 use super::name_table::{NameTable, NamedType};
 use super::optional_traits::OptionalTraits;
 use super::type_names::TypeNames;
@@ -200,14 +199,9 @@ impl Registry {
     /// Writes an edge for each link field, labelled with what happens when its target dies.
     fn draw_links(&self, edges: &mut String) {
         for (from, entry) in self.iter().enumerate() {
-            for link in entry.declaration.links {
-                let on_dead = match link.on_dead {
-                    Some(OnDead::Clear) => "clear",
-                    Some(OnDead::Remove) => "remove",
-                    Some(OnDead::Despawn) => "despawn",
-                    None => "not followed",
-                };
-                _ = writeln!(edges, "    c{from} == \"{}: {on_dead}\" ==> entity((Entity))", link.name);
+            for link in entry.links() {
+                let on_dead = link.on_dead().unwrap_or("not followed");
+                _ = writeln!(edges, "    c{from} == \"{}: {on_dead}\" ==> entity((Entity))", link.field());
             }
         }
     }

@@ -11,6 +11,7 @@ use super::state::DerivedState;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::storage::store::Storage;
+use crate::util::buffers::{Buffers, nested};
 use crate::util::panics::Panics;
 
 /// By component, its links. Those of one target are oldest first.
@@ -133,5 +134,13 @@ impl DerivedState {
         panics: &mut Panics,
     ) {
         self.families.restore(storage, copy.map_or(&[], |copy| &copy.families), unannounced, panics);
+    }
+}
+
+impl Buffers for DerivedCopy {
+    fn buffer_bytes(&self) -> usize {
+        nested(&self.links, |(_, links)| links.buffer_bytes())
+            + nested(&self.indexes, |(_, groups)| groups.buffer_bytes())
+            + nested(&self.families, |(_, members)| members.buffer_bytes())
     }
 }

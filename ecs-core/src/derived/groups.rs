@@ -11,6 +11,7 @@ use std::num::NonZeroU32;
 use foldhash::HashMap;
 
 use crate::entity::id::Entity;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::grow::get_or_grow;
 use crate::util::paged::PagedVec;
 use crate::util::revision::Revision;
@@ -201,5 +202,15 @@ impl FusedIterator for Group<'_> {}
 impl fmt::Debug for Group<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.clone()).finish()
+    }
+}
+
+impl Buffers for Groups {
+    fn buffer_bytes(&self) -> usize {
+        // A hash table has a control byte for each entry, and keeps an eighth of them free.
+        let by_hash = self.by_hash.capacity() * (size_of::<(u64, Number)>() + 1) * 8 / 7;
+        let records = flat(&self.records) + flat(&self.unused_records);
+        let sets = nested(&self.sets, SortedSet::buffer_bytes) + flat(&self.unused_sets);
+        by_hash + records + sets + self.group_of.buffer_bytes()
     }
 }

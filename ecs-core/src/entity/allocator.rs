@@ -28,6 +28,7 @@ use super::first_generations::FirstGenerations;
 use super::id::Entity;
 use super::list::Entities;
 use super::location::{Location, TABLE_BITS, TableId};
+use crate::util::buffers::{Buffers, flat};
 
 const LARGEST_TAG: u32 = u32::MAX >> TABLE_BITS;
 
@@ -399,6 +400,12 @@ impl Allocator {
             return Err(format!("the free list has {entity}, but that slot {clash}; take it off the list"));
         }
         Ok(Self { retired: end as usize - count, free, first_generations, ..allocator })
+    }
+}
+
+impl Buffers for Allocator {
+    fn buffer_bytes(&self) -> usize {
+        flat(&self.slots) + flat(&self.large_generations) + flat(&self.free) + flat(&self.first_generations.0)
     }
 }
 

@@ -10,8 +10,9 @@ use crate::error::kinds::{Error, MissingTraits};
 use crate::system::event::backlog::Backlog;
 use crate::system::event::definition::Event;
 use crate::system::event::queue::EventQueue;
-use crate::system::progress::copy::Progress;
+use crate::system::progress::copy::{Progress, RecordCopy};
 use crate::system::update::StateChanges;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::erased::ErasedVec;
 use crate::util::panics::Panics;
 use crate::world::state::World;
@@ -126,6 +127,21 @@ impl Snapshot {
     /// How many entities it has.
     pub fn len(&self) -> usize {
         self.image.len()
+    }
+
+    /// About how much memory it holds, with its links, indexes and families, but without what the values of components,
+    /// resources and events own on the heap. For keeping a history within a budget.
+    pub fn bytes(&self) -> usize {
+        let values = |values: &ErasedVec| size_of::<Vec<u8>>() + values.slice().len() * values.slice().stride();
+        let ResourcesAndEvents { resources, events } = &self.resources_and_events;
+        let marks = |records| nested(records, |record: &RecordCopy| flat(&record.numbers));
+        size_of::<Self>()
+            + self.image.buffer_bytes()
+            + nested(resources, |stored| values(&stored.value))
+            + nested(&events.by_type, |(_, stored)| values(&stored.events))
+            + flat(&events.runs)
+            + marks(&self.progress.schedules)
+            + marks(&self.progress.functions)
     }
 
     /// Whether it has no entities.

@@ -181,6 +181,16 @@ impl Access {
             || other.conflicting_write(self).is_some()
     }
 
+    /// The name of each thing that it borrows, as often as it is claimed.
+    pub(crate) fn borrows(&self) -> impl Iterator<Item = (&'static str, Mode)> {
+        self.0.iter().filter_map(|claim| match *claim {
+            Claim::Component(info, mode, _) => Some((info.name(), mode)),
+            Claim::Resource(info, mode) => Some((info.name(), mode)),
+            Claim::World(mode) => Some(("World", mode)),
+            _ => None,
+        })
+    }
+
     pub(crate) fn needs_main_thread(&self) -> bool {
         self.0.iter().any(|claim| matches!(claim, Claim::MainThread))
     }

@@ -43,6 +43,13 @@ impl Schedule {
         self.scheduled().map(|scheduled| (scheduled.system.name, scheduled.last_duration)).collect()
     }
 
+    /// As [`timings`](Self::timings), with the sum of all a system's timed runs. Every run is timed in the 64 frames after a
+    /// call, so the growth over one frame is the system's time in that frame, whether it ran many times or not at all.
+    pub fn total_timings(&self) -> Vec<(&'static str, Duration)> {
+        self.watch.renew();
+        self.scheduled().map(|scheduled| (scheduled.system.name, scheduled.total_duration)).collect()
+    }
+
     /// The names of the stages that have systems, in the order in which they run.
     pub fn stages(&self) -> impl Iterator<Item = &'static str> {
         self.stages.iter().map(StagePlan::name)

@@ -10,6 +10,7 @@ mod chart;
 pub(crate) mod checkpoints;
 pub(crate) mod config;
 mod control;
+pub(crate) mod describing;
 pub(crate) mod discovery;
 pub(crate) mod frame;
 mod graph;

@@ -27,6 +27,8 @@ pub(super) struct ScheduledSystem {
     /// Whether it is a `Startup` system that has had its frame before this one.
     pub(super) is_spent: bool,
     pub(super) last_duration: Duration,
+    /// Of all the runs that have been timed.
+    pub(super) total_duration: Duration,
     is_slow: bool,
 }
 
@@ -42,6 +44,7 @@ impl ScheduledSystem {
             started: None,
             is_spent: false,
             last_duration: Duration::ZERO,
+            total_duration: Duration::ZERO,
             is_slow: false,
         }
     }
@@ -67,6 +70,7 @@ impl ScheduledSystem {
 
     pub(super) fn record_duration(&mut self, took: Duration) {
         self.last_duration = took;
+        self.total_duration += took;
         self.is_slow = took >= SLOW;
     }
 }

@@ -8,6 +8,7 @@ use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
 
 use crate::component::info::ComponentInfo;
+use crate::util::buffers::Buffers;
 use crate::util::erased::{DropFn, ErasedSlice};
 use crate::util::panics::Panics;
 
@@ -153,5 +154,11 @@ impl Drop for Column {
             // SAFETY: `new` allocated `data` with this layout.
             unsafe { alloc::dealloc(self.data.as_ptr(), self.allocated) };
         }
+    }
+}
+
+impl Buffers for Column {
+    fn buffer_bytes(&self) -> usize {
+        self.allocated.size()
     }
 }

@@ -5,6 +5,7 @@ use super::store::Storage;
 use super::table::{StoredTable, Table};
 use crate::entity::allocator::Allocator;
 use crate::error::kinds::Error;
+use crate::util::buffers::{Buffers, nested};
 use crate::util::panics::Panics;
 
 /// Once it is filled, the allocator has each entity's row, and the metadata is that of the rows.
@@ -104,5 +105,13 @@ impl Storage {
         }
         self.rebuild_table_lookup(tables_differ);
         tables_differ
+    }
+}
+
+impl Buffers for StorageContents {
+    fn buffer_bytes(&self) -> usize {
+        self.allocator.buffer_bytes()
+            + nested(&self.tables, |table| table.rows.buffer_bytes())
+            + self.metadata.buffer_bytes()
     }
 }

@@ -12,6 +12,7 @@ use super::transition::ComponentChanges;
 use crate::check::term::Stamp;
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::location::{Location, TableId};
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::grow::get_or_grow;
 use crate::util::words::retain_bits;
 
@@ -331,5 +332,12 @@ fn copy_nested<T: Default>(lists: &mut Vec<Vec<T>>, source: &[Vec<T>], copy: imp
         let (source, empty) = (source.get(index).map_or(&[][..], Vec::as_slice), T::default());
         list.resize_with(list.len().max(source.len()), T::default);
         list.iter_mut().enumerate().for_each(|(index, item)| copy(item, source.get(index).unwrap_or(&empty)));
+    }
+}
+
+impl Buffers for RowMetadata {
+    fn buffer_bytes(&self) -> usize {
+        nested(&self.disabled, |tables| nested(tables, |rows| flat(&rows.flags)))
+            + nested(&self.stamps, |tables| nested(tables, |[added, changed]| flat(&added.rows) + flat(&changed.rows)))
     }
 }

@@ -7,6 +7,7 @@
 use super::column::Column;
 use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
+use crate::util::buffers::{Buffers, flat};
 use crate::util::erased::ErasedSlice;
 use crate::util::panics::Panics;
 
@@ -240,5 +241,13 @@ impl Rows {
         }
         rows.entities.extend(entities);
         rows
+    }
+}
+
+impl Buffers for Rows {
+    fn buffer_bytes(&self) -> usize {
+        flat(&self.entities)
+            + size_of_val(&*self.columns)
+            + self.columns.iter().map(Column::buffer_bytes).sum::<usize>()
     }
 }

@@ -3,6 +3,7 @@
 //! There are three levels of bits: one for each number, one for each word of those that is not zero, and one for each
 //! block of 64 words that is not empty.
 
+use super::buffers::{Buffers, flat};
 use super::words::word_where;
 
 /// A bit for each of 4,096 numbers.
@@ -226,6 +227,12 @@ impl Iterator for BitSetIter<'_> {
         let value = over_words(value, words);
         let later = set.occupied.iter().enumerate().skip(next_group).flat_map(|(group, &word)| bits(word, group));
         blocks.chain(later).fold(value, |value, block| over_words(value, bits(set.blocks[block].occupied, block)))
+    }
+}
+
+impl Buffers for BitSet {
+    fn buffer_bytes(&self) -> usize {
+        flat(&self.blocks) + flat(&self.occupied)
     }
 }
 

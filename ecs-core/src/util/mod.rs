@@ -1,6 +1,7 @@
 //! Containers, CPU paths, threads and panics. Nothing here knows of entities or components.
 
 pub(crate) mod bit_set;
+pub(crate) mod buffers;
 pub(crate) mod closures;
 pub(crate) mod const_for;
 pub(crate) mod cpu;

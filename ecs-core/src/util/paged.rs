@@ -3,6 +3,8 @@
 //! Elements are kept in pages, which are made when they are first written. All pages share one allocation, so copying
 //! the array is two calls to `memcpy`.
 
+use super::buffers::{Buffers, flat};
+
 const PAGE: usize = 256;
 
 /// The place of a page that has not been made, which is past the end of any list of pages.
@@ -68,5 +70,11 @@ impl<T: Copy + Default> PagedVec<T> {
         self.places.clone_from(&source.places);
         self.pages.clear();
         self.pages.extend_from_slice(&source.pages);
+    }
+}
+
+impl<T> Buffers for PagedVec<T> {
+    fn buffer_bytes(&self) -> usize {
+        flat(&self.places) + flat(&self.pages)
     }
 }

@@ -3,6 +3,7 @@
 use std::iter::Flatten;
 use std::slice;
 
+use super::buffers::{Buffers, flat, nested};
 use super::grow::get_or_grow;
 
 /// Adding or removing a member moves at most this many others.
@@ -70,6 +71,12 @@ impl<T: Copy + Ord> SortedSet<T> {
     pub(crate) fn copy_from(&mut self, source: &Self) {
         self.blocks.clone_from(&source.blocks);
         self.len = source.len;
+    }
+}
+
+impl<T> Buffers for SortedSet<T> {
+    fn buffer_bytes(&self) -> usize {
+        nested(&self.blocks, flat)
     }
 }
 

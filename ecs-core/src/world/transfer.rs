@@ -19,6 +19,7 @@ use crate::entity::allocator::Vacancies;
 use crate::error::kinds::Error;
 use crate::storage::contents::StorageContents;
 use crate::storage::regroup::Regrouping;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::panics::Panics;
 
 pub(crate) use crate::derived::copy::LinkRecords;
@@ -208,5 +209,16 @@ impl World {
     /// The present reading of the change clock.
     pub(crate) fn tick(&self) -> Tick {
         self.storage.metadata.now()
+    }
+}
+
+impl Buffers for WorldImage {
+    fn buffer_bytes(&self) -> usize {
+        let Bookkeeping { links, unannounced, removals, resource_stamps, .. } = &self.bookkeeping;
+        let lists = nested(links, |(_, records)| flat(records))
+            + nested(unannounced, |(_, crossings)| flat(crossings))
+            + flat(removals)
+            + flat(resource_stamps);
+        self.contents.buffer_bytes() + size_of::<DerivedCopy>() + self.derived.buffer_bytes() + lists
     }
 }

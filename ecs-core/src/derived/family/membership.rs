@@ -11,6 +11,7 @@ use crate::entity::location::{Location, TableId};
 use crate::storage::change_log::history::Written;
 use crate::storage::store::Storage;
 use crate::util::bit_set::BitSet;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::grow::get_or_grow;
 use crate::util::panics::Panics;
 use crate::util::words::{for_each_bit, word_of_range};
@@ -203,5 +204,13 @@ impl Membership {
             (Some(own), Some(source)) => own.copy_from(source),
             _ => self.slots = source.slots.clone(),
         }
+    }
+}
+
+impl Buffers for Membership {
+    fn buffer_bytes(&self) -> usize {
+        nested(&self.tables, |table| flat(&table.members) + table.unannounced.buffer_bytes())
+            + self.unannounced_tables.buffer_bytes()
+            + self.slots.get().map_or(0, BitSet::buffer_bytes)
     }
 }

@@ -9,6 +9,7 @@ use super::link_list::Link;
 use super::outgoing::Outgoing;
 use crate::component::link_fields::LinkField;
 use crate::entity::id::Entity;
+use crate::util::buffers::{Buffers, nested};
 use crate::util::revision::Revision;
 
 /// A field, and an entity that it names.
@@ -199,5 +200,11 @@ impl Graph {
             self.outgoing.resize_with(source.outgoing.len(), Outgoing::default);
             self.outgoing.iter_mut().zip(&source.outgoing).for_each(|(own, source)| own.copy_from(source));
         }
+    }
+}
+
+impl Buffers for Graph {
+    fn buffer_bytes(&self) -> usize {
+        nested(&self.outgoing, Outgoing::buffer_bytes) + self.incoming.buffer_bytes()
     }
 }

@@ -8,6 +8,7 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 
 use crate::entity::id::Entity;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::cpu::prefetch;
 use crate::util::grow::get_or_grow;
 use crate::util::paged::PagedVec;
@@ -237,5 +238,11 @@ impl Incoming {
         self.arena.extend_from_slice(&source.arena);
         self.free.clone_from(&source.free);
         (self.free_entries, self.detached) = (source.free_entries, source.detached);
+    }
+}
+
+impl Buffers for Incoming {
+    fn buffer_bytes(&self) -> usize {
+        self.lists.buffer_bytes() + flat(&self.arena) + nested(&self.free, flat)
     }
 }

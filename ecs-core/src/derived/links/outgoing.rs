@@ -4,6 +4,7 @@
 
 use super::link_list::{Difference, Link, LinkList, ListedLink, remove_all};
 use crate::entity::id::Entity;
+use crate::util::buffers::{Buffers, flat, nested};
 use crate::util::cpu::prefetch;
 use crate::util::grow::get_or_grow;
 use crate::util::paged::PagedVec;
@@ -230,5 +231,12 @@ impl Outgoing {
             // A stable sort finds the two runs that are in order already, and merges them.
             list.links.sort_by_key(|link| link.target);
         }
+    }
+}
+
+impl Buffers for Outgoing {
+    fn buffer_bytes(&self) -> usize {
+        let lists = nested(&self.lists, |list| flat(&list.links) + flat(&list.in_order) + flat(&list.cut));
+        self.targets.buffer_bytes() + self.details.buffer_bytes() + lists + flat(&self.unused_lists)
     }
 }

@@ -8,6 +8,7 @@ use crate::entity::id::Entity;
 use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
 use crate::util::bit_set::BitSet;
+use crate::util::buffers::Buffers;
 
 /// A source, its field, and a target.
 pub(crate) type LinkRecord = (Entity, u16, Entity);
@@ -86,5 +87,11 @@ impl LinkStore {
         };
         self.graph = Graph::from_records(self.ops.fields, records.iter().filter(holds).copied());
         storage.note_column(self.info.id(), Aspect::Links);
+    }
+}
+
+impl Buffers for LinksCopy {
+    fn buffer_bytes(&self) -> usize {
+        self.graph.buffer_bytes() + self.suspects.buffer_bytes()
     }
 }
