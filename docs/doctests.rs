@@ -33,6 +33,7 @@ pages! {
     save_format: "save-format.md",
     streaming: "streaming.md",
     by_name: "by-name.md",
+    explorer: "explorer.md",
     skirmish: "skirmish.md",
     wasm: "wasm.md",
     compile_errors: "compile-errors.md",

@@ -4,6 +4,7 @@ mod access;
 mod add_remove;
 mod cascade;
 mod daily;
+mod explorer;
 pub mod features;
 mod filter;
 mod fragmented;
@@ -54,7 +55,7 @@ impl Row {
 
 /// Every timed row, in the order of the table.
 pub fn all() -> impl Iterator<Item = &'static Row> {
-    BASICS.iter().chain(daily::ROWS).chain(features::ROWS.as_flattened())
+    BASICS.iter().chain(daily::ROWS).chain(features::ROWS.as_flattened()).chain(explorer::ROWS)
 }
 
 static BASICS: &[Row] = &[

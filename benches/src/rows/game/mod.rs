@@ -6,7 +6,7 @@
 
 mod bevy;
 mod components;
-mod ours;
+pub mod ours;
 mod recruit;
 mod rules;
 
