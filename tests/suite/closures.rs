@@ -58,7 +58,8 @@ fn closures_of_one_type_are_told_apart_and_ordered_by_name() {
 fn a_closure_is_checked_when_the_schedule_is_built() {
     #[observer(manual)]
     fn on_ping(_: &Ping) {}
-    let cases: [(fn(ScheduleBuilder) -> ScheduleBuilder, _); 8] = [
+    type Addition = fn(ScheduleBuilder) -> ScheduleBuilder;
+    let cases: [(Addition, _); 8] = [
         (|it| it.with_fn("clash", |_: Query<&mut A>, _: Query<&A>| {}), "`parameter 1` writes `A` while `parameter 2`"),
         (|it| it.with_fn("each", |_: &mut A| {}), "a closure runs once a turn"),
         (|it| it.with_fn("each", |_: (Res<Time>, Entity)| {}), "a closure runs once a turn"),

@@ -110,3 +110,32 @@ fn a_system_must_declare_the_link_that_it_groups_by_unless_that_is_immutable() {
     assert_eq!(log_of_frame::<declared>(&mut world), "2");
     assert!(panic_of(|| world.run_system::<undeclared>()).contains("add `&Follows` to the data"));
 }
+
+#[derive(Family)]
+#[family(all(Score), filter = |score: &Score| score.0 > 0)]
+struct Scoring;
+
+#[test]
+fn a_family_hears_of_every_write_made_through_a_query_of_its_members() {
+    type Members<'w> = Query<'w, &'static mut Score, In<Scoring>>;
+    #[system(manual)]
+    fn track(_: Query<&Score, In<Scoring>>) {}
+    let ways: [fn(Members<'_>, [Entity; 3]); 5] = [
+        |mut query, all| query.get_many_mut(all).unwrap().into_iter().for_each(|score| score.0 = 0),
+        |mut query, all| query.for_each_many(all, |score| score.0 = 0),
+        |mut query, _| query.for_each_pair(|a, b| (a.0, b.0) = (0, 0)),
+        |mut query, _| query.iter_mut().collect::<Vec<_>>().into_iter().for_each(|score| score.0 = 0),
+        |mut query, _| {
+            let sorted: Vec<_> = query.iter_sorted_by_key_mut(|score| score.0).collect();
+            sorted.into_iter().for_each(|score| score.0 = 0);
+        },
+    ];
+    for (number, zero_all) in ways.into_iter().enumerate() {
+        let mut world = World::new();
+        let all = [world.spawn(Score(1)), world.spawn(Score(2)), world.spawn((Score(3), Follows(None)))];
+        world.run_system::<track>().unwrap();
+        zero_all(world.query_mut::<&mut Score>().filtered::<In<Scoring>>(), all);
+        world.update().unwrap();
+        assert_eq!(world.members::<Scoring>().count(), 0, "way {number}");
+    }
+}

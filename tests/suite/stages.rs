@@ -18,8 +18,10 @@ fn say(word: &'static str) -> impl FnMut(ResMut<Log>, Res<Time>) + Send {
     move |mut log, time| log.add(format!("{word}{}", time.frame()))
 }
 
+type Change = fn(Config) -> Config;
+
 /// Each system logs its name and the number of its frame or step.
-fn saying(systems: &[(&'static str, fn(Config) -> Config)]) -> ScheduleBuilder {
+fn saying(systems: &[(&'static str, Change)]) -> ScheduleBuilder {
     let add = |builder: ScheduleBuilder, &(name, place): &(_, fn(Config) -> Config)| {
         builder.with_fn(name, say(name)).configure_named(name, place)
     };

@@ -43,6 +43,10 @@ impl Check {
         {
             return Err(format!("`{param}` follows `{}{flaw}", (hop.link.holder.info)().name()));
         }
+        // A climb reads the links of other rows while those are lent. The derive makes an `acyclic` holder immutable.
+        if param.hop.is_some_and(|hop| hop.climbs && !(hop.link.holder.info)().declaration.immutable) {
+            return Err(format!("`{param}` climbs a link whose component is not `immutable`"));
+        }
         if param.writes_through_a_query() {
             return Err(format!("`{param}{NOT_IN_A_QUERY}"));
         }

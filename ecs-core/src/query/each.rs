@@ -53,7 +53,7 @@ pub struct Each<'a, T: ?Sized> {
 }
 
 /// Like [`Each`], with mutable access. It leaves out `immutable` components.
-pub struct EachMut<'a, T: ?Sized>(Each<'a, T>);
+pub struct EachMut<'a, T: ?Sized>(Each<'a, T>, PhantomData<fn(&mut T) -> &mut T>);
 
 impl<'a, T: ?Sized> Each<'a, T> {
     /// The components, in order of name.
@@ -228,5 +228,5 @@ trait_fetch!(
 );
 trait_fetch!(
     /// Fetches [`EachMut`].
-    WriteEach, EachMut, Mode::Write, Writing, EachMut
+    WriteEach, EachMut, Mode::Write, Writing, |each| EachMut(each, PhantomData)
 );

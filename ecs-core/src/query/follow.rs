@@ -52,7 +52,9 @@ impl Route for Climbing {
 pub enum NoChunksThroughALink {}
 
 /// Fetches `D` from where the link `L` leads.
-pub struct Follow<R, L, D, F>(PhantomData<fn(R, L, D, F) -> (R, L, D, F)>);
+pub struct Follow<R, L, D, F>(Invariant<(R, L, D, F)>);
+
+type Invariant<T> = PhantomData<fn(T) -> T>;
 
 impl<R, L, D, F> Sealed for Follow<R, L, D, F> {}
 impl<R, L, D: Fetch<Writes: SuitsAQuery>, F> MayWrite for Follow<R, L, D, F> {}

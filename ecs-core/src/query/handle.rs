@@ -271,17 +271,21 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Errors
     /// If one is dead, does not match, or is given twice.
     pub fn get_many_mut<const N: usize>(&mut self, entities: [Entity; N]) -> Result<[Item<'_, D>; N], Error> {
+        // All are found before any is opened for writing. A search may bring a family up to date, which would use up the
+        // note of a write that is yet to be made.
+        let mut places = [None; N];
         for (index, &entity) in entities.iter().enumerate() {
             self.open(entity, Open::Read)?;
             if entities[..index].contains(&entity) {
                 return Err(Error::RepeatedEntity { entity });
             }
+            places[index] = self.finder.source.storage.locate(entity);
         }
-        let rows = entities.map(|entity| self.open(entity, Open::Write).expect("it has just been found"));
+        // SAFETY: each row has just been found to match, and the query has the claims there.
+        let rows = places.map(|at| at.and_then(|at| unsafe { open_row::<D::Fetch>(self.state(), at, Open::Write) }));
         // SAFETY: `&mut self` has the borrows, and distinct entities have distinct rows.
-        Ok(rows.map(|columns| unsafe { D::Fetch::item(columns, 0) }))
+        Ok(rows.map(|columns| unsafe { D::Fetch::item(columns.expect("it has just been found"), 0) }))
     }
-
     /// The data of the only entity that matches, without changing anything.
     ///
     /// # Errors

@@ -48,15 +48,15 @@ impl ParentsFirst {
     pub(crate) fn arrange<L: SingleLink>(&mut self, spans: &mut Spans<'_>) {
         let storage = spans.storage();
         self.begin(spans);
-        let spans = std::mem::take(&mut self.spans);
-        for span in &spans {
+        // The list stays in place, so that after a panic in the user's `EntityLinks` it still tells `begin` what to clear.
+        for index in 0..self.spans.len() {
+            let span = self.spans[index].clone();
             if span.sparse == 0 {
                 self.place_rows::<L>(storage, span.table, span.rows.clone());
             } else {
                 span.matching_rows().for_each(|row| self.place_rows::<L>(storage, span.table, row..row + 1));
             }
         }
-        self.spans = spans;
     }
 
     /// Each row of the spans that were given to [`arrange`](Self::arrange) is in one of these, which is within one of those.

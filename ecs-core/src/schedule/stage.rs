@@ -129,7 +129,11 @@ impl StagePlan {
 
     /// For `Startup`: gives this frame to the systems that have had none, and tells whether there are any.
     pub(super) fn take_startup_turns(&mut self) -> bool {
-        self.systems.iter_mut().fold(false, |any, scheduled| scheduled.take_startup_turn() || any)
+        let mut any = false;
+        for scheduled in &mut self.systems {
+            any |= scheduled.take_startup_turn();
+        }
+        any
     }
 
     /// For `Startup`: keeps the readers of the systems that have had their frame from holding events.

@@ -72,7 +72,7 @@ fn a_run_time_family_is_known_by_what_it_asks_for() {
         let mut world = Kept::of(&world, way).relaunch();
         world.add_family(Matcher::new().filter(is_dying));
         let family = world.add_family(Matcher::new().filter(is_dying).all::<Marker>().all::<B>());
-        world.on_enter(family, |event, _, commands| _ = commands.despawn(event.entity)).unwrap();
+        world.on_enter(family, |event, _, commands| commands.despawn(event.entity)).unwrap();
         world.update().unwrap();
         assert!(world.is_empty());
     }

@@ -6,12 +6,15 @@ use crate::component::resource::Resource;
 use crate::system::progress::marks::Mark;
 use crate::world::state::World;
 
+/// A resource's type, and what inserts its default.
+type DefaultResource = (TypeId, fn(&mut World));
+
 /// The resources with `#[resource(default)]` that must be in the world before something runs, each once.
 #[derive(Default)]
-pub(crate) struct DefaultResources(Vec<(TypeId, fn(&mut World))>);
+pub(crate) struct DefaultResources(Vec<DefaultResource>);
 
 impl DefaultResources {
-    fn add(&mut self, resource: (TypeId, fn(&mut World))) {
+    fn add(&mut self, resource: DefaultResource) {
         if self.0.iter().all(|(kind, _)| *kind != resource.0) {
             self.0.push(resource);
         }

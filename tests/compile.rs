@@ -10,9 +10,13 @@
 //!
 //! Write the snapshots anew with `SNAPSHOTS=overwrite cargo test --test compile`. `CASES=link` runs only the programs with `link` in their names.
 
+#[path = "compile/compiler.rs"]
 mod compiler;
+#[path = "compile/garbage.rs"]
 mod garbage;
+#[path = "compile/linking.rs"]
 mod linking;
+#[path = "compile/snapshot.rs"]
 mod snapshot;
 
 use std::path::{Path, PathBuf};
