@@ -1,5 +1,7 @@
 //! Uses the plugin, moves it behind a system of its own, and pauses it in the second frame.
 
+mod garden;
+
 use std::time::Duration;
 
 use ecs_core::prelude::*;
@@ -20,5 +22,5 @@ fn main() -> Result<(), Error> {
     world.spawn(Cloud);
     (0..3).try_for_each(|_| schedule.run(&mut world, Duration::ZERO))?;
     println!("{}", world.remove_resource::<Diary>().unwrap_or_default().0.join(" "));
-    Ok(())
+    garden::check()
 }

@@ -1,5 +1,7 @@
 //! A plugin in a crate of its own. Nothing names its systems: they are found by discovery.
 
+pub mod rain;
+
 use ecs_core::prelude::*;
 
 #[derive(Resource, Default)]
