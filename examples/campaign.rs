@@ -54,6 +54,7 @@ fn game() -> ScheduleBuilder {
 }
 
 fn play(title: &str, schedule: &mut Schedule, world: &mut World, frames: u32) -> Result<(), Error> {
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     (0..frames).try_for_each(|_| schedule.run(world, FRAME))?;
     let frame = world.resource::<Time>().map_or(0, Time::frame);
     let coins = world.resource::<Purse>().map_or(0, |purse| purse.0);

@@ -64,6 +64,7 @@ fn mourn(event: &OnRemove<Name>, names: Query<&Name>) -> Result<(), Error> {
 fn main() -> Result<(), Error> {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
 
     let raider = world.spawn((Name("Raider"), Hostile));
     let corsair = world.spawn((Name("Corsair"), Hostile, Scale(2.0)));

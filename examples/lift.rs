@@ -63,6 +63,7 @@ impl Player {
 fn main() -> Result<(), Error> {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     let (lift, player) = (world.spawn(Lift { speed: 2.0, top: 4.0 }), world.spawn(Player::default()));
 
     println!("The player walks to {}.", Player::walk_on(&mut world, player, 3.0)?);

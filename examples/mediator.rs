@@ -81,6 +81,7 @@ fn main() -> Result<(), Error> {
     world.spawn_batch([1.0, 3.0].map(|height| Falling { height }));
 
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     for _ in 0..4 {
         schedule.run(&mut world, Duration::from_secs(1))?;
         mediator.tick_into(&mut world);

@@ -50,6 +50,7 @@ fn draw(mode: Res<Mode>, labels: Query<&Label>) {
 fn main() -> Result<(), Error> {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     world.set_state(Mode::Menu);
     // The first `j` is pressed in the menu, so the hero never hears of it.
     for key in "jsjq ".chars() {

@@ -94,6 +94,7 @@ fn close(event: &OnExit<Worthy>, names: Query<&Name>) -> Result<(), Error> {
 fn main() -> Result<(), Error> {
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     let ada = world.spawn((Name("Ada"), Team::Red, Leader, Health(10), Key));
     world.spawn((Name("Bob"), Team::Red, Health(5), Poison(3)));
     world.spawn((Name("Cy"), Team::Blue, Health(10), Key, Lantern, Cursed));

@@ -5,7 +5,9 @@ use std::process::{Command, Output};
 fn run(arguments: &str) -> Output {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    cargo.args(["run", "--quiet", "--features", "boids", "--example", "boids", "--"]);
+    // The features of this test's own build, so that nothing is built again.
+    let features = if cfg!(feature = "physics") { "boids,physics" } else { "boids" };
+    cargo.args(["run", "--quiet", "--features", features, "--example", "boids", "--"]);
     cargo.args(arguments.split(' ')).output().unwrap()
 }
 

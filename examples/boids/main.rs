@@ -40,6 +40,7 @@ fn run() -> Result<(), Box<dyn std::error::Error>> {
         builder = builder.threads(threads);
     }
     let schedule = builder.build(&mut world)?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
 
     if options.headless {
         fly_unseen(world, schedule, options.frames.unwrap_or(600))?;

@@ -23,6 +23,7 @@ fn main() -> Result<ExitCode, Error> {
 
     let mut world = World::new();
     let mut schedule = Schedule::discover(&mut world, module_path!())?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
     bodies::spawn(&mut world);
 
     println!("{:>9}  {:>12}", "step", "energy");

@@ -28,6 +28,7 @@ impl Peer {
     pub fn new(player: usize, threads: usize) -> Result<Self, Error> {
         let mut world = World::new();
         let schedule = Schedule::builder().discover("rollback::game").threads(threads).build(&mut world)?;
+        debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
         Ok(Self {
             world,
             schedule,

@@ -25,6 +25,7 @@ impl Game {
             builder = builder.threads(threads.into());
         }
         let schedule = builder.build(&mut world)?;
+        debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
 
         let mut game = Self { world, schedule, history: History::default(), verifies: options.verify };
         game.begin(options.seed)?;

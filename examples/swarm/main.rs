@@ -58,6 +58,7 @@ fn main() -> Result<ExitCode, Error> {
         builder = builder.threads(threads);
     }
     let mut schedule = builder.build(&mut world)?;
+    debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
 
     let started = Instant::now();
     for _ in 0..settings.frames {

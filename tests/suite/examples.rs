@@ -1,6 +1,10 @@
 //! Runs the examples as a user would, and reads what they print.
 
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Output};
+
+use crate::project::files_under;
 
 fn run(example: &str, arguments: &[&str]) -> Output {
     let mut cargo = Command::new(env!("CARGO"));
@@ -146,4 +150,51 @@ fn streaming_brings_each_chunk_back_with_its_links_and_its_changes() {
     assert_ne!(first.0, last.0, "the guard has a new id");
     assert!(visits[5].1.contains("chases the player"), "chunk 3 has stayed in memory");
     assert!(output.ends_with("The player enters the dungeon with 18 coins and sword 0.\n"), "{output}");
+}
+
+#[test]
+fn arm_places_its_segments_and_passes_damage_on() {
+    let expected = "\
+The upper arm ends at 3.5, 3.0, in the care of Ada.
+The forearm ends at 6.5, 3.0, in the care of Ada.
+The hand ends at 6.5, 4.0, in the care of Bob.
+A blow of 3 strikes the hand.
+The hand is down to 17.
+The forearm is down to 7.
+The upper arm absorbs the blow.
+The upper arm ends at 2.0, 4.5, in the care of Ada.
+The forearm ends at 5.0, 4.5, in the care of Ada.
+The hand ends at 5.0, 5.5, in the care of Bob.
+A blow of 8 strikes the hand.
+The hand is down to 9.
+The forearm breaks off.
+The base is down to 92.
+The upper arm ends at 1.0, 4.9, in the care of Ada.
+";
+    assert_eq!(output_of("arm", &[]), expected);
+}
+
+/// A schedule is private to its example, so each asserts this of its own, and fails the test that runs it.
+#[test]
+fn every_example_asserts_that_its_schedule_has_no_warnings() {
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")).unwrap() {
+        let example = entry.unwrap().path();
+        let files = if example.is_dir() { files_under(&example) } else { vec![example.clone()] };
+        let sources = files.iter().filter(|file| file.extension().is_some_and(|extension| extension == "rs"));
+        let code: String = sources.map(|file| fs::read_to_string(file).unwrap()).collect();
+
+        // The explorer's serves a page until it is killed.
+        let has_to_assert = code.contains("Schedule::") && !example.ends_with("explorer");
+        assert!(!has_to_assert || code.contains("assert_eq!(schedule.warnings(), "), "{}", example.display());
+        assert!(!code.contains("(deprecated)"), "{} silences the warning of an `EventReader`", example.display());
+    }
+}
+
+/// Cargo repeats the warnings of what it has already built. Clippy sees to the examples that need a feature.
+#[test]
+fn no_example_gets_a_warning_from_the_compiler() {
+    let mut cargo = Command::new(env!("CARGO"));
+    let output = cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--examples"]).output().unwrap();
+    let messages = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success() && !messages.contains("--> examples"), "{messages}");
 }
