@@ -93,3 +93,39 @@ fn verifying_names_a_system() -> Outcome {
     let _: String = detail;
     Ok(())
 }
+
+#[test]
+fn a_tool_learns_what_systems_borrow_and_how_large_things_are() -> Outcome {
+    #[system]
+    fn settle(position: &mut Position, score: Res<Score>, commands: Commands) {}
+
+    let mut world = World::new();
+    let schedule = Schedule::builder().with::<settle>().build(&mut world)?;
+    let system: ecs_core::SystemInfo = schedule.describe().remove(0);
+    is::<[&'static str; 3]>([system.name, system.module, system.stage], ["settle", module_path!(), "Update"]);
+    is::<[Vec<&'static str>; 2]>([system.reads, system.writes], [vec!["Score"], vec!["Position"]]);
+    is::<[bool; 2]>([system.enabled, system.issues_commands], [true, true]);
+    is::<Vec<(&'static str, Duration)>>(schedule.total_timings(), vec![("settle", Duration::ZERO)]);
+
+    let link: ecs_core::LinkInfo = ComponentInfo::of::<ChildOf>().links().next().unwrap();
+    is::<(&'static str, Option<&'static str>)>((link.field(), link.on_dead()), ("0", Some("despawn")));
+    is::<usize>(ComponentInfo::of::<Position>().size(), 8);
+    world.spawn_batch((0..1000).map(|_| Position::default()));
+    let bytes: usize = world.snapshot()?.bytes();
+    assert!(bytes >= 8000);
+    Ok(())
+}
+
+#[test]
+fn a_matcher_lists_many_scattered_entities_in_order() {
+    let mut world = World::new();
+    let all = (0..6000).map(|index| match index % 3 {
+        0 => world.spawn(Health(0)),
+        1 => world.spawn((Health(0), Frozen)),
+        _ => world.spawn(Frozen),
+    });
+    let mut healthy: Vec<Entity> = all.collect();
+    healthy.retain(|&entity| world.has::<Health>(entity));
+    healthy.sort();
+    assert!(Matcher::new().all::<Health>().entities(&world).eq(healthy));
+}

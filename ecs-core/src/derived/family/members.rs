@@ -42,9 +42,28 @@ impl<'w> MemberIter<'w> {
             });
         }
         panics.resume();
-        members.sort_unstable();
+        sort_living(&mut members);
         Self(MemberSource::Scanned(members.into_iter()))
     }
+}
+
+/// Sorts entities of which no two share a slot. Many that fill a good part of their slots are put straight in their places,
+/// which is several times quicker than comparing them.
+fn sort_living(entities: &mut Vec<Entity>) {
+    const MANY: usize = 1024;
+    const SLOTS_FOR_EACH: usize = 4;
+    if entities.is_sorted() {
+        return;
+    }
+    let last_slot = entities.iter().max().map_or(0, |last| last.slot() as usize);
+    if entities.len() < MANY || last_slot / SLOTS_FOR_EACH > entities.len() {
+        return entities.sort_unstable();
+    }
+    let mut by_slot = vec![None; last_slot + 1];
+    for entity in entities.drain(..) {
+        by_slot[entity.slot() as usize] = Some(entity);
+    }
+    entities.extend(by_slot.into_iter().flatten());
 }
 
 impl Iterator for MemberIter<'_> {
