@@ -165,3 +165,30 @@ fn a_save_of_the_first_release_ends_as_it_did_there() {
         assert!(ending.starts_with("outcome: defeat at 1:05; soldiers standing: 0, aliens killed: 26\n"), "{ending}");
     }
 }
+
+#[test]
+fn the_explorer_shows_the_battle_and_keeps_its_history() {
+    use std::io::{BufRead, BufReader, Read, Write};
+
+    struct Running(std::process::Child);
+    impl Drop for Running {
+        fn drop(&mut self) {
+            _ = self.0.kill().and_then(|()| self.0.wait());
+        }
+    }
+
+    let mut command = Command::new(&*PROGRAM);
+    command.args(["--explore", "--headless"]).stderr(std::process::Stdio::piped());
+    let mut game = Running(command.spawn().unwrap());
+    let line = BufReader::new(game.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+    let (host, path) = line.strip_prefix("explorer: http://").unwrap().split_once('/').unwrap();
+    let get = |route: &str| {
+        let (mut stream, mut answer) = (std::net::TcpStream::connect(host).unwrap(), String::new());
+        write!(stream, "GET /{path}api/{route} HTTP/1.1\r\nHost: {host}\r\n\r\n").unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        serde_json::from_str::<serde_json::Value>(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+    };
+    assert_eq!(get("status")["history"]["first"], 1);
+    assert!(get("entities?match=Side")["entities"][0]["name"].is_string());
+    assert!(complaint(run(ROOT, "--explore --verify")).contains("cannot be used with"));
+}

@@ -166,6 +166,23 @@ test("the schedule shows what a system borrows, holds it off, and steps", async 
   await sees("just ran", page.getByRole("row", { name: "fly" }));
 });
 
+test("warnings, failures and a missing history are shown", async () => {
+  // The meadow has none of these, so they are added to its answers.
+  const amend = (pattern, change) =>
+    page.route(pattern, async (route) => {
+      const json = await (await route.fetch()).json();
+      await route.fulfill({ json: { ...json, ...change(json) } });
+    });
+  const failures = [{ frame: 7, system: "fly", message: "`fly` has lost its way" }];
+  await amend(/api\/schedule/, () => ({ warnings: ["`age` never runs"], failures }));
+  await amend(/api\/status/, ({ history }) => ({ history: { ...history, error: "`Socket` is not `Clone`" } }));
+  await sees("failed", page.getByRole("row", { name: "fly" }));
+  await sees("frame 7 fly has lost its way");
+  await sees("age never runs");
+  await sees("No history: Socket is not Clone");
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
 test("the types have doc comments and a graph", async () => {
   await page.keyboard.press("4");
   await page.locator(".graph a", { hasText: "Wings" }).click();

@@ -13,7 +13,7 @@ import { empty } from "./widgets.js";
 const ANY_ENTITY = "any entity";
 /** Starts the name of a place that is kept free for a line. */
 const GAP = " ";
-const [BOX_HEIGHT, ROW_HEIGHT, COLUMN_GAP, MARGIN, LETTER_WIDTH] = [28, 58, 60, 36, 7.4];
+const [BOX_HEIGHT, ROW_HEIGHT, GAP_HEIGHT, COLUMN_GAP, MARGIN, LETTER_WIDTH] = [28, 46, 12, 72, 36, 7.4];
 
 /** @param {ComponentType[]} types */
 export function graph(types) {
@@ -138,7 +138,9 @@ function place(columns, routes) {
   const boxes = new Map();
   const widthOf = (/** @type {string} */ name) => (name.startsWith(GAP) ? 0 : name.length * LETTER_WIDTH + 24);
   const widths = columns.map((names) => Math.max(...names.map(widthOf)));
-  const tallest = Math.max(...columns.map((names) => names.length));
+  const heightOf = (/** @type {string[]} */ names) =>
+    names.reduce((sum, name) => sum + (name.startsWith(GAP) ? GAP_HEIGHT : ROW_HEIGHT), 0);
+  const tallest = Math.max(...columns.map(heightOf));
   const wantedHeight = (/** @type {string} */ name) => {
     const next = routes.filter((route) => route.includes(name)).map((route) => route[route.indexOf(name) + 1] ?? "");
     const heights = next.flatMap((other) => boxes.get(other)?.y ?? []);
@@ -148,7 +150,7 @@ function place(columns, routes) {
     const x = widths.slice(depth + 1).reduce((sum, width) => sum + width + COLUMN_GAP, MARGIN);
     names.sort((a, b) => wantedHeight(a) - wantedHeight(b));
     names.forEach((name, row) => {
-      const y = MARGIN + (row + (tallest - names.length) / 2) * ROW_HEIGHT;
+      const y = (MARGIN + tallest - heightOf(names) + heightOf([name])) / 2 + heightOf(names.slice(0, row));
       boxes.set(name, { x, y, width: widths[depth] ?? 0 });
     });
   });

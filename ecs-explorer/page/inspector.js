@@ -3,7 +3,7 @@
 import { control, h } from "./dom.js";
 import { fields } from "./fields.js";
 import { act, chosen, linkTo, loaded, store, toggle } from "./store.js";
-import { count, empty, entityLink, iconButton, refusal, toggleSwitch, when } from "./widgets.js";
+import { count, empty, entityLink, iconButton, prose, refusal, toggleSwitch, when } from "./widgets.js";
 
 /** @import { Component, Entity, Links } from "./api.js" */
 
@@ -61,7 +61,7 @@ function component(entity, found) {
       "header",
       {},
       h("a.title", { href: linkTo({ view: "types", type: name }) }, name),
-      h("span.summary", { title: found.doc }, found.doc),
+      h("span.summary", { title: found.doc }, prose(found.doc)),
       typeof found.fields[0]?.parts === "number" &&
         iconButton("braces", `Edit all of ${name} as JSON`, {
           "aria-pressed": String(showsWhole),

@@ -17,7 +17,7 @@ export function resourceList() {
           { href: linkTo({ resource: name }), "aria-current": String(name === chosen("resource")) },
           h("span.name", {}, name),
           state && h("span.chip", {}, "state"),
-          h("span.summary", {}, doc),
+          h("span.summary", {}, prose(doc)),
         ),
       ),
     );

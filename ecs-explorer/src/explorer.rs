@@ -91,6 +91,19 @@ impl Explorer {
         result.and(self.player.unreported.take().map_or(Ok(()), Err))
     }
 
+    /// Whether the game is paused, by the page, by a watch or by [`set_paused`](Self::set_paused).
+    pub fn is_paused(&self) -> bool {
+        self.player.mode != Mode::Playing
+    }
+
+    /// Pauses or resumes, as the page's button does. A game with a pause of its own calls this and goes on calling
+    /// [`run`](Self::run), since nothing else answers the page.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        if is_paused != self.is_paused() {
+            self.player.set_mode(if is_paused { Mode::Paused } else { Mode::Playing });
+        }
+    }
+
     /// Whether the next [`run`](Self::run) will begin a frame. It does not while the game is paused, or is part of the way
     /// through one. A game that does something for each frame, such as sending its input, asks this first.
     pub fn will_begin_frame(&self) -> bool {

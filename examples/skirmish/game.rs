@@ -4,20 +4,23 @@ use std::path::Path;
 use std::time::Duration;
 
 use ecs_core::prelude::*;
+use ecs_explorer::Explorer;
 
+use crate::Failure;
 use crate::battle::{self, Battle, Phase};
 use crate::history::History;
 use crate::options::Options;
 
 pub struct Game {
     pub world: World,
+    pub explorer: Option<Explorer>,
     schedule: Schedule,
     history: History,
     verifies: bool,
 }
 
 impl Game {
-    pub fn new(templates: Templates, options: &Options) -> Result<Self, Error> {
+    pub fn new(templates: Templates, options: &Options) -> Result<Self, Failure> {
         let mut world = World::new();
         world.insert_resource(templates);
         let mut builder = Schedule::builder().plugin(battle::Rules);
@@ -27,7 +30,8 @@ impl Game {
         let schedule = builder.build(&mut world)?;
         debug_assert_eq!(schedule.warnings(), Vec::<String>::new());
 
-        let mut game = Self { world, schedule, history: History::default(), verifies: options.verify };
+        let explorer = options.explore.then(Explorer::open).transpose()?;
+        let mut game = Self { world, explorer, schedule, history: History::default(), verifies: options.verify };
         game.begin(options.seed)?;
         if options.load {
             game.load(&options.save_file)?;
@@ -46,13 +50,16 @@ impl Game {
 
     /// Plays the frames of battle that fall due in `span`.
     pub fn advance(&mut self, span: Duration) -> Result<(), Error> {
-        if !self.phase().is_over() {
+        if !self.phase().is_over() && self.explorer.as_ref().is_none_or(Explorer::will_begin_frame) {
             self.history.record(&self.world, self.battle().frame)?;
         }
         if self.verifies {
             return self.schedule.verify(&mut self.world, span, 1);
         }
-        self.schedule.run(&mut self.world, span)
+        match &mut self.explorer {
+            Some(explorer) => explorer.run(&mut self.schedule, &mut self.world, span),
+            None => self.schedule.run(&mut self.world, span),
+        }
     }
 
     pub fn rewind(&mut self) -> Result<(), Error> {

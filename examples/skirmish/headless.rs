@@ -15,6 +15,13 @@ pub fn play(options: &Options) -> Result<(), Failure> {
         return Err(mistakes.into());
     }
     let mut game = Game::new(catalogue.templates, options)?;
+    if options.explore {
+        loop {
+            // An edit can make a system fail, and the page lists that.
+            _ = game.advance(FRAME);
+            std::thread::sleep(FRAME);
+        }
+    }
     let mut out = stdout().lock();
     let (mut played, mut won, mut lost) = (0, 0, 0);
 

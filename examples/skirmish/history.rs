@@ -17,6 +17,8 @@ pub struct History {
 
 impl History {
     pub fn record(&mut self, world: &World, frame: u32) -> Result<(), Error> {
+        // The explorer may have gone back.
+        while self.moments.pop_back_if(|(last, _)| *last > frame).is_some() {}
         if self.moments.back().is_some_and(|&(last, _)| frame < last + SECOND) {
             return Ok(());
         }

@@ -23,6 +23,9 @@ pub struct Options {
     /// Go on from the save file
     #[arg(long, conflicts_with = "seed")]
     pub load: bool,
+    /// Show the world in the browser too. With no screen, play at the usual pace until stopped
+    #[arg(long, conflicts_with_all = ["frames", "save_at", "rewind_at", "verify"])]
+    pub explore: bool,
 
     /// Play to the end with no screen, and print the outcome
     #[arg(long, help_heading = "With no screen")]

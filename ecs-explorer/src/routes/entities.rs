@@ -37,19 +37,19 @@ pub(super) fn list(game: &mut Game<'_>, input: &Input) -> Answer {
     // No matcher matches a disabled entity, and the whole list must have those too.
     let matcher = if text.trim().is_empty() { None } else { Some(Matcher::parse(&text)?) };
     let mut found: Vec<Entity> = match (parent, &matcher) {
+        (Some(_), _) if roots => Vec::new(),
         (Some(Id(parent)), _) => {
             let matches = |child: &Entity| matcher.as_ref().is_none_or(|matcher| matcher.matches(world, *child));
             world.sources::<ChildOf>(parent).filter(matches).collect()
         }
+        (None, Some(matcher)) if roots => matcher.clone().none::<ChildOf>().entities(world).collect(),
         (None, Some(matcher)) => matcher.entities(world).collect(),
-        // It is the `EvenDisabled` that lets the query find disabled entities.
         (None, None) => {
-            world.query::<(Entity, Option<EvenDisabled<&ChildOf>>)>().iter().map(|(entity, _)| entity).collect()
+            // It is the `EvenDisabled` that lets the query find disabled entities.
+            let all = world.query::<(Entity, Option<EvenDisabled<&ChildOf>>)>();
+            all.iter().filter(|(_, parent)| !roots || parent.is_none()).map(|(entity, _)| entity).collect()
         }
     };
-    if roots {
-        found.retain(|&entity| !world.has::<ChildOf>(entity));
-    }
     let total = found.len();
     let rows: Vec<_> = page_of(&mut found, offset, limit).iter().map(|&entity| row(world, entity)).collect();
     Ok(json!({ "total": total, "entities": rows }))

@@ -18,6 +18,7 @@ fn the_tree_has_roots_and_children() {
     let mut game = Session::new();
     assert_eq!(each(&game.get("entities?roots=true").ok()["entities"], "id"), json!(["0v1"]));
     assert_eq!(each(&game.get("entities?parent=0v1").ok()["entities"], "id"), json!(["1v1"]));
+    assert_eq!(each(&game.get("entities?roots=true&match=Name").ok()["entities"], "id"), json!(["0v1"]));
     assert_eq!(game.get("entities?parent=0v1&match=Health").ok()["total"], 0);
 }
 

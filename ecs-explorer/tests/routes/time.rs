@@ -59,6 +59,16 @@ fn a_pause_holds_the_game_until_it_is_resumed() {
 }
 
 #[test]
+fn the_games_own_pause_is_the_pages_too() {
+    let mut game = Session::with(builder().paused(false));
+    game.explorer.set_paused(true);
+    let status = game.get("status").ok();
+    assert!(status["paused"] == true && status["frame"] == 0);
+    game.post("resume", json!({})).ok();
+    assert!(!game.explorer.is_paused());
+}
+
+#[test]
 fn a_step_runs_one_system() {
     let mut game = Session::new();
     for (after, health) in [("sicken", 97), ("heal", 98), ("(commands)", 98)] {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use ecs_core::prelude::*;
 
 use super::viewport::Viewport;
+use crate::Failure;
 use crate::battle::position::{HEIGHT, Position, WIDTH};
 use crate::battle::refit::refit;
 use crate::battle::units::{Name, Side};
@@ -32,7 +33,7 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(options: &Options) -> Result<Self, Error> {
+    pub fn new(options: &Options) -> Result<Self, Failure> {
         let catalogue = Catalogue::open(options.templates.as_deref())?;
         Ok(Self {
             game: Game::new(catalogue.templates.clone(), options)?,
@@ -51,9 +52,7 @@ impl App {
 
     pub fn advance(&mut self) {
         // The world is sound after a frame that reports a failure, so the player may go on.
-        if !self.is_paused
-            && let Err(error) = self.game.advance(FRAME * self.speed)
-        {
+        if let Err(error) = self.advance_unless_paused() {
             self.is_paused = true;
             self.say(error);
         }
@@ -61,6 +60,18 @@ impl App {
         let living = self.selected.filter(|&entity| self.game.world.is_alive(entity));
         self.selected = living.or_else(|| self.squad().first().copied());
         self.message = self.message.take().and_then(|(text, frames)| Some((text, frames.checked_sub(1)?)));
+    }
+
+    /// The explorer shares our pause, and has to answer its page meanwhile.
+    fn advance_unless_paused(&mut self) -> Result<(), Error> {
+        match &mut self.game.explorer {
+            Some(explorer) => explorer.set_paused(self.is_paused),
+            None if self.is_paused => return Ok(()),
+            None => {}
+        }
+        let result = self.game.advance(FRAME * self.speed);
+        self.is_paused = self.game.explorer.as_ref().is_some_and(|explorer| explorer.is_paused());
+        result
     }
 
     pub fn watch_templates(&mut self) -> Result<(), Error> {

@@ -16,9 +16,10 @@ pub fn map_border(app: &App) -> Block<'static> {
         Phase::Assault => theme::pane("Under attack"),
         Phase::Ceasefire { .. } | Phase::Won | Phase::Lost => theme::pane("Silence"),
     };
-    match &app.message {
-        Some((text, _)) => border.title_bottom(format!(" {text} ").fg(theme::WARNING)),
-        None => border,
+    match (&app.message, &app.game.explorer) {
+        (Some((text, _)), _) => border.title_bottom(format!(" {text} ").fg(theme::WARNING)),
+        (None, Some(explorer)) => border.title_bottom(format!("{} ", explorer.address())),
+        (None, None) => border,
     }
 }
 
