@@ -48,7 +48,7 @@ impl<'w> MemberIter<'w> {
 }
 
 /// Sorts entities of which no two share a slot. Many that fill a good part of their slots are put straight in their places,
-/// which is several times quicker than comparing them.
+/// which is quicker than comparing them.
 fn sort_living(entities: &mut Vec<Entity>) {
     const MANY: usize = 1024;
     const SLOTS_FOR_EACH: usize = 4;
