@@ -189,6 +189,7 @@ macro_rules! trait_fetch {
             #[inline(always)]
             unsafe fn columns((storage, columns, casts, heeds): Self::State<'_>, table: TableId, rows: &Range<usize>, _: Open) -> Self::Columns {
                 let first = Location { table, row: rows.start as u32 };
+                let heeds = heeds && storage.table(table).has_disabled();
                 Some(FirstRow(storage.into(), first, columns.of(table).into(), casts.into(), heeds))
             }
 

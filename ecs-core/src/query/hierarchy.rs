@@ -96,46 +96,33 @@ impl ParentsFirst {
 
     #[inline(always)]
     fn place_rows<L: SingleLink>(&mut self, storage: &Storage, table: TableId, rows: Range<usize>) {
-        let (entities, round) = (&storage.table(table).entities()[rows.clone()], self.round);
-        let links = storage.column::<L::Holder>(table, rows.clone());
-        // The rows from `start` on are in order as they stand.
-        let mut start = rows.start;
-        for (index, entity) in entities.iter().enumerate() {
-            let row = rows.start + index;
-            let parent = links.and_then(|links| target_of::<L>(&links[index]));
-            let was_moved = std::mem::replace(&mut self.placed[entity.slot() as usize], round) == round;
-            if was_moved || parent.is_some_and(|parent| !self.is_placed(parent)) {
-                std::hint::cold_path();
-                self.push(table, start..row);
-                start = row + usize::from(was_moved);
-                if !was_moved {
-                    self.place_ancestors(storage, parent, |entity| target_of::<L>(storage.get(entity)?));
-                }
+        let entities = &storage.table(table).entities()[rows.clone()];
+        let (first, links) = (rows.start, storage.column::<L::Holder>(table, rows).unwrap_or_default());
+        let parent = |index: usize| target_of::<L>(links.get(index)?);
+        // The rows from `start` up to `next` are in order as they stand.
+        let (mut start, mut next) = (0, 0);
+        while let Some((index, obstacle)) = place_in_order(&mut self.placed, self.round, entities, next, parent) {
+            self.push(table, first + start..first + index);
+            (start, next) = (index, index + 1);
+            match obstacle {
+                Obstacle::WasMoved => start = next,
+                Obstacle::WaitsFor(parent) => self.place_ancestors::<L>(storage, parent),
             }
         }
-        self.push(table, start..rows.end);
+        self.push(table, first + start..first + entities.len());
     }
 
+    /// Places `parent` and its ancestors, as far as they have no place yet. Those that do not match only pass the order on.
     #[inline(always)]
-    fn is_placed(&self, entity: Entity) -> bool {
-        self.placed.get(entity.slot() as usize).is_none_or(|&round| round == self.round)
-    }
-
-    /// Places `next` and its ancestors, as far as they have no place yet. Those that do not match only pass the order on.
-    #[inline]
-    fn place_ancestors(
-        &mut self,
-        storage: &Storage,
-        mut next: Option<Entity>,
-        parent_of: impl Fn(Entity) -> Option<Entity>,
-    ) {
+    fn place_ancestors<L: SingleLink>(&mut self, storage: &Storage, parent: Entity) {
         self.ancestors.clear();
-        while let Some(entity) = next.filter(|&entity| !self.is_placed(entity))
+        let mut next = Some(parent);
+        while let Some(entity) = next.filter(|&entity| !is_placed(&self.placed, self.round, entity))
             && let Some(at) = storage.locate(entity)
         {
             self.placed[entity.slot() as usize] = self.round;
             self.ancestors.push(at);
-            next = parent_of(entity);
+            next = parent_at::<L>(storage, at);
         }
         while let Some(Location { table, row }) = self.ancestors.pop() {
             if self.tables.get(table.index()).is_some_and(|matching| matching.has(row)) {
@@ -143,11 +130,48 @@ impl ParentsFirst {
             }
         }
     }
-
     #[inline]
     fn push(&mut self, table: TableId, rows: Range<usize>) {
         if !rows.is_empty() {
             self.runs.push((table, rows.start as u32..rows.end as u32));
         }
     }
+}
+
+/// Why a row cannot simply follow the one before it.
+enum Obstacle {
+    /// It has been placed already, as an ancestor.
+    WasMoved,
+    /// Its parent has no place yet.
+    WaitsFor(Entity),
+}
+
+/// Marks `entities` as placed, from the index `from` up to and including the first that is out of order.
+#[inline(always)]
+fn place_in_order(
+    placed: &mut [u8],
+    round: u8,
+    entities: &[Entity],
+    from: usize,
+    parent: impl Fn(usize) -> Option<Entity>,
+) -> Option<(usize, Obstacle)> {
+    for (index, entity) in entities.iter().enumerate().skip(from) {
+        if std::mem::replace(&mut placed[entity.slot() as usize], round) == round {
+            return Some((index, Obstacle::WasMoved));
+        }
+        if let Some(parent) = parent(index).filter(|&parent| !is_placed(placed, round, parent)) {
+            return Some((index, Obstacle::WaitsFor(parent)));
+        }
+    }
+    None
+}
+
+#[inline(always)]
+fn is_placed(placed: &[u8], round: u8, entity: Entity) -> bool {
+    placed.get(entity.slot() as usize).is_none_or(|&last| last == round)
+}
+
+#[inline(always)]
+fn parent_at<L: SingleLink>(storage: &Storage, Location { table, row }: Location) -> Option<Entity> {
+    target_of::<L>(storage.column(table, row as usize..row as usize + 1)?.first()?)
 }

@@ -4,6 +4,7 @@
 //! travels as an [`ErasedSlice`] or an [`ErasedValue`]. Each change takes the same path as its typed twin.
 
 use super::state::World;
+#[cfg(feature = "serde")]
 use crate::component::info::ComponentId;
 use crate::component::info::ComponentInfo;
 use crate::component::resource::ResourceInfo;

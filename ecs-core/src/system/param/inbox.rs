@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
-use std::iter::Flatten;
+
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -40,23 +40,33 @@ use crate::world::state::World;
 /// assert!(world.query::<&Health>().iter().all(|health| health.0 == 7));
 /// # Ok::<(), Error>(())
 /// ```
-pub struct Inbox<'w, E>([&'w [E]; 4]);
+pub struct Inbox<'w, E> {
+    /// The first run of events that is not empty. Usually there is no other, and then a loop over them is one plain loop.
+    first: &'w [E],
+    rest: Option<[&'w [E]; 3]>,
+}
 
 /// The iterator of [`Inbox::iter`].
 #[must_use]
-pub struct InboxIter<'w, E>(Flatten<std::array::IntoIter<&'w [E], 4>>);
+pub struct InboxIter<'w, E>(Inbox<'w, E>);
 
 impl<'w, E> Inbox<'w, E> {
+    fn new(runs: [&'w [E]; 4]) -> Self {
+        let mut runs = runs.into_iter().filter(|run| !run.is_empty());
+        let [first, rest @ ..]: [&[E]; 4] = std::array::from_fn(|_| runs.next().unwrap_or_default());
+        Self { first, rest: (!rest[0].is_empty()).then_some(rest) }
+    }
+
     /// The events, in the order sent.
     #[inline]
     pub fn iter(&self) -> InboxIter<'w, E> {
-        InboxIter(self.0.into_iter().flatten())
+        InboxIter(*self)
     }
 
     /// How many events there are.
     #[inline]
     pub fn len(&self) -> usize {
-        self.0.iter().map(|events| events.len()).sum()
+        self.first.len() + self.rest.iter().flatten().map(|run| run.len()).sum::<usize>()
     }
 
     /// Whether there are none.
@@ -71,16 +81,23 @@ impl<'w, E> Iterator for InboxIter<'w, E> {
 
     #[inline]
     fn next(&mut self) -> Option<&'w E> {
-        self.0.next()
+        if let ([], Some([second, third, fourth])) = (self.0.first, self.0.rest) {
+            self.0 = Inbox::new([second, third, fourth, &[]]);
+        }
+        self.0.first.split_off_first()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
+        (self.0.len(), Some(self.0.len()))
     }
 
     #[inline]
-    fn fold<B, F: FnMut(B, &'w E) -> B>(self, start: B, step: F) -> B {
-        self.0.fold(start, step)
+    fn fold<B, F: FnMut(B, &'w E) -> B>(self, start: B, mut step: F) -> B {
+        let so_far = self.0.first.iter().fold(start, &mut step);
+        match self.0.rest {
+            None => so_far,
+            Some(rest) => rest.into_iter().flatten().fold(so_far, step),
+        }
     }
 }
 
@@ -114,7 +131,7 @@ impl<E> Copy for Inbox<'_, E> {}
 
 impl<E> Clone for InboxIter<'_, E> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(self.0)
     }
 }
 
@@ -157,7 +174,7 @@ unsafe impl<E: Event> ParamSource for Inbox<'_, E> {
         let (position, _) = &state.reader;
         events.unpark(position);
         let first = position.load(Relaxed);
-        let inbox = Inbox(events.readable_from(first));
+        let inbox = Inbox::new(events.readable_from(first));
         state.shown_until.store(first + inbox.len() as u64, Relaxed);
         Ok(inbox)
     }
@@ -187,3 +204,23 @@ standalone!([E: Event] Inbox<'_, E>);
 // SAFETY: it changes only its own position.
 #[diagnostic::do_not_recommend]
 unsafe impl<E: Event> ReadOnlySource for Inbox<'_, E> {}
+
+#[cfg(test)]
+mod tests {
+    use super::Inbox;
+
+    #[test]
+    fn every_way_of_reading_gives_the_runs_in_order_whichever_are_empty() {
+        for present in 0..16 {
+            let runs: [&[u8]; 4] = [&[1, 2], &[3], &[4, 5], &[6]];
+            let runs = std::array::from_fn(|index| if present >> index & 1 == 1 { runs[index] } else { &[] });
+            let (all, mut events) = (runs.concat(), Inbox::new(runs).iter());
+            for read in 0..=all.len() {
+                let mut rest = Vec::new();
+                events.clone().for_each(|&event| rest.push(event));
+                assert_eq!((&rest[..], events.size_hint().0), (&all[read..], all.len() - read));
+                assert_eq!(events.next(), all.get(read));
+            }
+        }
+    }
+}

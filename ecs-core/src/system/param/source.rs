@@ -63,7 +63,7 @@ pub type At<'c, F> = (&'c <F as Fetch>::Columns, usize);
 /// # Safety
 /// - `NEED` covers all that a `Held` or an `Item` can reach.
 /// - If `can_be_shared` accepts `NEED`, several threads may call `hold` on one state at once.
-/// - [`Standalone`] sources with different needs have different `State` types. A `ParamSet` finds its members' states
+/// - `Standalone` sources with different needs have different `State` types. A `ParamSet` finds its members' states
 ///   by type, and that keeps one set from being coerced to another that borrows more.
 pub unsafe trait ParamSource: Sealed {
     /// What it borrows.
