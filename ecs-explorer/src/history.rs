@@ -14,6 +14,7 @@ use crate::message::{Refusal, without_panic};
 const MAX_FRAMES: usize = 36_000;
 /// Comparing two frames takes time and memory for each field that differs.
 const MAX_COMPARED_ENTITIES: usize = 100_000;
+const MAX_COMPARED_MIB: usize = 16;
 /// What takes a walk over the world to measure is measured once in so many frames.
 const MEASURING_PERIOD: u32 = 32;
 
@@ -29,6 +30,8 @@ pub(crate) struct History {
     pub(crate) max_bytes: usize,
     /// Why the last frame has not been kept.
     pub(crate) error: Option<String>,
+    /// The frame that a rewind is about to restore. No newer one may take its room.
+    pub(crate) wanted: Option<u64>,
     entries: VecDeque<Entry>,
     bytes: usize,
     frames_until_measuring: u32,
@@ -108,8 +111,10 @@ impl History {
         let bytes = snapshot.bytes() + self.owned_bytes;
         self.check_room(bytes).inspect_err(|_| self.frames_to_skip = MEASURING_PERIOD)?;
         self.make_room(bytes);
-        self.bytes += bytes;
-        self.entries.push_back(Entry { frame, snapshot, bytes });
+        if self.has_room(bytes) {
+            self.bytes += bytes;
+            self.entries.push_back(Entry { frame, snapshot, bytes });
+        }
         Ok(())
     }
 
@@ -121,11 +126,15 @@ impl History {
         Err(format!("a frame takes {needed} KiB or more, and two do not fit in {budget} KiB; raise `history_bytes`"))
     }
 
+    fn has_room(&self, bytes: usize) -> bool {
+        self.bytes + bytes <= self.max_bytes && self.entries.len() < MAX_FRAMES
+    }
+
     /// Drops the oldest frames until one more of this size fits, and gives the last of those.
     fn make_room(&mut self, bytes: usize) -> Option<Snapshot> {
         let mut dropped = None;
-        while (self.bytes + bytes > self.max_bytes || self.entries.len() >= MAX_FRAMES)
-            && let Some(oldest) = self.entries.pop_front()
+        while !self.has_room(bytes)
+            && let Some(oldest) = self.entries.pop_front_if(|oldest| Some(oldest.frame) != self.wanted)
         {
             self.bytes -= oldest.bytes;
             dropped = Some(oldest.snapshot);
@@ -167,6 +176,9 @@ impl History {
         let (before, after) = (&self.entries[index - 1].snapshot, &self.entries[index].snapshot);
         if before.len().max(after.len()) > MAX_COMPARED_ENTITIES {
             return Err(Refusal::cannot(format!("changes are listed for at most {MAX_COMPARED_ENTITIES} entities")));
+        }
+        if self.entries[index - 1].bytes.max(self.entries[index].bytes) > MAX_COMPARED_MIB << 20 {
+            return Err(Refusal::cannot(format!("changes are listed for a frame of at most {MAX_COMPARED_MIB} MiB")));
         }
         // Worlds of their own, so that the game's observers hear nothing.
         let (mut left, mut right) = (World::new(), World::new());

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use ecs_core::{Error, Schedule, Time, World};
+use ecs_core::{Error, Schedule, World};
 
 use crate::history::History;
 use crate::message::Refusal;
@@ -49,8 +49,8 @@ pub(crate) struct Player {
     pub(crate) watches: Watches,
 }
 
-fn frame_of(world: &World) -> u64 {
-    world.resource::<Time>().map_or(0, Time::frame)
+fn frame_of(schedule: &Schedule, world: &World) -> u64 {
+    schedule.time(world).map_or(0, |time| time.frame())
 }
 
 impl Player {
@@ -90,14 +90,15 @@ impl Player {
         }
         if self.position.is_none() {
             // The game may have loaded a save.
-            self.frame = frame_of(world);
+            self.frame = frame_of(schedule, world);
         }
         let mode = self.mode;
         if mode != Mode::Playing {
             self.mode = Mode::Paused;
         }
-        let has_paused = self.look(world, BY_GAME);
-        if mode == Mode::Paused || (has_paused && mode == Mode::Playing) {
+        let must_stop = self.look(world, BY_GAME) && mode == Mode::Playing;
+        // A frame that `will_begin_frame` has promised is begun in any case, since the game has sent its input.
+        if mode == Mode::Paused || (must_stop && self.position.is_some()) {
             return Ok(());
         }
         if self.position.is_none() {
@@ -106,7 +107,7 @@ impl Player {
             self.position = Some(Position { stage: frame.stage(), after: BY_UPDATE });
             self.history.forget_from(self.frame);
             self.watches.forget_from(self.frame);
-            if self.look(world, BY_UPDATE) {
+            if self.look(world, BY_UPDATE) || must_stop {
                 return Ok(());
             }
         }
@@ -149,7 +150,7 @@ impl Player {
 
     #[inline]
     fn end_frame(&mut self, schedule: &Schedule, world: &World, result: &Result<(), Error>) {
-        self.frame = frame_of(world);
+        self.frame = frame_of(schedule, world);
         self.is_edited = false;
         if let Err(failures) = result {
             self.profile.record_failures(self.frame, failures);
@@ -171,6 +172,7 @@ impl Player {
     /// Pauses at the end of an earlier or a later frame. The frames after it stay until the game goes on.
     pub(crate) fn rewind(&mut self, schedule: &mut Schedule, world: &mut World, frame: u64) -> Result<(), Refusal> {
         self.history.snapshot(frame)?;
+        self.history.wanted = Some(frame);
         // The rest of a frame must not run on the restored world.
         while self.position.is_some() {
             self.unreported = self.step(schedule, world).err();
@@ -180,6 +182,7 @@ impl Player {
         if self.is_edited && self.history.last() == Some(self.frame) {
             self.history.record(self.frame, world);
         }
+        self.history.wanted = None;
         world.restore(self.history.snapshot(frame)?)?;
         self.frame = frame;
         self.is_edited = false;

@@ -35,7 +35,11 @@ impl Profile {
     /// Somebody is looking, so the next frames are timed.
     pub(crate) fn keep_timing(&mut self, schedule: &Schedule) {
         if self.last_request.replace(Instant::now()).is_none() {
-            self.totals = schedule.total_timings();
+            let totals = schedule.total_timings();
+            if !self.has_same_systems(&totals) {
+                self.frames.clear();
+            }
+            self.totals = totals;
         }
     }
 
@@ -44,9 +48,13 @@ impl Profile {
         self.last_request.is_some()
     }
 
+    fn has_same_systems(&self, totals: &[(&'static str, Duration)]) -> bool {
+        totals.iter().map(|(name, _)| name).eq(self.totals.iter().map(|(name, _)| name))
+    }
+
     pub(crate) fn record_times(&mut self, schedule: &Schedule) {
         let totals = schedule.total_timings();
-        if totals.iter().map(|(name, _)| name).eq(self.totals.iter().map(|(name, _)| name)) {
+        if self.has_same_systems(&totals) {
             if self.frames.len() == KEPT_FRAMES {
                 self.frames.pop_front();
             }

@@ -105,6 +105,7 @@ fn a_tool_learns_what_systems_borrow_and_how_large_things_are() -> Outcome {
     is::<[&'static str; 3]>([system.name, system.module, system.stage], ["settle", module_path!(), "Update"]);
     is::<[Vec<&'static str>; 2]>([system.reads, system.writes], [vec!["Score"], vec!["Position"]]);
     is::<[bool; 2]>([system.enabled, system.issues_commands], [true, true]);
+    is::<Option<u64>>(schedule.time(&world).map(|time: Time| time.frame()), Some(0));
     is::<Vec<(&'static str, Duration)>>(schedule.total_timings(), vec![("settle", Duration::ZERO)]);
 
     let link: ecs_core::LinkInfo = ComponentInfo::of::<ChildOf>().links().next().unwrap();

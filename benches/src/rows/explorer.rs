@@ -54,7 +54,7 @@ fn against_plain(start: fn() -> Game, checksum: fn(&World) -> u64, has_history: 
 fn listing(query: &'static str) -> Vec<Entrant> {
     // The ids are in no order, as after a long game.
     let mut world = World::new();
-    for entity in shuffled(world.spawn_batch((0..1_000_000).map(mover)).into_iter().collect()) {
+    for entity in shuffled(world.spawn_batch((0..1_000_000).map(mover)).collect()) {
         world.despawn(entity).unwrap();
     }
     world.spawn_batch((0..1_000_000).map(mover));

@@ -35,7 +35,7 @@ impl World {
     ///
     /// `serde_json::Value` will do for any component, and has what a JSON save would: an entity is `"3v1"`.
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use ecs_core::prelude::*;
     /// #[derive(Component, serde::Serialize, serde::Deserialize)]
     /// struct Health { now: u32, most: u32 }

@@ -281,7 +281,7 @@ impl World {
     /// Each field in which `other` differs from this world: by entity, and then the resources. It covers what
     /// [`checksum`](Self::checksum) does, so it is empty if the checksums are equal.
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use ecs_core::prelude::*;
     /// #[derive(Component, serde::Serialize)]
     /// struct Health { now: u32 }

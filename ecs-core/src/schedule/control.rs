@@ -1,4 +1,4 @@
-//! Reaching a schedule's systems by name while it is in use.
+//! Looking into a schedule while it is in use, and reaching its systems by name.
 
 use std::time::Duration;
 
@@ -6,6 +6,8 @@ use super::frame::Schedule;
 use super::names::find_named;
 use super::stage::StagePlan;
 use crate::error::kinds::Error;
+use crate::system::time::resource::Time;
+use crate::world::state::World;
 
 impl Schedule {
     /// Holds a system off as a false `run_if` does, or lets it run again. Snapshots and saves do not hold this.
@@ -48,6 +50,12 @@ impl Schedule {
     pub fn total_timings(&self) -> Vec<(&'static str, Duration)> {
         self.watch.renew();
         self.scheduled().map(|scheduled| (scheduled.system.name, scheduled.total_duration)).collect()
+    }
+
+    /// This schedule's clock, as of its last frame, a restore or a load. The world's [`Time`] is that of whichever schedule
+    /// ran last. `None` for another world, or if another schedule has taken its name.
+    pub fn time(&self, world: &World) -> Option<Time> {
+        world.clock_of(&self.lease)
     }
 
     /// The names of the stages that have systems, in the order in which they run.

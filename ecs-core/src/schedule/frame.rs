@@ -50,7 +50,7 @@ pub struct Schedule {
     pub(super) world: WorldId,
     name: Option<String>,
     /// Its hold on the world's record of its clock and its systems' marks.
-    lease: Arc<Lease>,
+    pub(super) lease: Arc<Lease>,
     defaults: DefaultResources,
     pub(super) stages: Vec<StagePlan>,
     pub(super) non_sends: NonSends,

@@ -154,3 +154,32 @@ fn history_is_switched_off_and_on() {
     game.post("history", json!({"enabled": true})).ok();
     assert_eq!(game.step("frame", 1)["history"]["first"], 4);
 }
+
+#[test]
+fn another_schedule_does_not_move_the_frame_number() {
+    let mut game = Session::new();
+    game.step("frame", 2);
+    let mut drawing = ecs_core::Schedule::builder().name("drawing").build(&mut game.world).unwrap();
+    (0..9).for_each(|_| drawing.run(&mut game.world, FRAME).unwrap());
+    assert_eq!(game.get("status").ok()["frame"], 2);
+    assert_eq!(drawing.time(&game.world).unwrap().frame(), 9);
+    assert!(drawing.time(&ecs_core::World::new()).is_none());
+}
+
+#[test]
+fn the_oldest_frame_of_a_full_history_can_be_reached_from_within_a_frame() {
+    let mut game = Session::with(builder().history_bytes(1 << 20).paused(false));
+    game.world.insert(hero(), Cargo(vec![u32::MAX; 40_000])).unwrap();
+    (0..20).for_each(|_| game.run());
+    let oldest = game.step("system", 1)["history"]["first"].clone();
+    assert!(oldest.as_u64().unwrap() > 1);
+    assert_eq!(game.post("rewind", json!({"frame": oldest})).ok()["frame"], oldest);
+}
+
+#[test]
+fn the_changes_of_a_huge_frame_are_refused() {
+    let mut game = Session::new();
+    game.world.spawn_batch((0..20).map(|_| Name("x".repeat(1 << 20))));
+    game.step("frame", 2);
+    assert!(game.get("changes?frame=2").refused(422).contains("at most 16 MiB"));
+}

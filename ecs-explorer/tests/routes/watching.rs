@@ -66,3 +66,17 @@ fn watches_have_limits_and_can_be_removed() {
     game.post("unwatch", json!({"id": 1})).ok();
     assert_eq!(game.post("unwatch", json!({"id": 1})).refused(422), "there is no watch 1");
 }
+
+#[test]
+fn input_that_sets_off_a_pause_is_still_sent_once_a_frame() {
+    let mut game = Session::new();
+    game.post("watch", json!({"entity": "0v1", "path": "Health.most", "pause": true})).ok();
+    game.world.get_mut::<Health>(hero()).unwrap().most = 1000;
+    game.run();
+    for _ in 0..6 {
+        game.explorer.set_paused(false);
+        game.world.get_mut::<Health>(hero()).unwrap().most += u64::from(game.explorer.will_begin_frame());
+        game.run();
+    }
+    assert_eq!((game.frame(), game.world.get::<Health>(hero()).unwrap().most), (3, 1003));
+}

@@ -100,7 +100,7 @@ fn a_link_is_read_just_before_its_entity_is_visited() {
 #[test]
 fn it_nests_and_takes_any_filter() {
     #[system(manual, parallel)]
-    fn copy(b: &mut B, far: Via<MountedOn, (Has<Marker>, Via<AimsAt, &Health, JustHurt>)>) {
+    fn copy(b: &mut B, far: Via<MountedOn, (Has<Marker>, JustHurt)>) {
         b.0 += far.1.0 + i32::from(*far.0);
     }
     let mut world = World::new();
@@ -170,4 +170,4 @@ fn a_generic_component_can_name_its_link() {
     assert_eq!(query.get(holder).map(|(first, second)| (first.0, second.0)), Ok((1, 2)));
 }
 
-type JustHurt = (In<Dying>, Changed<Health>);
+type JustHurt<'a> = Via<AimsAt, &'a Health, (In<Dying>, Changed<Health>)>;

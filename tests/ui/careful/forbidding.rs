@@ -347,7 +347,7 @@ pub mod engine {
     /// One that runs once.
     #[system]
     pub fn blow(tools: Tools<'_>, _all: All<'_, Bone>) {
-        assert!(tools.r#in.is_changed());
+        let _changed = std::hint::black_box(tools.r#in.is_changed());
     }
 
     #[behaviour]

@@ -22,7 +22,7 @@ impl Matcher {
     /// `Soldier | Alien` for at least one of several, and `!Wreck` or `!(Wreck | Ghost)` for none. Empty text matches
     /// every entity.
     ///
-    /// ```
+    /// ```standalone_crate
     /// # use ecs_core::prelude::*;
     /// # #[derive(Component)] struct Health(i32);
     /// # #[derive(Component)] struct Soldier;

@@ -26,6 +26,10 @@ use crate::world::cell::WorldCell;
 use crate::world::state::World;
 
 /// Query data that a system's function can take.
+#[diagnostic::on_unimplemented(
+    message = "a system cannot take `{Self}` from an entity: borrow a component as `&T` or `&mut T`",
+    label = "not per-entity data"
+)]
 pub trait RowData: QueryData {
     /// The type as the function declares it, with the lifetime of one call.
     type Argument<'a>;

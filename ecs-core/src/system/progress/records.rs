@@ -93,6 +93,12 @@ impl World {
         }))
     }
 
+    /// A schedule's clock. `None` if another schedule has taken its name, or it is of another world.
+    pub(crate) fn clock_of(&self, lease: &Arc<Lease>) -> Option<Time> {
+        let records = self.attachment::<Records>()?;
+        Some(records.schedules[records.index_of(lease)?].time)
+    }
+
     /// Moves a schedule's clock on by one frame, and gives the time before and after. `None` if another schedule has
     /// taken its name.
     #[inline]
