@@ -12,8 +12,8 @@ pub fn by_name(count: usize) -> f64 {
     let (mut world, entities) = squads(count);
     each(TOUCHED, || {
         for &entity in &entities[..TOUCHED] {
-            let now: u32 = world.get_by_name(entity, "Stamina.now").unwrap();
-            world.set_by_name(entity, "Stamina.now", now + 1).unwrap();
+            let now: u32 = world.get_by_name(entity, "Vigour.now").unwrap();
+            world.set_by_name(entity, "Vigour.now", now + 1).unwrap();
         }
     })
 }

@@ -14,7 +14,7 @@ use crate::rows::iterate::integrate_system;
 use crate::rows::{FRAME, one_thread, run_frame};
 
 #[derive(Component, Clone, Serialize, Deserialize)]
-pub struct Stamina {
+pub struct Vigour {
     pub now: u32,
     most: u32,
     regain: f32,
@@ -24,7 +24,7 @@ pub struct Stamina {
 pub fn squads(count: usize) -> (World, Vec<Entity>) {
     let (mut world, mut entities) = (World::new(), Vec::new());
     for index in 0..count {
-        let own = (mover(index), Stamina { now: index as u32, most: 100, regain: 0.5 });
+        let own = (mover(index), Vigour { now: index as u32, most: 100, regain: 0.5 });
         entities.push(match index % 10 {
             0 => world.spawn(own),
             place => world.spawn((own, ChildOf(entities[index - place]))),
@@ -33,15 +33,15 @@ pub fn squads(count: usize) -> (World, Vec<Entity>) {
     (world, entities)
 }
 
-fn total_stamina(world: &World) -> u64 {
-    world.query::<&Stamina>().iter().map(|stamina| u64::from(stamina.now)).sum()
+fn total_vigour(world: &World) -> u64 {
+    world.query::<&Vigour>().iter().map(|vigour| u64::from(vigour.now)).sum()
 }
 
 /// A console without these calls has an arm for each type, and finds the field in `serde_json`'s tree.
 fn tree_by_hand(world: &World, entity: Entity, path: &str) -> (Value, String) {
     let (name, field) = path.split_once('.').unwrap();
     let tree = match name {
-        "Stamina" => serde_json::to_value(world.get::<Stamina>(entity)),
+        "Vigour" => serde_json::to_value(world.get::<Vigour>(entity)),
         _ => serde_json::to_value(world.get::<Position>(entity)),
     };
     (tree.unwrap(), format!("/{}", field.replace('.', "/")))
@@ -50,7 +50,7 @@ fn tree_by_hand(world: &World, entity: Entity, path: &str) -> (Value, String) {
 pub fn reading(count: usize) -> Vec<Entrant> {
     let reader = |library: crate::race::Library, api, read: fn(&World, Entity, &str) -> u64| {
         let step = move |((world, entities), sum): &mut ((World, Vec<Entity>), u64)| {
-            *sum += entities.iter().map(|&entity| read(world, entity, black_box("Stamina.now"))).sum::<u64>();
+            *sum += entities.iter().map(|&entity| read(world, entity, black_box("Vigour.now"))).sum::<u64>();
         };
         library.enter(api, (squads(count), 0), step, |(_, sum)| *sum)
     };
@@ -66,16 +66,16 @@ pub fn reading(count: usize) -> Vec<Entrant> {
 pub fn writing(count: usize) -> Vec<Entrant> {
     let writer = |library: crate::race::Library, api, write: fn(&mut World, Entity, &str, u32)| {
         let step = move |(world, entities): &mut (World, Vec<Entity>)| {
-            entities.iter().for_each(|&entity| write(world, entity, black_box("Stamina.now"), entity.slot() % 7));
+            entities.iter().for_each(|&entity| write(world, entity, black_box("Vigour.now"), entity.slot() % 7));
         };
-        library.enter(api, squads(count), step, |(world, _)| total_stamina(world))
+        library.enter(api, squads(count), step, |(world, _)| total_vigour(world))
     };
     vec![
         writer(Ours, "set_by_name", |world, entity, path, value| world.set_by_name(entity, path, value).unwrap()),
         writer(Plain, "serde_json::from_value", |world, entity, path, value| {
             let (mut tree, pointer) = tree_by_hand(world, entity, path);
             *tree.pointer_mut(&pointer).unwrap() = value.into();
-            world.insert(entity, serde_json::from_value::<Stamina>(tree).unwrap()).unwrap();
+            world.insert(entity, serde_json::from_value::<Vigour>(tree).unwrap()).unwrap();
         }),
     ]
 }
@@ -87,12 +87,12 @@ pub fn matching(count: usize) -> Vec<Entrant> {
         library.enter(api, (squads(count).0, 0), step, |(_, sum)| *sum)
     };
     vec![
-        lister(Ours, "Matcher::parse", |world| Matcher::parse("Stamina, !ChildOf").unwrap().entities(world).collect()),
+        lister(Ours, "Matcher::parse", |world| Matcher::parse("Vigour, !ChildOf").unwrap().entities(world).collect()),
         lister(Plain, "the names of each entity's components", |world| {
             let has = |entity, name| world.components(entity).unwrap().any(|info| info.name() == name);
             let all = world.query::<Entity>();
             let mut found: Vec<_> =
-                all.iter().filter(|&entity| has(entity, "Stamina") && !has(entity, "ChildOf")).collect();
+                all.iter().filter(|&entity| has(entity, "Vigour") && !has(entity, "ChildOf")).collect();
             found.sort_unstable();
             found
         }),
@@ -102,7 +102,7 @@ pub fn matching(count: usize) -> Vec<Entrant> {
 /// Two worlds in which one entity of a hundred differs.
 pub fn drifted(count: usize) -> [World; 2] {
     let [(ours, _), (mut theirs, entities)] = [squads(count), squads(count)];
-    entities.iter().step_by(100).for_each(|&entity| theirs.get_mut::<Stamina>(entity).unwrap().now += 1);
+    entities.iter().step_by(100).for_each(|&entity| theirs.get_mut::<Vigour>(entity).unwrap().now += 1);
     [ours, theirs]
 }
 
@@ -163,10 +163,10 @@ pub fn saving_part(count: usize) -> Vec<Entrant> {
         }),
         saver(Plain, "clones in a scratch world", |world, part, bytes| {
             let (mut scratch, mut ids) = (World::new(), HashMap::new());
-            let query = world.query::<(&Position, &Velocity, &Stamina, Option<&ChildOf>)>();
+            let query = world.query::<(&Position, &Velocity, &Vigour, Option<&ChildOf>)>();
             for &old in part {
-                let (position, velocity, stamina, parent) = query.get(old).unwrap();
-                let own = (*position, *velocity, stamina.clone());
+                let (position, velocity, vigour, parent) = query.get(old).unwrap();
+                let own = (*position, *velocity, vigour.clone());
                 let new = match parent {
                     Some(parent) => scratch.spawn((own, ChildOf(ids[&parent.0]))),
                     None => scratch.spawn(own),
