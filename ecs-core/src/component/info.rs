@@ -181,9 +181,12 @@ impl ComponentInfo {
         found
     }
 
-    /// Orders by module and name. Unlike the order of the ids, it is the same in every run.
+    /// Orders by module and name. Unlike the order of the ids, it is the same in every run. No two types are equal in it:
+    /// those that have the same names, as closures do, go by their `TypeId`s.
     pub(crate) fn stable_order(&self, other: &Self) -> Ordering {
-        self.names.order(self.declaration.site, &other.names, other.declaration.site)
+        self.names
+            .order(self.declaration.site, &other.names, other.declaration.site)
+            .then_with(|| self.kind.cmp(&other.kind))
     }
 }
 

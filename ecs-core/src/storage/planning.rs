@@ -51,7 +51,8 @@ impl Storage {
         let before: Vec<_> = request.source().iter().flat_map(|&table| self.table(table).components()).collect();
         let accepted = rules::check(&before, request.removed(), request.given(), entity)?;
         let target = self.table_for(&accepted.components);
-        Ok(self.transitions.add(request, &before, target, &accepted))
+        let after: Vec<_> = self.table(target).components().collect();
+        Ok(self.transitions.add(request, &before, target, &after, &accepted.defaults))
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use foldhash::HashMap;
 use crate::component::bundle::{Bundle, Unpack};
 use crate::component::declaration::Requirement;
 use crate::component::info::{ComponentId, ComponentInfo};
-use crate::component::rules::Accepted;
+
 use crate::entity::location::TableId;
 
 /// A request to take some components from a table's entities and give them others.
@@ -125,21 +125,19 @@ impl Transitions {
     }
 
     /// Works out the columns of `request`, which the rules have accepted, and caches the transition. `before` has the
-    /// components of the source table, and `after` those of `target`.
+    /// components of the source table, and `after` those of `target`, each in the order of its columns.
     pub(super) fn add(
         &mut self,
         request: &TransitionRequest,
         before: &[&'static ComponentInfo],
         target: TableId,
-        Accepted { components: after, defaults }: &Accepted,
+        after: &[&'static ComponentInfo],
+        defaults: &[&'static Requirement],
     ) -> TransitionId {
         let stays = |info: &&ComponentInfo| !request.removed.contains(info);
         let is_kept = |info: &&ComponentInfo| stays(info) && !request.given.contains(info);
         let is_replaced = |info: &&ComponentInfo| stays(info) && request.given.contains(info);
-        let source_column =
-            |info: &ComponentInfo| before.iter().position(|own| *own == info).expect("it is in the source");
-        let target_column =
-            |info: &ComponentInfo| after.components().iter().position(|own| *own == info).expect("it is in the target");
+        let (source_column, target_column) = (|info| column_of(before, info), |info| column_of(after, info));
         let both_columns = |info| (source_column(info), target_column(info));
 
         let (replaced, mut added): (Vec<_>, Vec<_>) =
@@ -174,4 +172,8 @@ impl Transitions {
         self.recent = id.0;
         Some(id)
     }
+}
+
+fn column_of(columns: &[&ComponentInfo], component: &ComponentInfo) -> usize {
+    columns.iter().position(|own| *own == component).expect("the table has the component")
 }

@@ -4,6 +4,7 @@ mod aliasing;
 mod by_hand;
 mod layouts;
 mod lying_links;
+mod namesakes;
 mod subtyping;
 mod worlds;
 
