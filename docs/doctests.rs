@@ -13,6 +13,7 @@ pages! {
     readme: "../README.md",
     crate_readme: "../ecs-core/README.md",
     tutorial: "tutorial.md",
+    tutorial_2: "tutorial-2.md",
     world: "world.md",
     components: "components.md",
     queries: "queries.md",
