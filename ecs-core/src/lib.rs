@@ -176,9 +176,9 @@ pub use crate::system::observer::events::{
 };
 pub use crate::system::observer::install::Observer;
 pub use crate::system::observer::targeted::Targeted;
+pub use crate::system::param::events::{EventReader, EventWriter};
 pub use crate::system::param::inbox::{Inbox, InboxIter};
 pub use crate::system::param::lookups::{Links, Lookup, Members};
-pub use crate::system::param::messages::{EventReader, EventWriter};
 pub use crate::system::param::non_send::{NonSend, NonSendMut};
 pub use crate::system::param::own::Local;
 pub use crate::system::param::resource::{Res, ResMut};

@@ -18,7 +18,7 @@ const MAX_COMPARED_MIB: usize = 16;
 /// What takes a walk over the world to measure is measured once in so many frames.
 const MEASURING_PERIOD: u32 = 32;
 
-struct Entry {
+struct KeptFrame {
     frame: u64,
     snapshot: Snapshot,
     bytes: usize,
@@ -32,7 +32,7 @@ pub(crate) struct History {
     pub(crate) error: Option<String>,
     /// The frame that a rewind is about to restore. No newer one may take its room.
     pub(crate) wanted: Option<u64>,
-    entries: VecDeque<Entry>,
+    entries: VecDeque<KeptFrame>,
     bytes: usize,
     frames_until_measuring: u32,
     /// As last measured: the size of a snapshot in new buffers, and of what the values own.
@@ -113,7 +113,7 @@ impl History {
         self.make_room(bytes);
         if self.has_room(bytes) {
             self.bytes += bytes;
-            self.entries.push_back(Entry { frame, snapshot, bytes });
+            self.entries.push_back(KeptFrame { frame, snapshot, bytes });
         }
         Ok(())
     }

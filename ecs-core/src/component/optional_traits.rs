@@ -31,6 +31,13 @@ pub struct OptionalTraits {
 
 #[cfg(feature = "serde")]
 impl OptionalTraits {
+    /// A vector with the type's `Default`, if it has one.
+    pub(crate) fn default_value(&self) -> Option<ErasedVec> {
+        let mut values = ErasedVec::default();
+        self.default?(&mut values);
+        Some(values)
+    }
+
     pub(crate) fn codec(&self, name: &'static str) -> Result<Codec, Error> {
         match (self.encode, self.decode) {
             (Some(encoder), Some(decoder)) => Ok(Codec { encoder, decoder, same_variant: None }),

@@ -8,7 +8,7 @@
 
 use std::marker::PhantomData;
 
-use super::probe::Probe;
+use super::probe::{NEVER_CALLED, Probe};
 use crate::component::single_link::SingleLink;
 use crate::query::fetch::QueryData;
 use crate::query::filter::QueryFilter;
@@ -16,8 +16,6 @@ use crate::system::function::declared::{AlongLink, EventParam, NotAParam, Observ
 use crate::system::function::output::SystemOutput;
 use crate::system::param::own::StandIn;
 use crate::system::param::source::SystemParam;
-
-const NEVER_CALLED: &str = "the macros use only the type of this function";
 
 /// What [`Probe`] does for a type that is not what it should be.
 #[rustfmt::skip]

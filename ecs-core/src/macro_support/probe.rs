@@ -135,7 +135,7 @@ traits! {
     DECODE: serde::de::DeserializeOwned => Decoder = Decoder::of::<T, T>();
 }
 
-const NEVER_CALLED: &str = "the macros use only the type of this function";
+pub(super) const NEVER_CALLED: &str = "the macros use only the type of this function";
 
 /// `T`, with the answer to whether it is what it should be.
 pub struct Checked<T, const OK: bool>(PhantomData<T>);

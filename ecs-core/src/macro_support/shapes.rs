@@ -1,8 +1,8 @@
 //! The links in tuples and in a map's values.
 //!
-//! Those types have no `EntityLinks`, since a blanket impl for maps' values would overlap the one for their keys, and one for
-//! tuples could not pass over the parts that are not links. So for a field that spells such a type out, the derive writes a *shape*: a type with the same nesting, whose
-//! [`LinkAccess`] reaches the links in it.
+//! Those types have no `EntityLinks`, since a blanket impl for maps' values would overlap the one for their keys, and
+//! one for tuples could not pass over the parts that are not links. So for a field that spells such a type out, the derive
+//! writes a *shape*: a type with the same nesting, whose [`LinkAccess`] reaches the links in it.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};

@@ -36,17 +36,12 @@ fn codec_of(event: &EventType) -> Option<Codec> {
     event.registration()?.traits.codec(event.name()).ok()
 }
 
-/// The wanted events of one type, each alone.
-fn each_wanted<'a>(event: &EventType, queue: &'a EventQueue) -> impl Iterator<Item = ErasedSlice<'a>> + use<'a> {
-    (event.wanted)(queue).slices.into_iter().flat_map(|slice| (0..slice.len()).map(move |row| slice.row(row)))
-}
-
 /// The names of the types of which `round_trip` would drop an event.
 pub(super) fn unsaved_events(world: &World, round_trip: RoundTrip<'_>) -> Vec<String> {
     let Some(queue) = world.attachment::<EventQueue>() else { return Vec::new() };
     let loses_any = |event: &&&EventType| {
         let codec = codec_of(event);
-        each_wanted(event, queue).any(|value| codec.is_none_or(|codec| round_trip(codec, value).is_err()))
+        (event.wanted)(queue).each().any(|value| codec.is_none_or(|codec| round_trip(codec, value).is_err()))
     };
     queue.types.iter().filter(loses_any).map(|event| event.name().to_owned()).collect()
 }
@@ -73,12 +68,12 @@ pub(super) fn gather_events<'a>(
         let Some(name) = label(event) else { continue };
         let codec = codec_of(event);
         let can_be_saved = |value| codec.is_some_and(|codec| round_trip(codec, value).is_ok());
-        let is_kept: Vec<_> = each_wanted(event, queue).map(can_be_saved).collect();
+        let is_kept: Vec<_> = (event.wanted)(queue).each().map(can_be_saved).collect();
         header.events.delivered.insert(name.to_owned(), (event.wanted)(queue).first_waiting());
         close_gaps(header, name, &is_kept);
 
         let events: Vec<_> =
-            each_wanted(event, queue).zip(&is_kept).filter(|(_, kept)| **kept).map(|(value, _)| value).collect();
+            (event.wanted)(queue).each().zip(&is_kept).filter(|(_, kept)| **kept).map(|(value, _)| value).collect();
         saved.extend(codec.filter(|_| !events.is_empty()).map(|codec| SavedEvents { name, codec, events }));
     }
     header.events.delivered.retain(|_, count| *count > 0);

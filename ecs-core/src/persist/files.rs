@@ -15,9 +15,9 @@ use super::decoded::{DecodedSave, MapEntities};
 use super::disk::Replacement;
 use super::events::unsaved_events;
 use super::names::TypeLookup;
+use super::read_back::{Coverage, check_in_binary, check_names};
 use super::snapshot::ResourcesAndEvents;
 use super::text::values::Speller;
-use super::verify::{Coverage, check_in_binary, check_names};
 use super::{binary, merge, text};
 use crate::component::codec::Codec;
 use crate::entity::id::Entity;
@@ -144,7 +144,8 @@ impl World {
         names
     }
 
-    /// Writes all that a [`snapshot`](Self::snapshot) holds, but for the [`unsaved`](Self::unsaved) events. Types go by name.
+    /// Writes all that a [`snapshot`](Self::snapshot) holds, but for the [`unsaved`](Self::unsaved) events. Types go
+    /// by name.
     ///
     /// # Errors
     /// If the writer fails. Or, before anything is written, if a component or a resource that is not `transient`

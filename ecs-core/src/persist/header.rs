@@ -1,7 +1,8 @@
 //! The part of a save that is the library's own: all that decides how a world goes on, other than its values.
 //!
-//! A later format may add to its shape, and nothing in it ever changes meaning. A text save has it under the key `ledger`. It may have been
-//! edited, so reading it ignores the names that the program lacks, and clamps each tick to what a world can have.
+//! A later format may add to its shape, and nothing in it ever changes meaning. A text save has it under the key
+//! `ledger`. It may have been edited, so reading it ignores the names that the program lacks, and clamps each tick to what
+//! a world can have.
 
 use std::ops::Range;
 

@@ -30,6 +30,8 @@ mod names;
 mod part;
 #[cfg(feature = "serde")]
 mod progress;
+#[cfg(feature = "serde")]
+mod read_back;
 pub(crate) mod resources;
 mod shrinking;
 pub(crate) mod snapshot;
@@ -37,5 +39,3 @@ pub(crate) mod snapshot;
 mod sparse;
 #[cfg(feature = "serde")]
 pub(crate) mod text;
-#[cfg(feature = "serde")]
-mod verify;

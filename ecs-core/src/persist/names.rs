@@ -1,14 +1,15 @@
 //! How the names in a save find their types, and the way to read each version of those.
 //!
-//! A name must lead to exactly one type, with the help of the path that the save notes for it. If that type is `transient`, its values are skipped. If there is none, they
-//! are skipped only on request.
+//! A name must lead to exactly one type, with the help of the path that the save notes for it. If that type is
+//! `transient`, its values are skipped. If there is none, they are skipped only on request.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use ecs_format::{clipped, nearest};
 
 use super::labels::Paths;
 use super::resources::ResourceRegistration;
+use super::sparse::ByName;
 use crate::component::codec::Codec;
 use crate::component::info::ComponentInfo;
 use crate::component::name_table::{NameTable, NamedType};
@@ -18,13 +19,11 @@ use crate::component::resource::ResourceInfo;
 use crate::system::event::queue::EventType;
 use crate::system::event::registration::EventRegistration;
 
-/// By name, the version of each type in a save that is not at version 1.
-pub(super) type Versions = BTreeMap<String, u32>;
-
 /// What a save says about its types of one kind, such as components.
 #[derive(Clone, Copy)]
 pub(super) struct TypeNotes<'a> {
-    pub(super) versions: &'a Versions,
+    /// That of each type that is not at version 1.
+    pub(super) versions: &'a ByName<u32>,
     pub(super) paths: &'a Paths,
 }
 
@@ -109,7 +108,8 @@ pub(super) fn saved_event(name: &str, paths: &Paths) -> Option<&'static EventTyp
     }
 }
 
-/// Finds the type for each name in one save. By default it reads resources and events, and refuses unknown names, as a load does.
+/// Finds the type for each name in one save. By default it reads resources and events, and refuses unknown names, as a
+/// load does.
 #[derive(Default)]
 pub(super) struct TypeLookup {
     pub(super) skips_unknown: bool,

@@ -110,7 +110,7 @@ impl World {
         let (info, reflected) = (component.info(), component.reflected());
         let mut new = only_value(info, reflected.over_default(path, given)?);
         if let Some(skipped) = info.declaration.extra::<SkippedFields>()
-            && let Some(default) = reflected.default_value()
+            && let Some(default) = component.traits.default_value()
         {
             skipped.swap(new.as_mut(), only_value(info, default).as_mut());
         }

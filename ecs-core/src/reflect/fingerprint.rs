@@ -41,8 +41,7 @@ fn waiting_events(world: &World) -> Vec<(&'static EventType, Vec<ErasedSlice<'_>
     let Some(queue) = world.attachment::<EventQueue>() else { return Vec::new() };
     let of_type = |event: &'static EventType| {
         let wanted = (event.wanted)(queue);
-        let all = wanted.slices.into_iter().flat_map(|slice| (0..slice.len()).map(move |row| slice.row(row)));
-        (event, all.skip(wanted.first_waiting() as usize).collect::<Vec<_>>())
+        (event, wanted.each().skip(wanted.first_waiting() as usize).collect::<Vec<_>>())
     };
     queue.types.iter().copied().map(of_type).filter(|(_, events)| !events.is_empty()).collect()
 }

@@ -76,7 +76,7 @@ impl World {
         let (resource, path) = (named(name)?, FieldPath::whole(name));
         let mut new = resource.reflected().over_default(&path, &given_tree(&path, value)?)?;
         if let Some(keep_skipped) = resource.keep_skipped
-            && let Some(mut default) = resource.reflected().default_value()
+            && let Some(mut default) = resource.traits.default_value()
         {
             keep_skipped(&mut new, SkippedFrom::Value(&mut default));
         }

@@ -91,20 +91,13 @@ impl ReflectedType {
         self.deserialize(&[&tree], path)
     }
 
-    /// A vector with its `Default`, if it has one.
-    pub(super) fn default_value(self) -> Option<ErasedVec> {
-        let mut values = ErasedVec::default();
-        self.traits.default?(&mut values);
-        Some(values)
-    }
-
     /// A new value that has the fields of `given`, and otherwise those of its `Default`.
     pub(super) fn over_default(self, path: &FieldPath<'_>, given: &Node) -> Result<ErasedVec, Error> {
         if given.is_null() {
             // `()` and JSON's `null` are serialised alike, and the second may be a value of the type.
-            return self.deserialize(&[given], path).or_else(|error| self.default_value().ok_or(error));
+            return self.deserialize(&[given], path).or_else(|error| self.traits.default_value().ok_or(error));
         }
-        let Some(default) = self.default_value() else { return self.deserialize(&[given], path) };
+        let Some(default) = self.traits.default_value() else { return self.deserialize(&[given], path) };
         if given.is_empty() {
             return Ok(default);
         }

@@ -1,7 +1,7 @@
 //! Finds the system that breaks a replay.
 //!
-//! The first play of a frame leaves a record at each checkpoint, and the second is held against those. What strays once
-//! may never do so again, so the first play also keeps a snapshot wherever a value has changed, to name the field.
+//! The first play of a frame leaves an observation at each checkpoint, and the second is held against those. What strays
+//! once may never do so again, so the first play also keeps a snapshot wherever a value has changed, to name the field.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -11,11 +11,11 @@ use super::fingerprint::Fingerprint;
 use crate::error::divergence::Divergence;
 use crate::error::kinds::Error;
 use crate::persist::snapshot::Snapshot;
-use crate::schedule::checkpoints::{Checkpoint, Look, SystemRef};
+use crate::schedule::checkpoints::{AtCheckpoint, Checkpoint, SystemRef};
 use crate::schedule::frame::Schedule;
 use crate::world::state::World;
 
-struct Record {
+struct Observation {
     checkpoint: Checkpoint,
     fingerprint: Fingerprint,
     /// An index into [`Verifier::snapshots`]. `None` if the world could not be copied at that point.
@@ -25,11 +25,11 @@ struct Record {
 #[derive(Default)]
 struct Verifier {
     frame: usize,
-    records: Vec<Record>,
+    observations: Vec<Observation>,
     /// Their buffers are used again in each frame. The first is of the frame's start.
     snapshots: Vec<Snapshot>,
     snapshots_used: usize,
-    /// In the second play, the index of the next record.
+    /// In the second play, the index of the next observation.
     next: Option<usize>,
     /// Whether the restore has put every row and link back where it was.
     compares_arrangement: bool,
@@ -59,12 +59,12 @@ impl Verifier {
 
     fn record(&mut self, checkpoint: Checkpoint, world: &World) -> Result<(), Error> {
         let fingerprint = Fingerprint::of(world)?;
-        let snapshot = match self.records.last() {
+        let snapshot = match self.observations.last() {
             None => Some(0),
             Some(last) if last.fingerprint.has_values_of(&fingerprint) => last.snapshot,
             Some(_) => self.take_snapshot(world).ok(),
         };
-        self.records.push(Record { checkpoint, fingerprint, snapshot });
+        self.observations.push(Observation { checkpoint, fingerprint, snapshot });
         Ok(())
     }
 
@@ -78,8 +78,8 @@ impl Verifier {
         Ok(index)
     }
 
-    fn difference(&self, record: &Record, now: &Fingerprint, world: &World) -> Option<Difference> {
-        record.fingerprint.first_difference(record.snapshot.map(|index| &self.snapshots[index]), now, world)
+    fn difference(&self, observation: &Observation, now: &Fingerprint, world: &World) -> Option<Difference> {
+        observation.fingerprint.first_difference(observation.snapshot.map(|index| &self.snapshots[index]), now, world)
     }
 
     fn compare(
@@ -90,9 +90,9 @@ impl Verifier {
         world: &World,
     ) -> Result<(), Error> {
         self.next = Some(index + 1);
-        let (record, system) = (self.records.get(index), system_of(checkpoint));
-        let first_system = record.and_then(|record| system_of(record.checkpoint));
-        let Some(record) = record.filter(|_| first_system == system) else {
+        let (observation, system) = (self.observations.get(index), system_of(checkpoint));
+        let first_system = observation.and_then(|observation| system_of(observation.checkpoint));
+        let Some(observation) = observation.filter(|_| first_system == system) else {
             // The one that comes first in the schedule is the one that the other play has passed over.
             let ran_once = [first_system, system].into_iter().flatten().min();
             let ran = [first_system, system].map(|system| Some((system == ran_once).to_string()));
@@ -100,10 +100,10 @@ impl Verifier {
         };
         let now = Fingerprint::of(world)?;
         if checkpoint == Checkpoint::Start {
-            self.compares_arrangement = record.fingerprint.arrangement == now.arrangement;
+            self.compares_arrangement = observation.fingerprint.arrangement == now.arrangement;
         }
-        let mut difference = self.difference(record, &now, world);
-        if let (Checkpoint::Ran(_, first), Checkpoint::Ran(_, second)) = (record.checkpoint, checkpoint)
+        let mut difference = self.difference(observation, &now, world);
+        if let (Checkpoint::Ran(_, first), Checkpoint::Ran(_, second)) = (observation.checkpoint, checkpoint)
             && first != second
         {
             let counts = [first, second].map(|count| Some(count.to_string()));
@@ -111,7 +111,7 @@ impl Verifier {
             self.awaited = system;
         }
         if difference.is_none() && self.compares_arrangement {
-            difference = record.fingerprint.first_difference_in_arrangement(&now);
+            difference = observation.fingerprint.first_difference_in_arrangement(&now);
         }
         difference.map_or(Ok(()), |difference| Err(self.diverged(system, observer, &difference)))
     }
@@ -119,11 +119,11 @@ impl Verifier {
     /// Puts the entity and the field that the awaited system's commands have made differ in place of their number.
     fn explain_by_commands(&mut self, checkpoint: Checkpoint, world: &World) {
         let Some(system) = self.awaited.take_if(|system| checkpoint == Checkpoint::Commands(*system)) else { return };
-        let mut later = self.records.iter().skip(self.next.unwrap_or(0));
+        let mut later = self.observations.iter().skip(self.next.unwrap_or(0));
         if matches!(&self.error, Some(Error::Diverged { divergence }) if divergence.entity.is_none())
-            && let Some(record) = later.find(|record| record.checkpoint == checkpoint)
+            && let Some(observation) = later.find(|observation| observation.checkpoint == checkpoint)
             && let Ok(now) = Fingerprint::of(world)
-            && let Some(difference) = self.difference(record, &now, world).filter(|found| found.entity().is_some())
+            && let Some(difference) = self.difference(observation, &now, world).filter(|found| found.entity().is_some())
         {
             self.error = Some(self.diverged(Some(system), None, &difference));
         }
@@ -139,7 +139,7 @@ impl Verifier {
 
     fn begin_frame(&mut self, frame: usize, world: &World) -> Result<(), Error> {
         (self.frame, self.next, self.snapshots_used) = (frame, None, 0);
-        self.records.clear();
+        self.observations.clear();
         // So that a type which cannot be compared is refused before anything has run.
         world.checksum()?;
         self.take_snapshot(world).map(drop)
@@ -188,7 +188,7 @@ impl Schedule {
         }
         let verifier = Arc::new(Mutex::new(Verifier::default()));
         let shared = verifier.clone();
-        let look: Look = Arc::new(move |checkpoint, world| lock(&shared).look(checkpoint, world));
+        let look: AtCheckpoint = Arc::new(move |checkpoint, world| lock(&shared).look(checkpoint, world));
         for frame in 1..=frames {
             lock(&verifier).begin_frame(frame, world)?;
             let first = self.run_with_checkpoints(world, delta, &look);

@@ -31,7 +31,7 @@ pub(crate) enum Checkpoint {
     Commands(SystemRef),
 }
 
-pub(crate) type Look = Arc<dyn Fn(Checkpoint, &mut World) + Send + Sync>;
+pub(crate) type AtCheckpoint = Arc<dyn Fn(Checkpoint, &mut World) + Send + Sync>;
 
 impl Schedule {
     /// [`run`](Self::run) on one thread, with a `look` at each checkpoint.
@@ -39,7 +39,7 @@ impl Schedule {
         &mut self,
         world: &mut World,
         delta: Duration,
-        look: &Look,
+        look: &AtCheckpoint,
     ) -> Result<(), Error> {
         look(Checkpoint::Start, world);
         drop(self.begin(world, delta)?);
@@ -55,7 +55,7 @@ impl Schedule {
     }
 
     /// For the system that has just run: asks for a look after its commands.
-    fn follow_commands(&mut self, name: &'static str, look: &Look) -> Checkpoint {
+    fn follow_commands(&mut self, name: &'static str, look: &AtCheckpoint) -> Checkpoint {
         // By address, since systems of different modules may share a name.
         let mut all = self.scheduled_mut().map(|scheduled| &mut scheduled.system).enumerate();
         let (position, instance) = all.find(|(_, system)| std::ptr::eq(system.name, name)).expect("it has just run");

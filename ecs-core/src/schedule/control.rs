@@ -41,14 +41,14 @@ impl Schedule {
     /// A system that takes less than 2 µs costs about as much to time as to run. So it is timed only in the 64 frames after
     /// `build` and after each call of this, and otherwise in one frame of 256.
     pub fn timings(&self) -> Vec<(&'static str, Duration)> {
-        self.watch.renew();
+        self.timed_frames.renew();
         self.scheduled().map(|scheduled| (scheduled.system.name, scheduled.last_duration)).collect()
     }
 
     /// As [`timings`](Self::timings), with the sum of all a system's timed runs. Every run is timed in the 64 frames after a
     /// call, so the growth over one frame is the system's time in that frame, whether it ran many times or not at all.
     pub fn total_timings(&self) -> Vec<(&'static str, Duration)> {
-        self.watch.renew();
+        self.timed_frames.renew();
         self.scheduled().map(|scheduled| (scheduled.system.name, scheduled.total_duration)).collect()
     }
 

@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::passes::{FrameSpan, PassKind};
 use super::scheduled::{Pass, ScheduledSystem};
 use super::stage::{PassPosition, StagePlan, Step, flush};
-use super::timing::Watch;
+use super::timing::TimedFrames;
 use crate::error::kinds::Error;
 use crate::system::param::non_send::NonSends;
 use crate::system::param::setup::DefaultResources;
@@ -56,7 +56,7 @@ pub struct Schedule {
     pub(super) non_sends: NonSends,
     workers: Workers,
     max_catch_up: u32,
-    pub(super) watch: Watch,
+    pub(super) timed_frames: TimedFrames,
     /// The warnings that only the builder could see.
     pub(super) state_warnings: Vec<String>,
     pub(super) paused: Option<Box<PausedFrame>>,
@@ -113,7 +113,7 @@ impl Schedule {
             non_sends: NonSends::default(),
             workers,
             max_catch_up,
-            watch: Watch::new(),
+            timed_frames: TimedFrames::new(),
             state_warnings: Vec::new(),
             paused: None,
             shrinks: world.shrinks(),
@@ -133,7 +133,7 @@ impl Schedule {
     /// Which systems had run beside the one that panicked can depend on the threads.
     pub fn run(&mut self, world: &mut World, delta: Duration) -> Result<(), Error> {
         let mut position = self.begin_frame(world, delta)?;
-        self.go_on(world, &mut position, Until::End);
+        self.run_until(world, &mut position, Until::End);
         Error::report(std::mem::take(world.failures()))
     }
 
@@ -144,7 +144,7 @@ impl Schedule {
             && let Some(mut paused) = self.paused.take()
         {
             world.failures().splice(..0, paused.failures.drain(..));
-            self.go_on(world, &mut paused.position, Until::End);
+            self.run_until(world, &mut paused.position, Until::End);
         }
         if world.id() != self.world {
             return Err(Error::WrongWorld);
@@ -154,9 +154,9 @@ impl Schedule {
         };
         let position = FramePosition {
             span: FrameSpan { before, now, max_catch_up: self.max_catch_up },
-            // Settled before any user code runs, since that may take a snapshot or restore one.
+            // Decided before any user code runs, since that may take a snapshot or restore one.
             has_startup: self.stages.first_mut().is_some_and(|stage| stage.is_startup() && stage.take_startup_turns()),
-            times_every_system: self.watch.begin_frame(now.frame()),
+            times_every_system: self.timed_frames.begin_frame(now.frame()),
             stage: 0,
             has_begun_stage: false,
             has_changed_time: false,
@@ -177,7 +177,7 @@ impl Schedule {
 
     /// Gives the step that it has taken, or `None` if the frame has ended. Its failures are then the world's.
     #[inline]
-    pub(super) fn go_on(&mut self, world: &mut World, position: &mut FramePosition, until: Until) -> Option<Step> {
+    pub(super) fn run_until(&mut self, world: &mut World, position: &mut FramePosition, until: Until) -> Option<Step> {
         let mut panics = Panics::default();
         let step = panics.catch(|| self.run_stages(world, position, until)).flatten();
         if step.is_some() && world.id() == self.world {
@@ -216,7 +216,7 @@ impl Schedule {
                 None
             };
             if matches!(position.pass.take(), Some((PassKind::FixedStep(_), _))) && world.id() == self.world {
-                world.update_until_settled();
+                world.update_until_nothing_waits();
             }
             if step.is_some() {
                 return step;

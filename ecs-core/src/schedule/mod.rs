@@ -1,10 +1,12 @@
 //! Running many systems, frame after frame, with one result on any number of threads.
 //!
-//! `builder` checks the systems and sorts them by `stage_order` and `order`. A `frame` runs each `stage` in one or more
-//! `passes`, and each pass is cut into steps at the points where commands apply. Within a step, `overlap` may run side by
-//! side the systems that the `graph` leaves unordered. `stepping` goes through the same frame a system at a time.
+//! `builder` gathers the systems, and `building` checks them and sorts them by `stage_order` and `order`. A `frame` runs
+//! each `stage` in one or more `passes`, and each pass is cut into segments at the points where commands apply. Within a
+//! segment, `overlap` may run side by side the systems that the `graph` leaves unordered. `stepping` goes through the same
+//! frame a system at a time.
 
 pub(crate) mod builder;
+mod building;
 mod chart;
 #[cfg(feature = "serde")]
 pub(crate) mod checkpoints;

@@ -68,7 +68,7 @@ impl Frame<'_> {
     /// # Panics
     /// As [`Schedule::run`], which ends the frame.
     pub fn step(&mut self, world: &mut World) -> Result<Option<Step>, Error> {
-        self.go_on(world, Until::OneStep)
+        self.run_until(world, Until::OneStep)
     }
 
     /// Runs the rest of the frame.
@@ -76,16 +76,16 @@ impl Frame<'_> {
     /// # Errors
     /// As [`step`](Self::step).
     pub fn finish(mut self, world: &mut World) -> Result<(), Error> {
-        self.go_on(world, Until::End).map(drop)
+        self.run_until(world, Until::End).map(drop)
     }
 
-    fn go_on(&mut self, world: &mut World, until: Until) -> Result<Option<Step>, Error> {
+    fn run_until(&mut self, world: &mut World, until: Until) -> Result<Option<Step>, Error> {
         if self.0.paused.is_some() && world.id() != self.0.world {
             return Err(Error::WrongWorld);
         }
         let Some(mut paused) = self.0.paused.take() else { return Ok(None) };
         world.failures().splice(..0, paused.failures.drain(..));
-        let step = self.0.go_on(world, &mut paused.position, until);
+        let step = self.0.run_until(world, &mut paused.position, until);
         paused.failures = std::mem::take(world.failures());
         if step.is_none() {
             return Error::report(paused.failures).map(|()| None);

@@ -11,30 +11,30 @@ use std::time::{Duration, Instant};
 pub(super) const SLOW: Duration = Duration::from_micros(2);
 
 /// Every system is timed in this many frames after the schedule is built, and after each call of `timings`.
-const WATCHED_FRAMES: u32 = 64;
+const FRAMES_AFTER_REQUEST: u32 = 64;
 
 /// Otherwise every system is timed in one frame of so many.
 const SAMPLING_PERIOD: u64 = 256;
 
 /// How many frames are left in which every system is timed.
-pub(super) struct Watch(AtomicU32);
+pub(super) struct TimedFrames(AtomicU32);
 
-impl Watch {
+impl TimedFrames {
     pub(super) fn new() -> Self {
-        Self(WATCHED_FRAMES.into())
+        Self(FRAMES_AFTER_REQUEST.into())
     }
 
     pub(super) fn renew(&self) {
-        self.0.store(WATCHED_FRAMES, Relaxed);
+        self.0.store(FRAMES_AFTER_REQUEST, Relaxed);
     }
 
     /// Whether to time every system in this frame.
     #[inline]
     pub(super) fn begin_frame(&mut self, frame: u64) -> bool {
         let left = self.0.get_mut();
-        let is_watched = *left > 0;
-        *left -= u32::from(is_watched);
-        is_watched || frame.is_multiple_of(SAMPLING_PERIOD)
+        let is_requested = *left > 0;
+        *left -= u32::from(is_requested);
+        is_requested || frame.is_multiple_of(SAMPLING_PERIOD)
     }
 }
 

@@ -68,7 +68,7 @@ impl World {
     }
 
     /// Updates until nothing waits for the next update. A chain that does not end is cut, as one of commands is.
-    pub(crate) fn update_until_settled(&mut self) {
+    pub(crate) fn update_until_nothing_waits(&mut self) {
         let (id, mut generations) = (self.id(), 0);
         let widest = widest_generation(self.waiting_for_update());
         loop {

@@ -17,4 +17,6 @@ mod instance;
 mod named_list;
 pub(crate) mod recipe;
 mod spawn;
+#[cfg(feature = "serde")]
+mod through_serde;
 pub(crate) mod value;

@@ -4,8 +4,8 @@
 //! what it finds. Plain text can mislead it: `"3v1"` may be an entity or a string. An exact spelling gives it the same
 //! as the binary encoding would.
 //!
-//! In format 1 all but `$some` are ordinary objects. So the parser leaves them as they are, and the caller, who knows the file's
-//! version, calls [`Node::resolve_exact_spellings`].
+//! In format 1 all but `$some` are ordinary objects. So the parser leaves them as they are, and the caller, who knows
+//! the file's version, calls [`Node::resolve_exact_spellings`].
 
 use super::node::{Entry, Kind, Node};
 use crate::text::number::read_whole;

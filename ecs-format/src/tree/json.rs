@@ -36,7 +36,7 @@ fn is_beyond_64_bits(number: &str) -> bool {
 
 impl Node {
     /// The tree that has only JSON's kinds of value, and prints as this one does in JSON.
-    pub fn as_json(&self) -> Self {
+    pub(super) fn as_json(&self) -> Self {
         Self::new(match &self.kind {
             Kind::Blank | Kind::Unit | Kind::Null | Kind::None => Kind::Null,
             Kind::Number(number) if !is_finite(number) => single_entry(FLOAT_KEY, Self::text(number)),
@@ -80,7 +80,7 @@ impl Node {
     }
 
     /// Makes the tree of a value that a program gives mean what its JSON would in a save. Text may then be an entity,
-    /// a unit may be `None`, and the objects of [`as_json`](Self::as_json) are what they stand for.
+    /// a unit may be `None`, and objects such as `{"$float": "inf"}` are what they stand for.
     ///
     /// Each key gets a place, so that it is a mistake if the type has no such field.
     pub fn resolve_as_saved(&mut self) {

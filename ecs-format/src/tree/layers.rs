@@ -57,14 +57,6 @@ pub fn read_layers<T: ValueType>(
     Attempts::new(value_type, layers, dialects).read_finding_faults(values)
 }
 
-/// [`read_layers`] for one tree of which the type may want only a part, so that a field which it lacks is no fault.
-pub fn read_part<T: ValueType>(value_type: T, node: &Node, dialects: &[Dialect], values: &mut T::Values) -> Vec<Fault> {
-    let layers = [node];
-    let mut attempts = Attempts::new(value_type, &layers, dialects);
-    attempts.state.allows_unknown_fields = true;
-    attempts.read_finding_faults(values)
-}
-
 /// The places of the keys in `layers` that [`read_layers`] reads as the fields of a struct.
 ///
 /// That leaves out all that is inside a value which a nearer layer has replaced. `None` if the layers give no value,

@@ -1,17 +1,20 @@
 //! Reads a tree into a type that the caller names.
 
 use std::any::type_name;
+use std::marker::PhantomData;
 
 use serde::de::{self, DeserializeOwned, Deserializer, Visitor};
 
-use super::layers::{ValueType, read_part};
+use super::attempt::Attempts;
+use super::layers::ValueType;
 use super::node::Node;
 use super::reader::TreeReader;
 use crate::fault::Fault;
+use crate::text::file::Dialect;
 
 /// The value of `V` that `tree` spells. `Of` says how entities are spelled. Fields that `V` lacks are left out.
 ///
-/// A type that takes anything gets the tree [as JSON](Node::as_json). Any other gets that only if it cannot read the
+/// A type that takes anything gets the tree as JSON. Any other gets that only if it cannot read the
 /// tree itself, so that a number can be read from a newtype or a `Some` around one.
 pub fn read_as<V: DeserializeOwned, Of: ValueType>(tree: &Node) -> Result<V, Fault> {
     if takes_anything::<V>()
@@ -26,16 +29,23 @@ pub fn read_as<V: DeserializeOwned, Of: ValueType>(tree: &Node) -> Result<V, Fau
     })
 }
 
+/// [`read_part`] for a tree that is in no file, with only the first fault.
 fn read<V: DeserializeOwned, Of: ValueType>(tree: &Node) -> Result<V, Fault> {
-    let mut value = None;
-    let faults = read_part(Typed::<V, Of>(std::marker::PhantomData), tree, &[], &mut value);
-    match (faults.into_iter().next(), value) {
-        (None, Some(value)) => Ok(value),
-        (fault, _) => Err(fault.unwrap_or_else(|| Fault::new("it is of another type"))),
-    }
+    read_part::<V, Of>(tree, &[])
+        .map_err(|faults| faults.into_iter().next().unwrap_or_else(|| Fault::new("it is of another type")))
 }
 
-struct Typed<V, Of>(std::marker::PhantomData<fn() -> (V, Of)>);
+/// [`read_layers`](crate::read_layers) for one tree of which `V` may want only a part, so that a field which it lacks is no
+/// fault. `Of` says how entities are spelled.
+pub fn read_part<V: DeserializeOwned, Of: ValueType>(tree: &Node, dialects: &[Dialect]) -> Result<V, Vec<Fault>> {
+    let (layers, mut value) = ([tree], None);
+    let mut attempts = Attempts::new(Typed::<V, Of>(PhantomData), &layers, dialects);
+    attempts.state.allows_unknown_fields = true;
+    let faults = attempts.read_finding_faults(&mut value);
+    value.filter(|_| faults.is_empty()).ok_or(faults)
+}
+
+struct Typed<V, Of>(PhantomData<fn() -> (V, Of)>);
 
 impl<V, Of> Clone for Typed<V, Of> {
     fn clone(&self) -> Self {

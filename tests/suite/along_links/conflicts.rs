@@ -1,6 +1,6 @@
 //! What the world refuses of generic systems and queries, which the compiler cannot see.
 
-use ecs_core::SingleLink;
+use ecs_core::{ReadOnlyData, SingleLink};
 
 use super::*;
 
@@ -73,4 +73,18 @@ fn a_query_outside_a_system_panics() {
     );
     assert!(panic_of(|| world.query::<Via<Crew, &A>>().count()).contains("can name several entities"));
     assert!(panic_of(|| world.query::<Nearest<AimsAt, &A>>().count()).contains("may form a loop"));
+}
+
+#[test]
+fn a_condition_follows_only_the_links_that_a_system_may() {
+    fn build<D: ReadOnlyData + 'static>(condition: fn(Query<D>) -> bool) -> Result<Schedule, Error> {
+        let builder = Schedule::builder().with_fn("idle", || {});
+        builder.configure_named("idle", |config| config.run_if(condition)).build(&mut World::new())
+    }
+    build::<Nearest<ChildOf, &A>>(|found| found.is_empty()).unwrap();
+    assert_error(
+        build::<Nearest<AimsAt, &A>>(|found| found.is_empty()),
+        "system `idle`: in its condition, `parameter 1` follows `Turret`, whose link may form a loop",
+    );
+    assert_error(build::<Via<Crew, &A>>(|found| found.is_empty()), "can name several entities");
 }

@@ -1,7 +1,7 @@
 //! Runs a group of systems on several threads, each as soon as the graph allows.
 //!
 //! A system is *ready* once all that it waits for have finished. The calling thread and its *helpers*, which are tasks
-//! of the pool, take ready systems from one shared list. The graph orders every two systems that conflict, so those
+//! of the pool, take ready systems from one shared *board*. The graph orders every two systems that conflict, so those
 //! that are running never do.
 //!
 //! A helper that finds nothing ready ends, and another is spawned when there is work again. That keeps the pool free
@@ -45,13 +45,13 @@ pub(super) enum StartHelpers {
 struct Executor<'a> {
     graph: &'a Graph,
     env: SystemEnv<'a>,
-    progress: Mutex<Progress<'a>>,
+    board: Mutex<Board<'a>>,
     /// Signalled when the calling thread may have work, and when every system has finished.
     changed: Condvar,
 }
 
 /// How far the run has got. Systems are known by their index in the group.
-struct Progress<'a> {
+struct Board<'a> {
     /// Each is taken out by the thread that runs it.
     systems: Vec<Option<&'a mut ScheduledSystem>>,
     /// For each system, how many of those that it waits for have not finished.
@@ -85,9 +85,9 @@ pub(super) fn run(
     assert!(systems.iter().all(|scheduled| scheduled.system.belongs_to(world)));
     let helpers = pass.workers.threads() - 1;
     let spare_helpers = if start == StartHelpers::AtOnce { helpers } else { 0 };
-    let progress = Mutex::new(Progress::new(graph, systems, spare_helpers, costs));
+    let board = Mutex::new(Board::new(graph, systems, spare_helpers, costs));
     let env = SystemEnv { world: WorldCell::new(world), time: pass.time, workers: pass.workers, input: pass.non_sends };
-    let executor = Executor { graph, env, progress, changed: Condvar::new() };
+    let executor = Executor { graph, env, board, changed: Condvar::new() };
     // Until it has seen a long system, the watcher is the only helper.
     let needs_watcher = AtomicBool::new(start == StartHelpers::AfterLongSystem);
     let help = |scope: &Scope<'_>| {
@@ -103,12 +103,12 @@ pub(super) fn run(
         }
         executor.work_as_caller(scope);
     });
-    executor.progress.into_inner().unwrap_or_else(PoisonError::into_inner).panics.resume();
+    executor.board.into_inner().unwrap_or_else(PoisonError::into_inner).panics.resume();
 }
 
-impl<'a> Progress<'a> {
+impl<'a> Board<'a> {
     fn new(graph: &Graph, systems: &'a mut [ScheduledSystem], spare_helpers: usize, costs: &'a mut Costs) -> Self {
-        let mut progress = Self {
+        let mut board = Self {
             blockers: (0..systems.len()).map(|index| graph.waits_for(index).len()).collect(),
             ready: BTreeSet::new(),
             ready_for_caller: BTreeSet::new(),
@@ -120,12 +120,12 @@ impl<'a> Progress<'a> {
             costs,
             panics: Panics::default(),
         };
-        for index in 0..progress.systems.len() {
-            if progress.blockers[index] == 0 {
-                progress.make_ready(index);
+        for index in 0..board.systems.len() {
+            if board.blockers[index] == 0 {
+                board.make_ready(index);
             }
         }
-        progress
+        board
     }
 
     fn make_ready(&mut self, index: usize) {
@@ -157,48 +157,48 @@ impl<'a> Progress<'a> {
 }
 
 impl<'a> Executor<'a> {
-    fn lock(&self) -> MutexGuard<'_, Progress<'a>> {
-        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    fn lock(&self) -> MutexGuard<'_, Board<'a>> {
+        self.board.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs ready systems, and sleeps while there are none, until every system has finished.
     fn work_as_caller(&self, scope: &Scope<'_>) {
-        let mut progress = self.lock();
-        while progress.unfinished > 0 {
-            if let Some(index) = progress.ready_for_caller.pop_first().or_else(|| progress.ready.pop_first()) {
+        let mut board = self.lock();
+        while board.unfinished > 0 {
+            if let Some(index) = board.ready_for_caller.pop_first().or_else(|| board.ready.pop_first()) {
                 // SAFETY: `index` has just been taken from a list of ready systems.
-                progress = unsafe { self.run_system(index, progress, scope) };
+                board = unsafe { self.run_system(index, board, scope) };
             } else {
-                progress.caller_is_waiting = true;
-                progress = self.changed.wait(progress).unwrap_or_else(PoisonError::into_inner);
-                progress.caller_is_waiting = false;
+                board.caller_is_waiting = true;
+                board = self.changed.wait(board).unwrap_or_else(PoisonError::into_inner);
+                board.caller_is_waiting = false;
             }
         }
     }
 
     /// Runs ready systems until there are none.
     fn work_as_helper(&self, scope: &Scope<'_>) {
-        let mut progress = self.lock();
+        let mut board = self.lock();
         if !IN_SYSTEM.get() {
-            while let Some(index) = progress.ready.pop_first() {
+            while let Some(index) = board.ready.pop_first() {
                 // SAFETY: `index` has just been taken from the list of ready systems.
-                progress = unsafe { self.run_system(index, progress, scope) };
+                board = unsafe { self.run_system(index, board, scope) };
             }
         }
-        progress.spare_helpers += 1;
+        board.spare_helpers += 1;
     }
 
     /// Sleeps until a system has run for [`LONG_SYSTEM`]. Then it becomes a helper, and lets the others be spawned.
     fn watch_for_long_system(&self, scope: &Scope<'_>, helpers: usize) {
-        let mut progress = self.lock();
-        while progress.unfinished > 0 {
-            let unfinished_before = progress.unfinished;
-            let was_running = progress.running > 0;
-            let waited = self.changed.wait_timeout_while(progress, LONG_SYSTEM, |progress| progress.unfinished > 0);
-            progress = waited.unwrap_or_else(PoisonError::into_inner).0;
-            if was_running && progress.unfinished == unfinished_before {
-                progress.spare_helpers = helpers - 1;
-                drop(progress);
+        let mut board = self.lock();
+        while board.unfinished > 0 {
+            let unfinished_before = board.unfinished;
+            let was_running = board.running > 0;
+            let waited = self.changed.wait_timeout_while(board, LONG_SYSTEM, |board| board.unfinished > 0);
+            board = waited.unwrap_or_else(PoisonError::into_inner).0;
+            if was_running && board.unfinished == unfinished_before {
+                board.spare_helpers = helpers - 1;
+                drop(board);
                 return self.work_as_helper(scope);
             }
         }
@@ -211,14 +211,14 @@ impl<'a> Executor<'a> {
     unsafe fn run_system<'s>(
         &'s self,
         index: usize,
-        mut progress: MutexGuard<'s, Progress<'a>>,
+        mut board: MutexGuard<'s, Board<'a>>,
         scope: &Scope<'_>,
-    ) -> MutexGuard<'s, Progress<'a>> {
-        let scheduled = progress.systems[index].take().expect("a system is ready once");
-        if scheduled.is_due && !progress.panics.any() {
-            progress.ask_for_helpers(scope);
-            progress.running += 1;
-            drop(progress);
+    ) -> MutexGuard<'s, Board<'a>> {
+        let scheduled = board.systems[index].take().expect("a system is ready once");
+        if scheduled.is_due && !board.panics.any() {
+            board.ask_for_helpers(scope);
+            board.running += 1;
+            drop(board);
 
             let mut panics = Panics::default();
             let env = SystemEnv { time: scheduled.own_time.as_ref().unwrap_or(self.env.time), ..self.env };
@@ -232,15 +232,15 @@ impl<'a> Executor<'a> {
             IN_SYSTEM.set(was_in_system);
             let took = (ran == Some(true)).then(|| started.elapsed()).inspect(|&took| scheduled.record_duration(took));
 
-            progress = self.lock();
-            progress.running -= 1;
-            progress.costs.record(index, took);
-            progress.panics.absorb(panics);
+            board = self.lock();
+            board.running -= 1;
+            board.costs.record(index, took);
+            board.panics.absorb(panics);
         }
-        progress.finish(index, self.graph);
-        if progress.caller_is_waiting || progress.unfinished == 0 {
+        board.finish(index, self.graph);
+        if board.caller_is_waiting || board.unfinished == 0 {
             self.changed.notify_all();
         }
-        progress
+        board
     }
 }

@@ -147,7 +147,13 @@ pub(crate) struct WantedEvents<'a> {
     first_unordered: u64,
 }
 
-impl WantedEvents<'_> {
+impl<'a> WantedEvents<'a> {
+    /// Each of them alone, in order.
+    #[cfg(feature = "serde")]
+    pub(crate) fn each(&self) -> impl Iterator<Item = ErasedSlice<'a>> + use<'a> {
+        self.slices.into_iter().flat_map(|slice| (0..slice.len()).map(move |row| slice.row(row)))
+    }
+
     /// How many of them come before the event with this number.
     pub(crate) fn position(&self, number: u64) -> u64 {
         let before = |numbers: &Range<u64>| number.clamp(numbers.start, numbers.end) - numbers.start;

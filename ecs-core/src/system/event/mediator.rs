@@ -14,8 +14,7 @@ use super::queue::{EventHost, EventQueue, deliver};
 use crate::component::link_fields::LinkFields;
 use crate::component::optional_traits::SaveOptions;
 use crate::component::resource::{Resource, ResourceInfo};
-use crate::component::type_set::key::Key;
-use crate::component::type_set::key::hash;
+use crate::component::type_set::key::{Key, hash};
 use crate::error::kinds::Error;
 use crate::util::panics::Panics;
 use crate::world::state::World;
@@ -192,9 +191,9 @@ impl Mediator {
         self.lock().subscribers.get(&kind).cloned()
     }
 
-    fn run(&self, world: Option<&mut World>, mut go_on: impl FnMut() -> bool) {
+    fn run(&self, world: Option<&mut World>, mut may_continue: impl FnMut() -> bool) {
         let mut host = Ticking { mediator: self, world, subscribers: None, panics: Panics::default() };
-        deliver(&mut host, |_| go_on());
+        deliver(&mut host, |_| may_continue());
         host.panics.resume();
     }
 

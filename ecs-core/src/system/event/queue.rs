@@ -184,8 +184,8 @@ impl EventQueue {
     }
 }
 
-/// Delivers the events that are waiting now, for as long as `go_on` says so after each, and then frees what it can.
-pub(super) fn deliver<H: EventHost>(host: &mut H, mut go_on: impl FnMut(&mut H) -> bool) {
+/// Delivers the events that are waiting now, for as long as `may_continue` says so after each, and then frees what it can.
+pub(super) fn deliver<H: EventHost>(host: &mut H, mut may_continue: impl FnMut(&mut H) -> bool) {
     let (mut left, mut next) = (0, None);
     host.with_queue(&mut |queue| left = queue.waiting);
     while left > 0 {
@@ -197,7 +197,7 @@ pub(super) fn deliver<H: EventHost>(host: &mut H, mut go_on: impl FnMut(&mut H) 
             let count = (run.event.deliver)(host, left_in_run);
             left -= count;
             left_in_run = if count == 0 { 0 } else { left_in_run - count };
-            if !go_on(host) {
+            if !may_continue(host) {
                 (left, left_in_run) = (0, 0);
             }
         }

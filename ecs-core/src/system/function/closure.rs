@@ -5,8 +5,8 @@
 
 use super::description::{Description, Identity};
 use super::output::SystemOutput;
-use super::runner::{Run, Runner, call_once};
-use super::validate::Params;
+use super::runner::{Run, Runner};
+use super::validate::{NUMBERED_NAMES, Params};
 use crate::error::kinds::Error;
 use crate::query::plan_cache::QueryType;
 use crate::query::spans::Spans;
@@ -25,25 +25,6 @@ pub trait SystemFn<Params, Output> {
     fn describe(self, name: &'static str) -> Description;
 }
 
-const PARAM_NAMES: [&str; 16] = [
-    "parameter 1",
-    "parameter 2",
-    "parameter 3",
-    "parameter 4",
-    "parameter 5",
-    "parameter 6",
-    "parameter 7",
-    "parameter 8",
-    "parameter 9",
-    "parameter 10",
-    "parameter 11",
-    "parameter 12",
-    "parameter 13",
-    "parameter 14",
-    "parameter 15",
-    "parameter 16",
-];
-
 struct Closure<P: ParamList, Call> {
     call: Call,
     state: P::State,
@@ -55,10 +36,9 @@ impl<P: ParamList, Call: FnMut(P::Item<'_>) -> R + Send, R: SystemOutput> Runner
     }
 
     unsafe fn run(&mut self, run: &mut Run<'_>, _: Option<&mut Spans<'_>>) -> Result<(), Error> {
-        P::refresh(&mut self.state, run.context.env.world);
-        // SAFETY: the state is for the run's world and has just been refreshed, and the caller has the needs. Validation
-        // refuses a closure that takes anything from a row.
-        unsafe { call_once::<P, R>(&self.state, run, &mut self.call) }
+        // SAFETY: the state is for the run's world, and the needs are validated and claimed, as `Runner::run` requires.
+        // Validation refuses a closure that takes anything from a row.
+        unsafe { run.call_once::<P, R>(&mut self.state, &mut self.call) }
     }
 
     unsafe fn skip(&mut self, context: ParamContext<'_>) {
@@ -71,7 +51,7 @@ fn describe<P: ParamList + 'static, R: SystemOutput + 'static>(
     name: &'static str,
     call: impl FnMut(P::Item<'_>) -> R + Send + 'static,
 ) -> Description {
-    let params = Params::of::<P, ()>(&PARAM_NAMES);
+    let params = Params::of::<P, ()>(&NUMBERED_NAMES);
     let start = Box::new(|world: &mut _| Box::new(Closure::<P, _> { call, state: P::init(world) }) as Box<dyn Runner>);
     Description { is_closure: true, ..Description::of_runner(Identity::named(name, ""), params, start) }
 }

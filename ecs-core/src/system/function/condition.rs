@@ -1,13 +1,14 @@
 //! The functions that `run_if` names.
 //!
-//! A [`Condition`] is such a function with its type erased. Its parameters must all be read-only, which the bounds here
-//! enforce, so they cannot conflict with each other.
+//! A [`Condition`] is such a function with its type erased. The bounds here let it take only read-only parameters, and
+//! those are validated with its system's.
+#![allow(unsafe_code)]
 
-use super::call_once::{ConditionFunction, ConditionRunner};
-use super::runner::Prepare;
-use crate::check::term::Need;
+use super::runner::{Prepare, call_once};
+use super::validate::{NUMBERED_NAMES, Params};
 use crate::component::resource::ResourceInfo;
-use crate::system::param::source::{ParamSource, ReadOnlyParams, ReadOnlySource, SystemParam};
+use crate::error::kinds::Error;
+use crate::system::param::source::{ParamContext, ParamSource, ReadOnlyParams, ReadOnlySource, SystemParam};
 use crate::util::erased::{ErasedSlice, ErasedVec};
 use crate::util::tuples::for_each_tuple;
 
@@ -23,7 +24,7 @@ pub trait IntoCondition<Params> {
 
 /// A condition that belongs to no world yet.
 pub struct Condition {
-    pub(super) needs: &'static [Need],
+    pub(super) params: Params,
     pub(super) start: Prepare<dyn ConditionRunner>,
     /// For an `in_state`, the states in which it holds.
     pub(crate) states: Option<AllowedStates>,
@@ -40,10 +41,45 @@ pub(crate) struct AllowedStates {
 impl Condition {
     fn new<P: ReadOnlyParams + 'static>(call: impl Fn(P::Item<'_>) -> bool + Send + 'static) -> Self {
         Self {
-            needs: P::NEEDS,
+            params: Params::of::<P, ()>(&NUMBERED_NAMES),
             states: None,
-            start: Box::new(|world| Box::new(ConditionFunction::<P, _>::new(call, world))),
+            start: Box::new(|world| Box::new(ConditionFunction::<P, _> { call, state: P::init(world) })),
         }
+    }
+}
+
+/// A `run_if` function with its state, without their types.
+pub(super) trait ConditionRunner: Send {
+    /// Calls the function.
+    ///
+    /// # Safety
+    /// The context's world is the one that the condition was made for. The needs of its parameters have
+    /// passed validation, and the caller has claimed them until this returns.
+    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error>;
+
+    /// Tells its parameters that it will not be called this time, because an earlier condition was false.
+    ///
+    /// # Safety
+    /// The context's world is the one that the condition was made for, and the caller has claimed the needs of its
+    /// parameters until this returns.
+    unsafe fn skip(&mut self, context: ParamContext<'_>);
+}
+
+struct ConditionFunction<P: ReadOnlyParams, Call> {
+    call: Call,
+    state: P::State,
+}
+
+impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner for ConditionFunction<P, Call> {
+    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error> {
+        // SAFETY: the state was made for this world, and the needs are validated and claimed, as `passes` requires.
+        // Read-only parameters take nothing from a row.
+        unsafe { call_once::<P, bool>(&mut self.state, context, &self.call) }
+    }
+
+    unsafe fn skip(&mut self, context: ParamContext<'_>) {
+        // SAFETY: the state was made for this world and the needs are claimed, as `ConditionRunner::skip` requires.
+        unsafe { P::skip(&self.state, context) };
     }
 }
 

@@ -4,7 +4,6 @@
 //! validating checks by real type that its parameters can all be held at once.
 
 use std::any::{TypeId, type_name};
-use std::sync::Arc;
 
 use super::condition::{Condition, IntoCondition};
 use super::output::SystemOutput;
@@ -13,13 +12,12 @@ use super::runner::{Function, Prepare, Runner};
 use super::validate::Params;
 use crate::check::order::{Edge, Ordered};
 use crate::check::signature::{NOT_FOR_OBSERVERS, suits_an_observer};
-use crate::check::term::{Term, is_loop};
+use crate::check::term::is_loop;
 use crate::component::bundle::{Bundle, Unpack};
 use crate::component::resource::Resource;
 use crate::error::kinds::Error;
 use crate::query::access::Access;
 use crate::query::conflicts::flaw_in_need;
-use crate::query::constraints::Constraints;
 use crate::query::filter::QueryFilter;
 use crate::system::event::definition::Trigger;
 use crate::system::param::source::ParamList;
@@ -228,13 +226,11 @@ fn access_of(system: &Description) -> Result<Access, String> {
         return Err("a closure runs once a turn, so it cannot take per-entity data; take a `Query`".into());
     }
     let mut access = system.params.access()?;
-    // A condition has no per-entity parameter, so these constraints are never used.
-    let no_rows = Arc::new(Constraints::of(&Term::ALWAYS));
-    for need in system.conditions.iter().flat_map(|condition| condition.needs) {
-        if let Some(flaw) = flaw_in_need(need) {
+    for Condition { params, .. } in &system.conditions {
+        if let Some(flaw) = params.needs.iter().find_map(flaw_in_need) {
             return Err(format!("a parameter of its condition {flaw}"));
         }
-        access.extend(Access::of(need, &no_rows));
+        access.extend(params.access().map_err(|reason| format!("in its condition, {reason}"))?);
     }
     Ok(access)
 }

@@ -9,7 +9,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::call_once::ConditionRunner;
+use super::condition::ConditionRunner;
 use super::description::Validated;
 use super::output::Outbox;
 use super::runner::{Run, Runner};
@@ -86,7 +86,7 @@ impl SystemInstance {
     }
 
     /// One that runs outside any schedule.
-    pub(crate) fn standalone(system: Validated, readers_start: ReadersStart, world: &mut World) -> Self {
+    pub(crate) fn outside_schedule(system: Validated, readers_start: ReadersStart, world: &mut World) -> Self {
         let instance = Self::new(system, world);
         Self { _lease: world.record_function(instance.full_name(), &instance.marks, readers_start), ..instance }
     }
@@ -114,7 +114,7 @@ impl SystemInstance {
 
     /// [`run`](Self::run) outside a schedule. `input` is an observer's event.
     #[inline(always)]
-    pub(crate) fn run_standalone(&mut self, world: &mut World, input: &(dyn Any + Sync)) {
+    pub(crate) fn run_outside_schedule(&mut self, world: &mut World, input: &(dyn Any + Sync)) {
         self.defaults.insert_into(world);
         let time = Time::of(world);
         self.run(world, &time, Workers::global(), input);

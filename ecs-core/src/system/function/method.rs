@@ -7,7 +7,7 @@ use std::any::{Any, TypeId};
 
 use foldhash::HashMap;
 
-use super::call_once::EntityCall;
+use super::entity_call::EntityCall;
 use super::output::SystemOutput;
 use crate::component::info::{ComponentId, ComponentInfo};
 use crate::entity::id::Entity;

@@ -4,12 +4,12 @@
 //! parameters, and an `instance` joins it to one world. The instance calls it through a `runner`, which knows the
 //! parameters' types.
 
-pub(crate) mod call_once;
 pub(crate) mod closure;
 pub(crate) mod condition;
 pub(crate) mod declared;
 pub(crate) mod description;
 pub(crate) mod descriptor;
+mod entity_call;
 pub(crate) mod instance;
 pub(crate) mod list;
 pub(crate) mod method;

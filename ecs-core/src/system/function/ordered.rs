@@ -35,8 +35,8 @@ where
     }
 
     unsafe fn skip(&mut self, context: ParamContext<'_>) {
-        // SAFETY: the caller has the needs.
-        unsafe { P::skip(&self.function.state, context) };
+        // SAFETY: the function was made for the context's world, and the caller has claimed its needs.
+        unsafe { self.function.skip(context) };
     }
 
     unsafe fn run(&mut self, run: &mut Run<'_>, rows: Option<&mut Spans<'_>>) -> Result<(), Error> {

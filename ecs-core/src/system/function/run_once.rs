@@ -66,14 +66,14 @@ impl World {
             Some(kept) => kept.into_inner(),
             None => {
                 let system = Validated::new(Description { conditions: Vec::new(), ..describe() })?;
-                SystemInstance::standalone(system, ReadersStart::AtFirstRun, self)
+                SystemInstance::outside_schedule(system, ReadersStart::AtFirstRun, self)
             }
         };
         let world_id = self.id();
         // Failures from before are set aside, so that only this run's are reported.
         let earlier_failures = std::mem::take(self.failures());
         let mut panics = Panics::default();
-        panics.catch(|| system.run_standalone(self, &()));
+        panics.catch(|| system.run_outside_schedule(self, &()));
         system.flush(self, &mut panics);
         panics.catch(|| self.sync_and_finish(Panics::default()));
         let failures = std::mem::replace(self.failures(), earlier_failures);

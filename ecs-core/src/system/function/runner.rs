@@ -74,15 +74,16 @@ where
     ///
     /// # Safety
     /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed.
-    /// No other thread has any of these rows.
+    /// `open` gives the state and spans of the plan of the rows, with each row once, and no other thread has any of them.
     #[inline(always)]
     pub(super) unsafe fn visit<'w, S: Iterator<Item = Span>, const BACKWARDS: bool>(
         &self,
         run: &mut Run<'_>,
         open: impl FnOnce() -> (<P::Row as Fetch>::State<'w>, S),
     ) -> Result<(), Error> {
-        // SAFETY: the caller has the needs, which cover the rows. Each row is lent once, and the function takes its
-        // parameters for any lifetime, so it cannot keep them.
+        // SAFETY: the state is this world's and is refreshed. The needs are validated and claimed, and cover the rows,
+        // whose plan is current. Each row is lent once, and the function takes its parameters for any lifetime, so no item
+        // outlives its call.
         unsafe {
             let mut held = P::hold(&self.state, run.context)?;
             run_loop::<P::Row, S, true, BACKWARDS>(
@@ -104,13 +105,15 @@ where
     /// Runs the loop in pieces, each with parameters of its own.
     ///
     /// # Safety
-    /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed.
+    /// The conditions of [`Runner::run`] hold, and the parameters' state has been refreshed. They were validated as those
+    /// of a `parallel` loop.
     unsafe fn visit_in_pieces(&self, run: &mut Run<'_>, rows: &Spans<'_>) -> Result<(), Error> {
         struct Shared<T>(T);
         // SAFETY: `validate` lets a parallel loop take only parameters whose state threads can share.
         unsafe impl<T> Sync for Shared<T> {}
 
-        // SAFETY: the caller has the needs. A missing resource is reported here, once.
+        // A missing resource is reported here, once.
+        // SAFETY: the state is this world's and is refreshed, and the needs are validated and claimed.
         drop(unsafe { P::hold(&self.state, run.context)? });
         let (this, pieces) = (&Shared(self), SplitSpans::new(rows.clone()));
         run.split(pieces.positions(), &|piece, positions| {
@@ -123,6 +126,24 @@ where
 }
 
 impl Run<'_> {
+    /// [`call_once`] for a system, whose failure it notes.
+    ///
+    /// # Safety
+    /// As that function, with this run's context.
+    #[inline(always)]
+    pub(super) unsafe fn call_once<P: ParamList, R: SystemOutput>(
+        &mut self,
+        state: &mut P::State,
+        call: impl FnOnce(P::Item<'_>) -> R,
+    ) -> Result<(), Error> {
+        // SAFETY: the state is for this run's world, the needs are validated and claimed, and none is of a row.
+        let output = unsafe { call_once::<P, R>(state, self.context, call)? };
+        if let Some(message) = output.failure() {
+            self.failures.push(Error::SystemFailed { system: self.system, entity: None, message });
+        }
+        Ok(())
+    }
+
     /// Notes that the function has failed on the entity `offset` rows after `first`.
     #[cold]
     fn fail_at(&mut self, first: &Location, offset: usize, message: String) {
@@ -171,18 +192,18 @@ where
     }
 
     unsafe fn skip(&mut self, context: ParamContext<'_>) {
-        // SAFETY: the caller has the needs.
+        // SAFETY: the state was made for the context's world, and the caller has claimed the needs.
         unsafe { P::skip(&self.state, context) };
     }
 
     unsafe fn run(&mut self, run: &mut Run<'_>, rows: Option<&mut Spans<'_>>) -> Result<(), Error> {
-        P::refresh(&mut self.state, run.context.env.world);
         // Constant conditions, so that only the branch that is taken is compiled.
         if const { is_loop(P::NEEDS) } {
             let Some(rows) = rows else { return Ok(()) };
+            P::refresh(&mut self.state, run.context.env.world);
             rows.plan().begin_use::<P::Row>();
             // SAFETY: the caller has the needs, the rows are from this runner's plan, and the state has just been
-            // refreshed.
+            // refreshed. `Description::new` gives validation the same `PARALLEL`.
             unsafe {
                 if PARALLEL {
                     self.visit_in_pieces(run, rows)?;
@@ -197,31 +218,31 @@ where
             P::finish(&self.state);
             Ok(())
         } else {
-            // SAFETY: the caller has the needs, and the state has just been refreshed. No parameter takes anything from
-            // a row.
-            unsafe { call_once::<P, R>(&self.state, run, &self.call) }
+            // SAFETY: the state is for the run's world, and the needs are validated and claimed, as `Runner::run`
+            // requires. It is no loop, so no parameter takes anything from a row.
+            unsafe { run.call_once::<P, R>(&mut self.state, &self.call) }
         }
     }
 }
 
-/// Calls a function that has no loop.
+/// Calls a function that has no loop, with its parameters.
 ///
 /// # Safety
-/// `state` is for the world of `run`, and has just been refreshed. The needs have passed validation and are the caller's.
-/// No parameter takes anything from a row.
+/// `state` was made for the context's world. The needs have passed validation, and the caller has claimed them until this
+/// returns. No parameter takes anything from a row.
 #[inline(always)]
-pub(super) unsafe fn call_once<P: ParamList, R: SystemOutput>(
-    state: &P::State,
-    run: &mut Run<'_>,
+pub(super) unsafe fn call_once<P: ParamList, R>(
+    state: &mut P::State,
+    context: ParamContext<'_>,
     call: impl FnOnce(P::Item<'_>) -> R,
-) -> Result<(), Error> {
-    // SAFETY: that is what `hold` requires, and `lend` reads nothing through the empty columns.
+) -> Result<R, Error> {
+    P::refresh(state, context.env.world);
+    // SAFETY: the state is this world's and has just been refreshed, and the needs are validated and claimed. `lend` reads
+    // nothing through the empty columns.
     let output = unsafe {
-        let mut held = P::hold(state, run.context)?;
+        let mut held = P::hold(state, context)?;
         call(P::lend(&mut held, (&P::Row::NONE, 0)))
     };
     P::finish(state);
-    let failure = output.failure().map(|message| Error::SystemFailed { system: run.system, entity: None, message });
-    run.failures.extend(failure);
-    Ok(())
+    Ok(output)
 }

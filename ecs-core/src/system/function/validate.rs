@@ -16,6 +16,14 @@ use crate::query::filter::QueryFilter;
 use crate::query::plan_cache::QueryType;
 use crate::system::param::source::ParamList;
 
+/// For a closure or a condition, whose parameters' names no macro has seen.
+#[rustfmt::skip]
+pub(super) const NUMBERED_NAMES: [&str; 16] = [
+    "parameter 1", "parameter 2", "parameter 3", "parameter 4", "parameter 5", "parameter 6", "parameter 7", "parameter 8",
+    "parameter 9", "parameter 10", "parameter 11", "parameter 12", "parameter 13", "parameter 14", "parameter 15",
+    "parameter 16",
+];
+
 /// The parameters of a function, with the options that bear on them.
 pub(super) struct Params {
     pub(super) names: &'static [&'static str],

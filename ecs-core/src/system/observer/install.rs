@@ -80,7 +80,7 @@ impl World {
                 components,
                 restores: trigger.hears_of_restores && is_transient,
             },
-            callback: callback(trigger.deliver, SystemInstance::standalone(observer, ReadersStart::Now, self)),
+            callback: callback(trigger.deliver, SystemInstance::outside_schedule(observer, ReadersStart::Now, self)),
         };
         let mut panics = Panics::default();
         if trigger.catches_up {
@@ -162,7 +162,7 @@ impl World {
             },
         );
         let validated = Validated::new(description).expect("these parameters do not conflict");
-        let callback = callback(deliver, SystemInstance::standalone(validated, ReadersStart::Now, self));
+        let callback = callback(deliver, SystemInstance::outside_schedule(validated, ReadersStart::Now, self));
         self.add_observer(topic, InstalledObserver { name: None, interest: Interest::default(), callback })
     }
 }
@@ -171,7 +171,7 @@ impl World {
 /// it.
 fn callback(deliver: Deliver, mut system: SystemInstance) -> Unshared<Callback<World>> {
     Unshared::new(Box::new(move |world, notice, panics| {
-        panics.catch(|| deliver(*notice, &mut |event| system.run_standalone(world, event)));
+        panics.catch(|| deliver(*notice, &mut |event| system.run_outside_schedule(world, event)));
         system.leave_output_with(world);
     }))
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::messages::{EventReader, events_in, reading};
+use super::events::{EventReader, events_in, reading};
 use super::source::{At, ParamContext, ParamSource, ReadOnlySource, SystemParam, standalone};
 use crate::check::term::Need;
 use crate::error::kinds::Error;

@@ -22,6 +22,7 @@ deref_to_value!(mut Local);
 impl<T> Sealed for Local<'_, T> {}
 
 // SAFETY: it reaches only its own state, and `Need::Private` cannot be shared, so only one thread holds it at a time.
+// No other source has an `UnsafeCell` for its state.
 unsafe impl<T: Default + Send + 'static> ParamSource for Local<'_, T> {
     const NEED: Need = Need::Private;
     type Row = ();

@@ -10,8 +10,7 @@ use crate::check::signature::BAD_RATE;
 use crate::component::link_fields::LinkFields;
 use crate::component::optional_traits::SaveOptions;
 use crate::component::resource::{Resource, ResourceInfo};
-use crate::component::type_set::key::Key;
-use crate::component::type_set::key::hash;
+use crate::component::type_set::key::{Key, hash};
 use crate::util::type_cache::IdCell;
 use crate::world::state::World;
 

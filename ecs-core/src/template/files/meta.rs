@@ -3,13 +3,11 @@
 //! Its type is known only when the game asks for it. So it is kept as a tree, and its layers are merged by how they
 //! are spelled.
 
-use std::marker::PhantomData;
-
-use ecs_format::{Dialect, Fault, Kind, Node, TreeReader, ValueType, read_part};
+use ecs_format::{Dialect, Fault, Kind, Node, read_part};
 use foldhash::HashMap;
 use serde::de::DeserializeOwned;
 
-use crate::entity::id::Entity;
+use crate::component::codec::Codec;
 use crate::entity::mapping::EntityMapping;
 
 /// One tree from `layers`, which are nearest first. Objects merge key by key, and anything else replaces.
@@ -47,38 +45,5 @@ pub(super) fn merge_meta(layers: &[&Node]) -> Node {
 
 /// Reads `meta` as a `T`, or gives all that is wrong with it.
 pub(super) fn read_meta<T: DeserializeOwned>(meta: &Node, dialects: &[Dialect]) -> Result<T, Vec<Fault>> {
-    let mut value = None;
-    let faults = EntityMapping::Unchanged.apply(|| read_part(MetaType(PhantomData), meta, dialects, &mut value));
-    value.filter(|_| faults.is_empty()).ok_or(faults)
-}
-
-struct MetaType<T>(PhantomData<T>);
-
-impl<T> Clone for MetaType<T> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T> Copy for MetaType<T> {}
-
-impl<T: DeserializeOwned> ValueType for MetaType<T> {
-    type Values = Option<T>;
-
-    fn read(self, reader: TreeReader<'_>, value: &mut Option<T>) -> Result<(), Fault> {
-        *value = Some(T::deserialize(reader)?);
-        Ok(())
-    }
-
-    fn count(self, value: &Option<T>) -> usize {
-        value.iter().len()
-    }
-
-    fn last_as_tree(self, _: &Option<T>) -> Option<Node> {
-        None
-    }
-
-    fn entity_bits(text: &str) -> Option<u64> {
-        Entity::bits_of_text(text)
-    }
+    EntityMapping::Unchanged.apply(|| read_part::<T, Codec>(meta, dialects))
 }

@@ -29,7 +29,7 @@ struct Dependency<'a> {
 }
 
 /// A template that the search has entered and not yet left.
-struct Frame<'a> {
+struct OpenTemplate<'a> {
     index: usize,
     /// The dependencies that are left. The last is the one being followed.
     remaining: Vec<Dependency<'a>>,
@@ -38,7 +38,7 @@ struct Frame<'a> {
 #[derive(Clone, Copy)]
 enum Visit {
     NotStarted,
-    /// With the position of its frame on the stack.
+    /// With its position on the stack.
     InProgress(usize),
     Done,
 }
@@ -108,10 +108,10 @@ impl<'a> Definitions<'a> {
             if let Visit::NotStarted = visits[start] {
                 self.enter(start, &mut stack, &mut visits);
             }
-            while let Some(frame) = stack.last() {
-                let Some(&Dependency { target, .. }) = frame.remaining.last() else {
-                    visits[frame.index] = Visit::Done;
-                    order.push(frame.index);
+            while let Some(open) = stack.last() {
+                let Some(&Dependency { target, .. }) = open.remaining.last() else {
+                    visits[open.index] = Visit::Done;
+                    order.push(open.index);
                     stack.pop();
                     continue;
                 };
@@ -123,25 +123,25 @@ impl<'a> Definitions<'a> {
                     Visit::InProgress(position) => self.report_cycle(&stack[position..], report),
                     Visit::Done => {}
                 }
-                stack.last_mut().expect("it has a frame").remaining.pop();
+                stack.last_mut().expect("one is open").remaining.pop();
             }
         }
         order
     }
 
-    fn enter(&self, index: usize, stack: &mut Vec<Frame<'a>>, visits: &mut [Visit]) {
+    fn enter(&self, index: usize, stack: &mut Vec<OpenTemplate<'a>>, visits: &mut [Visit]) {
         let mut remaining = Vec::new();
         self.find_dependencies(&self.all[index], None, &mut remaining);
         visits[index] = Visit::InProgress(stack.len());
-        stack.push(Frame { index, remaining });
+        stack.push(OpenTemplate { index, remaining });
     }
 
-    /// Each frame of `cycle` is following a dependency on the next, and the last on the first.
-    fn report_cycle(&self, cycle: &[Frame<'a>], report: &mut Report) {
+    /// Each template of `cycle` is following a dependency on the next, and the last on the first.
+    fn report_cycle(&self, cycle: &[OpenTemplate<'a>], report: &mut Report) {
         const MAX_STEPS_SHOWN: usize = 20;
         let name = |index: usize| clipped(self.all[index].name);
         let start = name(cycle[0].index);
-        let steps: Vec<_> = cycle.iter().take(MAX_STEPS_SHOWN).filter_map(|frame| frame.remaining.last()).collect();
+        let steps: Vec<_> = cycle.iter().take(MAX_STEPS_SHOWN).filter_map(|open| open.remaining.last()).collect();
         let describe = |step: &&Dependency<'_>| match step.child {
             Some(child) => format!("has a child `{}` from `{}`", clipped(child), name(step.target)),
             None => format!("inherits from `{}`", name(step.target)),

@@ -307,10 +307,7 @@ fn placeholder_mapping() -> EntityMapping {
 
 /// A vector with the component's `Default`, if it has one.
 fn default_value(info: &'static ComponentInfo) -> Option<ErasedVec> {
-    let push_default = info.registration().ok()?.traits.default?;
-    let mut values = ErasedVec::default();
-    push_default(&mut values);
-    Some(values)
+    info.registration().ok()?.traits.default_value()
 }
 
 fn default_tree(info: &'static ComponentInfo, codec: Codec) -> Option<Node> {

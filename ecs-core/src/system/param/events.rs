@@ -42,7 +42,8 @@ pub(super) unsafe fn events_in<'w, E: Event>(context: ParamContext<'w>) -> &'w E
 /// entity takes an [`Inbox`](crate::Inbox) instead, since the first entity would read them all.
 ///
 /// It waits for events from when its schedule is built until that is dropped, or in `Startup`, until
-/// the stage ends. That of a named schedule waits on for the next of that name. While `run_if` or `in_state` holds its system off, it skips them.
+/// the stage ends. That of a named schedule waits on for the next of that name. While `run_if` or `in_state` holds its
+/// system off, it skips them.
 pub struct EventReader<'w, E> {
     events: &'w Events<E>,
     position: &'w AtomicU64,
@@ -156,7 +157,8 @@ impl<E> fmt::Debug for EventWriter<'_, E> {
 impl<E> Sealed for EventReader<'_, E> {}
 impl<E> Sealed for EventWriter<'_, E> {}
 
-// SAFETY: it reads the events, and its position is its own.
+// SAFETY: it reads the events, which the need claims, and its position is its own. `Need::Cursor` cannot be shared. The
+// state's type names the event.
 unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
     const NEED: Need = Need::Each(&[reading::<E>(), Need::Cursor]);
     type Row = ();
@@ -190,8 +192,10 @@ unsafe impl<E: Event> ParamSource for EventReader<'_, E> {
     }
 }
 
-// SAFETY: it writes the events. Its commands change no structure, so nothing need wait for them.
+// SAFETY: it writes the events, which the need claims, so threads cannot share it. Besides, it reaches only its system's own
+// command queue. The state's type names the parameter.
 unsafe impl<E: Event> ParamSource for EventWriter<'_, E> {
+    // Its commands change no structure, so nothing need wait for them.
     const NEED: Need = Need::Resource(NamedResource::of::<Events<E>>(), Mode::Write);
     type Row = ();
     type State = PhantomData<fn() -> EventWriter<'static, E>>;
@@ -204,16 +208,11 @@ unsafe impl<E: Event> ParamSource for EventWriter<'_, E> {
     }
 
     unsafe fn hold<'w>(_: &'w Self::State, context: ParamContext<'w>) -> Result<Self::Held<'w>, Error> {
-        // SAFETY: the caller has claimed the events for writing, so nothing else borrows them.
-        let events = unsafe {
-            context
-                .env
-                .world
-                .attachment::<EventQueue>()
-                .and_then(|queue| queue.by_type.find())
-                .expect(PREPARED)
-                .as_mut()
-        };
+        // SAFETY: only the events of this type are reached, and no system changes which types the queue has.
+        let queue = unsafe { context.env.world.attachment::<EventQueue>() };
+        let mut events = queue.and_then(|queue| queue.by_type.find()).expect(PREPARED);
+        // SAFETY: the address is that of the events, which the caller has claimed for writing, for `'w`.
+        let events = unsafe { events.as_mut() };
         Ok(EventWriter { events, deferred: Deferred::new(context.queue) })
     }
 

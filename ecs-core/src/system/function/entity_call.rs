@@ -1,7 +1,6 @@
-//! Functions of system parameters that are called once, with no loop: conditions, and the methods of behaviours.
+//! A function of system parameters that is called for one entity at a time, as a behaviour's method is.
 //!
-//! Each follows the protocol of `ParamSource`: it refreshes the parameters' state, holds them, and lends them for one
-//! call.
+//! It follows the protocol of `ParamSource`: it refreshes the parameters' state, holds them, and lends them for one call.
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
@@ -11,11 +10,11 @@ use super::validate::Params;
 use crate::check::term::Need;
 use crate::entity::id::Entity;
 use crate::error::kinds::Error;
-use crate::query::fetch::{Fetch, Open, open_row};
+use crate::query::fetch::{Open, open_row};
 use crate::query::plan::QueryPlan;
 use crate::query::plan_cache::QueryType;
 use crate::system::param::setup::{DefaultResources, Setup};
-use crate::system::param::source::{ParamContext, ParamList, ReadOnlyParams, SystemEnv};
+use crate::system::param::source::{ParamContext, ParamList, SystemEnv};
 use crate::system::progress::marks::LastRun;
 use crate::system::progress::record::{Lease, ReadersStart};
 use crate::system::progress::roster::SystemName;
@@ -24,54 +23,6 @@ use crate::util::panics::Panics;
 use crate::util::workers::Workers;
 use crate::world::cell::WorldCell;
 use crate::world::state::{CommandQueue, World, WorldId};
-
-/// A `run_if` function with its state, without their types.
-pub(super) trait ConditionRunner: Send {
-    /// Calls the function.
-    ///
-    /// # Safety
-    /// The context's world is the one that the condition was made for. The caller has claimed the needs of its
-    /// parameters until this returns, and `flaw_in_need` accepts each of them.
-    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error>;
-
-    /// Tells its parameters that it will not be called this time, because an earlier condition was false.
-    ///
-    /// # Safety
-    /// The context's world is the one that the condition was made for, and the caller has claimed the needs of its
-    /// parameters until this returns.
-    unsafe fn skip(&mut self, context: ParamContext<'_>);
-}
-
-pub(super) struct ConditionFunction<P: ReadOnlyParams, Call> {
-    call: Call,
-    state: P::State,
-}
-
-impl<P: ReadOnlyParams, Call> ConditionFunction<P, Call> {
-    pub(super) fn new(call: Call, world: &mut World) -> Self {
-        Self { call, state: P::init(world) }
-    }
-}
-
-impl<P: ReadOnlyParams, Call: Fn(P::Item<'_>) -> bool + Send> ConditionRunner for ConditionFunction<P, Call> {
-    unsafe fn passes(&mut self, context: ParamContext<'_>) -> Result<bool, Error> {
-        P::refresh(&mut self.state, context.env.world);
-        // SAFETY: the state was made for this world, and has just been refreshed. The caller has claimed the needs, and
-        // read-only parameters cannot conflict with each other. They take nothing from a row, so `lend` reads nothing
-        // through the empty columns.
-        let passes = unsafe {
-            let mut held = P::hold(&self.state, context)?;
-            (self.call)(P::lend(&mut held, (&P::Row::NONE, 0)))
-        };
-        P::finish(&self.state);
-        Ok(passes)
-    }
-
-    unsafe fn skip(&mut self, context: ParamContext<'_>) {
-        // SAFETY: the state was made for this world and the needs are claimed, as `ConditionRunner::skip` requires.
-        unsafe { P::skip(&self.state, context) };
-    }
-}
 
 /// The state of a function that is called for one entity at a time. `new` checks that its parameters do not conflict.
 pub(super) struct EntityCall<P: ParamList> {
@@ -122,8 +73,8 @@ impl<P: ParamList> EntityCall<P> {
         call: impl FnOnce(P::Item<'_>) -> R,
         panics: &mut Panics,
     ) -> Option<Result<R, Error>> {
-        assert!(world.id() == self.world);
         panics.catch(|| self.defaults.insert_into(world))?;
+        assert!(world.id() == self.world);
         let time = Time::of(world);
         let env = SystemEnv { world: WorldCell::new(world), time: &time, workers: Workers::global(), input: &() };
         let at = env.world.locate(entity).expect("the entity is alive");
