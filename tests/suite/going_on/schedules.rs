@@ -265,7 +265,7 @@ fn a_forgotten_schedule_starts_afresh() {
 fn a_forgotten_name_claims_no_unnamed_clock() {
     let (world, _game) = played(schedule::<Game>);
     let mut world = Kept::of(&world, None).relaunch();
-    world.forget_schedule("game");
+    assert_eq!([(); 2].map(|()| world.forget_schedule("game")), [false; 2]);
     run(&mut named::<Game>("game", &mut world), &mut world, 1);
     assert_eq!(frame(&world), 1);
 }

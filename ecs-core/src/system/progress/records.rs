@@ -182,14 +182,16 @@ impl Records {
 
     fn forget(&mut self, name: &str, events: &mut EventQueue) -> bool {
         let is_of_name = |record: &Record| record.roster.name() == Some(name);
-        let was_known = self.schedules.iter().any(is_of_name);
+        let is_placeholder =
+            |record: &Record| !record.has_owner() && record.roster.systems.is_empty() && record.time.frame() == 0;
+        let was_known = self.schedules.iter().any(|record| is_of_name(record) && !is_placeholder(record));
         self.schedules.retain(|record| !is_of_name(record) || record.has_owner());
         let is_on_offer = |record: &Record| record.standing() == Standing::Stored && record.roster.name().is_none();
         if let Some(record) = self.schedules.iter_mut().find(|record| is_of_name(record)) {
             record.reset(events);
             record.set_standing(Standing::Running);
         } else if self.schedules.iter().any(is_on_offer) {
-            // Without a record of its own, the next schedule of this name might claim one of those.
+            // Without this placeholder, the next schedule of this name might claim one of those.
             self.schedules.push(Record::waiting(Arc::new(Roster::empty(OwnerKind::Named(name.to_owned()))), events));
         }
         was_known
