@@ -1,9 +1,10 @@
-//! What the reference world keeps from frame to frame: change marks, the state, and events of the user's own.
+//! What the reference world keeps from frame to frame: change marks, the state, the score, and events of the user's own.
 
 use std::collections::BTreeMap;
 
 use ecs_core::Entity;
 
+use super::ops::Pace;
 use super::reference::Reference;
 use super::terms::{Asker, Kind, News, TRACKED, Told, Value};
 
@@ -20,6 +21,9 @@ pub struct Calendar {
     frames: u32,
     pub mode: Option<i32>,
     pub next_mode: Option<i32>,
+    pub score: Option<i32>,
+    /// By the `clock`.
+    scored_at: u64,
     /// The bells that wait for observers, and for each reader.
     queued: Vec<i32>,
     unread: BTreeMap<Asker, Vec<i32>>,
@@ -29,6 +33,25 @@ impl Calendar {
     pub fn note_asking(&mut self, asker: Asker) {
         self.clock += 1;
         self.since.insert(asker, self.clock);
+    }
+
+    pub fn set_score(&mut self, score: Option<i32>) {
+        (self.score, self.scored_at) = (score, self.clock);
+    }
+
+    /// Comes before a frame, and before a system that is run by itself.
+    pub fn insert_default_score(&mut self) {
+        if self.score.is_none() {
+            self.set_score(Some(0));
+        }
+    }
+
+    pub fn forget_schedule(&mut self) {
+        self.frames = 0;
+        for asker in SCHEDULED {
+            self.since.remove(&asker);
+            self.unread.remove(&asker);
+        }
     }
 
     pub fn send(&mut self, bell: i32) {
@@ -70,15 +93,23 @@ impl Reference {
         if asker == Asker::Alone && !self.calendar.since.contains_key(&asker) {
             self.calendar.unread.insert(asker, self.calendar.queued.clone());
         }
-        let news = News { bells: self.calendar.unread.remove(&asker).unwrap_or_default(), ..self.changes(asker) };
+        let Calendar { score, scored_at, ref since, .. } = self.calendar;
+        let score = score.filter(|_| since.get(&asker).is_none_or(|&since| scored_at >= since));
+        let news =
+            News { bells: self.calendar.unread.remove(&asker).unwrap_or_default(), score, ..self.changes(asker) };
         self.calendar.note_asking(asker);
         news
     }
 
     /// The part of a frame that follows its `update`. Gives what each system that ran has seen.
-    pub fn run_systems(&mut self, bell: Option<i32>) -> Vec<(Asker, News)> {
+    pub fn run_systems(&mut self, bell: Option<i32>, pace: Pace) -> Vec<(Asker, News)> {
         self.calendar.frames += 1;
-        let mut seen = vec![(Asker::EveryFrame, self.ask(Asker::EveryFrame))];
+        let mut seen = Vec::new();
+        if pace != Pace::FirstHeldOff {
+            seen.push((Asker::EveryFrame, self.ask(Asker::EveryFrame)));
+        }
+        // A reader that is held off skips its events.
+        self.calendar.unread.remove(&Asker::EveryFrame);
         bell.into_iter().for_each(|bell| self.calendar.send(bell));
         if self.calendar.frames.is_multiple_of(FRAMES_A_SECOND) {
             seen.push((Asker::Slow, self.ask(Asker::Slow)));
@@ -86,7 +117,6 @@ impl Reference {
         if self.calendar.mode == Some(1) {
             seen.push((Asker::InMode, self.ask(Asker::InMode)));
         }
-        // A reader that is held off skips its events.
         self.calendar.unread.remove(&Asker::InMode);
         seen
     }
@@ -97,12 +127,17 @@ impl Reference {
         };
         if let Some(old) = self.calendar.mode {
             self.tell(Told::LeaveMode(old));
-            for tenant in self.holders(&Value::plain(Kind::Tenant, old)).collect::<Vec<_>>() {
-                _ = self.despawn(tenant);
-            }
+            self.despawn_holders(Kind::Tenant, old);
         }
         self.calendar.mode = Some(next);
+        self.despawn_holders(Kind::Outlaw, next);
         self.tell(Told::EnterMode(next));
+    }
+
+    fn despawn_holders(&mut self, kind: Kind, mode: i32) {
+        for holder in self.holders(&Value::plain(kind, mode)).collect::<Vec<_>>() {
+            _ = self.despawn(holder);
+        }
     }
 
     pub fn trigger(&mut self, bell: i32) {

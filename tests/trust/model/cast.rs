@@ -118,6 +118,7 @@ pub enum Mode {
 pub const MODES: [Mode; 3] = [Mode::Menu, Mode::Playing, Mode::Over];
 
 pub type Tenant = DespawnOnExit<Mode>;
+pub type Outlaw = DespawnOnEnter<Mode>;
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 #[required(Glow = Glow(2))]
@@ -148,6 +149,10 @@ pub struct Leader(#[entity_link] pub Entity);
 #[derive(Resource)]
 #[resource(transient)]
 pub struct Cursor(#[entity_link] pub Option<Entity>);
+
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[resource(tracked, default)]
+pub struct Score(pub i32);
 
 #[derive(Event, Clone, Serialize, Deserialize)]
 pub struct Bell(pub i32);
@@ -272,6 +277,7 @@ pieces! {
     Name: |value| Name(value.number.to_string()), |this| (this.0.parse().unwrap(), vec![]);
     StableId: |value| StableId(u128::MAX - value.number as u128), |this| ((u128::MAX - this.0) as i32, vec![]);
     Tenant: |value| DespawnOnExit(MODES[value.number as usize]), |this| (this.0 as i32, vec![]);
+    Outlaw: |value| DespawnOnEnter(MODES[value.number as usize]), |this| (this.0 as i32, vec![]);
     Lamp: |_| Lamp, |_| (0, vec![]);
     Glow: |value| Glow(value.number), |this| (this.0, vec![]);
     Beam: |value| Beam {
@@ -286,7 +292,7 @@ macro_rules! typed {
     ($kind:expr, $T:ident => $body:expr) => {
         typed!($kind, $T in [
             Tag Wide Text Mass Car Driver Wreck Eyes Leash Collar Spouse Seat ChildOf Clan Name StableId
-            Tenant Lamp Glow Beam
+            Tenant Outlaw Lamp Glow Beam
         ] => $body)
     };
     ($kind:expr, $T:ident in [$($name:ident)*] => $body:expr) => {

@@ -45,6 +45,7 @@ impl Pair {
         assert_eq!(world.resource::<Chosen>().unwrap().0, reference.chosen);
         assert_eq!(world.resource::<Leader>().map(|leader| leader.0), reference.leader);
         assert_eq!(world.resource::<Cursor>().unwrap().0, reference.cursor);
+        assert_eq!(world.resource::<Score>().map(|score| score.0), reference.calendar.score);
         assert_eq!(mode_of(world), reference.calendar.mode);
         assert_eq!(world.stats().entities, reference.rows.len());
         assert_eq!(look(world), reference.changes(Asker::Outside));

@@ -22,6 +22,12 @@ impl Reference {
             _ => {}
         }
         self.told.push(told);
+        if let Told::Replace(entity, kind) | Told::Remove(entity, kind) = told {
+            self.told.push(Told::Discard(entity, kind));
+        }
+        if let Told::Add(entity, kind) | Told::Replace(entity, kind) = told {
+            self.told.push(Told::Insert(entity, kind));
+        }
     }
 
     /// Makes a change that has been checked, and gives the values that were removed.

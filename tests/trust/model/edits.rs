@@ -25,12 +25,17 @@ pub fn call(world: &mut World, edit: &Edit) -> Result<(Option<Entity>, Vec<Value
         Edit::Clone(original) => spawned = Some(world.clone_entity(original)?),
         Edit::Exchange(entity, shape, ref values) => removed = (EXCHANGERS[shape].call)(world, entity, values)?,
         Edit::RemoveByName(entity, kind) => world.remove_by_name(entity, path_of(kind))?,
+        Edit::RemoveIfPresent(entity, kind) => {
+            typed!(kind, T => removed.extend(world.remove_if_present::<T>(entity)?.map(|old| old.read())));
+        }
         Edit::Switch(entity, kind, true) => typed!(kind, T => world.enable::<T>(entity)?),
         Edit::Switch(entity, kind, false) => typed!(kind, T => world.disable::<T>(entity)?),
         Edit::Later(entity, Some(kind)) => typed!(kind, T => world.remove_later::<T>(entity)),
         Edit::Later(entity, None) => world.despawn_later(entity),
         Edit::Despawn(entity) => world.despawn(entity)?,
         Edit::SetMode(mode) => world.set_state(MODES[mode as usize]),
+        Edit::SetScore(Some(score)) => world.insert_resource(Score(score)),
+        Edit::SetScore(None) => _ = world.remove_resource::<Score>(),
         Edit::Send(bell) => world.send(Bell(bell)),
         Edit::Trigger(bell) => world.trigger(Bell(bell)),
     }
@@ -48,12 +53,15 @@ pub fn queue(commands: &mut Commands, edit: &Edit) -> Option<Entity> {
         Edit::Clone(original) => return Some(commands.clone_entity(original)),
         Edit::Exchange(entity, shape, ref values) => _ = (EXCHANGERS[shape].command)(commands, entity, values),
         Edit::RemoveByName(entity, kind) => _ = commands.remove_by_name(entity, path_of(kind)),
+        Edit::RemoveIfPresent(entity, kind) => typed!(kind, T => _ = commands.remove_if_present::<T>(entity)),
         Edit::Switch(entity, kind, true) => typed!(kind, T => _ = commands.enable::<T>(entity)),
         Edit::Switch(entity, kind, false) => typed!(kind, T => _ = commands.disable::<T>(entity)),
         Edit::Later(entity, Some(kind)) => typed!(kind, T => commands.remove_later::<T>(entity)),
         Edit::Later(entity, None) => commands.despawn_later(entity),
         Edit::Despawn(entity) => commands.despawn(entity),
         Edit::SetMode(mode) => commands.set_state(MODES[mode as usize]),
+        Edit::SetScore(Some(score)) => commands.insert_resource(Score(score)),
+        Edit::SetScore(None) => commands.remove_resource::<Score>(),
         Edit::Send(bell) => commands.send(Bell(bell)),
         Edit::Trigger(bell) => commands.trigger(Bell(bell)),
     }
@@ -75,10 +83,13 @@ pub fn predict(reference: &mut Reference, edit: &Edit, spawned: Option<Entity>) 
             return reference.exchange(entity, &EXCHANGERS[shape].removed, values);
         }
         Edit::RemoveByName(entity, kind) => _ = reference.exchange(entity, &[kind], &[])?,
+        Edit::RemoveIfPresent(entity, kind) if reference.rows.get(&entity).is_some_and(|row| !row.has(kind)) => {}
+        Edit::RemoveIfPresent(entity, kind) => return reference.exchange(entity, &[kind], &[]),
         Edit::Switch(entity, kind, enabled) => reference.switch(entity, kind, enabled)?,
         Edit::Later(entity, kind) => reference.later.push((entity, kind)),
         Edit::Despawn(entity) => reference.despawn(entity)?,
         Edit::SetMode(mode) => reference.calendar.next_mode = Some(mode),
+        Edit::SetScore(score) => reference.calendar.set_score(score),
         Edit::Send(bell) => reference.calendar.send(bell),
         Edit::Trigger(bell) => reference.trigger(bell),
     }

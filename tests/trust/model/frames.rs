@@ -6,6 +6,7 @@ use ecs_core::prelude::*;
 
 use super::calendar::FRAMES_A_SECOND;
 use super::cast::*;
+use super::ops::Pace;
 use super::pair::{Pair, failures};
 use super::terms::{Asker, Kind, News};
 
@@ -32,7 +33,7 @@ pub fn look(world: &World) -> News {
     News {
         added: listed(all().filtered::<Added<Mass>>().iter(), all().filtered::<Added<Eyes>>().iter()),
         changed: listed(all().filtered::<Changed<Mass>>().iter(), all().filtered::<Changed<Eyes>>().iter()),
-        bells: Vec::new(),
+        ..News::default()
     }
 }
 
@@ -45,12 +46,14 @@ macro_rules! askers {
             changed_masses: Those<Changed<Mass>>,
             changed_eyes: Those<Changed<Eyes>>,
             mut $bells: EventReader<Bell>,
+            score: Res<Score>,
             mut notes: ResMut<Notes>,
         ) {
             let news = News {
                 added: listed(added_masses.iter(), added_eyes.iter()),
                 changed: listed(changed_masses.iter(), changed_eyes.iter()),
                 bells: $bells.read().map(|bell| bell.0).collect(),
+                score: score.is_changed().then_some(score.0),
             };
             notes.seen.push((Asker::$asker, news));
         }
@@ -78,17 +81,31 @@ pub fn take_seen(world: &mut World) -> Vec<(Asker, News)> {
     std::mem::take(&mut world.resource_mut::<Notes>().unwrap().seen)
 }
 
+/// Pauses the frame after each step.
+fn step_through(schedule: &mut Schedule, world: &mut World, delta: Duration) -> Result<(), Error> {
+    drop(schedule.begin(world, delta)?);
+    while let Some(mut frame) = schedule.resume() {
+        frame.step(world)?;
+    }
+    Ok(())
+}
+
 impl Pair {
-    pub fn frame(&mut self, bell: Option<i32>) {
+    pub fn frame(&mut self, bell: Option<i32>, pace: Pace) {
         let (world, reference) = (&mut self.real.world, &mut self.reference);
         world.resource_mut::<Notes>().unwrap().to_send = bell;
-        let result = self.real.schedule.run(world, Duration::from_secs(1) / FRAMES_A_SECOND);
+        let (schedule, delta) = (&mut self.real.schedule, Duration::from_secs(1) / FRAMES_A_SECOND);
+        schedule.set_enabled("every_frame", pace != Pace::FirstHeldOff).unwrap();
+        let result =
+            if pace == Pace::Stepped { step_through(schedule, world, delta) } else { schedule.run(world, delta) };
+        reference.calendar.insert_default_score();
         assert_eq!(failures(&result), reference.update(), "{result:?}");
-        assert_eq!(take_seen(world), reference.run_systems(bell));
+        assert_eq!(take_seen(world), reference.run_systems(bell, pace));
     }
 
     pub fn ask(&mut self) {
         self.real.world.run_system::<alone>().unwrap();
+        self.reference.calendar.insert_default_score();
         assert_eq!(take_seen(&mut self.real.world), [(Asker::Alone, self.reference.ask(Asker::Alone))]);
         self.reference.settle();
     }

@@ -46,7 +46,11 @@ impl Journal {
         let is_named_rightly = |link: Link| world.is_alive(link.target) || link.field == Field::Last;
         let is_true = match told {
             Told::Spawn(entity) | Told::Despawn(entity) => world.is_alive(entity),
-            Told::Add(entity, kind) | Told::Replace(entity, kind) | Told::Remove(entity, kind) => {
+            Told::Add(entity, kind)
+            | Told::Replace(entity, kind)
+            | Told::Remove(entity, kind)
+            | Told::Insert(entity, kind)
+            | Told::Discard(entity, kind) => {
                 let is_there = |kind| value_of(world, entity, kind).is_some();
                 is_there(kind) && kind.requires().iter().all(|need| is_there(need.0))
             }
@@ -76,6 +80,8 @@ impl Journal {
         self.follow(world, |event: &OnAdd<T>| Told::Add(event.entity, T::KIND));
         self.follow(world, |event: &OnReplace<T>| Told::Replace(event.entity, T::KIND));
         self.follow(world, |event: &OnRemove<T>| Told::Remove(event.entity, T::KIND));
+        self.follow(world, |event: &OnInsert<T>| Told::Insert(event.entity, T::KIND));
+        self.follow(world, |event: &OnDiscard<T>| Told::Discard(event.entity, T::KIND));
     }
 
     fn follow_links<T: Piece>(&self, world: &mut World) {

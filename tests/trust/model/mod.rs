@@ -88,7 +88,7 @@ fn the_world_does_what_a_naive_one_predicts() {
         }
     }
     if operations >= OPERATIONS {
-        assert_eq!((tally.ops.len(), tally.events.len()), (23, 15), "a kind of operation or event never came up");
+        assert_eq!((tally.ops.len(), tally.events.len()), (24, 17), "a kind of operation or event never came up");
         assert!(tally.ops.values().chain(tally.events.values()).all(|&count| count >= 5), "{:?}", tally.ops);
     }
 }

@@ -18,10 +18,13 @@ pub enum Edit {
     Clone(Entity),
     Exchange(Entity, usize, Vec<Value>),
     RemoveByName(Entity, Kind),
+    RemoveIfPresent(Entity, Kind),
     Switch(Entity, Kind, bool),
     Later(Entity, Option<Kind>),
     Despawn(Entity),
     SetMode(i32),
+    /// Inserts the `Score`, or removes it.
+    SetScore(Option<i32>),
     Send(i32),
     Trigger(i32),
 }
@@ -63,6 +66,15 @@ pub enum Naming {
     Echo,
 }
 
+/// The ways to run a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pace {
+    Whole,
+    Stepped,
+    /// With the first system held off by `set_enabled`.
+    FirstHeldOff,
+}
+
 /// The ways for a program to go back to what it has kept.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Return {
@@ -82,7 +94,7 @@ pub enum Op {
     Clear,
     Update,
     /// A run of the schedule, in which a system sends this bell.
-    Frame(Option<i32>),
+    Frame(Option<i32>, Pace),
     Ask,
     /// Bells that reach the world through a `Mediator`.
     Relay(Vec<i32>),
@@ -102,6 +114,8 @@ pub enum Op {
     GoBack(usize, Return),
     /// Builds the schedule again: to take the old one's place if it is named, and otherwise to be dropped.
     Rebuild,
+    /// `forget_schedule`, which finds none if the schedule has no name.
+    Forget,
     Shrink,
     Merge(u64),
     ByName(Entity, Value, Naming),
@@ -151,7 +165,7 @@ impl Chooser {
     pub fn value(&mut self, kind: Kind) -> Value {
         let number = match kind {
             Kind::Mass => self.dice.below(4) as i32 - 1,
-            Kind::Clan | Kind::Tenant | Kind::Glow => self.dice.below(3) as i32,
+            Kind::Clan | Kind::Tenant | Kind::Outlaw | Kind::Glow => self.dice.below(3) as i32,
             Kind::Wide | Kind::Text | Kind::Name | Kind::StableId => self.dice.below(16) as i32,
             _ => 0,
         };
@@ -222,7 +236,7 @@ impl Chooser {
 
     pub fn edit(&mut self, reference: &Reference) -> Edit {
         let entity = self.entity();
-        match self.dice.below(22) {
+        match self.dice.below(24) {
             0 | 1 => self.spawn(),
             2 | 3 => Edit::Despawn(entity),
             4 => Edit::RemoveByName(entity, self.kind_of(entity, reference)),
@@ -231,6 +245,8 @@ impl Chooser {
             9 if self.dice.one_in(2) => Edit::SetMode(self.dice.below(3) as i32),
             9 => Edit::Trigger(self.dice.below(4) as i32),
             10 => Edit::Send(self.dice.below(4) as i32),
+            11 => Edit::RemoveIfPresent(entity, self.kind_of(entity, reference)),
+            12 if self.dice.one_in(2) => Edit::SetScore(self.dice.pick(&[None, Some(1), Some(2)])),
             _ => {
                 let shape = self.usable(&EXCHANGERS, |exchanger| &exchanger.given);
                 Edit::Exchange(entity, shape, self.values(&EXCHANGERS[shape].given))
@@ -284,7 +300,10 @@ impl Chooser {
             0..60 => self.write(reference),
             60..66 => Op::Sweep(self.dice.pick(&[Stroke::ForEach, Stroke::Parallel, Stroke::Chunks, Stroke::Sparing])),
             66..74 => Op::Update,
-            74..86 => Op::Frame(self.dice.one_in(3).then(|| self.dice.below(4) as i32)),
+            74..86 => Op::Frame(
+                self.dice.one_in(3).then(|| self.dice.below(4) as i32),
+                self.dice.pick(&[Pace::Whole, Pace::Whole, Pace::Stepped, Pace::FirstHeldOff]),
+            ),
             86..92 => Op::Take(self.entity()),
             92..112 => Op::Commands(self.dice.roll()),
             112..114 => Op::Keep(self.dice.below(6)),
@@ -313,6 +332,7 @@ impl Chooser {
             }
             202..206 => self.choose(),
             206..246 if self.has_transients => self.flicker(reference),
+            379 => Op::Forget,
             380..392 => {
                 let entity = self.entity();
                 let kind = self.kind_of(entity, reference);

@@ -1,5 +1,5 @@
 //! A second, smaller model, for what needs a world of its own: entities that are disabled as a whole, systems that go down
-//! and up, writes through links, traits, links in a map's values, and events that bubble.
+//! and up, writes through links, traits, links in a map's values and in tuples, and events that bubble.
 
 use std::collections::BTreeMap;
 
@@ -38,6 +38,8 @@ struct Bee {
     flower: Option<Entity>,
     #[entity_link]
     memory: BTreeMap<u8, Entity>,
+    #[entity_link]
+    route: Vec<(Entity, u32)>,
 }
 
 #[derive(Component)]
@@ -91,6 +93,7 @@ struct Node {
     fruit: Option<u32>,
     flower: Option<Entity>,
     memory: BTreeMap<u8, Entity>,
+    route: Vec<(Entity, u32)>,
 }
 
 impl Node {
@@ -124,6 +127,7 @@ impl Orchard {
         for node in self.0.values_mut() {
             node.flower.take_if(|flower| dead.contains(flower));
             node.memory.retain(|_, flower| !dead.contains(flower));
+            node.route.retain(|(flower, _)| !dead.contains(flower));
         }
     }
 
@@ -168,6 +172,7 @@ impl Orchard {
                 fruit: world.get::<Fruit>(entity).map(|fruit| fruit.0),
                 flower: bee.flower,
                 memory: bee.memory,
+                route: bee.route,
             };
             assert_eq!(&real, node, "{entity}");
         }
@@ -212,6 +217,8 @@ fn edit(world: &mut World, orchard: &mut Orchard, dice: &mut Dice, [entity, othe
             (bee.flower, node.flower) = (Some(other), Some(other));
             bee.memory.insert(number as u8 % 4, other);
             node.memory.insert(number as u8 % 4, other);
+            bee.route.push((other, number));
+            node.route.push((other, number));
         }
         9 if is_on => {
             world.despawn(entity).unwrap();

@@ -122,10 +122,14 @@ impl Pair {
                 let result = world.update();
                 assert_eq!(failures(&result), reference.update(), "{result:?}");
             }
-            Op::Frame(bell) => self.frame(bell),
+            Op::Frame(bell, pace) => self.frame(bell, pace),
             Op::Ask => self.ask(),
             Op::Rebuild if self.real.is_named => self.real.schedule = frames::schedule(world, true),
             Op::Rebuild => drop(frames::schedule(world, false)),
+            Op::Forget => {
+                assert_eq!(world.forget_schedule("game"), self.real.is_named);
+                self.real.is_named.then(|| reference.calendar.forget_schedule())?;
+            }
             Op::Shrink => world.shrink_to_fit(),
             Op::Relay(ref bells) => {
                 let mut mediator = Mediator::new();

@@ -38,6 +38,7 @@ pub static SPAWNERS: LazyLock<Vec<Spawner>> = LazyLock::new(|| {
         spawner::<(Name, Spouse)>(),
         spawner::<(ChildOf, Seat)>(),
         spawner::<(Lamp, Tenant)>(),
+        spawner::<(Outlaw, Tag)>(),
         spawner::<(Beam, Mass)>(),
     ]
 });

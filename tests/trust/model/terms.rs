@@ -21,6 +21,7 @@ pub enum Kind {
     Name,
     StableId,
     Tenant,
+    Outlaw,
     Lamp,
     Glow,
     Beam,
@@ -28,9 +29,9 @@ pub enum Kind {
 
 use Kind::*;
 
-pub const KINDS: [Kind; 20] = [
+pub const KINDS: [Kind; 21] = [
     Tag, Wide, Text, Mass, Car, Driver, Wreck, Eyes, Leash, Collar, Spouse, Seat, ChildOf, Clan, Name, StableId,
-    Tenant, Lamp, Glow, Beam,
+    Tenant, Outlaw, Lamp, Glow, Beam,
 ];
 pub const LINKING: [Kind; 6] = [Eyes, Leash, Spouse, Seat, ChildOf, Beam];
 pub const TRACKED: [Kind; 2] = [Mass, Eyes];
@@ -176,6 +177,8 @@ pub enum Told {
     Add(Entity, Kind),
     Replace(Entity, Kind),
     Remove(Entity, Kind),
+    Insert(Entity, Kind),
+    Discard(Entity, Kind),
     Established(Link),
     /// The old link, and the new target.
     Changed(Link, Entity),
@@ -197,6 +200,7 @@ impl Told {
 
     pub fn is_structural(&self) -> bool {
         matches!(self, Told::Spawn(_) | Told::Despawn(_) | Told::Add(..) | Told::Replace(..) | Told::Remove(..))
+            || matches!(self, Told::Insert(..) | Told::Discard(..))
     }
 }
 
@@ -214,12 +218,13 @@ pub enum Asker {
     InMode,
 }
 
-/// What is new to an asker: the `Added` and the `Changed`, in order, and the bells.
+/// What is new to an asker: the `Added` and the `Changed`, in order, the bells, and the score if it has changed.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct News {
     pub added: Vec<(Entity, Kind)>,
     pub changed: Vec<(Entity, Kind)>,
     pub bells: Vec<i32>,
+    pub score: Option<i32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -133,7 +133,7 @@ impl Twin {
                 is_sync = false;
             }
             // The failures that it reports are not compared, since a save does not hold them.
-            Op::Update | Op::Frame(_) => {
+            Op::Update | Op::Frame(..) => {
                 let failures = world.update().err();
                 assert!(!failures.iter().flat_map(Error::iter).any(|error| matches!(error, Error::CascadeCut { .. })));
             }

@@ -1,9 +1,12 @@
 //! Queries, links, families and indexes must be what a search of the reference finds.
 
+use std::collections::BTreeMap;
+
 use ecs_core::prelude::*;
 
 use super::cast::*;
-use super::reference::Reference;
+use super::edits::path_of;
+use super::reference::{Reference, Row};
 use super::terms::{Circle, Field, KINDS, Kind, LINKING, Link, Value};
 
 pub fn sorted(entities: impl IntoIterator<Item = Entity>) -> Vec<Entity> {
@@ -39,7 +42,9 @@ pub struct Views<'a> {
 impl Views<'_> {
     pub fn compare(&self, turn: usize) {
         typed!(KINDS[turn % KINDS.len()], T => self.compare_queries::<T>());
+        typed!([Kind::Mass, Kind::Eyes, Kind::Text][turn % 3], T in [Mass Eyes Text] => self.compare_rearranged::<T>());
         self.compare_links();
+        self.compare_matcher([turn, turn / 7, turn / 49].map(|turn| KINDS[turn % KINDS.len()]));
         typed!(KINDS[turn % KINDS.len()], T => self.compare_followed::<T>());
         self.compare_families();
         self.compare_indexes(turn as i32 % 16);
@@ -67,6 +72,45 @@ impl Views<'_> {
         for (&entity, row) in &self.reference.rows {
             assert_eq!(query.get(entity).ok().map(T::read).as_ref(), row.enabled(kind), "{entity}");
         }
+    }
+
+    fn compare_rearranged<T: Piece>(&self) {
+        let (world, reference, kind) = (self.world, self.reference, T::KIND);
+        let all = world.query::<(Entity, EvenDisabled<&T>)>();
+        assert_eq!(sorted(all.iter().map(|row| row.0)), reference.those(|row| row.has(kind)));
+
+        let (mut query, enabled) = (world.query::<(Entity, &T)>(), reference.those(|row| row.enabled(kind).is_some()));
+        let backwards = query.iter_many(reference.rows.keys().rev()).map(|row| row.0);
+        assert!(backwards.eq(enabled.iter().rev().copied()));
+
+        let in_order: Vec<_> = query.iter().map(|row| row.0).collect();
+        let mut by_number = in_order.clone();
+        by_number.sort_by_key(|&entity| reference.value(entity, kind).unwrap().number);
+        assert!(query.iter_sorted_by_key(|row| row.1.read().number).map(|row| row.0).eq(by_number));
+
+        let mut by_parent = BTreeMap::<_, Vec<_>>::new();
+        for &child in &in_order {
+            let parent = reference.rows[&child].enabled(Kind::ChildOf).and_then(|link| link.one(Field::Only));
+            parent.into_iter().for_each(|parent| by_parent.entry(parent).or_default().push(child));
+        }
+        let groups = query.groups::<ChildOf>().map(|(parent, rows)| (parent, rows.map(|row| row.0).collect()));
+        assert_eq!(groups.collect::<Vec<(_, Vec<_>)>>(), Vec::from_iter(by_parent));
+
+        let mut pairs = Vec::new();
+        query.for_each_pair(|a, b| pairs.push((a.0.min(b.0), a.0.max(b.0))));
+        pairs.sort();
+        let later = |&a: &Entity| enabled.iter().filter(move |&&b| a < b).map(move |&b| (a, b));
+        assert!(pairs.into_iter().eq(enabled.iter().flat_map(later)));
+    }
+
+    fn compare_matcher(&self, [first, second, absent]: [Kind; 3]) {
+        let text = format!("{} | {}, !{}", path_of(first), path_of(second), path_of(absent));
+        let is_match = |row: &Row| row.enabled(first).or(row.enabled(second)).is_some() && !row.has(absent);
+        assert_eq!(
+            sorted(Matcher::parse(&text).unwrap().entities(self.world)),
+            self.reference.those(is_match),
+            "{text}"
+        );
     }
 
     fn compare_links(&self) {

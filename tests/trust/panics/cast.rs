@@ -52,6 +52,9 @@ pub struct Fleet(#[entity_link] pub Roster, pub Probe);
 #[resource(default)]
 pub struct Harbour(pub Probe);
 
+#[derive(State, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Voyage(pub Probe);
+
 #[derive(Event, Clone, Serialize, Deserialize)]
 #[event(bubbles = ChildOf)]
 pub struct Signal(pub Probe);
@@ -67,6 +70,10 @@ pub struct Laden;
 impl Engine {
     fn on_added(&mut self, entity: Entity, mut commands: Commands) {
         commands.insert(entity, Hull(Probe::new(1)));
+        trip(Code::Hook);
+    }
+
+    fn on_insert(&mut self) {
         trip(Code::Hook);
     }
 
@@ -136,8 +143,13 @@ pub fn survey(laden: Members<Laden>, escorts: Links<Escorts>, flags: Lookup<Flag
     work();
 }
 
+pub fn is_calm(_: Res<Harbour>) -> bool {
+    trip(Code::System);
+    true
+}
+
 #[derive(Stage)]
-#[stage(rate = 200)]
+#[stage(rate = 200, run_if = is_calm)]
 pub struct Tide;
 
 #[system(manual, stage = Tide, down = ChildOf)]

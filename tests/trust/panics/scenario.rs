@@ -31,7 +31,8 @@ impl Scene {
                 .with::<(watch<OnSpawn>, watch<OnDespawn>, watch<OnAdd<Ship>>, watch<OnRemove<Cargo>>)>()
                 .with::<(watch<OnReplace<Cargo>>, watch<OnLink<Escorts>>, watch<OnEnter<Laden>>, watch<OnExit<Laden>>)>(
                 )
-                .with::<(watch<Signal>, watch<OnRestore>)>();
+                .with::<(watch<Signal>, watch<OnRestore>, watch<OnInsert<Flag>>, watch<OnDiscard<Flag>>)>()
+                .with::<(watch<OnStateExit<Voyage>>, watch<OnStateEnter<Voyage>>)>();
         }
         let (schedule, ids) = (builder.build(&mut world).unwrap(), [Entity::DANGLING; 5]);
         Self {
@@ -62,6 +63,17 @@ impl Scene {
         _ = self.world.try_spawn_batch((0..3).inspect(|_| trip(Code::Iterator)).map(make));
     }
 
+    /// A schedule that takes over from any earlier one from here.
+    fn named_schedule(&mut self) -> Schedule {
+        let held = Probe::new(6);
+        let builder = Schedule::builder().name("voyage").with::<launch>().threads(1);
+        let builder = builder.with_fn("stow", move |mut commands: Commands| {
+            commands.spawn(Hull(held.clone()));
+            trip(Code::System);
+        });
+        builder.configure_named("stow", |config| config.run_if(is_calm)).build(&mut self.world).unwrap()
+    }
+
     pub fn frame(&mut self) -> Result<(), Error> {
         self.schedule.run(&mut self.world, Duration::from_millis(10))
     }
@@ -77,6 +89,10 @@ fn flag(number: u32) -> Flag {
 
 fn name(number: u32) -> Name {
     Name(Probe::new(number))
+}
+
+fn voyage(number: u32) -> Voyage {
+    Voyage(Probe::new(number))
 }
 
 pub type Step = (&'static str, fn(&mut Scene));
@@ -146,6 +162,38 @@ pub const ACTS: &[&[Step]] = &[
         }),
         ("despawn an observed entity", |s| _ = s.world.despawn(s.ids[1])),
     ],
+    &[
+        ("mark for a state's end", |s| _ = s.world.insert(s.ids[0], DespawnOnExit(voyage(1)))),
+        ("mark for a state's start", |s| _ = s.world.insert(s.ids[1], DespawnOnEnter(voyage(2)))),
+        ("set a state", |s| s.world.set_state(voyage(1))),
+        ("enter it", |s| _ = s.world.update()),
+        ("set another", |s| s.world.set_state(voyage(3))),
+        ("set a third in its place", |s| s.world.set_state(voyage(2))),
+        ("change state", |s| _ = s.world.update()),
+    ],
+    &[
+        ("remove if present", |s| _ = s.world.remove_if_present::<Engine>(s.ids[3])),
+        ("write pairs", |s| {
+            s.world.query_mut::<&mut Escorts>().for_each_pair(|a, b| {
+                std::mem::swap(&mut a.0, &mut b.0);
+                trip(Code::System);
+            });
+        }),
+        ("run a system for a time", |s| _ = s.world.run_system_for::<launch>(Duration::from_millis(5))),
+        ("run a closure", |s| _ = s.named_schedule().run(&mut s.world, Duration::ZERO)),
+        ("drop a paused schedule", |s| {
+            let mut schedule = s.named_schedule();
+            _ = schedule.begin(&mut s.world, Duration::ZERO).unwrap().step(&mut s.world);
+        }),
+        ("apply what it has left", |s| _ = s.world.update()),
+        ("forget it", |s| _ = s.world.forget_schedule("voyage")),
+    ],
+    &[("spawn from a file", |s| {
+        let text = r#"{"raft": {"arguments": ["Cargo"], "meta": 4, "components": {"Escorts": [["@root"], 2]}}}"#;
+        let set = Templates::parse(text, Format::Json).unwrap();
+        set.meta::<Probe>("raft").unwrap();
+        set.get("raft").unwrap().spawn_with(&mut s.world, cargo(1)).unwrap();
+    })],
     &[
         ("despawn a parent", |s| _ = s.world.despawn(s.ids[1])),
         ("shrink", |s| s.world.shrink_to_fit()),

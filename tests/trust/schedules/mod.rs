@@ -2,6 +2,7 @@
 
 mod pool;
 mod relaunch;
+mod verifying;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
@@ -35,12 +36,15 @@ macro_rules! entries {
 }
 
 fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
-    let pool = entries!(travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull audit inherit scorch chase nap);
+    let pool = entries!(
+        travel steer weigh mutate warm glow notice breed hunt retarget flinch count shout hear kindle cull audit inherit
+        scorch chase nap tend jostle rank blow drift
+    );
     // Constraints follow the stage and a secret rank, so they have no cycle, and often go against the order of adding.
     let mut chosen = Vec::new();
     for entry in pool {
         if !dice.one_in(4) {
-            let rank = (dice.pick(&[0, 1, 1, 1, 1, 1, 2, 2, 3]), dice.roll());
+            let rank = (dice.pick(&[0, 1, 1, 1, 1, 1, 1, 2, 2, 3, 4]), dice.roll());
             chosen.insert(dice.below(chosen.len() + 1), (entry, rank));
         }
     }
@@ -51,6 +55,7 @@ fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
                 0 => config.stage(Stage::First),
                 1 => config,
                 2 => config.custom_stage::<Fixed>(),
+                3 => config.custom_stage::<Gated>(),
                 _ => config.stage(Stage::Last),
             };
             for (other, its_rank) in chosen.iter().filter(|other| other.1 != rank && dice.one_in(20)) {
@@ -60,6 +65,7 @@ fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
                 0..4 => config.rate(dice.pick(&[20.0, 33.3, 60.0, 144.0])),
                 4 => config.run_if(has_heard_evenly),
                 5 => config.main_thread(),
+                6 => config.in_any_state([Season::Spring, Season::Winter]),
                 _ => config,
             }
         });
@@ -68,7 +74,7 @@ fn random_schedule(dice: &mut Dice) -> ScheduleBuilder {
     builder.with_fn("push", move |mut all: Query<&mut Position>| all.for_each(|position| position.0 += push))
 }
 
-type Observers = (on_link, on_hot, on_spark, on_struck);
+type Observers = (on_link, on_hot, on_spark, on_struck, on_aim, on_lost_aim);
 
 /// What a frame leaves behind.
 #[derive(PartialEq)]
@@ -84,6 +90,7 @@ impl Frame {
         let delta = Duration::from_millis(dice.pick(&[3, 16, 17, 30]));
         // These steps are on one thread whatever the schedule has, so the rest of the frame starts from anywhere.
         let steps = dice.below(12) * usize::from(is_stepped);
+        schedule.set_enabled("push", !dice.one_in(4)).unwrap();
         let outcome = if steps == 0 {
             schedule.run(world, delta)
         } else {

@@ -7,11 +7,29 @@ use serde::{Deserialize, Serialize};
 
 use crate::dice::Dice;
 
+pub trait Scalar {
+    fn scale(&mut self, factor: f32);
+}
+
 #[derive(Component, Clone, Serialize, Deserialize)]
+#[component(implements(Scalar))]
 pub struct Position(pub f32);
 
 #[derive(Component, Clone, Serialize, Deserialize)]
+#[component(implements(Scalar))]
 pub struct Speed(pub f32);
+
+impl Scalar for Position {
+    fn scale(&mut self, factor: f32) {
+        self.0 = self.0 * factor + 1.0;
+    }
+}
+
+impl Scalar for Speed {
+    fn scale(&mut self, factor: f32) {
+        self.0 = self.0 * factor - 1.0;
+    }
+}
 
 #[derive(Component, Clone, Serialize, Deserialize)]
 pub struct Genes(pub u64);
@@ -35,6 +53,17 @@ pub struct Hot;
 #[event(bubbles = Aim)]
 pub struct Spark(pub u64);
 
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[resource(tracked, default)]
+pub struct Wind(f32);
+
+#[derive(State, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Season {
+    Spring,
+    Summer,
+    Winter,
+}
+
 /// A digest of what one system has seen, in order. Each has its own, so that they can overlap.
 macro_rules! digests {
     ($($name:ident)*) => {
@@ -47,7 +76,7 @@ macro_rules! digests {
     };
 }
 
-digests!(Heard Noticed Counted Observed Weighed Audited);
+digests!(Heard Noticed Counted Observed Weighed Audited Ranked);
 
 fn mix(digest: &mut u64, number: u64) {
     *digest = Dice(*digest ^ number).roll();
@@ -255,9 +284,48 @@ pub fn nap(entity: Entity, genes: EvenDisabled<&Genes>, time: Res<Time>, mut def
         0 => deferred.disable_entity(entity),
         1..10 => deferred.enable_entity(entity),
         10 => deferred.trigger_on(entity, Spark(genes.0)),
+        11 => _ = deferred.remove_if_present::<Frozen>(entity),
         _ => {}
     }
 }
+
+#[system(manual, up = ChildOf)]
+pub fn tend(genes: &Genes, mut elder: Nearest<ChildOf, &mut Heat, Without<Frozen>>) {
+    elder.0 = (labour(genes.0 ^ u64::from(elder.0)) % 100) as u32;
+}
+
+#[system(manual)]
+pub fn jostle(mut crowd: Query<(&mut Speed, &Position), (With<Frozen>, In<Hot>)>) {
+    crowd.for_each_pair(|(a, here), (b, there)| (a.0, b.0) = (b.0 * 0.5 + here.0 / 99.0, a.0 * 0.5 - there.0 / 99.0));
+}
+
+#[system(manual)]
+pub fn rank(hunters: Query<(Entity, &Aim, &Heat)>, mut digest: ResMut<Ranked>) {
+    hunters.iter_sorted_by_key(|hunter| hunter.2.0).for_each(|hunter| mix(&mut digest.0, hunter.0.to_bits()));
+    for (prey, pack) in hunters.groups::<Aim>() {
+        pack.for_each(|hunter| mix(&mut digest.0, labour(prey.to_bits() ^ u64::from(hunter.2.0))));
+    }
+}
+
+#[system(manual)]
+pub fn blow((mut wind, heard): (ResMut<Wind>, Res<Heard>), time: Res<Time>, mut commands: Commands) {
+    let mut dice = Dice(heard.0 ^ time.frame());
+    if dice.one_in(2) {
+        wind.0 = dice.below(9) as f32 / 10.0;
+    }
+    let seasons = [Season::Spring, Season::Summer, Season::Winter];
+    commands.set_state(dice.pick(&seasons));
+    commands.spawn((creature(dice.roll()), DespawnOnEnter(dice.pick(&seasons))));
+}
+
+#[system(manual, parallel)]
+pub fn drift(mut scalars: EachMut<dyn Scalar>, wind: Res<Wind>) {
+    scalars.iter_mut().for_each(|scalar| scalar.scale(if wind.is_changed() { wind.0 } else { 0.99 }));
+}
+
+#[derive(Stage)]
+#[stage(after = Fixed, before = Last, run_if = has_heard_evenly)]
+pub struct Gated;
 
 #[derive(Stage)]
 #[stage(after = Update, before = Last, rate = 50)]
@@ -290,6 +358,16 @@ pub fn on_spark(event: &Spark, mut digest: ResMut<Observed>) {
 #[observer(manual)]
 pub fn on_struck(event: &Targeted<Spark>, mut digest: ResMut<Observed>) {
     mix(&mut digest.0, event.entity.to_bits());
+}
+
+#[observer(manual)]
+pub fn on_aim(event: &OnInsert<Aim>, mut digest: ResMut<Observed>) {
+    mix(&mut digest.0, event.entity.to_bits());
+}
+
+#[observer(manual)]
+pub fn on_lost_aim(event: &OnDiscard<Aim>, aims: Query<EvenDisabled<&Aim>>, mut digest: ResMut<Observed>) {
+    mix(&mut digest.0, aims.get(event.entity).unwrap().0.map_or(0, Entity::to_bits));
 }
 
 pub fn has_heard_evenly(digest: Res<Heard>) -> bool {
