@@ -76,9 +76,10 @@ pub mod prelude {
         Local, Lookup, Matcher, Mediator, Members, Mistake, Mut, Mutable, MutableData, Nearest, NonSend, NonSendMut,
         Observer, ObserverId, OnAdd, OnAnyAdd, OnAnyRemove, OnDespawn, OnDiscard, OnEnter, OnExit, OnInsert, OnLink,
         OnRemove, OnReplace, OnRestore, OnSpawn, OnStateEnter, OnStateExit, Or, ParamSet, Plugin, Query, QueryData,
-        QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, Snapshot, Spawnable, StableId, Stage,
-        State, System, SystemParam, SystemSet, Targeted, Template, Time, Tracked, TrackedResource, Via, With, Without,
-        World, behaviour, handler, observer, register_component, register_event, register_resource, system,
+        QueryFilter, Registry, Res, ResMut, Resource, Schedule, ScheduleBuilder, SingleLink, Snapshot, Spawnable,
+        StableId, Stage, State, System, SystemParam, SystemSet, Targeted, Template, Time, Tracked, TrackedResource,
+        Via, With, Without, World, behaviour, handler, observer, register_component, register_event, register_resource,
+        system,
     };
     #[cfg(feature = "serde")]
     #[doc(no_inline)]

@@ -114,16 +114,16 @@ impl Deferred<'_> {
 }
 
 /// The condition of `in_state`: the world is in one of `states`.
-pub fn in_state<S: State, const N: usize>(states: [S; N]) -> InState<S, N> {
-    InState(states)
+pub fn in_state<S: State, const N: usize>(states: [S; N]) -> InState<S> {
+    InState(states.into())
 }
 
 /// What [`in_state`] gives.
 #[derive(Clone)]
-pub struct InState<S, const N: usize>([S; N]);
+pub struct InState<S>(pub(crate) Vec<S>);
 
 #[diagnostic::do_not_recommend]
-impl<S: State, const N: usize> IntoCondition<()> for InState<S, N> {
+impl<S: State> IntoCondition<()> for InState<S> {
     fn into_condition(self) -> Condition {
         let mut values = ErasedVec::default();
         values.typed().extend(self.0.clone());

@@ -207,6 +207,23 @@ impl Term<'_> {
             leaf => visit(leaf),
         }
     }
+
+    /// Whether it has an `Each` or an `EachMut`, other than through a link.
+    pub(crate) const fn names_a_trait(&self) -> bool {
+        match self {
+            Self::Implements(..) => true,
+            Self::Optional(inner) | Self::EvenDisabled(inner) => inner.names_a_trait(),
+            Self::All(terms) => {
+                const_for!(term in terms => {
+                    if term.names_a_trait() {
+                        return true;
+                    }
+                });
+                false
+            }
+            _ => false,
+        }
+    }
 }
 
 /// A resource type that a parameter names.

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
+use std::iter::FusedIterator;
 use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
@@ -44,6 +45,14 @@ use crate::util::sealed::Sealed;
 /// assert_eq!(lines, ["30 gold"]);
 /// # Ok::<(), Error>(())
 /// ```
+///
+/// The components are of several types, so there are no `chunks`:
+///
+/// ```compile_fail,E0080
+/// # use ecs_core::prelude::*;
+/// # trait Tooltip {}
+/// World::new().query::<Option<Each<dyn Tooltip>>>().chunks().count();
+/// ```
 pub struct Each<'a, T: ?Sized> {
     storage: &'a Storage,
     at: Location,
@@ -55,49 +64,117 @@ pub struct Each<'a, T: ?Sized> {
 /// Like [`Each`], with mutable access. It leaves out `immutable` components.
 pub struct EachMut<'a, T: ?Sized>(Each<'a, T>, PhantomData<fn(&mut T) -> &mut T>);
 
+/// The iterator of [`Each::iter`] and [`EachMut::iter`].
+#[must_use]
+pub struct EachIter<'a, T: ?Sized>(Each<'a, T>);
+
+/// The iterator of [`EachMut::iter_mut`].
+#[must_use]
+pub struct EachIterMut<'a, T: ?Sized>(EachMut<'a, T>);
+
 impl<'a, T: ?Sized> Each<'a, T> {
     /// The components, in order of name.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = &'a T> + use<'a, T> {
-        let Self { casts, at, .. } = *self;
-        // SAFETY: an `Each<'a>` is made only for a row whose implementors may be read for `'a`, and the casts at a
-        // column's place are those of its component.
-        self.enabled()
-            .map(move |(column, start)| unsafe { (casts[column.place].shared)(start, at.row as usize).as_ref() })
+    pub fn iter(&self) -> EachIter<'a, T> {
+        EachIter(*self)
     }
 
-    /// Each column that counts, with its start.
+    /// Drops its columns up to the first that counts, and gives that one with its start.
     #[inline(always)]
-    fn enabled(&self) -> impl Iterator<Item = (TraitColumn, NonNull<u8>)> + use<'a, T> {
-        let Self { storage, at, heed_disabled, .. } = *self;
-        let counts = move |column: &&TraitColumn| !(heed_disabled && storage.metadata.is_disabled(column.id, at));
-        self.columns
-            .iter()
-            .filter(counts)
-            .filter_map(move |column| Some((*column, storage.starts(column.id).get(at.table)?)))
+    fn take_column(&mut self) -> Option<(TraitColumn, NonNull<u8>)> {
+        loop {
+            let column = *self.columns.split_off_first()?;
+            if self.heed_disabled && self.storage.metadata.is_disabled(column.id, self.at) {
+                continue;
+            }
+            if let Some(start) = self.storage.starts(column.id).get(self.at.table) {
+                return Some((column, start));
+            }
+        }
     }
 }
 
 impl<T: ?Sized> EachMut<'_, T> {
     /// The components, in order of name.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        let each: Each<'_, T> = self.0;
-        each.iter()
+    pub fn iter(&self) -> EachIter<'_, T> {
+        EachIter(self.0)
     }
 
     /// The same, mutably. Each that it gives counts as changed.
     #[inline]
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        let Each { storage, at, casts, .. } = self.0;
-        self.0.enabled().map(move |(column, start)| {
-            // SAFETY: an `EachMut` is made only for a row whose implementors are its own, and `&mut self` passes that on.
-            // No component is listed twice, and the casts at a column's place are those of its component.
-            unsafe {
-                note_write(storage, column.id, column.is_tracked, at);
-                (casts[column.place].mutable)(start, at.row as usize).as_mut()
+    pub fn iter_mut(&mut self) -> EachIterMut<'_, T> {
+        EachIterMut(EachMut(self.0, PhantomData))
+    }
+}
+
+impl<'a, T: ?Sized> Iterator for EachIter<'a, T> {
+    type Item = &'a T;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a T> {
+        let (column, start) = self.0.take_column()?;
+        let Each { at, casts, .. } = self.0;
+        // SAFETY: an `Each<'a>` is made only for a row whose implementors may be read for `'a`, and the casts at a
+        // column's place are those of its component.
+        Some(unsafe { (casts[column.place].shared)(start, at.row as usize).as_ref() })
+    }
+}
+
+impl<'a, T: ?Sized> Iterator for EachIterMut<'a, T> {
+    type Item = &'a mut T;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a mut T> {
+        let EachMut(each, _) = &mut self.0;
+        let (column, start) = each.take_column()?;
+        // SAFETY: an `EachMut<'a>` is made only for a row whose implementors are its own for `'a`. No component is listed
+        // twice, its column has just been dropped from the list, and the casts at its place are its own.
+        unsafe {
+            note_write(each.storage, column.id, column.is_tracked, each.at);
+            Some((each.casts[column.place].mutable)(start, each.at.row as usize).as_mut())
+        }
+    }
+}
+
+impl<T: ?Sized> FusedIterator for EachIter<'_, T> {}
+impl<T: ?Sized> FusedIterator for EachIterMut<'_, T> {}
+
+macro_rules! into_iterator {
+    ($Data:ty, $Iter:ident, $into_iter:expr) => {
+        impl<'a, T: ?Sized> IntoIterator for $Data {
+            type Item = <Self::IntoIter as Iterator>::Item;
+            type IntoIter = $Iter<'a, T>;
+
+            #[inline]
+            fn into_iter(self) -> $Iter<'a, T> {
+                $into_iter(self)
             }
-        })
+        }
+    };
+}
+
+into_iterator!(Each<'a, T>, EachIter, EachIter);
+into_iterator!(&Each<'a, T>, EachIter, Each::iter);
+into_iterator!(EachMut<'a, T>, EachIterMut, EachIterMut);
+into_iterator!(&'a EachMut<'_, T>, EachIter, EachMut::iter);
+into_iterator!(&'a mut EachMut<'_, T>, EachIterMut, EachMut::iter_mut);
+
+impl<T: ?Sized> Clone for EachIter<'_, T> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for EachIter<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EachIter").finish_non_exhaustive()
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for EachIterMut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EachIterMut").finish_non_exhaustive()
     }
 }
 
@@ -111,7 +188,7 @@ impl<T: ?Sized> Copy for Each<'_, T> {}
 
 impl<T: ?Sized> fmt::Debug for Each<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Each").field("len", &self.enabled().count()).finish()
+        f.debug_struct("Each").field("len", &self.iter().count()).finish()
     }
 }
 
@@ -183,7 +260,7 @@ macro_rules! trait_fetch {
 
             #[inline(always)]
             fn matches((storage, columns, casts, heed_disabled): Self::State<'_>, at: Location) -> bool {
-                Each { storage, at, columns: columns.of(at.table), casts, heed_disabled }.enabled().next().is_some()
+                Each { storage, at, columns: columns.of(at.table), casts, heed_disabled }.take_column().is_some()
             }
 
             #[inline(always)]
@@ -206,11 +283,11 @@ macro_rules! trait_fetch {
             }
 
             unsafe fn slices<'a>(_: Self::Columns, _: usize) -> Self::Slices<'a> {
-                panic!("a query over a trait has no chunks; use `iter`")
+                unreachable!("`chunks` does not compile for a trait")
             }
 
             unsafe fn slice_views<'a>(_: Self::Columns, _: usize) -> Self::SliceViews<'a> {
-                panic!("a query over a trait has no chunks; use `iter`")
+                unreachable!("`chunks` does not compile for a trait")
             }
 
             unsafe fn unaliased<'a>(_: Self::Columns, _: usize) -> Self::Unaliased<'a> {}

@@ -30,7 +30,13 @@ use crate::storage::store::{ColumnStarts, Storage};
 use crate::util::names::shorten;
 use crate::util::workers::Workers;
 
-const NO_CHUNKS: &str = "data that follows a link has no chunks, since the targets are not neighbours; use `iter`";
+const fn check_has_chunks<F: Fetch>() {
+    assert!(
+        !F::FOLLOWS_LINKS,
+        "data that follows a link has no chunks, since the targets are not neighbours; use `iter`"
+    );
+    assert!(!F::TERM.names_a_trait(), "a trait's components have no chunks, since their types differ; use `iter`");
+}
 
 /// The entities that have the data `D` and pass the filter `F`.
 ///
@@ -163,7 +169,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Iterates runs of neighbouring entities as plain slices, without changing anything.
     #[inline]
     pub fn chunks(&self) -> Chunks<'w, '_, D> {
-        const { assert!(!D::Fetch::FOLLOWS_LINKS, "{}", NO_CHUNKS) };
+        const { check_has_chunks::<D::Fetch>() };
         Chunks(ChunkCursor::new(self.iter().0), PhantomData)
     }
 
@@ -171,7 +177,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// has no slices.
     #[inline]
     pub fn chunks_mut(&mut self) -> ChunksMut<'_, D> {
-        const { assert!(!D::Fetch::FOLLOWS_LINKS, "{}", NO_CHUNKS) };
+        const { check_has_chunks::<D::Fetch>() };
         ChunksMut(ChunkCursor::new(self.iter_mut().0))
     }
 

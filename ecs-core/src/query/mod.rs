@@ -34,6 +34,7 @@ pub(crate) mod wrappers;
 pub(crate) mod write;
 
 pub use self::data::{Chunk, Item, SharedChunk, SharedItem};
+pub use self::each::{EachIter, EachIterMut};
 pub use self::iter::{Chunks, ChunksMut, Iter, IterMut};
 pub use self::rearranged::LinkGroup;
 // Only re-exported: nothing in this layer uses the one above it.

@@ -3,6 +3,7 @@
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
+use std::iter::FusedIterator;
 use std::ops::Deref;
 use std::vec;
 
@@ -251,7 +252,15 @@ impl<T> Iterator for LinkGroup<T> {
     }
 }
 
+impl<T> DoubleEndedIterator for LinkGroup<T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.0.next_back()
+    }
+}
+
 impl<T> ExactSizeIterator for LinkGroup<T> {}
+impl<T> FusedIterator for LinkGroup<T> {}
 
 impl<T> Deref for LinkGroup<T> {
     type Target = [T];

@@ -6,7 +6,7 @@
 use std::any::TypeId;
 use std::fmt;
 
-use crate::builtin::state::{State, in_state};
+use crate::builtin::state::{InState, State};
 use crate::check::order::Ordered;
 use crate::system::function::condition::IntoCondition;
 use crate::system::function::description::{Description, SystemSet};
@@ -112,12 +112,12 @@ impl Config {
     /// Runs it only in this state. Like any condition, that must hold together with the others, so for several states use
     /// [`in_any_state`](Self::in_any_state).
     pub fn in_state<S: State>(self, state: S) -> Self {
-        self.run_if(in_state([state]))
+        self.in_any_state([state])
     }
 
     /// Runs it only in one of these states, as the attribute's `in_state = (A, B)` does.
-    pub fn in_any_state<S: State, const N: usize>(self, states: [S; N]) -> Self {
-        self.run_if(in_state(states))
+    pub fn in_any_state<S: State>(self, states: impl IntoIterator<Item = S>) -> Self {
+        self.run_if(InState(states.into_iter().collect()))
     }
 
     /// Runs it on the thread that runs the schedule.

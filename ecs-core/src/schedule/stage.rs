@@ -19,7 +19,7 @@ use crate::util::panics::Panics;
 use crate::world::state::World;
 
 /// What one [`Frame::step`](crate::Frame::step) has done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Step {
     /// It has run the system of this name.

@@ -3,6 +3,8 @@
 //! The text is a list of terms, all of which must hold. A term is a name, or names with `|` between them, after an
 //! optional `!` and within optional parentheses. Nothing nests, so there is no recursion.
 
+use std::str::FromStr;
+
 use super::matcher::Matcher;
 use crate::component::info::ComponentInfo;
 use crate::component::registry::Registry;
@@ -53,6 +55,15 @@ impl Matcher {
             }
         }
         Ok(matcher)
+    }
+}
+
+/// As [`Matcher::parse`].
+impl FromStr for Matcher {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::parse(text)
     }
 }
 

@@ -4,7 +4,7 @@
 #![allow(unsafe_code)]
 
 use std::fmt;
-
+use std::iter::FusedIterator;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -100,6 +100,17 @@ impl<'w, E> Iterator for InboxIter<'w, E> {
         }
     }
 }
+
+impl<'w, E> DoubleEndedIterator for InboxIter<'w, E> {
+    #[inline]
+    fn next_back(&mut self) -> Option<&'w E> {
+        let later_runs = self.0.rest.iter_mut().flatten();
+        later_runs.rev().find_map(|run| run.split_off_last()).or_else(|| self.0.first.split_off_last())
+    }
+}
+
+impl<E> ExactSizeIterator for InboxIter<'_, E> {}
+impl<E> FusedIterator for InboxIter<'_, E> {}
 
 impl<'w, E> IntoIterator for Inbox<'w, E> {
     type Item = &'w E;
@@ -219,6 +230,7 @@ mod tests {
                 let mut rest = Vec::new();
                 events.clone().for_each(|&event| rest.push(event));
                 assert_eq!((&rest[..], events.size_hint().0), (&all[read..], all.len() - read));
+                assert!(events.clone().rev().eq(all[read..].iter().rev()));
                 assert_eq!(events.next(), all.get(read));
             }
         }
