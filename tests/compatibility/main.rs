@@ -10,18 +10,27 @@
 // A lint that comes later must not ask for an edit.
 #![allow(deprecated, unused, clippy::all)]
 
+mod along_links;
 mod commands;
 mod components;
 mod errors;
 mod events;
+mod everyday;
 mod families;
+mod later_names;
 mod links;
 mod methods;
 mod names;
+mod parameters;
 mod queries;
+mod rearranging;
+mod running;
 mod saves;
 mod schedules;
+mod stages;
 mod systems;
+mod targeted;
+mod template_arguments;
 mod templates;
 mod tools;
 mod world;

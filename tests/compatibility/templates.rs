@@ -111,13 +111,3 @@ fn a_set_is_read_from_files() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(watched.get("unit").unwrap().get(), Some(&Position { x: 9, y: 2 }));
     Ok(())
 }
-
-#[test]
-fn arguments_and_meta() -> Result<(), Error> {
-    let text = r#"{ "$format": 2, "t": { "arguments": ["ChildOf"], "meta": { "$u8": 3 } } }"#;
-    let templates = Templates::parse(text, Format::Json)?;
-    let meta: Option<u8> = templates.meta::<u8>("t")?;
-    let arguments: Vec<&'static ecs_core::ComponentInfo> = templates.get("t").unwrap().arguments().collect();
-    assert_eq!((meta, arguments[0].name()), (Some(3), "ChildOf"));
-    Ok(())
-}
