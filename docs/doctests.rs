@@ -35,6 +35,7 @@ pages! {
     streaming: "streaming.md",
     by_name: "by-name.md",
     explorer: "explorer.md",
+    multiplayer: "multiplayer.md",
     skirmish: "skirmish.md",
     wasm: "wasm.md",
     compile_errors: "compile-errors.md",

@@ -1,6 +1,7 @@
 //! The game that both peers run: two ships that steer, and shoot at each other.
 
 use ecs_core::prelude::*;
+use ecs_ggrs::Inputs;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -8,10 +9,6 @@ pub struct Input {
     pub thrust: i8,
     pub fire: bool,
 }
-
-/// What each player does in this frame.
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
-pub struct Inputs(pub [Input; 2]);
 
 #[derive(Component, Clone, Default, Serialize, Deserialize)]
 struct Body {
@@ -46,13 +43,13 @@ fn launch(mut commands: Commands) {
 }
 
 #[system]
-fn steer(ship: &Ship, body: &mut Body, inputs: Res<Inputs>) {
-    body.speed = body.speed * 0.95 + f32::from(inputs.0[ship.player].thrust);
+fn steer(ship: &Ship, body: &mut Body, inputs: Res<Inputs<Input>>) {
+    body.speed = body.speed * 0.95 + f32::from(inputs[ship.player].thrust);
 }
 
 #[system]
-fn fire(ships: Query<(Entity, &Ship, &Body)>, inputs: Res<Inputs>, mut commands: Commands) {
-    for (shooter, _, body) in ships.iter().filter(|(_, ship, _)| inputs.0[ship.player].fire) {
+fn fire(ships: Query<(Entity, &Ship, &Body)>, inputs: Res<Inputs<Input>>, mut commands: Commands) {
+    for (shooter, _, body) in ships.iter().filter(|(_, ship, _)| inputs[ship.player].fire) {
         for (target, _, aim) in ships.iter().filter(|(other, ..)| *other != shooter) {
             commands.spawn((Missile { target }, Body { x: body.x, speed: 90.0_f32.copysign(aim.x - body.x) }));
         }
