@@ -71,6 +71,33 @@ fn a_million_frames_of_events_reach_readers_of_every_rate_in_flat_memory() {
 }
 
 #[test]
+fn observers_of_single_entities_leave_nothing_behind() {
+    let mut world = World::new();
+    let observe = |world: &mut World| {
+        let entity = world.spawn(());
+        (entity, world.on_entity(entity, |_: &Targeted<Beat>, _, _| {}).unwrap())
+    };
+    let heap_after = |world: &mut World, rounds| {
+        for _ in 0..rounds {
+            let (entity, observer) = observe(world);
+            world.unobserve(observer).unwrap();
+            world.despawn(entity).unwrap();
+        }
+        HELD_HERE.get().cast_signed()
+    };
+    let (warm, last) = (heap_after(&mut world, 10), heap_after(&mut world, 1_000));
+    assert!(last <= warm + 4096, "the heap grew from {warm} to {last} bytes");
+
+    for _ in 0..1_000 {
+        observe(&mut world);
+    }
+    world.clear();
+    world.shrink_to_fit();
+    let shrunk = HELD_HERE.get().cast_signed();
+    assert!(shrunk <= warm + 4096, "a burst left the heap at {shrunk} bytes, from {warm}");
+}
+
+#[test]
 fn rolling_back_plain_data_allocates_nothing_once_it_is_warm() {
     #[derive(Component, Clone)]
     #[component(tracked)]

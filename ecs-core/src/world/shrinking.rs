@@ -10,6 +10,7 @@ impl World {
         self.storage.shrink_to_fit();
         self.spare = StorageContents::default();
         self.cascade.queue.release_if_empty();
+        self.entity_observers.shrink_to_fit();
         self.dead_targets.shrink_to_fit();
         self.unswept.fields.shrink_to_fit();
         self.link_outcomes.shrink_to_fit();

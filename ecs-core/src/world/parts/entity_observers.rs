@@ -16,7 +16,7 @@ pub(crate) type EntityObserver = (ObserverId, Arc<dyn Any + Send + Sync>);
 
 #[derive(Clone, Default)]
 struct Lists {
-    /// Each in the order added.
+    /// Each in the order added. None is empty, since a death looks here only while there is some observer.
     by_entity: HashMap<Entity, Vec<EntityObserver>>,
     entities: HashMap<ObserverId, Entity>,
 }
@@ -50,7 +50,20 @@ impl EntityObservers {
         let entity = *self.0.as_ref()?.entities.get(&id)?;
         let lists = self.lists_mut();
         lists.entities.remove(&id);
-        lists.by_entity.get_mut(&entity)?.extract_if(.., |(its, _)| *its == id).next()
+        let own = lists.by_entity.get_mut(&entity)?;
+        let removed = own.extract_if(.., |(its, _)| *its == id).next();
+        if own.is_empty() {
+            lists.by_entity.remove(&entity);
+        }
+        removed
+    }
+
+    /// Gives back the room that it does not use, unless a snapshot shares the lists.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        if let Some(lists) = self.0.as_mut().and_then(Arc::get_mut) {
+            lists.by_entity.shrink_to_fit();
+            lists.entities.shrink_to_fit();
+        }
     }
 
     /// Gives those that end with the entity, for the caller to drop.
