@@ -1,5 +1,7 @@
 //! Lists the fields of a derive's input, so that structs and enums can be treated alike.
 
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::{Attribute, Data, Field, Fields, Ident, Member, Type};
 
 /// A field of a struct, or of one variant of an enum.
@@ -11,6 +13,14 @@ pub(crate) struct FieldInfo<'a> {
     pub(crate) ident: Option<&'a Ident>,
     pub(crate) ty: &'a Type,
     pub(crate) attrs: &'a [Attribute],
+}
+
+impl FieldInfo<'_> {
+    /// A pattern for a `Self` that has the field, which gives the field the name `binding`.
+    pub(crate) fn pattern(&self, binding: TokenStream) -> TokenStream {
+        let (variant, member) = (self.variant.map(|variant| quote!(::#variant)), &self.member);
+        quote!(Self #variant { #member: #binding, .. })
+    }
 }
 
 /// The fields of a struct, or of every variant of an enum, in the order of declaration. A union gives none.

@@ -14,6 +14,12 @@ pub(crate) fn is_generic(generics: &Generics) -> bool {
     !generics.params.is_empty()
 }
 
+/// The input's type, with its generic parameters as arguments.
+pub(crate) fn self_type(input: &DeriveInput) -> Type {
+    let (name, (_, type_generics, _)) = (&input.ident, input.generics.split_for_impl());
+    parse_quote!(#name #type_generics)
+}
+
 /// Whether `tokens` name one of the parameters of `generics`. `Self` always counts as one: like them, it has no
 /// meaning in a free `const` item.
 pub(crate) fn uses_generics(tokens: impl ToTokens, generics: &Generics) -> bool {
@@ -46,13 +52,7 @@ pub(crate) fn check_no_lifetimes(input: &DeriveInput, what: &str, errors: &mut E
 pub(crate) fn with_send_sync_bounds(input: &DeriveInput) -> Generics {
     let mut generics = input.generics.clone();
     if is_generic(&generics) {
-        let name = &input.ident;
-        let (_, type_generics, _) = input.generics.split_for_impl();
-        add_bound(
-            &mut generics,
-            quote!(#name #type_generics),
-            quote!(::core::marker::Send + ::core::marker::Sync + 'static),
-        );
+        add_bound(&mut generics, self_type(input), quote!(::core::marker::Send + ::core::marker::Sync + 'static));
         add_static_bounds(&mut generics);
     }
     generics

@@ -211,3 +211,11 @@ pub(crate) fn check_only_on_type(data: &Data, names: &[&str], errors: &mut Error
         }
     }
 }
+
+/// Whether a `#[name(..)]` among `attributes` has one of `options`. It is for the attributes that others read, such as
+/// `serde` and `repr`.
+pub(crate) fn has_option(attributes: &[Attribute], name: &str, options: &[&str]) -> bool {
+    let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let mut tokens = lists.filter(|list| list.path.is_ident(name)).flat_map(|list| list.tokens.clone());
+    tokens.any(|token| options.contains(&token.to_string().as_str()))
+}

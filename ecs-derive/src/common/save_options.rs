@@ -5,11 +5,11 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Ident, LitInt, LitStr, Result, Token, Type};
+use syn::{Data, DeriveInput, Ident, LitInt, LitStr, Result, Token, Type};
 
 use super::errors::Errors;
 use super::library::Library;
-use super::options::OptionInput;
+use super::options::{OptionInput, has_option};
 use super::text::to_text;
 
 #[derive(Default)]
@@ -58,20 +58,13 @@ impl Parse for EarlierVersion {
     }
 }
 
-/// Whether a `#[serde(..)]` among `attributes` has one of `options`.
-pub(crate) fn has_serde_option(attributes: &[Attribute], options: &[&str]) -> bool {
-    let lists = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
-    let mut tokens = lists.filter(|list| list.path.is_ident("serde")).flat_map(|list| list.tokens.clone());
-    tokens.any(|token| options.contains(&token.to_string().as_str()))
-}
-
 impl SaveOptions {
     /// No options, and what serde's attributes say of the type.
     pub(crate) fn of(input: &DeriveInput) -> Self {
         let Data::Enum(data) = &input.data else { return Self::default() };
         let has = |options| {
-            has_serde_option(&input.attrs, options)
-                || data.variants.iter().any(|variant| has_serde_option(&variant.attrs, options))
+            has_option(&input.attrs, "serde", options)
+                || data.variants.iter().any(|variant| has_option(&variant.attrs, "serde", options))
         };
         // With these, a type may mean one variant to load as another.
         let converts = has(&["from", "try_from", "into", "skip_deserializing", "other"]);

@@ -5,6 +5,9 @@ use quote::quote;
 
 use super::library::Library;
 
+/// The longest tuple that the library implements its traits for.
+pub(crate) const MAX_TUPLE_LEN: usize = 16;
+
 /// The type that is the union of the component sets `sets`. It is a balanced tree, to keep trait recursion shallow.
 pub(crate) fn set_union(library: &Library, sets: &[TokenStream]) -> TokenStream {
     let private = library.private();
@@ -20,9 +23,8 @@ pub(crate) fn set_union(library: &Library, sets: &[TokenStream]) -> TokenStream 
     }
 }
 
-/// A tuple of `items`, nested if it would be longer than the tuples that the library implements its traits for.
+/// A tuple of `items`, nested if it would be longer than [`MAX_TUPLE_LEN`].
 pub(crate) fn nested_tuple(items: &[TokenStream]) -> TokenStream {
-    const MAX_TUPLE_LEN: usize = 16;
     if items.len() <= MAX_TUPLE_LEN {
         return quote!((#(#items,)*));
     }

@@ -50,8 +50,8 @@ fn builder_calls(component: &Component<'_>, fields: &[FieldInfo<'_>]) -> TokenSt
     let private = library.private();
     let mut calls = TokenStream::new();
     if !save_options.is_default() {
-        let saving = save_options.expand(library, &input.ident);
-        calls.extend(quote!(.save_options(const { #saving })));
+        let options = save_options.expand(library, &input.ident);
+        calls.extend(quote!(.save_options(const { #options })));
     }
     for requirement in &component.required {
         calls.extend(requires_call(requirement));

@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Expr, Generics, Ident, Meta, Result, Token, Type};
 
 use crate::common::errors::Errors;
-use crate::common::generics::{add_bound, is_generic, uses_generics, with_send_sync_bounds};
+use crate::common::generics::{add_bound, is_generic, self_type, uses_generics, with_send_sync_bounds};
 use crate::common::library::Library;
 use crate::common::options::{OptionInput, OptionSpec, check_only_on_type};
 use crate::common::save_options::SaveOptions;
@@ -91,10 +91,8 @@ impl<'a> Component<'a> {
     fn add_bounds(&mut self) {
         let input = self.input;
         if self.is_indexed() && is_generic(&input.generics) {
-            let name = &input.ident;
-            let (_, type_generics, _) = input.generics.split_for_impl();
             let key_traits = quote!(::core::clone::Clone + ::core::cmp::Eq + ::core::hash::Hash);
-            add_bound(&mut self.generics, quote!(#name #type_generics), key_traits);
+            add_bound(&mut self.generics, self_type(input), key_traits);
         }
         self.links.add_bounds(&self.library, &mut self.generics);
         // A generic type in a rule must be a component. That bound would be a cycle for two components that require

@@ -201,10 +201,9 @@ fn on_dead(library: &Library, options: &LinkOptions, access: &TokenStream) -> To
 
 /// Runs `statement` with the field bound to `__field`, if `self` is of the field's variant.
 fn with_field(field: &FieldInfo<'_>, statement: TokenStream) -> TokenStream {
-    let variant = field.variant.map(|variant| quote!(::#variant));
-    let member = &field.member;
+    let pattern = field.pattern(quote!(__field));
     quote! {
-        if let Self #variant { #member: __field, .. } = self {
+        if let #pattern = self {
             #statement
         }
     }

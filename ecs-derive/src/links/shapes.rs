@@ -12,6 +12,7 @@ use crate::common::checked::link_access;
 use crate::common::generics::uses_generics;
 use crate::common::library::Library;
 use crate::common::named_type::{NamedType, is_primitive, unwrapped};
+use crate::common::type_lists::MAX_TUPLE_LEN;
 
 /// Whether `ty` has a tuple, or a map whose values could hold a link.
 pub(super) fn needs_shape(ty: &Type, generics: &Generics) -> bool {
@@ -38,7 +39,9 @@ pub(super) fn marked_access(library: &Library, ty: &Type, generics: &Generics) -
 /// The name of the library's shape for `ty`, and the types directly in it. `None` if it has none.
 fn container(ty: &Type) -> Option<(&'static str, Vec<&Type>)> {
     match unwrapped(ty) {
-        Type::Tuple(tuple) if (1..=16).contains(&tuple.elems.len()) => Some(("InTuple", tuple.elems.iter().collect())),
+        Type::Tuple(tuple) if (1..=MAX_TUPLE_LEN).contains(&tuple.elems.len()) => {
+            Some(("InTuple", tuple.elems.iter().collect()))
+        }
         Type::Array(array) => Some(("InArray", vec![&array.elem])),
         other => {
             let named = NamedType::of(other)?;

@@ -9,7 +9,8 @@ use crate::common::errors::Errors;
 use crate::common::generics::is_generic;
 use crate::common::named_type::unwrapped;
 use crate::common::text::to_text;
-use crate::system::{AttributeKind, MAX_PARAMS, SystemOptions};
+use crate::common::type_lists::MAX_TUPLE_LEN;
+use crate::system::{AttributeKind, SystemOptions};
 
 pub(super) fn check_block_is_not_generic(block: &ItemImpl, kind: AttributeKind, errors: &mut Errors) {
     if is_generic(&block.generics) {
@@ -65,11 +66,11 @@ pub(super) fn check_is_plain_function(signature: &Signature, errors: &mut Errors
 }
 
 pub(super) fn check_param_count(method: &Method, errors: &mut Errors) {
-    if method.injected_params().count() >= MAX_PARAMS {
+    if method.injected_params().count() >= MAX_TUPLE_LEN {
         let hint = "group some in a `#[derive(SystemParam)]` struct";
         errors.add(
             &method.name,
-            format!("a method takes at most {MAX_PARAMS} parameters with `self`, besides any `#[arg]`; {hint}"),
+            format!("a method takes at most {MAX_TUPLE_LEN} parameters with `self`, besides any `#[arg]`; {hint}"),
         );
     }
 }

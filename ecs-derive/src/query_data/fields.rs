@@ -68,11 +68,12 @@ pub(super) fn check_data_is_known(ty: &Type, generics: &Generics, errors: &mut E
 }
 
 /// An expression that makes a field of type `ty` from the query's `item`. The two differ only in that the item has
-/// no wrapper for `Has<T>` and `EvenDisabled<D>`, so a tuple or an `Option` that has one is taken apart. `checked` is the field's checked type.
+/// no wrapper for `Has<T>` and `EvenDisabled<D>`, so a tuple or an `Option` that has one is taken apart.
+/// `checked` is the field's checked type.
 pub(super) fn item_to_field(ty: &Type, checked: &TokenStream, item: &TokenStream) -> TokenStream {
-    let is_has = |part: &&Type| NamedType::of(part).is_some_and(|named| named.is_one_of(&["Has", "EvenDisabled"]));
+    let is_wrapper = |part: &&Type| NamedType::of(part).is_some_and(|named| named.is_one_of(&["Has", "EvenDisabled"]));
     let parts = parts(ty);
-    if !all_parts(ty)[1..].iter().any(is_has) {
+    if !all_parts(ty)[1..].iter().any(is_wrapper) {
         return quote_spanned!(ty.span()=> <#checked>::field(#item));
     }
     let names: Vec<_> = (0..parts.len()).map(|index| format_ident!("__part{index}").into_token_stream()).collect();

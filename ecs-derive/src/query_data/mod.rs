@@ -1,6 +1,6 @@
 //! `#[derive(QueryData)]`, for a struct whose fields are query data.
 //!
-//! The struct is fetched as a tuple of its fields, and a generated `Naming` impl turns that tuple into a struct. A
+//! The struct is fetched as a tuple of its fields, and a generated `NamedFields` impl turns that tuple into a struct. A
 //! query's item is the user's struct itself. Its shared views and its slices need other field types, so they are a
 //! generated "fields struct", with the same field names and a type parameter for each.
 
@@ -14,13 +14,15 @@ use self::fields::{add_component_bounds, check_data_is_known, item_to_field};
 use crate::common::checked::{ExpectedTrait, checked_type, query_fetch};
 use crate::common::errors::Errors;
 use crate::common::expect::expect_query_data;
-use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, uses_generics, without_lifetimes};
+use crate::common::generics::{
+    add_alias_param, add_static_bounds, phantom_data, self_type, uses_generics, without_lifetimes,
+};
 use crate::common::library::Library;
 use crate::common::lints::as_generated;
 use crate::common::substitute::{replace_lifetimes, replace_self};
 use crate::common::type_lists::nested_tuple;
 
-/// The methods of `Naming` that return the fields struct, each with the associated type of its result.
+/// The methods of `NamedFields` that return the fields struct, each with the associated type of its result.
 const FIELDS_STRUCT_METHODS: [(&str, &str); 3] =
     [("view", "View"), ("slices", "Slices"), ("slice_views", "SliceViews")];
 
@@ -63,11 +65,6 @@ fn without_self(generics: &Generics, self_type: &Type) -> Generics {
         }
     }
     generics
-}
-
-fn self_type(input: &DeriveInput) -> Type {
-    let (name, (_, type_generics, _)) = (&input.ident, input.generics.split_for_impl());
-    parse_quote!(#name #type_generics)
 }
 
 struct QueryData<'a> {

@@ -8,19 +8,26 @@ use crate::common::errors::Errors;
 use crate::common::generics::{is_generic, with_send_sync_bounds};
 use crate::common::lints::as_generated;
 use crate::common::thread_safety::require_thread_safety;
-use crate::resource::Resource;
+use crate::resource::{Resource, ResourceKind};
+
+const STATE: ResourceKind = ResourceKind {
+    attribute: "state",
+    // It has no `default`, since its first value must be entered, with an event.
+    options: &["tracked", "name", "alias", "transient", "version", "from", "crate"],
+    what: "a state",
+    // A write in place would change the state without the library announcing the transition.
+    immutable: true,
+};
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
-    let mut resource = Resource::parse_and_check("state", input, errors);
-    // A write in place would change the state without the library announcing the transition.
-    resource.immutable = true;
+    let resource = Resource::parse_and_check(STATE, input, errors);
     let resource_impls = resource.expand();
 
     let library = &resource.library;
     let name = &input.ident;
     let mut generics = with_send_sync_bounds(input);
     // The resource has the same check, and the compiler shows the two errors as one.
-    let thread_safety = require_thread_safety(input, resource.what, library, &mut generics);
+    let thread_safety = require_thread_safety(input, STATE.what, library, &mut generics);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     // If that check fails, this alias keeps the registration from failing too. The registration records the name.
     let checked_name = thread_safety.is_some().then(|| {

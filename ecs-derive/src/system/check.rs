@@ -10,8 +10,7 @@ use crate::common::errors::Errors;
 use crate::common::generics::uses_generics;
 use crate::common::other_libraries::advice_for_attribute;
 use crate::common::stage_name::StageName;
-
-pub(crate) const MAX_PARAMS: usize = 16;
+use crate::common::type_lists::MAX_TUPLE_LEN;
 
 pub(super) fn check(signature: &Signature, options: &SystemOptions, errors: &mut Errors) {
     check_observer_has_event(signature, options, errors);
@@ -102,9 +101,9 @@ fn check_not_unsafe(signature: &Signature, errors: &mut Errors) {
 }
 
 fn check_param_count(signature: &Signature, errors: &mut Errors) {
-    if let Some(first_extra) = signature.inputs.iter().nth(MAX_PARAMS) {
+    if let Some(first_extra) = signature.inputs.iter().nth(MAX_TUPLE_LEN) {
         let hint = "group some in a `#[derive(SystemParam)]` struct";
-        errors.add(first_extra, format!("a system takes at most {MAX_PARAMS} parameters; {hint}"));
+        errors.add(first_extra, format!("a system takes at most {MAX_TUPLE_LEN} parameters; {hint}"));
     }
 }
 

@@ -20,6 +20,7 @@ use crate::common::lints::{
 };
 use crate::common::type_key::definition_hash;
 
+/// The function, and the type with its impls.
 pub(super) fn expand(system: &System<'_>, errors: &Errors) -> Vec<TokenStream> {
     let private = system.options.library.private();
     let allows = allows_for_caller(system.function.all_attributes());

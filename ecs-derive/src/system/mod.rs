@@ -17,7 +17,7 @@ mod parse;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-pub(crate) use self::check::{MAX_PARAMS, check_rate};
+pub(crate) use self::check::check_rate;
 pub(crate) use self::const_checks::check_and_report;
 pub(crate) use self::function::{Function, typed_params};
 pub(crate) use self::guard::guard_params;

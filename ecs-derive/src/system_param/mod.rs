@@ -4,17 +4,16 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{Data, DeriveInput, Fields, Type, parse_quote};
+use syn::{Data, DeriveInput, Fields};
 
 use crate::common::checked::{ExpectedTrait, checked_type};
 use crate::common::errors::Errors;
 use crate::common::expect::expect_param;
-use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, without_lifetimes};
+use crate::common::generics::{add_alias_param, add_static_bounds, phantom_data, self_type, without_lifetimes};
 use crate::common::library::Library;
 use crate::common::substitute::{replace_lifetimes, replace_self};
 use crate::common::text::to_text;
-
-const MAX_FIELDS: usize = 16;
+use crate::common::type_lists::MAX_TUPLE_LEN;
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let library = Library::from_attribute("system_param", input, errors);
@@ -23,9 +22,9 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         errors.add(&input.ident, format!("a system parameter must be a struct, such as `{example}`"));
         return TokenStream::new();
     };
-    if let Some(first_extra) = data.fields.iter().nth(MAX_FIELDS) {
+    if let Some(first_extra) = data.fields.iter().nth(MAX_TUPLE_LEN) {
         let hint = "move some into another `#[derive(SystemParam)]` struct, and make that a field";
-        errors.add(first_extra, format!("a system parameter has at most {MAX_FIELDS} fields; {hint}"));
+        errors.add(first_extra, format!("a system parameter has at most {MAX_TUPLE_LEN} fields; {hint}"));
     }
     expand(input, errors.is_empty().then_some(&data.fields), &library)
 }
@@ -33,8 +32,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 /// After an error there are no `fields`. The struct is still a parameter, so that the systems that take it compile.
 fn expand(input: &DeriveInput, fields: Option<&Fields>, library: &Library) -> TokenStream {
     let (name, private) = (&input.ident, library.private());
-    let (_, type_generics, _) = input.generics.split_for_impl();
-    let self_type: Type = parse_quote!(#name #type_generics);
+    let self_type = self_type(input);
     let mut generics = input.generics.clone();
     generics.where_clause = generics.where_clause.map(|clause| replace_self(&clause, &self_type));
     let static_type = replace_lifetimes(&self_type, &generics, "static");

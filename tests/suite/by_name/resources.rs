@@ -91,3 +91,19 @@ fn a_resource_merges_over_its_default_and_keeps_the_fields_that_serde_skips() {
     world.set_resource_by_name("Foghorn.volume", 6).unwrap();
     assert_eq!(world.resource(), Some(&Foghorn { pitch: 4, volume: 6, samples: vec![3, 5] }));
 }
+
+#[test]
+fn a_packed_resource_may_have_a_field_that_serde_skips() {
+    #[derive(Resource, Clone, Copy, Serialize, Deserialize)]
+    #[repr(C, packed)]
+    struct Buoy {
+        colour: u8,
+        #[serde(skip)]
+        sightings: u32,
+    }
+    let mut world = World::new();
+    world.insert_resource(Buoy { colour: 1, sightings: 2 });
+    world.set_resource_by_name("Buoy.colour", 3).unwrap();
+    let Buoy { colour, sightings } = *world.resource().unwrap();
+    assert_eq!((colour, sightings), (3, 0));
+}
