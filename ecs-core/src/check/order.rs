@@ -2,12 +2,12 @@
 //!
 //! Each system that names others has a static [`Node`], with an edge to each of them. A node knows only its outgoing
 //! edges, so a cycle that mixes `after` and `before` is left to `ScheduleBuilder::build`.
-#![allow(unsafe_code)]
 
 use std::any::TypeId;
 
 use super::message::{Finding, Message};
 use crate::util::const_for::const_for;
+use crate::util::static_ref::StaticRef;
 
 /// The most systems that one search visits. A cycle that lies beyond them is left to `ScheduleBuilder::build`.
 const SEARCH_LIMIT: usize = 256;
@@ -41,25 +41,8 @@ pub struct Node {
     pub edges: [&'static [Edge]; 2],
 }
 
-/// A `&'static Node`, kept as a pointer. The compiler follows references when it checks a static, and would refuse
-/// those that form a cycle with a less helpful error of its own.
-#[derive(Clone, Copy)]
-pub struct NodeRef(*const Node);
-
-// SAFETY: it stands for a `&'static Node`, and a `Node` has no interior mutability, so threads can only read it.
-unsafe impl Sync for NodeRef {}
-
-impl NodeRef {
-    /// Refers to `node`.
-    pub const fn new(node: &'static Node) -> Self {
-        Self(node)
-    }
-
-    const fn get(self) -> &'static Node {
-        // SAFETY: `new` made the pointer from a `&'static Node`.
-        unsafe { &*self.0 }
-    }
-}
+/// Refers to a system's node.
+pub type NodeRef = StaticRef<Node>;
 
 /// One name in a `before` or an `after`.
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 //! Each stage has a static [`StageNode`] with the stages that its attribute names. A [`StageGraph`] gathers all that can be
 //! reached from some of them. The derive looks for a cycle among those that one stage reaches, and a schedule among those
 //! that all its stages do.
-#![allow(unsafe_code)]
 
 use super::message::{Finding, Message};
 use super::signature::{BAD_RATE, is_valid_rate};
 use crate::util::const_for::const_for;
+use crate::util::static_ref::StaticRef;
 
 /// A graph has a bit for each of its stages, the built-in ones included.
 pub(crate) const MAX_STAGES: usize = u128::BITS as usize;
@@ -28,26 +28,8 @@ pub struct StageNode {
     pub rate: Option<f64>,
 }
 
-/// A `&'static StageNode`, kept as a pointer so that the compiler does not refuse a cycle in its own words.
-#[derive(Clone, Copy)]
-pub struct StageRef(*const StageNode);
-
-// SAFETY: it stands for a `&'static StageNode`, which has no interior mutability, so threads can only read it.
-unsafe impl Sync for StageRef {}
-// SAFETY: as for `Sync`.
-unsafe impl Send for StageRef {}
-
-impl StageRef {
-    /// Refers to `node`.
-    pub const fn new(node: &'static StageNode) -> Self {
-        Self(node)
-    }
-
-    pub(crate) const fn get(self) -> &'static StageNode {
-        // SAFETY: `new` made the pointer from a `&'static StageNode`.
-        unsafe { &*self.0 }
-    }
-}
+/// Refers to a stage's node.
+pub type StageRef = StaticRef<StageNode>;
 
 const fn built_in(name: &'static str, hash: u64, after: &'static [StageRef]) -> StageNode {
     StageNode { name, module: "ecs_core", hash, after, before: &[], rate: None }

@@ -33,8 +33,10 @@ impl<T: NamedType> NameTable<T> {
         types.sort_by_key(|listed| (listed.names().compiler_path, listed.names().release));
         let mut by_number: Vec<Option<&T>> = Vec::new();
         types.retain(|&listed| {
-            let previous = get_or_grow(&mut by_number, listed.number()).replace(listed);
-            previous.is_none()
+            let entry = get_or_grow(&mut by_number, listed.number());
+            let is_first = entry.is_none();
+            entry.get_or_insert(listed);
+            is_first
         });
         let mut by_name: BTreeMap<String, Vec<&T>> = BTreeMap::new();
         for &listed in &types {

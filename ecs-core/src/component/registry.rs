@@ -16,6 +16,7 @@ use super::optional_traits::OptionalTraits;
 use super::type_names::TypeNames;
 use crate::error::kinds::{Error, MissingTraits};
 use crate::util::erased::{Cloner, ErasedVec};
+use crate::util::grow::position_or_push;
 use crate::util::names::mermaid_label;
 
 /// A component type in the [`Registry`]. It dereferences to the type's [`ComponentInfo`].
@@ -187,10 +188,7 @@ impl Registry {
             });
             for (arrow, other) in required.chain(entry.excluded().map(|other| ("-- excludes --x", other))) {
                 // A rule may name an instance of a generic type that nobody registered.
-                let to = nodes.iter().position(|node| *node == other).unwrap_or_else(|| {
-                    nodes.push(other);
-                    nodes.len() - 1
-                });
+                let to = position_or_push(nodes, |node| *node == other, || other);
                 _ = writeln!(edges, "    c{from} {arrow} c{to}");
             }
         }

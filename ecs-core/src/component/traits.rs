@@ -9,9 +9,9 @@ use crate::util::type_cache::TypeCache;
 
 /// Makes the trait object `T` of a `C`. The derive implements it, for every type with the trait, on a type of its own.
 pub trait Coerce<C, T: ?Sized> {
-    /// Does that.
+    /// The value as the trait object.
     fn shared(value: &C) -> &T;
-    /// Likewise.
+    /// The same, mutably.
     fn mutable(value: &mut C) -> &mut T;
 }
 

@@ -55,6 +55,11 @@ impl IndexOps {
     pub(crate) fn find(component: &'static ComponentInfo) -> Option<&'static Self> {
         component.declaration.extra()
     }
+
+    /// [`find`](Self::find) for a component that is `unique`.
+    pub(crate) fn find_unique(component: &'static ComponentInfo) -> Option<&'static Self> {
+        Self::find(component).filter(|ops| ops.unique)
+    }
 }
 
 /// It keeps the values in a `Vec`, which unlike a `HashSet` goes on dropping them after one `Drop` has panicked.

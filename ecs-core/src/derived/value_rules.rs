@@ -11,6 +11,7 @@ use crate::entity::id::Entity;
 use crate::error::kinds::Error;
 use crate::storage::store::Storage;
 use crate::util::erased::ErasedSlice;
+use crate::util::grow::position_or_push;
 
 /// The links of one field, each as a source and a target.
 struct Edges {
@@ -29,7 +30,7 @@ pub(crate) struct ValueRules {
 }
 
 pub(crate) fn is_unique(info: &'static ComponentInfo) -> bool {
-    IndexOps::find(info).is_some_and(|ops| ops.unique)
+    IndexOps::find_unique(info).is_some()
 }
 
 #[inline]
@@ -46,11 +47,8 @@ impl ValueRules {
         indexes: &ByComponent<Index>,
         storage: &Storage,
     ) -> Result<(), Error> {
-        let Some(ops) = IndexOps::find(info).filter(|ops| ops.unique) else { return Ok(()) };
-        let place = self.seen.iter().position(|(seen, _)| *seen == info).unwrap_or_else(|| {
-            self.seen.push((info, (ops.new_value_set)()));
-            self.seen.len() - 1
-        });
+        let Some(ops) = IndexOps::find_unique(info) else { return Ok(()) };
+        let place = position_or_push(&mut self.seen, |(seen, _)| *seen == info, || (info, (ops.new_value_set)()));
         for value in (0..values.len()).map(|row| values.row(row)) {
             let holder = indexes.get(info.id()).and_then(|index| index.group(storage, value).next());
             if holder.is_some() || !self.seen[place].1(value) {
@@ -71,11 +69,11 @@ impl ValueRules {
             ops.read_value(values.row(row), &mut self.named);
             for &(field, target) in self.named.iter().filter(|(_, target)| *target != Entity::DANGLING) {
                 let field = ops.field(field);
-                let place = self.edges.iter().position(|edges| edges.info == info && edges.field == field.name);
-                let place = place.unwrap_or_else(|| {
-                    self.edges.push(Edges { info, field: field.name, acyclic: Vec::new(), exclusive: Vec::new() });
-                    self.edges.len() - 1
-                });
+                let place = position_or_push(
+                    &mut self.edges,
+                    |edges| edges.info == info && edges.field == field.name,
+                    || Edges { info, field: field.name, acyclic: Vec::new(), exclusive: Vec::new() },
+                );
                 if field.acyclic {
                     self.edges[place].acyclic.push((source, target));
                 }

@@ -27,57 +27,10 @@ use foldhash::HashSet;
 use super::first_generations::FirstGenerations;
 use super::id::Entity;
 use super::list::Entities;
-use super::location::{Location, TABLE_BITS, TableId};
+use super::location::{Location, TableId};
+use super::slot::{LARGEST_TAG, Locator, Slot};
 use crate::util::buffers::{Buffers, flat};
-
-const LARGEST_TAG: u32 = u32::MAX >> TABLE_BITS;
-
-/// Eight bytes, so that one load both checks a handle and finds its row.
-#[derive(Clone, Copy)]
-struct Slot {
-    /// A tag above the table. The tag is a living entity's generation if that fits, and otherwise 0.
-    key: u32,
-    /// The row; for a pending entity, its generation.
-    row: u32,
-}
-
-impl Slot {
-    const FREE: Self = Self { key: 0, row: 0 };
-    const PENDING: u32 = TableId::LIMIT as u32;
-
-    #[inline]
-    fn alive(entity: Entity, location: Location) -> Self {
-        let tag = if entity.generation() <= LARGEST_TAG { entity.generation() } else { 0 };
-        Self { key: tag << TABLE_BITS | location.table.0, row: location.row }
-    }
-
-    #[inline(always)]
-    fn tag(self) -> u32 {
-        self.key >> TABLE_BITS
-    }
-
-    #[inline(always)]
-    fn location(self) -> Location {
-        Location { table: TableId(self.key & Self::PENDING), row: self.row }
-    }
-}
-
-/// Just enough of an allocator to find nearly every entity.
-#[derive(Clone, Copy)]
-pub(crate) struct Locator<'a>(&'a [Slot]);
-
-impl Locator<'_> {
-    /// Where a living entity is, and its table's entry in a list that has at most one for each table.
-    /// `None` also for the few whose generation is too large for a tag.
-    #[inline(always)]
-    pub(crate) fn locate_in<T: Copy>(self, entity: Entity, by_table: &[T]) -> Option<(Location, T)> {
-        let slot = self.0.get(entity.slot() as usize)?;
-        // Another generation leaves bits above the table's, so one comparison checks both it and the bounds.
-        let table = u64::from(slot.key) ^ u64::from(entity.generation()) << TABLE_BITS;
-        let entry = *by_table.get(usize::try_from(table).ok()?)?;
-        Some((Location { table: TableId(table as u32), row: slot.row }, entry))
-    }
-}
+use crate::util::grow::get_or_grow;
 
 #[derive(Default)]
 pub(crate) struct Allocator {
@@ -100,14 +53,15 @@ impl Allocator {
 
     /// Whether every slot is in exactly one state, and the counts agree with the slots.
     pub(crate) fn is_consistent(&self) -> bool {
-        let is_pending = |slot: &&Slot| slot.key == Slot::PENDING;
-        let pending = self.slots.iter().filter(is_pending).count();
+        let pending = self.slots.iter().filter_map(|slot| slot.pending_generation()).count();
         let alive = (0..self.slots.len() as u32).filter(|&slot| self.occupant(slot).is_some()).count();
         let free: HashSet<u32> = self.free.iter().map(|entity| entity.slot()).collect();
         alive == self.alive
             && free.len() == self.free.len()
             && alive + pending + free.len() + self.retired == self.slots.len()
-            && free.iter().all(|&slot| self.occupant(slot).is_none() && self.slots[slot as usize].key != Slot::PENDING)
+            && free
+                .iter()
+                .all(|&slot| self.occupant(slot).is_none() && self.slots[slot as usize].pending_generation().is_none())
     }
 
     #[inline(always)]
@@ -130,7 +84,7 @@ impl Allocator {
     }
 
     #[inline(always)]
-    pub(crate) fn slots(&self) -> Locator<'_> {
+    pub(crate) fn locator(&self) -> Locator<'_> {
         Locator(&self.slots)
     }
 
@@ -166,8 +120,7 @@ impl Allocator {
 
     pub(crate) fn is_pending(&mut self, entity: Entity) -> bool {
         self.flush_reserved();
-        let slot = self.slots.get(entity.slot() as usize);
-        slot.is_some_and(|slot| slot.key == Slot::PENDING && slot.row == entity.generation())
+        self.slots.get(entity.slot() as usize) == Some(&Slot::pending(entity))
     }
 
     /// Records what `reserve` promised. Whatever changes `free` or adds slots calls this first.
@@ -182,7 +135,7 @@ impl Allocator {
     fn mark_reserved(&mut self) {
         for _ in 0..std::mem::take(self.reserved.get_mut()) {
             let entity = self.take();
-            self.slots[entity.slot() as usize] = Slot { key: Slot::PENDING, row: entity.generation() };
+            self.slots[entity.slot() as usize] = Slot::pending(entity);
         }
     }
 
@@ -200,7 +153,7 @@ impl Allocator {
     /// Brings a taken or pending entity to life.
     ///
     /// # Safety
-    /// As [`relocate`](Self::relocate).
+    /// By the time that anyone looks the entity up, `location` is a row that holds its values and no other entity's.
     #[inline]
     pub(crate) unsafe fn place(&mut self, entity: Entity, location: Location) {
         self.slots[entity.slot() as usize] = Slot::alive(entity, location);
@@ -211,11 +164,7 @@ impl Allocator {
     }
 
     fn set_large_generation(&mut self, entity: Entity, generation: u32) {
-        let index = entity.slot() as usize;
-        if index >= self.large_generations.len() {
-            self.large_generations.resize(index + 1, 0);
-        }
-        self.large_generations[index] = generation;
+        *get_or_grow(&mut self.large_generations, entity.slot() as usize) = generation;
     }
 
     /// Takes and places `count` entities, as the next rows of `table`, whose entities are `rows`.
@@ -331,9 +280,7 @@ impl Allocator {
         if self.has_pending() {
             self.flush_reserved();
             for index in 0..self.slots.len() {
-                if let (Slot::PENDING, Some(generation)) =
-                    (self.slots[index].key, NonZeroU32::new(self.slots[index].row))
-                {
+                if let Some(generation) = self.slots[index].pending_generation() {
                     self.release(Entity::new(index as u32, generation));
                 }
             }

@@ -8,3 +8,4 @@ pub(crate) mod list;
 pub(crate) mod location;
 #[cfg(feature = "serde")]
 pub(crate) mod mapping;
+pub(crate) mod slot;

@@ -2,7 +2,8 @@
 //!
 //! The aliases here name a fetch's associated types, so that users' signatures need not mention the hidden [`Fetch`].
 
-use super::fetch::{Fetch, QueryData, Read, Writes};
+use super::fetch::{Fetch, QueryData, Writes};
+use super::read::Read;
 use super::unborrowed::Peek;
 use super::write::{Write, WriteLazily};
 use crate::component::info::Mutable;

@@ -3,9 +3,9 @@
 use super::plan::QueryPlan;
 use super::row_filter::RowFilter;
 use super::source::QuerySource;
-use crate::entity::allocator::Locator;
 use crate::entity::id::Entity;
 use crate::entity::location::Location;
+use crate::entity::slot::Locator;
 use crate::storage::metadata::Tick;
 
 /// A current plan, with what a lookup needs, so that a loop of lookups keeps that in registers.
@@ -17,20 +17,20 @@ pub struct Finder<'w> {
     pub(super) since: Tick,
     /// The plan's answer for each table, if that is the answer for its rows too, and otherwise empty.
     plain_matches: &'w [bool],
-    slots: Locator<'w>,
+    locator: Locator<'w>,
 }
 
 impl<'w> Finder<'w> {
     #[inline(always)]
     pub(super) fn new(source: QuerySource<'w>, plan: &'w QueryPlan, since: Tick) -> Self {
         let plain_matches = if plan.all_rows_pass(source.storage) { &plan.matches[..] } else { &[] };
-        Self { source, plan, since, plain_matches, slots: source.storage.slots() }
+        Self { source, plan, since, plain_matches, locator: source.storage.locator() }
     }
 
     /// Where the entity is, if it is alive and passes the plan's tests. Its links are not followed.
     #[inline(always)]
     pub(super) fn locate(&self, entity: Entity) -> Option<Location> {
-        if let Some((at, true)) = self.slots.locate_in(entity, self.plain_matches) {
+        if let Some((at, true)) = self.locator.locate_in(entity, self.plain_matches) {
             return Some(at);
         }
         let (source, plan, since) = (self.source, self.plan, self.since);

@@ -10,10 +10,11 @@ use std::ptr::NonNull;
 
 use super::climb::{climb, parent_of};
 use super::data::MayWrite;
-use super::fetch::{ColumnState, Fetch, Ids, Open, QueryData, Read, ReadOnly, open_row};
+use super::fetch::{Fetch, Ids, Open, QueryData, ReadOnly, open_row};
 use super::filter::QueryFilter;
 use super::finder::Finder;
 use super::plan_cache::QueryType;
+use super::read::{ColumnState, Read};
 use super::via::{Nearest, Via};
 use crate::check::term::{Hop, NamedLink, Need, Term};
 use crate::component::single_link::{SingleLink, target_of};

@@ -237,26 +237,13 @@ impl<'a, D: QueryData> Iterator for ChunksMut<'a, D> {
     }
 }
 
-impl<D: QueryData> fmt::Debug for Iter<'_, '_, D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Iter").finish_non_exhaustive()
-    }
+macro_rules! debug_by_name {
+    ($($Iter:ident<$($lifetime:lifetime),*>),*) => {$(
+        impl<D: QueryData> fmt::Debug for $Iter<$($lifetime,)* D> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_struct(stringify!($Iter)).finish_non_exhaustive()
+            }
+        }
+    )*};
 }
-
-impl<D: QueryData> fmt::Debug for IterMut<'_, D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("IterMut").finish_non_exhaustive()
-    }
-}
-
-impl<D: QueryData> fmt::Debug for Chunks<'_, '_, D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Chunks").finish_non_exhaustive()
-    }
-}
-
-impl<D: QueryData> fmt::Debug for ChunksMut<'_, D> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ChunksMut").finish_non_exhaustive()
-    }
-}
+debug_by_name!(Iter<'_, '_>, IterMut<'_>, Chunks<'_, '_>, ChunksMut<'_>);

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use foldhash::HashMap;
 
-use super::row_filter::RowTests;
+use super::row_tests::RowTests;
 use super::traits::TraitColumns;
 use crate::check::term::Term;
 use crate::component::info::ComponentId;

@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 use std::ops::Range;
 use std::ptr::NonNull;
 
-use super::fetch::{ColumnState, Fetch, Ids, Open, QueryData, ReadOnly, nth};
+use super::fetch::{Fetch, Ids, Open, QueryData, ReadOnly};
 use super::has::Has;
+use super::read::{ColumnState, nth};
 use crate::check::term::{NamedComponent, Term};
 use crate::component::info::Component;
 use crate::entity::id::Entity;

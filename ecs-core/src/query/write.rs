@@ -7,7 +7,8 @@ use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::fetch::{ColumnState, Fetch, Ids, Open, QueryData, Read, Writing, nth};
+use super::fetch::{Fetch, Ids, Open, QueryData, Writing};
+use super::read::{ColumnState, Read, nth};
 use crate::check::term::{Mode, NamedComponent, Stamp, Term};
 use crate::component::info::{Component, ComponentId};
 use crate::component::link_fields::{LinkField, single_link};

@@ -14,7 +14,7 @@ pub(crate) struct StorageContents {
     pub(super) allocator: Allocator,
     pub(super) tables: Vec<StoredTable>,
     pub(super) metadata: RowMetadata,
-    /// Whether the above holds. A copy that has panicked leaves it `false`.
+    /// Whether the allocator and the metadata fit the rows. A copy that has panicked leaves it `false`.
     pub(super) is_filled: bool,
 }
 
@@ -26,11 +26,6 @@ impl StorageContents {
 
     pub(crate) fn len(&self) -> usize {
         self.allocator.len()
-    }
-
-    #[cfg(feature = "serde")]
-    pub(super) fn tables(&self) -> impl Iterator<Item = &super::rows::Rows> {
-        self.tables.iter().map(|table| &table.rows)
     }
 
     /// Drops the values, and keeps the buffers.

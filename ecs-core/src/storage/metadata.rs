@@ -146,9 +146,9 @@ impl RowMetadata {
         self.any_disabled() && self.flags(component, at.table).get(at.row as usize) == Some(&true)
     }
 
-    /// Tells whether that changed anything, or gives `None` if the row has no flag yet.
+    /// Sets a row's flag, and tells whether that changed it. `None` if the row has no flag yet.
     #[inline(always)]
-    pub(super) fn flip(
+    pub(super) fn set_flag(
         &mut self,
         tables: &mut [Table],
         component: ComponentId,
@@ -161,6 +161,7 @@ impl RowMetadata {
         }
         let step = if disabled { 1 } else { -1 };
         rows.count = rows.count.wrapping_add_signed(step);
+        // The column's first disabled row has come, or its last has gone.
         if rows.count == usize::from(disabled) {
             std::hint::cold_path();
             for count in [&mut tables[at.table.index()].disabled_columns, &mut self.disabled_columns] {
@@ -186,7 +187,7 @@ impl RowMetadata {
             // To the end of the row's block of 64.
             get_or_grow(&mut rows.flags, at.row as usize | 63);
         }
-        self.flip(tables, component, at, disabled) == Some(true)
+        self.set_flag(tables, component, at, disabled) == Some(true)
     }
 
     /// Stamps the rows that a spawn has just added to a table, from `first` on.

@@ -8,6 +8,8 @@ pub(crate) mod change_log;
 pub(crate) mod column;
 pub(crate) mod contents;
 pub(crate) mod invariants;
+#[cfg(feature = "serde")]
+pub(crate) mod loaded;
 pub(crate) mod metadata;
 pub(crate) mod moves;
 pub(crate) mod planning;

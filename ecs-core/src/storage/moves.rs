@@ -23,7 +23,8 @@ impl Storage {
     pub(crate) fn spawn_staged(&mut self, pending: Option<Entity>) -> Entity {
         assert!(pending.is_none_or(|entity| self.is_pending(entity)));
         let id = self.claim_staged(None);
-        // SAFETY: what was staged fills the spare row.
+        // SAFETY: `claim_staged` has shown that the values of a spawn, with its defaults, are in the spare row. Staging them
+        // made room for another.
         unsafe { self.commit_spare_row(self.target_of(id), pending) }
     }
 
@@ -37,7 +38,8 @@ impl Storage {
         self.staged = None;
         self.make_room(target, 1);
         let (transition, table) = (self.transitions.get(id), self.table(target));
-        // SAFETY: the transition is `B`'s. With the defaults, its values fill the spare row.
+        // SAFETY: the assertions show that the transition is that of a spawn of `B`, so its values and the defaults fill
+        // the spare row. That row is not in use, and room has been made for another.
         unsafe {
             transition.make_defaults(table, table.len());
             bundle.put(&mut RowCursor::new(table, &transition.given, table.len()));
@@ -84,7 +86,8 @@ impl Storage {
             let (writer, has_defaults) = (RowWriter::new(table, &transition.given), !transition.defaults.is_empty());
             let mut write = |bundle: B| {
                 let row = start + batch.written;
-                // SAFETY: the transition is `B`'s, and at most `room` rows are written.
+                // SAFETY: the transition is that of a spawn of `B`, and `table` is its target. At most `room` rows are
+                // written, each past the table's end and each once.
                 unsafe {
                     if has_defaults {
                         transition.make_defaults(table, row);
@@ -116,8 +119,8 @@ impl Storage {
         let (transition, source) = (self.transitions.get(id), self.table(location.table));
         transition.assert_is_for::<Removed, Given>();
         assert!((location.row as usize) < source.len());
-        // SAFETY: the transition is `Removed`'s, the row is in use, and `finish_move` forgets the
-        // removed values.
+        // SAFETY: the assertions show that the transition is `Removed`'s and that the row is in use. `claim_staged` has
+        // shown that the row's table is the source, and that the spare row is filled. `finish_move` forgets the removed values.
         unsafe {
             let removed = Removed::take(&mut RowCursor::new(source, &transition.removed, location.row as usize));
             self.finish_move(id, location, panics);
@@ -129,7 +132,8 @@ impl Storage {
     pub(crate) fn discard_staged(&mut self, location: Location, panics: &mut Panics) {
         let id = self.claim_staged(Some(location.table));
         assert!((location.row as usize) < self.table(location.table).len());
-        // SAFETY: the row is in use, and `finish_move` forgets the removed values.
+        // SAFETY: the row is in use. `claim_staged` has shown that its table is the source, and that the spare row is
+        // filled. `finish_move` forgets the removed values.
         unsafe {
             for &column in &self.transitions.get(id).removed {
                 self.table(location.table).columns[column].drop_row(location.row as usize, panics);
@@ -140,7 +144,7 @@ impl Storage {
 
     /// # Safety
     /// `location` is a row of the transition's source, whose removed values are gone. The target's
-    /// spare row has the given values and the defaults, and there is room for another.
+    /// spare row has the given values and the defaults. If the target is another table, it has room for one more.
     unsafe fn finish_move(&mut self, id: TransitionId, location: Location, panics: &mut Panics) {
         let transition = self.transitions.get(id);
         let (source, target) = (self.table(location.table), self.table(transition.target));

@@ -25,7 +25,7 @@ impl Storage {
         let is_large = rows.bytes_for(rows.capacity()) >= LARGE_TABLE;
         self.record_starts(table);
         if is_large {
-            self.shrink_tables_but(table);
+            self.shrink_other_tables(table);
         }
     }
 
@@ -47,7 +47,7 @@ impl Storage {
     ///
     /// A table that has filled up again after shrinking is likely to go on doing so. It keeps its room, unless the
     /// tables have much more of that than they have values.
-    fn shrink_tables_but(&mut self, growing: TableId) {
+    fn shrink_other_tables(&mut self, growing: TableId) {
         let used: usize = self.tables.iter().map(|table| table.bytes_for(table.len())).sum();
         let allocated: usize = self.tables.iter().map(|table| table.bytes_for(table.capacity())).sum();
         let is_wasteful = allocated > 4 * used + TOLERATED_SLACK;

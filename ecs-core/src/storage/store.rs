@@ -15,9 +15,10 @@ use super::table::Table;
 use super::transition::{TransitionId, Transitions};
 use crate::component::info::{Component, ComponentId, ComponentInfo};
 use crate::component::rules::ValidSet;
-use crate::entity::allocator::{Allocator, Locator};
+use crate::entity::allocator::Allocator;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
+use crate::entity::slot::Locator;
 use crate::util::erased::ErasedSlice;
 use crate::util::grow::get_or_grow;
 
@@ -52,8 +53,8 @@ impl ColumnStarts<'_> {
     }
 }
 
-/// The target's row `row` has the transition's given values. It is the spare row for as long as the
-/// table's length is `row`: whatever else writes a spare row forgets this first.
+/// That a transition's given values are in row `row` of its target, which is the spare row for as long as the table's
+/// length is `row`. Whatever else writes a spare row, or moves a column, first clears `Storage::staged`.
 #[derive(Clone, Copy)]
 pub(super) struct Staged {
     pub(super) id: TransitionId,
@@ -88,8 +89,8 @@ impl Storage {
     }
 
     #[inline(always)]
-    pub(crate) fn slots(&self) -> Locator<'_> {
-        self.allocator.slots()
+    pub(crate) fn locator(&self) -> Locator<'_> {
+        self.allocator.locator()
     }
 
     /// Every living entity's slot is below this.
@@ -275,7 +276,7 @@ impl Storage {
     /// Only a column that exists has flags, so this checks that too.
     #[inline(always)]
     pub(crate) fn set_disabled_if_flagged(&mut self, component: ComponentId, at: Location, disabled: bool) -> bool {
-        self.metadata.flip(&mut self.tables, component, at, disabled).is_some()
+        self.metadata.set_flag(&mut self.tables, component, at, disabled).is_some()
     }
 
     /// Disables or enables a component that the row has, and tells whether that changed it.

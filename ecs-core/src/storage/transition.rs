@@ -43,6 +43,11 @@ impl TransitionRequest {
         Self { bundles: None, key: (source, ids(&removed), ids(&given)), source, removed, given }
     }
 
+    /// For a new entity with these components.
+    pub(crate) fn spawn(given: Vec<&'static ComponentInfo>) -> Self {
+        Self::listed(None, Vec::new(), given)
+    }
+
     pub(crate) fn source(&self) -> Option<TableId> {
         self.source
     }

@@ -9,7 +9,7 @@ use std::mem;
 use super::column::Column;
 use crate::component::declaration::Requirement;
 use crate::component::info::{Component, ComponentId, ComponentInfo};
-use crate::util::erased::{Cloner, ErasedSlice};
+use crate::util::erased::{Cloner, ErasedMut, ErasedSlice};
 use crate::util::panics::Panics;
 
 pub(crate) struct ErasedValue {
@@ -62,10 +62,10 @@ impl ErasedValue {
         unsafe { self.column.slice(0, 1) }
     }
 
-    pub(crate) fn as_mut(&mut self) -> crate::util::erased::ErasedMut<'_> {
+    pub(crate) fn as_mut(&mut self) -> ErasedMut<'_> {
         // SAFETY: row 0 holds a value of `info`'s type for as long as `self` exists, and `&mut self` rules out other
         // borrows.
-        unsafe { crate::util::erased::ErasedMut::from_parts(self.column.at(0), self.info().kind) }
+        unsafe { ErasedMut::from_parts(self.column.at(0), self.info().kind) }
     }
 
     /// Moves the value at `source` into a new `ErasedValue`.
@@ -104,9 +104,7 @@ impl ErasedValue {
     }
 
     pub(crate) fn get_mut<T: Component>(&mut self) -> Option<&mut T> {
-        // SAFETY: `is` has shown that the column holds a `T`, which is there for as long as `self` exists. `&mut self`
-        // rules out other borrows.
-        self.is::<T>().then(|| unsafe { self.column.start().cast().as_mut() })
+        self.is::<T>().then(|| self.as_mut().typed())
     }
 
     pub(crate) fn into_value<T: Component>(mut self) -> Option<T> {

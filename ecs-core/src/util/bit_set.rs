@@ -112,7 +112,8 @@ impl BitSet {
     }
 
     pub(crate) fn shrink_to_fit(&mut self) {
-        std::mem::take(self).iter().for_each(|number| self.insert(number));
+        let old = std::mem::take(self);
+        self.add_all(&old);
     }
 
     pub(crate) fn copy_from(&mut self, source: &Self) {
@@ -218,10 +219,10 @@ impl Iterator for BitSetIter<'_> {
     #[inline]
     fn fold<B, F: FnMut(B, u32) -> B>(self, start: B, mut step: F) -> B {
         let Self { set, words: Words { next_group, blocks, words }, numbers } = self;
-        let mut over_slots = |value, numbers: Bits| numbers.fold(value, |value, number| step(value, number as u32));
-        let value = over_slots(start, numbers);
+        let mut over_numbers = |value, numbers: Bits| numbers.fold(value, |value, number| step(value, number as u32));
+        let value = over_numbers(start, numbers);
         let mut over_words = |value, words: Bits| match set.blocks.get(words.first / 64) {
-            Some(block) => words.fold(value, |value, word| over_slots(value, bits(block.words[word % 64], word))),
+            Some(block) => words.fold(value, |value, word| over_numbers(value, bits(block.words[word % 64], word))),
             None => value,
         };
         let value = over_words(value, words);

@@ -1,4 +1,4 @@
-//! Indexing a `Vec` that grows on demand.
+//! Reaching an element of a `Vec` that grows on demand.
 
 /// `list[index]`, after lengthening the list if it is too short.
 #[inline]
@@ -11,4 +11,16 @@ pub(crate) fn get_or_grow<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T
         lengthen(list, index + 1);
     }
     &mut list[index]
+}
+
+/// The position of the first element that `is_sought`. If there is none, the result of `make` is pushed for it.
+pub(crate) fn position_or_push<T>(
+    list: &mut Vec<T>,
+    is_sought: impl Fn(&T) -> bool,
+    make: impl FnOnce() -> T,
+) -> usize {
+    list.iter().position(is_sought).unwrap_or_else(|| {
+        list.push(make());
+        list.len() - 1
+    })
 }

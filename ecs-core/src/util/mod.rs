@@ -13,6 +13,7 @@ pub(crate) mod panics;
 pub(crate) mod revision;
 pub(crate) mod sealed;
 pub(crate) mod sorted_set;
+pub(crate) mod static_ref;
 pub(crate) mod tuples;
 pub(crate) mod type_cache;
 pub(crate) mod type_map;

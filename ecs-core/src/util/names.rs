@@ -1,6 +1,6 @@
-//! Shortens type names for error messages, charts and files.
+//! Shortens, escapes and numbers names, for error messages, charts and files.
 //!
-//! These functions work on the text that `std::any::type_name` or `stringify!` gives. A short name need not be unique.
+//! Those of types start as the text that `std::any::type_name` or `stringify!` gives. A short name need not be unique.
 
 use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};

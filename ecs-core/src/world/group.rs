@@ -45,17 +45,13 @@ impl SpawnPlan {
     }
 
     fn of(types: Vec<&'static ComponentInfo>, has_value_rules: bool) -> Self {
-        Self { request: spawn_request(types), keeps_type_rules: OnceLock::new(), has_value_rules }
+        Self { request: TransitionRequest::spawn(types), keeps_type_rules: OnceLock::new(), has_value_rules }
     }
 
     /// Whether the types keep `#[required]` and `#[excludes]`, and none is listed twice.
     fn keeps_type_rules(&self) -> bool {
         *self.keeps_type_rules.get_or_init(|| rules::check_new(self.request.given()).is_ok())
     }
-}
-
-fn spawn_request(types: Vec<&'static ComponentInfo>) -> TransitionRequest {
-    TransitionRequest::listed(None, Vec::new(), types)
 }
 
 /// Whether the component is `unique`, or has an `acyclic` link.
@@ -151,7 +147,7 @@ impl World {
     fn spawn_new_entity(&mut self, entity: Entity, new_entity: NewEntity<'_>) -> Result<(), Error> {
         let transition = match new_entity.plan {
             Some(plan) => self.storage.plan_listed(&plan.request, None)?,
-            None => self.storage.plan_listed(&spawn_request(new_entity.types().collect()), None)?,
+            None => self.storage.plan_listed(&TransitionRequest::spawn(new_entity.types().collect()), None)?,
         };
         self.storage.stage_erased(transition, new_entity.values);
         self.spawn_watched(transition, Some(entity), &new_entity.disabled).map(drop)

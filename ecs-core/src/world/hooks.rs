@@ -11,7 +11,7 @@ use crate::entity::id::Entity;
 /// A world in the middle of a change, which only the library can open.
 pub struct MidChange<'w>(pub(crate) &'w mut World);
 
-/// Calls one of them.
+/// Calls one hook of a behaviour, for an entity.
 pub type Hook = fn(MidChange<'_>, Entity);
 
 /// What `#[behaviour]` leaves for every world to find.

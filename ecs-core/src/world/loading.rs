@@ -15,7 +15,7 @@ use crate::error::kinds::Error;
 use crate::storage::metadata::Tick;
 use crate::storage::store::Storage;
 
-pub(crate) use crate::storage::regroup::LoadedTable;
+pub(crate) use crate::storage::loaded::LoadedTable;
 
 /// The entities of a save.
 pub(crate) struct LoadedEntities {

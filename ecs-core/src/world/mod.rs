@@ -18,6 +18,7 @@ pub(crate) mod loading;
 mod moving;
 pub(crate) mod parts;
 pub(crate) mod relations;
+mod removals;
 pub(crate) mod resources;
 mod shrinking;
 pub(crate) mod state;

@@ -97,7 +97,7 @@ impl World {
             |info, value: ErasedSlice<'_>| rules.add_values(info, value, &other.derived.indexes, &other.storage);
         for &entity in &ids.old {
             for info in self.components(entity)? {
-                let Some(index) = IndexOps::find(info).filter(|index| index.unique) else { continue };
+                let Some(index) = IndexOps::find_unique(info) else { continue };
                 let value = self.read_by_id(entity, info)?;
                 let Some(links) = LinkOps::find(info) else {
                     check(info, value)?;

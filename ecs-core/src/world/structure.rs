@@ -3,13 +3,10 @@
 //! Each one plans first, which checks the rules and is the only step that can refuse. Commands and
 //! deferred removals come through these same calls.
 
-use foldhash::HashSet;
-
 use super::builder::EntityBuilder;
-use super::parts::pending::Removal;
 use super::state::World;
 use crate::component::bundle::{Bundle, Spawnable};
-use crate::component::info::{Component, ComponentInfo};
+use crate::component::info::Component;
 use crate::component::registry::Registry;
 use crate::derived::links::ops::translate_links;
 use crate::derived::value_rules::{ValueRules, is_unique};
@@ -135,7 +132,7 @@ impl World {
 
     pub(crate) fn spawn_built_as(&mut self, builder: EntityBuilder, pending: Option<Entity>) -> Result<Entity, Error> {
         let storage = &mut self.storage;
-        let transition = storage.plan_listed(&TransitionRequest::listed(None, Vec::new(), builder.given()), None)?;
+        let transition = storage.plan_listed(&TransitionRequest::spawn(builder.given()), None)?;
         storage.stage_erased(transition, builder.into_values());
         self.spawn_staged(transition, pending)
     }
@@ -306,54 +303,5 @@ fn accepted<T>(result: Result<T, Error>) -> T {
     match result {
         Ok(value) => value,
         Err(error) => refuse(error),
-    }
-}
-
-/// Removals that wait for the next `update`.
-impl World {
-    /// Despawns the entity at the next [`update`](Self::update), if it is alive then.
-    pub fn despawn_later(&mut self, entity: Entity) {
-        self.removals.push(Removal { entity, component: None });
-    }
-
-    /// Removes the entity's `T` at the next [`update`](Self::update), if it has one then.
-    pub fn remove_later<T: Component>(&mut self, entity: Entity) {
-        self.removals.push(Removal { entity, component: Some(ComponentInfo::of::<T>()) });
-    }
-
-    #[inline]
-    pub(crate) fn pending_removals(&self) -> &[Removal] {
-        &self.removals
-    }
-
-    /// The world's own part of an [`update`](Self::update): starts a new tick, and carries out the pending removals.
-    #[inline]
-    pub(crate) fn begin_update(&mut self, panics: &mut Panics) {
-        self.last_update = self.advance_tick();
-        if !self.removals.is_empty() {
-            self.remove_pending(panics);
-        }
-    }
-
-    fn remove_pending(&mut self, panics: &mut Panics) {
-        let (contents, mut refused) = (self.contents_id(), HashSet::default());
-        for Removal { entity, component } in std::mem::take(&mut self.removals) {
-            // An observer's command may replace the world or its contents, and the rest of the list with them.
-            if self.contents_id() != contents {
-                return;
-            }
-            panics.catch(|| match component {
-                None => _ = self.despawn(entity),
-                Some(component) if self.has_id(entity, component.id()) => {
-                    // A removal that was asked for twice is reported once.
-                    if let Err(error) = self.remove_by_id(entity, component)
-                        && refused.insert((entity, component.id()))
-                    {
-                        self.failures.push(error);
-                    }
-                }
-                Some(_) => {}
-            });
-        }
     }
 }

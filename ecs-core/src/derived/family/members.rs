@@ -14,21 +14,21 @@ use crate::util::words::for_each_bit;
 /// The members of a family, in [`Entity`] order. See [`World::members`](crate::World::members).
 #[derive(Clone)]
 #[must_use]
-pub struct MemberIter<'w>(MemberSource<'w>);
+pub struct MemberIter<'w>(Listing<'w>);
 
 #[derive(Clone)]
-enum MemberSource<'w> {
+enum Listing<'w> {
     Tracked(BitSetIter<'w>, &'w Storage),
     Scanned(vec::IntoIter<Entity>),
 }
 
 impl<'w> MemberIter<'w> {
     pub(crate) fn tracked(members: &'w BitSet, storage: &'w Storage) -> Self {
-        Self(MemberSource::Tracked(members.iter(), storage))
+        Self(Listing::Tracked(members.iter(), storage))
     }
 
     pub(crate) fn empty() -> Self {
-        Self(MemberSource::Scanned(vec::IntoIter::default()))
+        Self(Listing::Scanned(vec::IntoIter::default()))
     }
 
     pub(crate) fn scanned(matcher: &Matcher, storage: &Storage) -> Self {
@@ -43,7 +43,7 @@ impl<'w> MemberIter<'w> {
         }
         panics.resume();
         sort_living(&mut members);
-        Self(MemberSource::Scanned(members.into_iter()))
+        Self(Listing::Scanned(members.into_iter()))
     }
 }
 
@@ -72,18 +72,18 @@ impl Iterator for MemberIter<'_> {
     #[inline]
     fn next(&mut self) -> Option<Entity> {
         match &mut self.0 {
-            MemberSource::Tracked(slots, storage) => slots.find_map(|slot| Some(storage.occupant(slot)?.0)),
-            MemberSource::Scanned(members) => members.next(),
+            Listing::Tracked(slots, storage) => slots.find_map(|slot| Some(storage.occupant(slot)?.0)),
+            Listing::Scanned(members) => members.next(),
         }
     }
 
     #[inline]
     fn fold<B, F: FnMut(B, Entity) -> B>(self, start: B, step: F) -> B {
         match self.0 {
-            MemberSource::Tracked(slots, storage) => {
+            Listing::Tracked(slots, storage) => {
                 slots.filter_map(|slot| Some(storage.occupant(slot)?.0)).fold(start, step)
             }
-            MemberSource::Scanned(members) => members.fold(start, step),
+            Listing::Scanned(members) => members.fold(start, step),
         }
     }
 }

@@ -75,7 +75,9 @@ impl Parser<'_> {
 
     /// Reads `sign` if it is next, and tells whether it was.
     fn take(&mut self, sign: char) -> bool {
-        self.rest.strip_prefix(sign).map(|rest| self.rest = rest.trim_start()).is_some()
+        let Some(rest) = self.rest.strip_prefix(sign) else { return false };
+        self.rest = rest.trim_start();
+        true
     }
 
     fn term(&mut self, matcher: &mut Matcher) -> Result<(), Error> {

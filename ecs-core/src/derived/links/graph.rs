@@ -23,7 +23,6 @@ pub(crate) struct Graph {
     incoming: Incoming,
     /// How many links wait for a pending target.
     unannounced: usize,
-    /// Also tells whether anything that is worked out from the graph, such as an order of its sources, still holds.
     revision: Revision,
 }
 

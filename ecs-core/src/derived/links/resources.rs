@@ -12,6 +12,7 @@ use crate::component::resource::Resource;
 use crate::entity::id::Entity;
 use crate::storage::resources::Resources;
 use crate::storage::store::Storage;
+use crate::util::grow::position_or_push;
 use crate::util::panics::Panics;
 
 /// One resource type that has link fields.
@@ -140,19 +141,17 @@ impl ResourceLinks {
     /// The place of `R`'s holder, which is made if there is none.
     pub(crate) fn holder<R: Resource>(&mut self) -> usize {
         let resource = TypeId::of::<R>();
-        self.holders.iter().position(|holder| holder.resource == resource).unwrap_or_else(|| {
-            self.holders.push(Holder {
-                resource,
-                is_transient: R::SAVE_OPTIONS.transient,
-                only_clears: followed::<R>().all(|(_, on_dead)| on_dead == OnDead::Clear),
-                sweep: sweep::<R>,
-                is_written: false.into(),
-                named: Vec::new(),
-                targets: HashSet::default(),
-                dead: Vec::new(),
-            });
-            self.holders.len() - 1
-        })
+        let make = || Holder {
+            resource,
+            is_transient: R::SAVE_OPTIONS.transient,
+            only_clears: followed::<R>().all(|(_, on_dead)| on_dead == OnDead::Clear),
+            sweep: sweep::<R>,
+            is_written: false.into(),
+            named: Vec::new(),
+            targets: HashSet::default(),
+            dead: Vec::new(),
+        };
+        position_or_push(&mut self.holders, |holder| holder.resource == resource, make)
     }
 
     /// Starts to follow a resource that has just been inserted.

@@ -70,7 +70,8 @@ impl World {
         panics.catch(|| {
             for info in &storage.changes_of(transition).arriving {
                 if let Err(error) = derived.check_staged(info, entity, storage) {
-                    return refusal = Some(error);
+                    refusal = Some(error);
+                    break;
                 }
             }
         });

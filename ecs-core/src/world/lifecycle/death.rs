@@ -51,10 +51,9 @@ impl World {
                 self.announce_removal(entity, table, self.storage.table(table).component(column), panics);
             }
             if self.entity_observers.len() > 0 {
-                self.entity_observers
-                    .remove_entity(entity)
-                    .into_iter()
-                    .for_each(|ended| _ = panics.catch(|| drop(ended)));
+                for ended in self.entity_observers.remove_entity(entity) {
+                    panics.catch(|| drop(ended));
+                }
             }
         } else {
             self.announce_exits(entity, at, None, panics);

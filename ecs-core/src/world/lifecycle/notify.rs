@@ -103,7 +103,7 @@ impl World {
         }
     }
 
-    /// Does that for each observer of the topic that must hear of a restore, as a transient handler's `register` must.
+    /// Tells of every component each observer of the topic that must hear of a restore, as a transient handler's `register` must.
     pub(in crate::world) fn notify_of_restore(&mut self, topic: Topic, panics: &mut Panics) {
         if let Some(list) = self.observers.listening_to(topic) {
             self.for_each_observer(list, |world, observer| {
@@ -115,7 +115,7 @@ impl World {
     }
 
     pub(super) fn run_hook(&mut self, component: &ComponentInfo, moment: Moment, entity: Entity, panics: &mut Panics) {
-        if let Some(hook) = Hooks::of(component).and_then(|hooks| *hooks.hooks.get(moment as usize)?) {
+        if let Some(hook) = Hooks::of(component).and_then(|hooks| hooks.hooks[moment as usize]) {
             self.run_as_observer(panics, |world| hook(world, entity));
         }
     }
