@@ -5,6 +5,7 @@
 //! checks work from the same constants.
 
 use std::any::Any;
+use std::fmt::Display;
 
 use crate::component::info::{Component, ComponentId, ComponentInfo};
 use crate::component::link_fields::{LinkField, LinkFields};
@@ -83,6 +84,14 @@ impl NamedLink {
         const {
             let field = &<L::Holder as LinkFields<ComponentInfo>>::LINKS[L::LINK_NUMBER as usize];
             &Self { holder: NamedComponent::of::<L::Holder>(), number: L::LINK_NUMBER, field }
+        }
+    }
+
+    /// The [`flaw`](Self::flaw) as a message about `follower`, such as a parameter, for the checks at run time.
+    pub(crate) fn check(&self, follower: impl Display, climbs: bool) -> Result<(), String> {
+        match self.flaw(climbs) {
+            Some(flaw) => Err(format!("`{follower}` follows `{}{flaw}", (self.holder.info)().name())),
+            None => Ok(()),
         }
     }
 

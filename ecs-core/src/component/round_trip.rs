@@ -18,12 +18,12 @@ pub(crate) struct RoundTrip<'a> {
     pub(crate) codec: Codec,
     /// `None` if the tree is read as it is, without being printed.
     pub(crate) format: Option<Format>,
-    pub(crate) entities: Entities<'a>,
+    pub(crate) entities: EntitySpelling<'a>,
 }
 
 /// How the value's entities are spelled and read.
 #[derive(Clone, Copy)]
-pub(crate) enum Entities<'a> {
+pub(crate) enum EntitySpelling<'a> {
     /// By their ids, as in a save.
     Ids,
     /// As in a template. `names` are those of the value's placeholders.
@@ -38,7 +38,7 @@ pub(crate) fn unreadable(fault: Fault) -> Fault {
 impl RoundTrip<'_> {
     /// The value's tree, whether or not that reads back.
     pub(crate) fn tree(self, value: ErasedSlice<'_>, precision: Precision) -> Result<Node, Fault> {
-        let names = if let Entities::Placeholders { names, .. } = self.entities { names } else { &[] };
+        let names = if let EntitySpelling::Placeholders { names, .. } = self.entities { names } else { &[] };
         self.codec.encoder.precise_tree(value, precision, &|bits| Entity::spell_among(bits, names))
     }
 
@@ -89,8 +89,10 @@ impl RoundTrip<'_> {
 
     fn mapping(self) -> EntityMapping {
         match self.entities {
-            Entities::Ids => EntityMapping::Unchanged,
-            Entities::Placeholders { takes_ids, .. } => EntityMapping::Placeholders { names: Vec::new(), takes_ids },
+            EntitySpelling::Ids => EntityMapping::Unchanged,
+            EntitySpelling::Placeholders { takes_ids, .. } => {
+                EntityMapping::Placeholders { names: Vec::new(), takes_ids }
+            }
         }
     }
 

@@ -11,7 +11,7 @@ use super::binary::read_values;
 use super::contents::{SaveContents, SavedColumn};
 use super::names::TypeLookup;
 use crate::component::codec::Codec;
-use crate::component::round_trip::{Entities, RoundTrip, unreadable};
+use crate::component::round_trip::{EntitySpelling, RoundTrip, unreadable};
 use crate::error::kinds::Error;
 use crate::util::erased::ErasedSlice;
 
@@ -104,7 +104,7 @@ fn check_unchanged(
         writer.bytes.clear();
         codec.encoder.write(value, &mut writer).map(|()| xxh3_128(&writer.bytes))
     };
-    let trip = RoundTrip { codec, format: None, entities: Entities::Ids };
+    let trip = RoundTrip { codec, format: None, entities: EntitySpelling::Ids };
     for (value, result) in (0..values.len()).map(|row| (values.row(row), results.row(row))) {
         if hash_of(value)? != hash_of(result)? || codec.has_changed_variant(value, result) {
             trip.check_unchanged(value, result)?;

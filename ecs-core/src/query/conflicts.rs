@@ -38,10 +38,8 @@ impl Check {
     }
 
     fn alone(&self, param: &Param<'_>) -> Result<(), String> {
-        if let Some(hop) = param.hop
-            && let Some(flaw) = hop.link.flaw(hop.climbs)
-        {
-            return Err(format!("`{param}` follows `{}{flaw}", (hop.link.holder.info)().name()));
+        if let Some(hop) = param.hop {
+            hop.link.check(param, hop.climbs)?;
         }
         // A climb reads the links of other rows while those are lent. The derive makes an `acyclic` holder immutable.
         if param.hop.is_some_and(|hop| hop.climbs && !(hop.link.holder.info)().declaration.immutable) {

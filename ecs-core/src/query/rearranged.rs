@@ -199,8 +199,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn groups<L: SingleLink>(&self) -> impl Iterator<Item = (Entity, LinkGroup<SharedItem<'w, '_, D>>)> {
         let holder = ComponentInfo::of::<L::Holder>();
-        if let Some(flaw) = NamedLink::of::<L>().flaw(false) {
-            panic!("`groups` follows `{}{flaw}", holder.name());
+        if let Err(reason) = NamedLink::of::<L>().check("groups", false) {
+            panic!("{reason}");
         }
         if self.system.is_some() && !holder.declaration.immutable && !reads(QueryType::of::<D::Fetch, F>().term, holder)
         {

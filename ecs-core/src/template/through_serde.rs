@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use super::value::{SkippedFields, TemplateValue};
 use crate::component::codec::Codec;
-use crate::component::round_trip::{Entities, RoundTrip};
+use crate::component::round_trip::{EntitySpelling, RoundTrip};
 use crate::entity::id::Entity;
 use crate::entity::mapping::EntityMapping;
 use crate::error::kinds::Error;
@@ -19,7 +19,7 @@ impl TemplateValue {
 
     /// The way from the value to a file of this format and back. With `None` it is to a tree that code may edit.
     pub(super) fn round_trip(&self, format: Option<Format>) -> Result<RoundTrip<'_>, Error> {
-        let entities = Entities::Placeholders { names: &self.placeholders, takes_ids: format.is_none() };
+        let entities = EntitySpelling::Placeholders { names: &self.placeholders, takes_ids: format.is_none() };
         Ok(RoundTrip { codec: self.erased.info().codec()?, format, entities })
     }
 
@@ -69,7 +69,7 @@ impl TemplateValue {
 
     /// In bytes an entity is a number, which an untagged enum may take for one of its other variants.
     fn tree_if_bytes_mislead(&self, codec: Codec) -> Option<Box<Node>> {
-        let trip = RoundTrip { codec, format: None, entities: Entities::Ids };
+        let trip = RoundTrip { codec, format: None, entities: EntitySpelling::Ids };
         let copy = EntityMapping::Unchanged.apply(|| self.copy_through_bytes(codec));
         if copy.and_then(|copy| trip.check_unchanged(self.erased.slice(), copy.slice())).is_ok() {
             return None;

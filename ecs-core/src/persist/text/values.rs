@@ -5,7 +5,7 @@
 use ecs_format::{BinaryReader, BinaryWriter, Fault, Format, LONG_VALUE, Node, Purpose};
 
 use crate::component::codec::Codec;
-use crate::component::round_trip::{Entities, RoundTrip};
+use crate::component::round_trip::{EntitySpelling, RoundTrip};
 use crate::entity::id::Entity;
 use crate::util::erased::{ErasedSlice, ErasedVec};
 
@@ -48,7 +48,7 @@ impl Speller {
             self.encoded.bytes.shrink_to_fit();
         }
         if !self.is_plain_text_safe(codec, value)? {
-            let trip = RoundTrip { codec, format: Some(self.format), entities: Entities::Ids };
+            let trip = RoundTrip { codec, format: Some(self.format), entities: EntitySpelling::Ids };
             return trip.faithful_tree(value).map(Spelling::Tree);
         }
         if len >= LONG_VALUE {

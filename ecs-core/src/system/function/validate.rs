@@ -49,9 +49,7 @@ impl Params {
             return Err(format!("`{}{NOT_A_LOOP}", if self.parallel { "parallel" } else { "filter" }));
         }
         if let Some((option, link)) = self.order {
-            if let Some(flaw) = link.flaw(true) {
-                return Err(format!("`{option}` follows `{}{flaw}", (link.holder.info)().name()));
-            }
+            link.check(option, true)?;
             if !is_loop(self.needs) {
                 return Err(format!("`{option}{NOT_A_LOOP}"));
             }

@@ -17,7 +17,7 @@ use super::resolved::{ResolvedComponent, ResolvedTemplate};
 use super::version::hint_at_version;
 use crate::component::codec::Codec;
 use crate::component::info::{ComponentId, ComponentInfo};
-use crate::component::round_trip::{Entities, RoundTrip};
+use crate::component::round_trip::{EntitySpelling, RoundTrip};
 use crate::entity::mapping::EntityMapping;
 use crate::error::report::Report;
 use crate::template::instance::MAX_ENTITIES;
@@ -311,7 +311,7 @@ fn default_value(info: &'static ComponentInfo) -> Option<ErasedVec> {
 }
 
 fn default_tree(info: &'static ComponentInfo, codec: Codec) -> Option<Node> {
-    let (default, entities) = (default_value(info)?, Entities::Placeholders { names: &[], takes_ids: false });
+    let (default, entities) = (default_value(info)?, EntitySpelling::Placeholders { names: &[], takes_ids: false });
     let trip = RoundTrip { codec, format: None, entities };
     // A default need not be readable by itself, since it is only the last of the layers.
     trip.faithful_tree(default.slice()).or_else(|_| trip.tree(default.slice(), Precision::Plain)).ok()
