@@ -38,9 +38,17 @@ impl LinkField {
         true
     }
 
+    /// Whether the death of a target does no more than drop its link, with no need to read a field whole.
+    pub(crate) const fn are_only_cleared(fields: &[Self]) -> bool {
+        const_for!(field in fields => {
+            if field.is_sequence() || !matches!(field.on_dead, None | Some(OnDead::Clear)) { return false; }
+        });
+        true
+    }
+
     /// Whether dropping one link means reading the field whole, and may drop others along with its element.
     #[inline]
-    pub(crate) fn is_sequence(&self) -> bool {
+    pub(crate) const fn is_sequence(&self) -> bool {
         !self.single && !self.keyed
     }
 }

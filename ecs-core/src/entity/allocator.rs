@@ -89,7 +89,7 @@ impl Allocator {
     }
 
     /// The living entity in `slot`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn occupant(&self, slot: u32) -> Option<(Entity, Location)> {
         let found = *self.slots.get(slot as usize)?;
         let generation =

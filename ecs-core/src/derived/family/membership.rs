@@ -119,7 +119,8 @@ impl Membership {
             }
         }
         let mut test = MemberTest::new(matcher, storage);
-        for (entity, at) in written.slots.iter().filter_map(|&slot| storage.occupant(slot)) {
+        for &slot in &written.slots {
+            let Some((entity, at)) = storage.occupant(slot) else { continue };
             let is_member = panics.catch(|| test.is_member(entity, at)) == Some(true);
             if is_member != self.is_member(at) {
                 self.replace(at, Standing { is_member, ..self.standing(at) });

@@ -23,8 +23,12 @@ pub struct LinkOps {
     read: fn(&ErasedSlice<'_>, u16, &mut Vec<Entity>),
     compare: fn(&Storage, &Graph, TableId, Range<usize>, &mut BitSet),
     drop_links: fn(&mut Storage, Entity, u16, &[Entity]) -> bool,
+    /// If a death only ever empties this type's links, each by itself.
+    pub(super) clear_sources: Option<ClearSources>,
     update: fn(ErasedMut<'_>, u16, &mut Update<'_>) -> bool,
 }
+
+type ClearSources = fn(&mut Storage, &mut Graph, Entity, &mut Range<usize>) -> bool;
 
 /// Gives the entity that takes the place of one in a link, or `None` to drop the link.
 type Update<'a> = dyn FnMut(Entity) -> Option<Entity> + 'a;
@@ -43,6 +47,7 @@ impl LinkOps {
             },
             compare: compare::<C>,
             drop_links: drop_from_component::<C>,
+            clear_sources: const { if LinkField::are_only_cleared(C::LINKS) { Some(clear_sources::<C>) } else { None } },
             update: |value, field, mut update| value.typed::<C>().update_field(field, &mut update),
         }
     }
@@ -161,6 +166,26 @@ fn drop_from_component<C: Component>(storage: &mut Storage, source: Entity, fiel
     // An element that is dropped whole takes its other links along, which counts as a plain write.
     if count_links(value) + dropped != before {
         storage.get_mut_noting::<C>(source, &[Aspect::Links]);
+    }
+    true
+}
+
+/// Cuts and empties the links to `dead` at these `entries` of its detached list. Tells whether it could empty them all. If
+/// not, or if the user's code panics, the last entry that it has taken is at fault.
+fn clear_sources<C: Component>(
+    storage: &mut Storage,
+    graph: &mut Graph,
+    dead: Entity,
+    entries: &mut Range<usize>,
+) -> bool {
+    for index in entries {
+        if let Some((source, field)) = graph.incoming().entry(index).get()
+            && graph.cut(source, (field, dead))
+            && let Some(value) = storage.get_mut_noting::<C>(source, &[Aspect::Value])
+            && drop_links(value, field, &[dead]).is_none()
+        {
+            return false;
+        }
     }
     true
 }

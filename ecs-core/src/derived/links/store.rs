@@ -205,6 +205,24 @@ impl LinkStore {
         dead.is_empty() || self.ops.drop_links(storage, source, field, &dead)
     }
 
+    /// Empties the links of a dead target's sources in one typed loop, if that is all that their fields ask for and no
+    /// value has been written since the last sync. It takes what it has dealt with off `entries`, and stops at a source
+    /// whose link cannot be emptied, which it gives.
+    #[inline]
+    pub(crate) fn clear_sources(
+        &mut self,
+        storage: &mut Storage,
+        dead: Entity,
+        entries: &mut Range<usize>,
+        panics: &mut Panics,
+    ) -> Option<Entity> {
+        let clear = self.ops.clear_sources.filter(|_| self.suspects(storage, panics).is_empty())?;
+        if panics.catch(|| clear(storage, &mut self.graph, dead, entries)) == Some(true) {
+            return None;
+        }
+        self.graph.incoming().entry(entries.start - 1).get().map(|(source, _)| source)
+    }
+
     /// Starts to load what the death of a target needs of its first sources, so that those cache misses overlap.
     #[inline]
     pub(crate) fn prefetch_sources(&self, storage: &Storage, entries: Range<usize>) {

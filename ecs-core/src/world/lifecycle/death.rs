@@ -95,8 +95,18 @@ impl World {
     /// Deals with every link to a dead entity, oldest first.
     pub(super) fn reap(&mut self, panics: &mut Panics) {
         while let Some(DeadTarget { info, dead, sources }) = self.dead_targets.pop_front() {
+            let mut entries = sources.entries();
             self.derived.link_store(info).prefetch_sources(&self.storage, sources.entries());
-            for index in sources.entries() {
+            // With nobody to tell, no user code runs between one source and the next.
+            if !self.has_observers(Topic::Link(info.id()))
+                && self.derived.indexes.get(info.id()).is_none()
+                && let Some(stuck) =
+                    self.derived.link_store(info).clear_sources(&mut self.storage, dead, &mut entries, panics)
+            {
+                self.remove_with_dependents(stuck, &[info], panics);
+            }
+
+            for index in entries {
                 if let Some((source, _)) = self.derived.link_store(info).graph.incoming().entry(index).get() {
                     self.reap_source(info, source, dead, panics);
                 }
