@@ -134,7 +134,8 @@ impl fmt::Display for Error {
             Self::Diverged { divergence } => divergence.fmt(f),
             Self::MissingTrait { name, derive } => write!(
                 f,
-                "`{name}` needs `#[derive({derive})]` for this; add that, or keep it out of copies and saves as `transient`"
+                "`{name}` needs `#[derive({derive})]` for this; add that, or keep it out of copies and saves as `transient`, \
+                 as in `#[component(transient)]`"
             ),
             Self::NotRegistered { name, kind } => {
                 write!(f, "`{name}` is generic, so its traits are not known; add `register_{kind}!({name});`")

@@ -35,6 +35,9 @@ impl Replacement {
         if target.is_file() {
             File::options().write(true).open(&target)?;
         }
+        if !folder_of(&target).try_exists()? {
+            return Err(io::Error::new(ErrorKind::NotFound, "its folder does not exist"));
+        }
         remove_leftovers(folder_of(&target));
         let (temporary, file) = create_temporary(folder_of(&target))?;
         if let Some(permissions) = permissions {

@@ -65,6 +65,12 @@ fn a_save_clears_what_crashes_have_left_and_nothing_else() {
 }
 
 #[test]
+fn a_save_into_a_missing_folder_says_so() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_error(one_entity().save_file(folder.path().join("saves/game.sav")), "its folder does not exist");
+}
+
+#[test]
 fn saves_into_one_folder_at_the_same_time_all_succeed() {
     let folder = tempfile::tempdir().unwrap();
     std::thread::scope(|scope| {
