@@ -84,6 +84,23 @@ impl<S, Fresh: Fn() -> S, Step: FnMut(&mut S), Sum: FnMut(&mut S) -> u64> Worklo
     }
 }
 
+/// A workload whose step says how much of its time counts.
+struct SelfTimed<S, Step, Sum> {
+    state: S,
+    step: Step,
+    checksum: Sum,
+}
+
+impl<S, Step: FnMut(&mut S) -> Duration, Sum: FnMut(&mut S) -> u64> Workload for SelfTimed<S, Step, Sum> {
+    fn round(&mut self, steps: usize) -> Duration {
+        (0..steps).map(|_| (self.step)(black_box(&mut self.state))).sum()
+    }
+
+    fn checksum(&mut self) -> u64 {
+        (self.checksum)(&mut self.state)
+    }
+}
+
 impl Library {
     /// An entrant that repeats `step` on `state`.
     pub fn enter<S: 'static>(
@@ -99,6 +116,17 @@ impl Library {
             method: Method::Usual,
             workload: Box::new(Parts { state: Some(state), fresh: None::<fn() -> S>, step, checksum }),
         }
+    }
+
+    /// An entrant whose `step` has work that is off the clock, and so gives the time of the rest.
+    pub fn enter_timing_itself<S: 'static>(
+        self,
+        api: &'static str,
+        state: S,
+        step: impl FnMut(&mut S) -> Duration + 'static,
+        checksum: impl FnMut(&mut S) -> u64 + 'static,
+    ) -> Entrant {
+        Entrant { library: self, api, method: Method::Usual, workload: Box::new(SelfTimed { state, step, checksum }) }
     }
 
     /// An entrant whose every `step` gets a new state, which is made and dropped off the clock.

@@ -1,7 +1,7 @@
 //! A row's figures, the ratios between them, and their line in the Markdown table.
 
 use crate::race::Library::{self, *};
-use crate::target::{Method, Rivals, Target};
+use crate::target::{Method, Rivals, SMALL_RATIO, Target};
 
 const COLUMNS: [(Library, &str); 7] = [
     (Ours, "ecs-core"),
@@ -62,6 +62,9 @@ impl Results {
         let word = if is_met { "met" } else { "**missed**" };
         let Target::Times(goal, rivals) = self.target? else { return Some(word.to_owned()) };
         let ratio = self.against(rivals)?;
+        if goal < SMALL_RATIO {
+            return Some(format!("{:.1} times, {word}", 1.0 / ratio));
+        }
         // A near miss must not be rounded up to the target.
         Some(format!("{}, {word}", times(if is_met { ratio } else { ratio.min(goal - 0.01) })))
     }

@@ -60,6 +60,9 @@ impl Rivals {
     }
 }
 
+/// A target below this is easier to read as our time over theirs.
+pub const SMALL_RATIO: f64 = 0.1;
+
 #[derive(Clone, Copy)]
 pub enum Target {
     /// Our speed over that of the best of the rivals.
@@ -95,7 +98,11 @@ impl fmt::Display for Target {
                     Rivals::ByHand => " by hand",
                     Rivals::Fresh => " a fresh world",
                 };
-                write!(f, "{ratio}×{whom}")
+                if ratio < SMALL_RATIO {
+                    write!(f, "at most {:.0} times the time of{whom}", 1.0 / ratio)
+                } else {
+                    write!(f, "{ratio}×{whom}")
+                }
             }
         }
     }

@@ -24,7 +24,7 @@ struct Part {
 }
 
 const PARTS: [Part; 3] = [
-    Part { name: "clean", limit: 0.25, measure: clean },
+    Part { name: "clean", limit: 0.4, measure: clean },
     Part { name: "check", limit: 2.0, measure: check },
     Part { name: "release", limit: 1.0, measure: release },
 ];

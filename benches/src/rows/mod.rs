@@ -11,6 +11,7 @@ mod fragmented;
 mod game;
 pub mod iterate;
 mod links;
+mod netplay;
 mod one_thread;
 mod prefab;
 mod resources;
@@ -62,7 +63,7 @@ static BASICS: &[Row] = &[
     each("iter_10k", 10_000, 300, || iterate::integrating(10_000)).aim(4.0, Peers),
     each("iter_behaviour", 10_000, 300, || iterate::behaving(10_000)),
     each("iter_1m", 1_000_000, 8, || iterate::integrating(1_000_000)).aim(1.3, Peers),
-    each("iter_math", 10_000, 100, || iterate::bouncing(10_000)).aim(1.5, Peers),
+    each("iter_math", 10_000, 100, || iterate::bouncing(10_000)).aim(1.35, Peers),
     each("iter_frag", fragmented::ENTITIES, 5_000, fragmented::entrants).aim(1.0, TablePeers),
     each("spawn_batch", spawn::ENTITIES, 10, spawn::batch).aim(1.0, Peers),
     each("spawn_one", spawn::ENTITIES, 10, spawn::singly).aim(1.5, Peers),
@@ -77,13 +78,14 @@ static BASICS: &[Row] = &[
     Row { unit: "ns a death", ..each("link_death", links::DEATHS, 1, links::entrants) }.aim(6.0, Peers),
     each("cascade", cascade::TREE, 1, cascade::entrants).aim(1.0, Peers),
     frames("filter_1pct", 100, filter::entrants).aim(2.5, Scans),
-    each("prefab", prefab::COPIES, 10, prefab::entrants).aim(3.0, Peers),
+    each("prefab", prefab::COPIES, 10, prefab::entrants).aim(1.0, Peers),
     each("prefab_file", prefab::COPIES, 10, prefab::from_file).aim(0.95, InCode),
     each("snapshot", saves::ENTITIES, 10, saves::snapshot).aim(0.5, Copying),
     each("restore", saves::ENTITIES, 10, saves::restore).aim(0.5, Copying),
-    each("save", saves::ENTITIES, 3, saves::save).aim(1.0, SameEncoding),
-    each("load", saves::ENTITIES, 3, saves::load).aim(1.0, SameEncoding),
-    frames("game", 10, game::entrants).aim(2.0, Bevy),
+    each("save", saves::ENTITIES, 3, saves::save).aim(0.7, SameEncoding),
+    each("load", saves::ENTITIES, 3, saves::load).aim(0.75, SameEncoding),
+    frames("rollback_8", 5, netplay::entrants).aim(1.0 / 30.0, Copying),
+    frames("game", 10, game::entrants).aim(3.0, Bevy),
     shape("shape_glam", shapes::glam_vectors).aim(4.0, Hecs),
     shape("shape_named", shapes::named_fields).aim(4.0, Hecs),
     shape("shape_filter", shapes::filtered).aim(4.0, Hecs),

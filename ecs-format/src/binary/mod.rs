@@ -20,7 +20,7 @@ mod like_text;
 pub(crate) mod print;
 pub(crate) mod reader;
 mod serialize;
-mod tag;
+pub(crate) mod tag;
 pub(crate) mod untyped;
 pub(crate) mod writer;
 
