@@ -50,6 +50,8 @@ components! {
         #[entity_link(skip)] maker: Option<Entity>,
     }
 
+    pub struct Route { #[entity_link] stops: Vec<(Entity, u8)>, #[entity_link] by_name: BTreeMap<String, Entity> }
+
     pub struct Mount(#[entity_link(on_dead = despawn)] Entity);
 
     pub struct Spouse(#[entity_link(exclusive)] Entity);

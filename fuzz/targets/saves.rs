@@ -14,8 +14,26 @@ use xxhash_rust::xxh3::xxh3_64;
 
 const FORMATS: [Format; 3] = [Format::Json, Format::Ron, Format::Binary];
 
-#[derive(Resource, Clone, Serialize, Deserialize)]
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[resource(tracked, default)]
 struct Focus(#[entity_link] Option<Entity>);
+
+#[derive(Event, Clone, Serialize, Deserialize)]
+struct Alarm(u8);
+
+#[derive(State, Clone, PartialEq, Serialize, Deserialize)]
+struct Level(u8);
+
+#[system(stage = Startup)]
+fn begin() {}
+
+#[system(rate = 4)]
+fn hear_alarms(_: Inbox<Alarm>, _: Res<Focus>) {}
+
+#[observer]
+fn answer_alarms(_: &Alarm, mut earlier: EventReader<Alarm>) {
+    earlier.read().next();
+}
 
 #[system(rate = 10)]
 fn notice_wounds(_: Query<&Life, Changed<Life>>) {}
@@ -85,6 +103,23 @@ fn sow() -> Result<(), Error> {
     world.spawn(ChildOf(hero));
     world.despawn(gone)?;
     seeds.extend(FORMATS.map(|format| saved(&world, format)));
+    // The rest of what a header can hold.
+    let mut named = Schedule::builder().name("game").discover(module_path!()).build(&mut world)?;
+    world.set_state(Level(1));
+    world.send(Alarm(1));
+    named.run(&mut world, Duration::from_millis(10))?;
+    world.set_state(Level(2));
+    world.send(Alarm(2));
+    let hidden = world.spawn((ChildOf(hero), DespawnOnEnter(Level(2))));
+    world.disable_entity(hidden)?;
+    let spark = world.spawn(());
+    world.despawn(spark)?;
+    world.shrink_to_fit();
+    for format in FORMATS {
+        let mut part = Vec::new();
+        world.save_entities([hero, hidden], &mut part, format)?;
+        seeds.extend([part, saved(&world, format)]);
+    }
     for (text, format, name) in [
         (include_str!("../seeds/units.json"), Format::Json, "wreck"),
         (include_str!("../seeds/units.ron"), Format::Ron, "wreck"),
