@@ -19,6 +19,7 @@ use crate::entity::allocator::Allocator;
 use crate::entity::id::Entity;
 use crate::entity::location::{Location, TableId};
 use crate::entity::slot::Locator;
+use crate::util::cpu::prefetch_address;
 use crate::util::erased::ErasedSlice;
 use crate::util::grow::get_or_grow;
 
@@ -160,6 +161,19 @@ impl Storage {
         // SAFETY: the value is valid. Only an unsafe query writes through a shared `Storage`, and
         // its maker rules out other readers of what it writes.
         self.find(entity).map(|(value, ..)| unsafe { value.as_ref() })
+    }
+
+    /// Starts to load the component of each of these entities that has it.
+    #[inline]
+    pub(crate) fn prefetch_values(&self, component: &ComponentInfo, entities: impl Iterator<Item = Entity>) {
+        let (starts, size) = (self.starts(component.id()), component.layout.size());
+        for entity in entities {
+            if let Some(at) = self.locate(entity)
+                && let Some(start) = starts.get(at.table)
+            {
+                prefetch_address(start.as_ptr().wrapping_add(at.row as usize * size));
+            }
+        }
     }
 
     /// [`get`](Self::get) for a type that is known only at run time.

@@ -220,18 +220,19 @@ impl Iterator for BitSetIter<'_> {
         self.numbers.next().map(|number| number as u32)
     }
 
-    /// Nested loops, which optimise better than calling `next` does. `step` is called in one place, so that it is inlined.
+    /// Nested loops, which optimise better than calling `next` does.
     #[inline]
-    fn fold<B, F: FnMut(B, u32) -> B>(self, mut value: B, mut step: F) -> B {
-        let Self { set, mut words, numbers } = self;
-        let mut next = Some(numbers);
-        while let Some(numbers) = next {
-            for number in numbers {
-                value = step(value, number as u32);
-            }
-            next = words.next(set);
-        }
-        value
+    fn fold<B, F: FnMut(B, u32) -> B>(self, start: B, mut step: F) -> B {
+        let Self { set, words: Words { next_group, blocks, words }, numbers } = self;
+        let mut over_numbers = |value, numbers: Bits| numbers.fold(value, |value, number| step(value, number as u32));
+        let value = over_numbers(start, numbers);
+        let mut over_words = |value, words: Bits| match set.blocks.get(words.first / 64) {
+            Some(block) => words.fold(value, |value, word| over_numbers(value, bits(block.words[word % 64], word))),
+            None => value,
+        };
+        let value = over_words(value, words);
+        let later = set.occupied.iter().enumerate().skip(next_group).flat_map(|(group, &word)| bits(word, group));
+        blocks.chain(later).fold(value, |value, block| over_words(value, bits(set.blocks[block].occupied, block)))
     }
 }
 

@@ -184,6 +184,12 @@ impl Incoming {
         Some(DetachedList(std::mem::take(list)))
     }
 
+    /// Some entries of a detached list.
+    #[inline(always)]
+    pub(super) fn entries(&self, range: Range<usize>) -> &[SourceEntry] {
+        &self.arena[range]
+    }
+
     /// One entry of a detached list.
     #[inline(always)]
     pub(crate) fn entry(&self, index: usize) -> SourceEntry {

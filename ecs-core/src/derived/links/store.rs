@@ -18,7 +18,6 @@ use crate::storage::change_log::log::Aspect;
 use crate::storage::store::Storage;
 use crate::storage::subscriber::Subscriber;
 use crate::util::bit_set::BitSet;
-use crate::util::cpu::prefetch_address;
 use crate::util::panics::Panics;
 
 #[derive(Default)]
@@ -227,13 +226,14 @@ impl LinkStore {
     #[inline]
     pub(crate) fn prefetch_sources(&self, storage: &Storage, entries: Range<usize>) {
         const AHEAD: usize = 32;
-        let sources = || entries.clone().take(AHEAD).filter_map(|index| self.graph.incoming().entry(index).get());
-        for (source, field) in sources() {
-            storage.prefetch_location(source);
-            self.graph.outgoing(field).prefetch(source);
+        let entries = self.graph.incoming().entries(entries);
+        let entries = &entries[..entries.len().min(AHEAD)];
+        for entry in entries {
+            if let Some((source, field)) = entry.get() {
+                storage.prefetch_location(source);
+                self.graph.outgoing(field).prefetch(source);
+            }
         }
-        for value in sources().filter_map(|(source, _)| storage.value(source, self.info)) {
-            prefetch_address(value.start());
-        }
+        storage.prefetch_values(self.info, entries.iter().filter_map(|entry| Some(entry.get()?.0)));
     }
 }
