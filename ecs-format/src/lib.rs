@@ -3,7 +3,6 @@
 //! | From | To | With |
 //! |---|---|---|
 //! | A value | The binary encoding | [`BinaryWriter`] |
-//! | A value | A hash | [`hash_value`] |
 //! | The binary encoding | A value | [`BinaryReader`] |
 //! | The binary encoding | A tree of [`Node`]s | [`BinaryReader::node`] |
 //! | A tree | JSON or RON | [`Printer`] |
@@ -12,7 +11,7 @@
 //! | Trees that override each other | A value | [`read_layers`] |
 //!
 //! Every value is written in the binary encoding first, and text is printed from that. So a type's `Serialize` is
-//! compiled once for all three formats, and says the same in each.
+//! compiled once, and says the same in every format.
 //!
 //! ```
 //! use ecs_format::{BinaryReader, BinaryWriter, Format, Printer, Purpose};
@@ -37,7 +36,6 @@ mod entity;
 mod fault;
 mod format;
 mod forward;
-mod hash;
 mod message;
 mod text;
 mod tree;
@@ -49,7 +47,6 @@ pub use crate::binary::writer::{BinaryWriter, Purpose};
 pub use crate::entity::{ENTITY, is_literal_text};
 pub use crate::fault::{Cause, Fault};
 pub use crate::format::Format;
-pub use crate::hash::hash_value;
 pub use crate::message::{advice, clipped, nearest};
 pub use crate::text::file::{Dialect, TextFile};
 pub use crate::text::number::read_whole;

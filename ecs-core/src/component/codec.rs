@@ -4,7 +4,7 @@
 //! either way.
 
 #[cfg(feature = "serde")]
-use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Precision, Purpose, TreeReader, ValueType, hash_value};
+use ecs_format::{BinaryReader, BinaryWriter, Fault, Node, Precision, Purpose, TreeReader, ValueType};
 #[cfg(feature = "serde")]
 use serde::Serialize;
 #[cfg(feature = "serde")]
@@ -16,22 +16,41 @@ use crate::util::erased::ErasedSlice;
 #[cfg(feature = "serde")]
 use crate::util::erased::ErasedVec;
 
-/// Writes and hashes values of one type.
+/// Writes values of one type.
 #[derive(Clone, Copy)]
 pub struct Encoder {
     #[cfg(feature = "serde")]
     write: fn(ErasedSlice<'_>, &mut BinaryWriter) -> Result<(), Fault>,
     #[cfg(feature = "serde")]
-    hash_rows: fn(ErasedSlice<'_>, &[Entity]) -> Result<u64, Fault>,
+    write_rows: WriteRows,
 }
 
 #[cfg(feature = "serde")]
-fn hash_rows<T: Serialize + 'static>(values: ErasedSlice<'_>, entities: &[Entity]) -> Result<u64, Fault> {
-    let mut sum = 0_u64;
-    for (value, entity) in values.typed::<T>().iter().zip(entities) {
-        sum = sum.wrapping_add(hash_value(entity.to_bits(), value)?);
+type WriteRows = fn(ErasedSlice<'_>, usize, &[Entity], &mut BinaryWriter, &mut [usize]) -> Result<usize, Fault>;
+
+/// [`Encoder::write_rows`] stops after this many bytes, so that they stay in the processor's cache.
+#[cfg(feature = "serde")]
+const BATCH_BYTES: usize = 1 << 13;
+
+#[cfg(feature = "serde")]
+fn write_rows<T: Serialize + 'static>(
+    values: ErasedSlice<'_>,
+    first_row: usize,
+    entities: &[Entity],
+    writer: &mut BinaryWriter,
+    ends: &mut [usize],
+) -> Result<usize, Fault> {
+    let mut written = 0;
+    for ((value, entity), end) in values.typed::<T>()[first_row..].iter().zip(&entities[first_row..]).zip(ends) {
+        writer.bytes.extend_from_slice(&entity.to_bits().to_le_bytes());
+        value.serialize(&mut *writer)?;
+        *end = writer.bytes.len();
+        written += 1;
+        if *end >= BATCH_BYTES {
+            break;
+        }
     }
-    Ok(sum)
+    Ok(written)
 }
 
 /// Reads values of one type.
@@ -69,19 +88,22 @@ impl Encoder {
     pub(crate) const fn of<T: Serialize + 'static>() -> Self {
         Self {
             write: |values, writer| values.typed::<T>().iter().try_for_each(|value| value.serialize(&mut *writer)),
-            hash_rows: hash_rows::<T>,
+            write_rows: write_rows::<T>,
         }
     }
 
-    /// Hashes each value with the entity in its row, and adds the hashes up, so the order of the rows does not count.
-    pub(crate) fn hash_rows(self, values: ErasedSlice<'_>, entities: &[Entity]) -> Result<u64, Fault> {
-        debug_assert_eq!(values.len(), entities.len());
-        (self.hash_rows)(values, entities)
-    }
-
-    /// The hash of one value that belongs to no entity.
-    pub(crate) fn hash(self, value: ErasedSlice<'_>) -> Result<u64, Fault> {
-        self.hash_rows(value, &[Entity::DANGLING])
+    /// Writes a batch of rows from `first_row` on, each as its entity's bits and then its value, and gives how many.
+    /// That is at least one if any is left. It notes in `ends` where each ends in the writer's bytes.
+    #[inline]
+    pub(crate) fn write_rows(
+        self,
+        values: ErasedSlice<'_>,
+        first_row: usize,
+        entities: &[Entity],
+        writer: &mut BinaryWriter,
+        ends: &mut [usize],
+    ) -> Result<usize, Fault> {
+        (self.write_rows)(values, first_row, entities, writer, ends)
     }
 
     /// Writes the values one after another.

@@ -1,17 +1,19 @@
 //! One number for a world, to find out whether two have drifted apart.
 //!
-//! Each value is hashed with its entity, and the hashes of one type are added. So the sum does not
+//! Each value's binary encoding is hashed with its entity, and the hashes of one type are added. So the sum does not
 //! depend on the order of rows or tables, which a transient component on one side only would change.
 
 use std::collections::BTreeMap;
 
-use ecs_format::hash_value;
+use ecs_format::{BinaryWriter, Purpose};
 use xxhash_rust::xxh3::xxh3_64_with_seed as hash;
 
 use super::labels::{ComponentLabels, Labels};
 use super::resources::{PersistentResource, ResourceRegistration, persistent_resources};
+use crate::component::info::ComponentInfo;
 use crate::entity::id::Entity;
 use crate::error::kinds::{Error, MissingTraits};
+use crate::util::erased::ErasedSlice;
 use crate::world::by_id::TableView;
 use crate::world::state::World;
 
@@ -24,8 +26,13 @@ const FREE_LIST_SEED: u64 = 1;
 const REMOVALS_SEED: u64 = 2;
 const DISABLED_SEED: u64 = 3;
 
+/// How many values are encoded before they are hashed. Hashing each one at once is slower, since the processor stalls
+/// when it loads a word that it has only just stored in pieces.
+const BATCH_ROWS: usize = 64;
+
 struct Sums {
     by_type: BTreeMap<&'static str, u64>,
+    writer: BinaryWriter,
     components: ComponentLabels,
     resources: Labels<ResourceRegistration>,
 }
@@ -41,26 +48,52 @@ impl Sums {
         let disabled = table.disabled_entities().map(|entity| hash_entity(DISABLED_SEED, entity));
         self.add(ENTITIES, hashes.chain(disabled).fold(0, u64::wrapping_add));
         for (info, values) in table.columns().filter(|(info, _)| !info.is_transient()) {
-            let name = self.components.of_component(info);
-            let encoder = info.registration()?.traits.encode.ok_or_else(|| not_serializable(name))?;
-            let sum = encoder.hash_rows(values, table.entities()).map_err(|fault| Error::cannot_write(name, fault))?;
-            self.add(name, sum);
             if table.has_disabled() {
-                let disabled = table.entities().iter().enumerate().filter(|&(row, _)| table.is_disabled(info, row));
-                self.add(
-                    name,
-                    disabled.map(|(_, &entity)| hash_entity(DISABLED_SEED, entity)).fold(0, u64::wrapping_add),
-                );
+                self.add_column(info, table.entities(), values, |row| table.is_disabled(info, row))?;
+            } else {
+                self.add_column(info, table.entities(), values, |_| false)?;
             }
         }
         Ok(())
     }
 
+    /// Hashes each value after its entity's bits. The seed is 1 for a disabled value, and otherwise 0.
+    fn add_column(
+        &mut self,
+        info: &'static ComponentInfo,
+        entities: &[Entity],
+        values: ErasedSlice<'_>,
+        is_disabled: impl Fn(usize) -> bool,
+    ) -> Result<(), Error> {
+        let name = self.components.of_component(info);
+        let encoder = info.registration()?.traits.encode.ok_or_else(|| not_serializable(name))?;
+        let mut ends = [0; BATCH_ROWS];
+        let mut sum = 0_u64;
+        let mut row = 0;
+        while row < entities.len() {
+            self.writer.bytes.clear();
+            let written = encoder
+                .write_rows(values, row, entities, &mut self.writer, &mut ends)
+                .map_err(|fault| Error::cannot_write(name, fault))?;
+            let mut start = 0;
+            for &end in &ends[..written] {
+                sum = sum.wrapping_add(hash(&self.writer.bytes[start..end], is_disabled(row).into()));
+                start = end;
+                row += 1;
+            }
+        }
+        self.add(name, sum);
+        Ok(())
+    }
+
+    /// Hashes the value after zeros in place of an entity's bits. The seed is 1 for a next state, and otherwise 0.
     fn add_resource(&mut self, resource: PersistentResource<'_>) -> Result<(), Error> {
         let name = self.resources.of(resource.registration);
         let encoder = resource.registration.traits.encode.ok_or_else(|| not_serializable(name))?;
-        let value = encoder.hash(resource.value).map_err(|fault| Error::cannot_write(name, fault))?;
-        self.add(name, hash(&value.to_le_bytes(), resource.is_next_state.into()));
+        self.writer.bytes.clear();
+        self.writer.bytes.extend(0_u64.to_le_bytes());
+        encoder.write(resource.value, &mut self.writer).map_err(|fault| Error::cannot_write(name, fault))?;
+        self.add(name, hash(&self.writer.bytes, resource.is_next_state.into()));
         Ok(())
     }
 
@@ -82,7 +115,7 @@ impl Sums {
 
 #[inline]
 fn hash_entity(seed: u64, entity: Entity) -> u64 {
-    hash_value(seed, &entity.to_bits()).expect("a number can be serialised")
+    hash(&entity.to_bits().to_le_bytes(), seed)
 }
 
 fn not_serializable(name: &'static str) -> Error {
@@ -117,7 +150,7 @@ impl World {
         let resources = persistent_resources(self).flatten().map(|resource| resource.registration);
         let mut sums = Sums {
             by_type: BTreeMap::new(),
-
+            writer: BinaryWriter::new(Purpose::Sum),
             components: Labels::of_components(tables().flat_map(|table| table.columns()).map(|(info, _)| info)),
             resources: Labels::new(ResourceRegistration::all(), resources),
         };

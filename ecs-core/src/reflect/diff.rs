@@ -1,12 +1,12 @@
 //! Where two worlds differ.
 //!
-//! Values are compared by the hashes that a checksum adds up, so the two calls always agree. Only values that differ are
+//! Values are compared by the bytes that a checksum hashes, so the two calls always agree. Only values that differ are
 //! made into trees, to find the fields.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
-use ecs_format::{PartDifference, Precision, clipped, differences};
+use ecs_format::{BinaryWriter, PartDifference, Precision, Purpose, clipped, differences};
 
 use super::values::ReflectedType;
 use crate::component::info::{ComponentId, ComponentInfo};
@@ -92,21 +92,23 @@ struct Rows<'a, 'w> {
 /// How many rows are compared at once where both worlds have them in the same order.
 const BATCH_ROWS: usize = 64;
 
-/// Whether both sides have equal values for `entities`.
-fn are_equal(reflected: ReflectedType, entities: &[Entity], sides: [ErasedSlice<'_>; 2]) -> Result<bool, Error> {
-    let encoder = reflected.encoder()?;
-    let [left, right] =
-        sides.map(|values| encoder.hash_rows(values, entities).map_err(|fault| reflected.cannot_write(fault)));
-    Ok(left? == right?)
-}
-
 pub(super) struct Comparison {
+    writer: BinaryWriter,
     pub(super) found: Vec<Difference>,
 }
 
 impl Comparison {
     pub(super) fn new() -> Self {
-        Self { found: Vec::new() }
+        Self { writer: BinaryWriter::new(Purpose::Sum), found: Vec::new() }
+    }
+
+    fn are_equal(&mut self, reflected: ReflectedType, sides: [ErasedSlice<'_>; 2]) -> Result<bool, Error> {
+        let (encoder, cannot_write) = (reflected.encoder()?, |fault| reflected.cannot_write(fault));
+        self.writer.bytes.clear();
+        encoder.write(sides[0], &mut self.writer).map_err(cannot_write)?;
+        let len = self.writer.bytes.len();
+        encoder.write(sides[1], &mut self.writer).map_err(cannot_write)?;
+        Ok(self.writer.bytes[..len] == self.writer.bytes[len..])
     }
 
     /// Compares one value, which at least one side has. `label` gives the start of each path.
@@ -118,7 +120,7 @@ impl Comparison {
         sides: Sides<ErasedSlice<'_>>,
     ) -> Result<(), Error> {
         if let [Some(left), Some(right)] = sides
-            && are_equal(reflected, &[Entity::DANGLING], [left, right])?
+            && self.are_equal(reflected, [left, right])?
         {
             return Ok(());
         }
@@ -146,7 +148,7 @@ impl Comparison {
             });
             if let [Some(left), Some(right)] = values {
                 self.compare_enabled(entities, Some(info), sides);
-                if are_equal(reflected, entities, [left, right])? {
+                if self.are_equal(reflected, [left, right])? {
                     continue;
                 }
             }

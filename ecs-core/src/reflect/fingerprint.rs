@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, Hash};
 
+use ecs_format::{BinaryWriter, Purpose};
 use foldhash::quality::FixedState;
 
 use super::diff::{Comparison, Difference};
@@ -51,9 +52,12 @@ fn reflected(event: &'static EventType) -> Option<ReflectedType> {
 }
 
 fn hash_events(event: &'static EventType, events: &[ErasedSlice<'_>]) -> u64 {
-    let encoder = reflected(event).and_then(|reflected| reflected.traits.encode);
-    // An event that cannot be written is no mistake, since a save leaves it out.
-    events.iter().fold(0, |earlier, &event| hash((earlier, encoder.and_then(|encoder| encoder.hash(event).ok()))))
+    let mut writer = BinaryWriter::new(Purpose::Sum);
+    if let Some(encoder) = reflected(event).and_then(|reflected| reflected.traits.encode) {
+        // An event that cannot be written is no mistake, since a save leaves it out.
+        _ = events.iter().try_for_each(|&event| encoder.write(event, &mut writer));
+    }
+    hash((events.len(), writer.bytes))
 }
 
 fn arrangement(world: &World) -> [u64; 3] {

@@ -20,7 +20,7 @@ mod like_text;
 pub(crate) mod print;
 pub(crate) mod reader;
 mod serialize;
-pub(crate) mod tag;
+mod tag;
 pub(crate) mod untyped;
 pub(crate) mod writer;
 

@@ -5,6 +5,7 @@
 //! is filled in at its end.
 
 use serde::ser::{self, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::tag;
 use super::writer::{BinaryWriter, Purpose};
@@ -13,6 +14,9 @@ use crate::fault::Fault;
 
 /// Room for a struct's tag and shape.
 const UNFILLED_HEADER: [u8; 4] = [0; 4];
+
+/// In a checksum, a map is its tag and the sum of its entries' hashes, so that their order does not count.
+const SUMMED_MAP_HEADER: [u8; 9] = [tag::MAP, 0, 0, 0, 0, 0, 0, 0, 0];
 
 impl BinaryWriter {
     /// Starts a value that has parts: goes `levels` deeper, and writes its header.
@@ -25,11 +29,12 @@ impl BinaryWriter {
     }
 }
 
-/// Defines the method for each type of number.
+/// Defines the method for each type of number. A float also names its `NAN`, which stands for every NaN in a checksum.
 macro_rules! numbers {
-    ($($method:ident $Number:ident $TAG:ident,)*) => {$(
+    ($($method:ident $Number:ident $TAG:ident $($NAN:ident)?,)*) => {$(
         #[inline(always)]
         fn $method(self, value: $Number) -> Result<(), Fault> {
+            $(let value = if value.is_nan() && self.purpose == Purpose::Sum { $Number::$NAN } else { value };)?
             // One array, so that there is one check for room.
             let mut bytes = [tag::$TAG; 1 + size_of::<$Number>()];
             bytes[1..].copy_from_slice(&value.to_le_bytes());
@@ -53,7 +58,7 @@ impl<'a> ser::Serializer for &'a mut BinaryWriter {
     numbers! {
         serialize_u8 u8 U8, serialize_u16 u16 U16, serialize_u32 u32 U32, serialize_u64 u64 U64,
         serialize_u128 u128 U128, serialize_i8 i8 I8, serialize_i16 i16 I16, serialize_i32 i32 I32,
-        serialize_i64 i64 I64, serialize_i128 i128 I128, serialize_f32 f32 F32, serialize_f64 f64 F64,
+        serialize_i64 i64 I64, serialize_i128 i128 I128, serialize_f32 f32 F32 NAN, serialize_f64 f64 F64 NAN,
     }
 
     #[inline(always)]
@@ -158,7 +163,7 @@ impl<'a> ser::Serializer for &'a mut BinaryWriter {
 
     #[inline(always)]
     fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>, Fault> {
-        self.open(1, &[tag::MAP])
+        if self.purpose == Purpose::Sum { self.open(1, &SUMMED_MAP_HEADER) } else { self.open(1, &[tag::MAP]) }
     }
 
     #[inline(always)]
@@ -190,7 +195,7 @@ pub struct Compound<'a> {
     shape: u32,
 }
 
-/// Implements the traits for lists, tuples and maps, whose parts are followed by the tag `END`.
+/// Implements the traits for lists and tuples, whose parts are followed by the tag `END`.
 macro_rules! ended_by_tag {
     ($($Trait:ident: $($method:ident)*;)*) => {$(
         impl ser::$Trait for Compound<'_> {
@@ -218,7 +223,41 @@ ended_by_tag! {
     SerializeTuple: serialize_element;
     SerializeTupleStruct: serialize_field;
     SerializeTupleVariant: serialize_field;
-    SerializeMap: serialize_key serialize_value;
+}
+
+impl ser::SerializeMap for Compound<'_> {
+    type Ok = ();
+    type Error = Fault;
+
+    #[inline(always)]
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Fault> {
+        key.serialize(&mut *self.writer)
+    }
+
+    #[inline(always)]
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Fault> {
+        value.serialize(&mut *self.writer)?;
+        if self.writer.purpose == Purpose::Sum {
+            self.add_entry_to_sum();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(self) -> Result<(), Fault> {
+        ser::SerializeSeq::end(self)
+    }
+}
+
+impl Compound<'_> {
+    /// Takes the entry that follows a [`SUMMED_MAP_HEADER`] off the bytes, and adds its hash to that header.
+    fn add_entry_to_sum(&mut self) {
+        let entry_start = self.start + SUMMED_MAP_HEADER.len();
+        let (header, entry) = self.writer.bytes.split_at_mut(entry_start);
+        let sum = header.last_chunk_mut().expect("the header ends with the sum");
+        *sum = u64::from_le_bytes(*sum).wrapping_add(xxh3_64(entry)).to_le_bytes();
+        self.writer.bytes.truncate(entry_start);
+    }
 }
 
 /// Implements the traits for structs, whose header is filled in at the end.

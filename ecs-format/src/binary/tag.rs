@@ -1,42 +1,42 @@
 //! The byte that starts each value and says what follows. These numbers are in users' saves, and never change.
 
 /// Ends a list, a tuple or a map.
-pub(crate) const END: u8 = 0;
-pub(crate) const UNIT: u8 = 1;
-pub(crate) const FALSE: u8 = 2;
-pub(crate) const TRUE: u8 = 3;
-pub(crate) const U8: u8 = 4;
-pub(crate) const U16: u8 = 5;
-pub(crate) const U32: u8 = 6;
-pub(crate) const U64: u8 = 7;
-pub(crate) const U128: u8 = 8;
-pub(crate) const I8: u8 = 9;
-pub(crate) const I16: u8 = 10;
-pub(crate) const I32: u8 = 11;
-pub(crate) const I64: u8 = 12;
-pub(crate) const I128: u8 = 13;
-pub(crate) const F32: u8 = 14;
-pub(crate) const F64: u8 = 15;
+pub(super) const END: u8 = 0;
+pub(super) const UNIT: u8 = 1;
+pub(super) const FALSE: u8 = 2;
+pub(super) const TRUE: u8 = 3;
+pub(super) const U8: u8 = 4;
+pub(super) const U16: u8 = 5;
+pub(super) const U32: u8 = 6;
+pub(super) const U64: u8 = 7;
+pub(super) const U128: u8 = 8;
+pub(super) const I8: u8 = 9;
+pub(super) const I16: u8 = 10;
+pub(super) const I32: u8 = 11;
+pub(super) const I64: u8 = 12;
+pub(super) const I128: u8 = 13;
+pub(super) const F32: u8 = 14;
+pub(super) const F64: u8 = 15;
 /// This and the next two are followed by a `u32` length, and that many bytes.
-pub(crate) const CHAR: u8 = 16;
-pub(crate) const STR: u8 = 17;
-pub(crate) const BYTES: u8 = 18;
-pub(crate) const NONE: u8 = 19;
-pub(crate) const SOME: u8 = 20;
+pub(super) const CHAR: u8 = 16;
+pub(super) const STR: u8 = 17;
+pub(super) const BYTES: u8 = 18;
+pub(super) const NONE: u8 = 19;
+pub(super) const SOME: u8 = 20;
 /// This and the next two are followed by values, and then `END`. In a map, keys and values take turns.
-pub(crate) const LIST: u8 = 21;
-pub(crate) const TUPLE: u8 = 22;
-pub(crate) const MAP: u8 = 23;
+pub(super) const LIST: u8 = 21;
+pub(super) const TUPLE: u8 = 22;
+pub(super) const MAP: u8 = 23;
 /// Followed by a shape in 3 bytes, and a value for each of its names.
-pub(crate) const STRUCT: u8 = 24;
+pub(super) const STRUCT: u8 = 24;
 /// Followed by the shape of the variant's name in 3 bytes.
-pub(crate) const UNIT_VARIANT: u8 = 25;
+pub(super) const UNIT_VARIANT: u8 = 25;
 /// Followed by the shape of the variant's name in 3 bytes, and one value.
-pub(crate) const VARIANT: u8 = 26;
+pub(super) const VARIANT: u8 = 26;
 /// Followed by a `u64`.
-pub(crate) const ENTITY: u8 = 27;
+pub(super) const ENTITY: u8 = 27;
 /// Written only for `Purpose::Text`, since RON shows newtypes.
-pub(crate) const NEWTYPE: u8 = 28;
+pub(super) const NEWTYPE: u8 = 28;
 
 /// What a message calls a value with this tag. `None` for a byte that is no tag in a save.
 pub(super) fn describe(tag: u8) -> Option<&'static str> {

@@ -5,6 +5,7 @@
 
 use foldhash::HashMap;
 use serde::ser::Serialize;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{MAX_DEPTH, too_deep};
 use crate::fault::Fault;
@@ -16,6 +17,8 @@ pub enum Purpose {
     Binary,
     /// To be [made into a tree](crate::BinaryReader::node) and printed. Newtypes get a tag, since RON shows them.
     Text,
+    /// To be hashed, and not read: all NaNs are alike, a map has no order, and a value's bytes do not depend on what was written before.
+    Sum,
 }
 
 /// How many entries the cache of shapes has.
@@ -34,6 +37,8 @@ pub struct BinaryWriter {
     pub(super) depth: usize,
     /// From shape 1 on: the shape that it extends, and its last name.
     shapes: Vec<(u32, &'static str)>,
+    /// From shape 0 on: a hash of its names.
+    shape_hashes: Vec<u64>,
     /// The shape that each entry of `shapes` defines.
     shape_numbers: HashMap<(u32, &'static str), u32>,
     /// Recent answers of `shape_numbers`. They are found by the name's address, which saves hashing its text.
@@ -61,6 +66,7 @@ impl BinaryWriter {
             purpose,
             depth: 0,
             shapes: Vec::new(),
+            shape_hashes: vec![0],
             shape_numbers: HashMap::default(),
             cache: [CachedShape::EMPTY; CACHE_SIZE],
         }
@@ -91,6 +97,7 @@ impl BinaryWriter {
     #[inline(never)]
     fn look_up_shape(&mut self, shape: u32, name: &'static str, cache_index: usize) -> Result<u32, Fault> {
         let extended = *self.shape_numbers.entry((shape, name)).or_insert_with(|| {
+            self.shape_hashes.push(xxh3_64_with_seed(name.as_bytes(), self.shape_hashes[shape as usize]));
             self.shapes.push((shape, name));
             self.shapes.len() as u32
         });
@@ -101,9 +108,21 @@ impl BinaryWriter {
         Ok(extended)
     }
 
+    #[inline(never)]
+    fn write_shape_hash(&mut self, shape: u32) {
+        self.bytes.extend_from_slice(&self.shape_hashes[shape as usize].to_le_bytes());
+    }
+
     /// Fills in the four bytes at `start` with a tag and a shape.
+    ///
+    /// A shape's number depends on what was written before. So for a checksum the number is 0, and the hash of the
+    /// shape's names is added at the end of the bytes.
     #[inline(always)]
-    pub(super) fn fill_header(&mut self, start: usize, tag: u8, shape: u32) {
+    pub(super) fn fill_header(&mut self, start: usize, tag: u8, mut shape: u32) {
+        if self.purpose == Purpose::Sum {
+            self.write_shape_hash(shape);
+            shape = 0;
+        }
         self.bytes[start..start + 4].copy_from_slice(&(shape << 8 | u32::from(tag)).to_le_bytes());
     }
 

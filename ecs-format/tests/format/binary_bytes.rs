@@ -86,3 +86,21 @@ fn each_shape_is_listed_once_and_extends_an_earlier_one() {
     let writer = write(&(Point::default(), Order::Idle, Point::default()), Purpose::Binary);
     assert_eq!(writer.shapes(), [(0, "x"), (1, "y"), (0, "Idle")]);
 }
+
+#[test]
+fn all_nans_are_alike_in_a_checksum() {
+    assert_eq!(write(&f32::from_bits(0xffc0_1234), Purpose::Sum).bytes, write(&f32::NAN, Purpose::Sum).bytes);
+}
+
+#[test]
+fn a_checksum_does_not_depend_on_what_was_written_before() {
+    let mut used = write(&Order::Idle, Purpose::Sum);
+    used.bytes.clear();
+    Point::default().serialize(&mut used).unwrap();
+    assert_eq!(used.bytes, write(&Point::default(), Purpose::Sum).bytes);
+}
+
+#[test]
+fn a_checksum_tells_variants_apart() {
+    assert_ne!(write(&Ok::<(), ()>(()), Purpose::Sum).bytes, write(&Err::<(), ()>(()), Purpose::Sum).bytes);
+}

@@ -4,7 +4,6 @@ mod binary_bytes;
 mod binary_refusals;
 mod binary_round_trips;
 mod generated;
-mod hashes;
 mod layer_faults;
 mod layer_merging;
 mod long_values;

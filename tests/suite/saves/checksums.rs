@@ -67,6 +67,27 @@ fn what_cannot_be_summed_is_named() {
 }
 
 #[test]
+fn a_long_column_sums_to_the_hashes_of_its_rows() {
+    #[derive(Component, Serialize)]
+    struct Inscription(String);
+    const STRING_TAG: u8 = 17;
+
+    let (mut world, mut expected) = (World::new(), 0_u64);
+    for row in 0..500 {
+        let text = "x".repeat(if row % 170 == 0 { 20_000 } else { row });
+        let entity = world.spawn(Inscription(text.clone()));
+        let is_disabled = row % 7 == 3;
+        if is_disabled {
+            world.disable::<Inscription>(entity).unwrap();
+        }
+        let len = (text.len() as u32).to_le_bytes();
+        let bytes = [&entity.to_bits().to_le_bytes()[..], &[STRING_TAG], &len, text.as_bytes()].concat();
+        expected = expected.wrapping_add(xxhash_rust::xxh3::xxh3_64_with_seed(&bytes, is_disabled.into()));
+    }
+    assert_eq!(world.checksum_by_type().unwrap()["Inscription"], expected);
+}
+
+#[test]
 fn each_row_of_a_long_column_counts_with_its_entity() {
     let mut world = World::new();
     let entities: Vec<_> = world.spawn_batch((0..300).map(|row| Gauge(row as f32, None))).collect();
