@@ -1,5 +1,7 @@
 //! Planted faults, and what is reported of them.
 
+use std::time::{Duration, Instant};
+
 use ecs_core::prelude::*;
 use ecs_ggrs::Error;
 use ecs_ggrs::ggrs::DesyncDetection;
@@ -22,13 +24,17 @@ fn faulty_pair(delay: u32, settings: impl Fn(Builder) -> Builder) -> Pair {
     Pair::new([Game::new(), Game::with(|schedule| schedule.with::<stray>())], delay, settings)
 }
 
-/// Runs until GGRS tells player 0, and gives the frame.
+/// Runs until GGRS tells player 0, and gives the frame. The limit is in real time, since that is what GGRS goes by to send
+/// its inputs again when both peers are waiting.
 fn run_until_reported(pair: &mut Pair) -> i32 {
-    let reported = (0..1_000).find_map(|_| {
+    let started = Instant::now();
+    loop {
         pair.run(1);
-        pair.peers[0].desyncs().into_iter().min()
-    });
-    reported.unwrap()
+        if let Some(frame) = pair.peers[0].desyncs().into_iter().min() {
+            return frame;
+        }
+        assert!(started.elapsed() < Duration::from_secs(60), "no desync was reported");
+    }
 }
 
 #[test]
