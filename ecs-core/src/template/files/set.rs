@@ -65,8 +65,10 @@ struct LoadedSet {
     groups: Vec<Arc<FileGroup>>,
     /// In the order of the files.
     names: Vec<Arc<str>>,
-    /// Each with its `meta`.
-    templates: HashMap<Arc<str>, (Template, Option<Arc<Node>>)>,
+    /// In the same order, each with its `meta`. They are not in the map, which would leak the rest if one's `Drop` panicked.
+    templates: Vec<(Template, Option<Arc<Node>>)>,
+    /// Each name's place in those two.
+    places: HashMap<Arc<str>, usize>,
     /// By the number of a file.
     dialects: Vec<Dialect>,
 }
@@ -183,10 +185,10 @@ impl Templates {
         let (names, templates) = build(&groups, |definitions, resolved| {
             let names: Vec<Arc<str>> = definitions.all.iter().map(|definition| definition.name.into()).collect();
             let templates = resolved.iter().map(|resolved| (resolved.template.clone(), resolved.meta.clone()));
-            let templates = names.iter().cloned().zip(templates).collect();
-            (names, templates)
+            (names, templates.collect())
         })?;
-        self.loaded = Arc::new(LoadedSet { dialects: dialects_of(&groups), groups, names, templates });
+        let places = names.iter().cloned().zip(0..).collect();
+        self.loaded = Arc::new(LoadedSet { dialects: dialects_of(&groups), groups, names, templates, places });
         Ok(())
     }
 
@@ -224,7 +226,7 @@ impl Templates {
 
     /// The template of this name, with all that it inherits.
     pub fn get(&self, name: &str) -> Option<&Template> {
-        self.loaded.templates.get(name).map(|(template, _)| template)
+        self.loaded.places.get(name).map(|&place| &self.loaded.templates[place].0)
     }
 
     /// The `meta` of the template of this name, read as a `T`. `None` if neither it nor a parent has one.
@@ -245,7 +247,7 @@ impl Templates {
     /// If there is no such template, or with each [`Mistake`](crate::Mistake) that keeps the value from being a `T`.
     pub fn meta<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
         self.find(name)?;
-        let (_, Some(meta)) = &self.loaded.templates[name] else { return Ok(None) };
+        let (_, Some(meta)) = &self.loaded.templates[self.loaded.places[name]] else { return Ok(None) };
         read_meta(meta, &self.loaded.dialects).map(Some).or_else(|faults| {
             let mut report = Report::default();
             for mut fault in faults {
