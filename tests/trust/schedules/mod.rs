@@ -122,7 +122,12 @@ fn play(seed: u64, threads: Option<usize>) -> (Vec<Frame>, Help) {
 #[test]
 fn a_random_schedule_has_one_result_on_any_threads_and_cpu_path() {
     let (mut helped_systems, mut helped_loops) = (false, false);
-    for seed in 0..setting("SCHEDULES").unwrap_or(6) {
+    // On a busy machine the other threads may not get a turn in so few, so it plays some more until they have.
+    let schedules = setting("SCHEDULES").unwrap_or(6);
+    for seed in 0..schedules + 20 {
+        if seed >= schedules && helped_systems && helped_loops {
+            break;
+        }
         let mut first = None;
         for (threads, is_baseline) in [1, 2, 8].into_iter().flat_map(|threads| [(threads, true), (threads, false)]) {
             CpuPath::force_baseline(is_baseline);
