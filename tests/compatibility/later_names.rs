@@ -13,27 +13,9 @@ use serde::de::DeserializeOwned;
 
 use crate::*;
 
-/// Each of these is at the root and in the prelude.
-macro_rules! in_both {
-    ($($name:ident)*) => {
-        mod root { use ecs_core::{$($name),*}; }
-        mod prelude { use ecs_core::prelude::{$($name),*}; }
-    };
-}
-
 in_both! {
     CustomStage DespawnOnEnter Difference Each EachMut EvenDisabled Inbox Nearest OnDiscard OnInsert SingleLink
     SystemParam Targeted TrackedResource Via
-}
-
-/// Compiles only if each type has the traits before it.
-macro_rules! implement {
-    ($([$($bounds:tt)*] $($Type:ty),*;)*) => {$(
-        const _: () = {
-            const fn check<T: $($bounds)*>() {}
-            $(check::<$Type>();)*
-        };
-    )*};
 }
 
 implement! {

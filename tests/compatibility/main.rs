@@ -10,6 +10,9 @@
 // A lint that comes later must not ask for an edit.
 #![allow(deprecated, unused, clippy::all)]
 
+#[macro_use]
+mod names;
+
 mod along_links;
 mod commands;
 mod components;
@@ -20,7 +23,6 @@ mod families;
 mod later_names;
 mod links;
 mod methods;
-mod names;
 mod parameters;
 mod queries;
 mod rearranging;

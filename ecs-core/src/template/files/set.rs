@@ -67,8 +67,8 @@ struct LoadedSet {
     names: Vec<Arc<str>>,
     /// In the same order, each with its `meta`. They are not in the map, which would leak the rest if one's `Drop` panicked.
     templates: Vec<(Template, Option<Arc<Node>>)>,
-    /// Each name's place in those two.
-    places: HashMap<Arc<str>, usize>,
+    /// Each name's index in `names` and `templates`.
+    indices: HashMap<Arc<str>, usize>,
     /// By the number of a file.
     dialects: Vec<Dialect>,
 }
@@ -187,8 +187,8 @@ impl Templates {
             let templates = resolved.iter().map(|resolved| (resolved.template.clone(), resolved.meta.clone()));
             (names, templates.collect())
         })?;
-        let places = names.iter().cloned().zip(0..).collect();
-        self.loaded = Arc::new(LoadedSet { dialects: dialects_of(&groups), groups, names, templates, places });
+        let indices = names.iter().cloned().zip(0..).collect();
+        self.loaded = Arc::new(LoadedSet { dialects: dialects_of(&groups), groups, names, templates, indices });
         Ok(())
     }
 
@@ -226,7 +226,7 @@ impl Templates {
 
     /// The template of this name, with all that it inherits.
     pub fn get(&self, name: &str) -> Option<&Template> {
-        self.loaded.places.get(name).map(|&place| &self.loaded.templates[place].0)
+        self.loaded.indices.get(name).map(|&index| &self.loaded.templates[index].0)
     }
 
     /// The `meta` of the template of this name, read as a `T`. `None` if neither it nor a parent has one.
@@ -247,7 +247,7 @@ impl Templates {
     /// If there is no such template, or with each [`Mistake`](crate::Mistake) that keeps the value from being a `T`.
     pub fn meta<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Error> {
         self.find(name)?;
-        let (_, Some(meta)) = &self.loaded.templates[self.loaded.places[name]] else { return Ok(None) };
+        let (_, Some(meta)) = &self.loaded.templates[self.loaded.indices[name]] else { return Ok(None) };
         read_meta(meta, &self.loaded.dialects).map(Some).or_else(|faults| {
             let mut report = Report::default();
             for mut fault in faults {

@@ -97,7 +97,7 @@ impl World {
         while let Some(DeadTarget { info, dead, sources }) = self.dead_targets.pop_front() {
             let mut entries = sources.entries();
             self.derived.link_store(info).prefetch_sources(&self.storage, sources.entries());
-            // With nobody to tell, no user code runs between one source and the next.
+            // With no observer to tell and no index to keep, the sources can be dealt with in one loop.
             if !self.has_observers(Topic::Link(info.id()))
                 && self.derived.indexes.get(info.id()).is_none()
                 && let Some(stuck) =

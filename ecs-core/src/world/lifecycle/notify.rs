@@ -103,7 +103,8 @@ impl World {
         }
     }
 
-    /// Tells of every component each observer of the topic that must hear of a restore, as a transient handler's `register` must.
+    /// After a restore, announces every component to those observers of the topic that ask for it, as a transient
+    /// handler's `register` does.
     pub(in crate::world) fn notify_of_restore(&mut self, topic: Topic, panics: &mut Panics) {
         if let Some(list) = self.observers.listening_to(topic) {
             self.for_each_observer(list, |world, observer| {
